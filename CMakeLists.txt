@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/quadrille/base.h version_line REGEX "define QD_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(quadrille VERSION ${version} LANGUAGES C
+        DESCRIPTION "Fast, exact 2D collision detection and path finding")
+
+# A project that embeds Quadrille gets the core library and nothing that needs a dependency.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+include(CMakeDependentOption)
+option(QUADRILLE_IO "Build the file-format library and the executable" ${top_level})
+cmake_dependent_option(QUADRILLE_VIEWER "Build the window (needs SDL2)" ON QUADRILLE_IO OFF)
+option(QUADRILLE_TESTS "Build the tests and examples (needs cmocka)" OFF)
+option(QUADRILLE_BENCH "Build the benchmarks" OFF)
+option(QUADRILLE_WERROR "Treat warnings in the source as errors" OFF)
+set(QUADRILLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${top_level})
+
+include(cmake/Targets.cmake)
+include(cmake/Library.cmake)
+if(QUADRILLE_IO)
+  include(cmake/Program.cmake OPTIONAL)
+endif()
+if(QUADRILLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  include(examples/Examples.cmake OPTIONAL)
+endif()
+if(QUADRILLE_BENCH)
+  add_subdirectory(bench)
+endif()

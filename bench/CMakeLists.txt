@@ -1,0 +1,12 @@
+# Each bench_NAME.c is a program. A NAME.cmake beside it adds its peers, where they are installed.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB programs CONFIGURE_DEPENDS bench_*.c)
+foreach(program ${programs})
+  get_filename_component(target ${program} NAME_WE)
+  add_executable(${target} ${program} ${support_sources})
+  quadrille_configure(${target})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE quadrille_core $<TARGET_NAME_IF_EXISTS:quadrille_io>)
+  string(REPLACE bench_ "" name ${target})
+  include(${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake OPTIONAL)
+endforeach()

@@ -1,0 +1,35 @@
+# Settings that every target of the project shares.
+
+# For anything that includes the internal headers: the source, the tests and the benchmarks.
+function(quadrille_configure target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
+                                               ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  # Fused multiply-adds would make results depend on the processor. The other two change no
+  # result, and let loops with square roots and comparisons be vectorised.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+endfunction()
+
+# For the source.
+function(quadrille_configure_strict target)
+  quadrille_configure(${target})
+  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden
+                                             POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wvla
+                         -Wstrict-prototypes -Wmissing-prototypes
+                         $<$<BOOL:${QUADRILLE_WERROR}>:-Werror>)
+endfunction()
+
+# Sets `variable` to the C files in the given folders of src/.
+function(quadrille_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+if(QUADRILLE_SANITIZE)
+  add_compile_options(-fsanitize=${QUADRILLE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${QUADRILLE_SANITIZE})
+endif()

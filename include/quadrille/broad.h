@@ -1,0 +1,73 @@
+/* A broad phase: give it your items and a function that bounds one, and it finds every pair whose
+ * boxes overlap, each once. It knows nothing else about them. */
+#ifndef QUADRILLE_BROAD_H
+#define QUADRILLE_BROAD_H
+
+#include <quadrille/base.h>
+
+/* Two items, by their place in the list. a < b. */
+typedef struct qd_pair {
+    uint32_t a, b;
+} qd_pair;
+
+typedef qd_box qd_bounds_fn(const void *items, uint32_t index);
+/* Each returns false to stop early. */
+typedef bool qd_pairs_fn(void *user, const qd_pair *pairs, uint32_t count);
+typedef bool qd_item_fn(void *user, uint32_t index);
+
+/* An algorithm of your own. */
+typedef struct qd_broad_plugin {
+    size_t struct_size;
+    const char *name;
+    void *(*create)(void); /* NULL is failure */
+    void (*destroy)(void *self);
+    /* `boxes` stays valid until the next build. False means out of memory. */
+    bool (*build)(void *self, const qd_box *boxes, uint32_t count);
+    /* Reports each overlapping pair once, either way round, until `report` returns false. */
+    void (*pairs)(void *self, qd_pairs_fn *report, void *user);
+} qd_broad_plugin;
+
+typedef struct qd_broad_def {
+    size_t struct_size;
+    const char *algorithm;         /* "NAME" or "NAME:key=value,..."; NULL means "quadtree" */
+    const qd_broad_plugin *plugin; /* one more name to choose; must outlive the broad phase */
+    qd_allocator allocator;
+    qd_jobs jobs;
+    qd_interrupt interrupt;
+    qd_kernels kernels;
+} qd_broad_def;
+
+static inline qd_broad_def qd_broad_def_default(void) {
+    qd_broad_def def = QD_ZERO;
+    def.struct_size = sizeof def;
+    return def;
+}
+
+typedef struct qd_broad qd_broad;
+
+QD_API qd_status qd_broad_create(const qd_broad_def *def, qd_broad **broad, qd_error *error);
+QD_API void qd_broad_destroy(qd_broad *broad);
+
+/* Replaces the contents. Calls `bounds` once for each index below `count`, on this thread, and
+ * keeps only the boxes. A box that is not finite or has a negative size is refused by index. */
+QD_API qd_status qd_broad_build(qd_broad *broad, const void *items, uint32_t count,
+                                qd_bounds_fn *bounds, qd_error *error);
+
+/* Reports the pairs in batches, in no particular order, on this thread. */
+QD_API qd_status qd_broad_pairs(qd_broad *broad, qd_pairs_fn *report, void *user, qd_error *error);
+
+/* Reports each item that overlaps `box`, once. May be called from inside any callback. */
+QD_API void qd_broad_query_box(const qd_broad *broad, qd_box box, qd_item_fn *report, void *user);
+
+/* About the latest build and search for pairs. Later releases may add fields at the end. */
+typedef struct qd_broad_stats {
+    uint64_t tests; /* box against box */
+    uint64_t pairs;
+    uint64_t bytes;       /* held now */
+    uint64_t allocations; /* since it was created */
+} qd_broad_stats;
+
+/* The broad phase owns the result. */
+QD_API const qd_broad_stats *qd_broad_get_stats(const qd_broad *broad);
+
+#endif

@@ -1,0 +1,21 @@
+/* Building sentences, and helping with misspelt names. */
+#ifndef QD_BASE_TEXT_H
+#define QD_BASE_TEXT_H
+
+#include "base/compiler.h"
+
+#include <stddef.h>
+
+/* Appends to a caller's buffer, which stays terminated. What does not fit is dropped. */
+typedef struct qd_text {
+    char *buffer;
+    size_t capacity, length;
+} qd_text;
+
+qd_text qd_text_over(char *buffer, size_t capacity);
+void qd_text_add(qd_text *text, const char *format, ...) QD_PRINTF(2, 3);
+
+/* Edits between two names, ignoring case; a swap of neighbours is one. For "did you mean". */
+uint32_t qd_text_distance(const char *a, const char *b);
+
+#endif

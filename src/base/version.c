@@ -1,0 +1,5 @@
+#include <quadrille/base.h>
+
+const char *qd_version(void) {
+    return QD_VERSION;
+}

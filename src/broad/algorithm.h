@@ -1,0 +1,114 @@
+/* The table that a broad-phase algorithm fills in. An algorithm sees only rounded boxes; the exact
+ * test, the stationary cache, periodic wrapping and threads for pairs are written once, above. */
+#ifndef QD_BROAD_ALGORITHM_H
+#define QD_BROAD_ALGORITHM_H
+
+#include "base/jobs.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "geom/box.h"
+
+#include <quadrille/broad.h>
+
+enum {
+    QD_MAX_PARAMETERS = 4,
+    QD_SINK_BATCH = 1024,
+    QD_SINK_SLACK = 64 /* a kernel may write this many pairs past a full batch */
+};
+
+/* A number that `--broad NAME:key=value` can set. */
+typedef struct qd_parameter {
+    const char *key; /* "leaf", "depth" or "cell" */
+    const char *summary;
+    double usual, least, most; /* a usual value of 0 means "chosen from the data" */
+    bool whole;
+} qd_parameter;
+
+typedef struct qd_algorithm_setup {
+    qd_memory *memory;
+    qd_jobs jobs;
+    qd_interrupt interrupt;
+    qd_kernels kernels;                   /* never QD_KERNELS_BEST */
+    double parameters[QD_MAX_PARAMETERS]; /* in the order of the algorithm's list */
+    const qd_broad_plugin *plugin;
+} qd_algorithm_setup;
+
+/* The arrays stay valid and unchanged until the next build. */
+typedef struct qd_build_input {
+    const qd_box32 *boxes;
+    const qd_box *exact; /* NULL unless the algorithm sets needs_exact */
+    uint32_t count;
+} qd_build_input;
+
+/* One region of a structure, for overlays and explanations. */
+typedef struct qd_cell {
+    qd_box32 box;
+    uint32_t depth;
+    uint32_t load;         /* how many items it holds itself; 0 for one that only has children */
+    const uint32_t *items; /* `load` of them, valid during the callback */
+    bool is_leaf;
+} qd_cell;
+
+/* Returns false to skip the cell's children. */
+typedef bool qd_cell_fn(void *user, const qd_cell *cell);
+
+/* Watches the real search at work. Either function may be NULL. */
+typedef struct qd_observer {
+    void (*entered)(void *user, const qd_cell *cell);
+    void (*tested)(void *user, uint32_t item, const uint32_t *others, uint32_t count);
+    void *user;
+} qd_observer;
+
+/* Where one lane's pairs go, either way round. */
+typedef struct qd_sink qd_sink;
+struct qd_sink {
+    uint32_t count;
+    uint32_t lane;
+    uint64_t tests;              /* the algorithm adds each box-against-box test */
+    const qd_observer *observer; /* NULL unless somebody is looking */
+    /* Empties `pairs` and polls the interrupt; false means stop. An algorithm that can test for
+     * milliseconds without filling a batch calls it now and then anyway. */
+    bool (*flush)(qd_sink *sink);
+    void *owner;
+    qd_pair pairs[QD_SINK_BATCH + QD_SINK_SLACK];
+};
+
+static inline bool qd_sink_add(qd_sink *sink, uint32_t a, uint32_t b) {
+    sink->pairs[sink->count++] = (qd_pair){a, b};
+    return sink->count < QD_SINK_BATCH || sink->flush(sink);
+}
+
+typedef struct qd_box_query {
+    qd_box32 box;
+    qd_item_fn *report;
+    void *user;
+    const qd_observer *observer; /* may be NULL; told of each cell entered */
+} qd_box_query;
+
+typedef struct qd_algorithm {
+    const char *name;
+    const char *summary; /* one line, for `list` and the help */
+    const qd_parameter *parameters;
+    uint32_t parameter_count;
+    bool is_quadratic; /* always tests everything against everything */
+    bool needs_exact;
+
+    void *(*create)(const qd_algorithm_setup *setup); /* NULL if memory ran out */
+    void (*destroy)(void *self);
+    /* May update what it built before. After a failure only `build` and `destroy` are called. */
+    qd_status (*build)(void *self, const qd_build_input *input);
+    /* Reports exactly the pairs of `part` whose rounded boxes overlap; over all parts, each once.
+     * Parts may run at the same time, each with its own sink. False if the sink said stop. */
+    bool (*pairs)(void *self, uint32_t part, qd_sink *sink);
+
+    /* The rest may be NULL. */
+    uint32_t (*part_count)(const void *self);
+    /* Reports each overlapping item once, changing nothing. False if `report` said stop. */
+    bool (*query)(const void *self, const qd_box_query *query);
+    /* Visits the cells that touch `view`, parents first, in the order that they were made. */
+    void (*cells)(const void *self, qd_box32 view, qd_cell_fn *visit, void *user);
+    /* What it made of the data, in a phrase: "cells 8.5 wide on 2 levels". */
+    void (*describe)(const void *self, qd_text *text);
+} qd_algorithm;
+
+#endif
