@@ -1,0 +1,43 @@
+/* What the world needs of the ECS beyond its public face: control of memory and of row order. */
+#ifndef QD_ECS_STORAGE_H
+#define QD_ECS_STORAGE_H
+
+#include "base/jobs.h"
+
+#include <quadrille/ecs.h>
+
+/* Changes whenever a row is added or removed or a column may have moved, so pointers taken at one
+ * version hold while it lasts. Never 0. Reordering moves no column and leaves it alone. */
+uint64_t qd_ecs_version(const qd_ecs *ecs);
+
+/* Held now. */
+size_t qd_ecs_bytes(const qd_ecs *ecs);
+
+/* Makes room for exactly `extra` more entities with these components. Creates their table if need
+ * be, which also fixes its place in the order of queries. */
+qd_status qd_ecs_reserve(qd_ecs *ecs, const qd_component *components, uint32_t count,
+                         uint32_t extra, qd_error *error);
+
+/* Gives back spare capacity and packs lists in row order, as far as memory allows. */
+void qd_ecs_trim(qd_ecs *ecs);
+
+/* The entity that now has this index; all zero if none has. */
+qd_entity qd_ecs_entity_at(const qd_ecs *ecs, uint32_t index);
+
+/* False if the entity is gone. */
+bool qd_entity_locate(const qd_ecs *ecs, qd_entity entity, qd_slice *slice, uint32_t *row);
+
+bool qd_slice_has(const qd_slice *slice, qd_component component);
+
+/* Each row's qd_entity.index. */
+const uint32_t *qd_slice_indices(const qd_slice *slice);
+
+/* The bytes of scratch that reordering needs for each row. */
+size_t qd_slice_scratch_per_row(const qd_slice *slice);
+
+/* Row rows.begin + i becomes what row rows.begin + order[i] was; `order` is a permutation of 0 to
+ * the range's length. Ids stay valid. Lanes may reorder disjoint ranges, each with its own scratch.
+ */
+void qd_slice_reorder(const qd_slice *slice, qd_range rows, const uint32_t *order, void *scratch);
+
+#endif
