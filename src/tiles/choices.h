@@ -1,0 +1,35 @@
+/* The one list each of searches, patterns and sight methods, for keys, flags, files and help. */
+#ifndef QD_TILES_CHOICES_H
+#define QD_TILES_CHOICES_H
+
+#include <quadrille/tiles.h>
+
+/* How a crowd's searches share the time. */
+typedef enum qd_pattern {
+    QD_PATTERN_INTERLACED = 0,
+    QD_PATTERN_BLOCKING,
+    QD_PATTERN_OFFLOADED,
+    QD_PATTERN_POOL
+} qd_pattern;
+
+typedef struct qd_choice {
+    const char *name;
+    const char *summary;
+} qd_choice;
+
+/* A choice's place in `items` is its enum's value. The first is the default. */
+typedef struct qd_choices {
+    const char *kind; /* such as "search" */
+    const qd_choice *items;
+    uint32_t count;
+} qd_choices;
+
+extern const qd_choices qd_searches;      /* qd_search */
+extern const qd_choices qd_patterns;      /* qd_pattern */
+extern const qd_choices qd_sight_methods; /* qd_sight */
+
+/* The error for an unknown name lists the known ones. */
+qd_status qd_choices_find(const qd_choices *choices, const char *name, uint32_t *index,
+                          qd_error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "tiles/terrain.h"
+
+#include "base/compiler.h"
+
+static size_t pitch_for(int32_t length) {
+    return (size_t)(length + 2 * QD_LINE_MARGIN) / 8 + 1;
+}
+
+bool qd_terrain_allocate(qd_terrain *terrain, qd_memory *memory, int32_t width, int32_t height) {
+    qd_terrain made = {.width = width,
+                       .height = height,
+                       .stride = (uint32_t)width + 2,
+                       .cell_count = (uint32_t)((width + 2) * (height + 2)),
+                       .rows.pitch = pitch_for(width),
+                       .columns.pitch = pitch_for(height)};
+    const size_t row_bytes = made.rows.pitch * (size_t)(height + 2);
+    made.size = made.cell_count + row_bytes + made.columns.pitch * made.stride;
+    made.moves = qd_allocate(memory, made.size, 1);
+    if (made.moves == NULL) {
+        return false;
+    }
+    made.rows.bytes = made.moves + made.cell_count;
+    made.columns.bytes = made.rows.bytes + row_bytes;
+    for (uint32_t direction = 0; direction < QD_DIRECTIONS; direction++) {
+        made.offsets[direction] = QD_STEPS[direction].y * (width + 2) + QD_STEPS[direction].x;
+    }
+    *terrain = made;
+    return true;
+}
+
+void qd_terrain_free(qd_terrain *terrain, qd_memory *memory) {
+    qd_free(memory, terrain->moves);
+    *terrain = (qd_terrain){0};
+}
+
+static void set_bit(const qd_bit_lines *lines, int32_t line, int32_t place, bool value) {
+    const uint32_t bit = (uint32_t)(place + QD_LINE_MARGIN);
+    uint8_t *byte = &lines->bytes[(size_t)(line + 1) * lines->pitch + bit / 8];
+    *byte = (uint8_t)((*byte & ~(1U << (bit % 8))) | (uint32_t)value << (bit % 8));
+}
+
+static void set_bits(qd_terrain *terrain, qd_tile tile, bool blocked) {
+    set_bit(&terrain->rows, tile.y, tile.x, blocked);
+    set_bit(&terrain->columns, tile.x, tile.y, blocked);
+}
+
+uint32_t qd_terrain_open_around(const qd_terrain *terrain, qd_tile tile) {
+    uint32_t open = 0;
+    for (uint32_t direction = 0; direction < QD_DIRECTIONS; direction++) {
+        const bool blocked = qd_terrain_is_blocked(terrain, qd_tile_moved(tile, direction, 1));
+        open |= (uint32_t)!blocked << direction;
+    }
+    return open;
+}
+
+/* A diagonal needs the directions on both sides of it open too. */
+static uint8_t moves_from(const qd_terrain *terrain, qd_tile tile) {
+    if (qd_terrain_is_blocked(terrain, tile)) {
+        return 0;
+    }
+    const uint32_t open = qd_terrain_open_around(terrain, tile);
+    const uint32_t flanked = (open << 1) & (open >> 1 | open << (QD_DIRECTIONS - 1));
+    return (uint8_t)(open & (QD_STRAIGHT_MOVES | flanked));
+}
+
+static void update_moves(qd_terrain *terrain, qd_tile least, qd_tile most) {
+    for (int32_t y = qd_max_i32(least.y, 0); y <= qd_min_i32(most.y, terrain->height - 1); y++) {
+        for (int32_t x = qd_max_i32(least.x, 0); x <= qd_min_i32(most.x, terrain->width - 1); x++) {
+            const qd_tile tile = {x, y};
+            terrain->moves[qd_terrain_cell(terrain, tile)] = moves_from(terrain, tile);
+        }
+    }
+}
+
+void qd_terrain_fill(qd_terrain *terrain, const uint8_t *blocked) {
+    memset(terrain->rows.bytes, UINT8_MAX, terrain->size - terrain->cell_count);
+    for (int32_t y = 0; y < terrain->height; y++) {
+        for (int32_t x = 0; x < terrain->width; x++) {
+            set_bits(terrain, (qd_tile){x, y}, blocked != NULL && *blocked++ != 0);
+        }
+    }
+    update_moves(terrain, (qd_tile){0, 0}, (qd_tile){terrain->width, terrain->height});
+}
+
+void qd_terrain_set(qd_terrain *terrain, qd_tile tile, bool blocked) {
+    set_bits(terrain, tile, blocked);
+    update_moves(terrain, qd_tile_moved(tile, QD_NORTH_WEST, 1),
+                 qd_tile_moved(tile, QD_SOUTH_EAST, 1));
+}
