@@ -1,0 +1,148 @@
+/* A world of perfectly elastic bodies, stepped at a fixed rate. The same calls give the same result
+ * to the last bit, whatever the broad phase, the threads or the processor. */
+#ifndef QUADRILLE_WORLD_H
+#define QUADRILLE_WORLD_H
+
+#include <quadrille/broad.h>
+#include <quadrille/ecs.h>
+#include <quadrille/polyline.h>
+#include <quadrille/shape.h>
+#include <quadrille/tiles.h>
+
+enum {
+    QD_MAX_BODIES = 16000000
+};
+
+/* No length, speed, mass or time may be larger, and no size, mass or step smaller than one over
+ * it, so that no product of them overflows. */
+#define QD_MAX_MAGNITUDE 1e30
+
+typedef enum qd_boundary {
+    QD_BOUNDARY_WALLS = 0,
+    QD_BOUNDARY_PERIODIC /* what leaves by one side comes in by the other */
+} qd_boundary;
+
+typedef enum qd_solver {
+    QD_SOLVER_STEPPED = 0, /* moves everything by dt, then mends the overlaps */
+    QD_SOLVER_EXACT        /* takes each collision at its true time; circles and boxes only */
+} qd_solver;
+
+typedef struct qd_world_def {
+    size_t struct_size;
+    qd_vec2 size; /* the world spans from (0, 0) to this */
+    qd_vec2 gravity;
+    double dt; /* the length of a step */
+    uint64_t seed;
+    qd_boundary boundary;
+    qd_solver solver;
+    const char *broad;             /* as qd_broad_def.algorithm */
+    const qd_broad_plugin *plugin; /* as qd_broad_def.plugin; must outlive the world */
+    const qd_tilemap *map;         /* may be NULL; copied; its blocked tiles become walls */
+    double tile_size;
+    qd_allocator allocator;
+    qd_jobs jobs;
+    qd_interrupt interrupt;
+    qd_kernels kernels;
+    bool record_collisions; /* for qd_world_collisions */
+} qd_world_def;
+
+static inline qd_world_def qd_world_def_default(void) {
+    qd_world_def def = QD_ZERO;
+    def.struct_size = sizeof def;
+    def.size.x = 800;
+    def.size.y = 600;
+    def.dt = 1.0 / 60;
+    def.tile_size = 16;
+    return def;
+}
+
+typedef struct qd_world qd_world;
+
+QD_API qd_status qd_world_create(const qd_world_def *def, qd_world **world, qd_error *error);
+QD_API void qd_world_destroy(qd_world *world);
+
+/* Advances by dt. A step that is interrupted or runs out of memory stays half done, and the next
+ * call finishes it with the same result. */
+QD_API qd_status qd_world_step(qd_world *world, qd_error *error);
+
+/* Takes what qd_broad_def.algorithm takes. The motion does not change. */
+QD_API qd_status qd_world_set_broad(qd_world *world, const char *algorithm, qd_error *error);
+/* The exact solver refuses, by name, a world that holds what it cannot do. */
+QD_API qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error);
+
+typedef struct qd_body_def {
+    size_t struct_size;
+    const qd_shape *shape; /* must outlive the world */
+    qd_geometry geometry;  /* copied */
+    qd_vec2 position;      /* of the centre of mass */
+    qd_vec2 velocity;
+    double mass;        /* 0 means the area */
+    double angle, spin; /* radians, from x toward y; only for shapes that rotate */
+    bool is_static;
+} qd_body_def;
+
+static inline qd_body_def qd_body_def_default(void) {
+    qd_body_def def = QD_ZERO;
+    def.struct_size = sizeof def;
+    return def;
+}
+
+/* Bodies get the ids 0, 1, 2 and so on, never reused. `body` may be NULL. */
+QD_API qd_status qd_world_add_body(qd_world *world, const qd_body_def *def, qd_entity *body,
+                                   qd_error *error);
+/* Adds a static wall, in world coordinates. If this succeeds, the world owns `polyline`. */
+QD_API qd_status qd_world_add_polyline(qd_world *world, qd_polyline *polyline, qd_entity *body,
+                                       qd_error *error);
+QD_API qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error *error);
+/* Puts a body somewhere else. A static body ignores `velocity`; a polyline cannot be moved. */
+QD_API qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position,
+                                    qd_vec2 velocity, qd_error *error);
+
+/* Bodies are entities here, and you may add components and entities of your own. The world
+ * reorders rows as it steps, so keep entities, not pointers. The world owns the result. */
+QD_API qd_ecs *qd_world_ecs(qd_world *world);
+
+/* What every body has. Later releases may add fields at the end. */
+typedef struct qd_body_components {
+    qd_component id;       /* uint32_t; read only */
+    qd_component position; /* qd_vec2; your systems may change a free body's between steps */
+    qd_component velocity; /* qd_vec2; likewise */
+    qd_component mass;     /* double; read only */
+    qd_component is_free;  /* a tag: not static, a map's wall or an agent */
+} qd_body_components;
+
+/* The world owns the result. */
+QD_API const qd_body_components *qd_world_components(const qd_world *world);
+
+/* Later releases keep this layout. */
+typedef struct qd_collision {
+    qd_entity a, b; /* a is free; b is all zero for the world's edge */
+    qd_vec2 point;
+    qd_vec2 normal; /* length 1, from a to b */
+    double impulse;
+} qd_collision;
+
+/* The latest step's collisions, in a repeatable order, valid until the next step. Empty unless the
+ * world was made with record_collisions. */
+QD_API const qd_collision *qd_world_collisions(const qd_world *world, uint32_t *count);
+
+/* Later releases may add fields at the end. */
+typedef struct qd_world_stats {
+    uint64_t steps;
+    double time;
+    uint64_t collisions;      /* impulses between two bodies, static ones included, ever */
+    uint64_t wall_collisions; /* with the world's edge, ever */
+    uint64_t tests, pairs;    /* of the broad phase, in the latest step */
+    uint64_t bytes;           /* held after the latest step */
+    uint64_t allocations;     /* up to the end of the latest step */
+} qd_world_stats;
+
+/* The world owns the result. */
+QD_API const qd_world_stats *qd_world_get_stats(const qd_world *world);
+
+/* Kinetic, rotational and gravitational; heights count from the origin. */
+QD_API double qd_world_energy(const qd_world *world);
+/* A digest of every body's and agent's place and motion. */
+QD_API uint64_t qd_world_hash(const qd_world *world);
+
+#endif

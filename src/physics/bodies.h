@@ -1,0 +1,127 @@
+/* Bodies as the solvers see them: slices of plain arrays that the world's tables own. */
+#ifndef QD_PHYSICS_BODIES_H
+#define QD_PHYSICS_BODIES_H
+
+#include "base/array.h"
+#include "base/sum.h"
+#include "geom/box.h"
+
+#include <quadrille/ecs.h>
+#include <quadrille/polyline.h>
+#include <quadrille/shape.h>
+
+typedef enum qd_role {
+    QD_ROLE_STATIC,
+    QD_ROLE_FREE,
+    QD_ROLE_AGENT /* a circle that walks, is never pushed, and that bodies meet as if it stood */
+} qd_role;
+
+/* A body's place in the list of shapes. */
+typedef enum qd_shape_index {
+    QD_SHAPE_CIRCLE,
+    QD_SHAPE_BOX,
+    QD_SHAPE_POLYLINE,
+    QD_SHAPE_FIRST_GENERAL, /* polygons and the user's own, in the order first used */
+    QD_MAX_SHAPES = 64
+} qd_shape_index;
+
+/* Bodies of one role with the same columns. */
+typedef struct qd_body_slice {
+    qd_role role;
+    uint32_t first; /* the item number of row 0 */
+    uint32_t count;
+    uint32_t *id; /* unlike a row or an item number, the same for life: all ordering goes by it */
+    qd_vec2 *position;
+    qd_vec2 *velocity;
+    qd_vec2 *half; /* it fits within position +- half, however it turns: a circle's is its radius */
+    double *mass;
+    uint8_t *shape; /* a qd_shape_index */
+
+    /* General shapes only; otherwise NULL. */
+    const qd_span *geometry; /* into `values` */
+    const double *values;
+    double *angle, *spin;
+    qd_vec2 *turn;   /* qd_turn_of(angle) */
+    double *inertia; /* 0 if it cannot rotate */
+    double *core;    /* the radius of a circle about `position` that is inside it */
+
+    /* Polylines only; otherwise NULL. Their position +- half covers the whole path. */
+    qd_polyline **polyline;
+} qd_body_slice;
+
+typedef struct qd_space {
+    qd_vec2 size;
+    qd_vec2 gravity;
+    /* Positions stay from 0 to size, and every body is less than half as wide and high as that. */
+    bool is_periodic;
+} qd_space;
+
+/* Item numbers run through the slices in order: static bodies, then free ones, then agents. */
+typedef struct qd_bodies {
+    const qd_body_slice *slices;
+    uint32_t slice_count;
+    uint32_t count;
+    uint32_t static_count;
+    uint64_t version;        /* changes when item numbers do */
+    uint64_t static_version; /* changes when a static body's box or item number does */
+    const qd_shape *const *shapes;
+    qd_space space;
+} qd_bodies;
+
+typedef struct qd_body_ref {
+    const qd_body_slice *slice;
+    uint32_t row;
+} qd_body_ref;
+
+static inline qd_body_ref qd_bodies_at(const qd_bodies *bodies, uint32_t item) {
+    const qd_body_slice *slice = bodies->slices;
+    while (item - slice->first >= slice->count) {
+        slice++;
+    }
+    return (qd_body_ref){slice, item - slice->first};
+}
+
+/* The box that the broad phase sees. A qd_bounds_fn over a qd_bodies. */
+static inline qd_box qd_bodies_box(const void *bodies, uint32_t item) {
+    const qd_body_ref body = qd_bodies_at(bodies, item);
+    return qd_box_around(body.slice->position[body.row], body.slice->half[body.row]);
+}
+
+/* What to add to `to` for its copy nearest to `from`. Zero unless space is periodic. */
+static inline qd_vec2 qd_space_image_shift(const qd_space *space, qd_vec2 from, qd_vec2 to) {
+    if (!space->is_periodic) {
+        return (qd_vec2){0, 0};
+    }
+    const qd_vec2 gap = qd_sub(from, to);
+    return (qd_vec2){space->size.x * rint(gap.x / space->size.x),
+                     space->size.y * rint(gap.y / space->size.y)};
+}
+
+#define QD_EDGE_ITEM UINT32_MAX
+
+typedef struct qd_impact {
+    uint32_t a, b; /* item numbers; a is free, and b is QD_EDGE_ITEM for the world's edge */
+    qd_vec2 point;
+    qd_vec2 normal; /* from a to b */
+    double impulse;
+} qd_impact;
+
+/* What a solver did in a step. */
+typedef struct qd_tally {
+    uint64_t collisions;
+    uint64_t free_collisions; /* those of them between two free bodies */
+    uint64_t wall_collisions;
+    qd_sum virial; /* (b's position - a's) . (the impulse on b), over pairs of free bodies */
+    /* Impacts are kept only if this is set. One that memory cannot be found for is dropped. */
+    qd_memory *impact_memory;
+    QD_ARRAY(qd_impact) impacts;
+} qd_tally;
+
+static inline void qd_tally_impact(qd_tally *tally, qd_impact impact) {
+    *(impact.b == QD_EDGE_ITEM ? &tally->wall_collisions : &tally->collisions) += 1;
+    if (tally->impact_memory != NULL) {
+        (void)QD_ARRAY_PUSH(tally->impact_memory, &tally->impacts, impact);
+    }
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* Contacts and sweeps between any two convex shapes, by support points and rounding radii. */
+#ifndef QD_PHYSICS_CONVEX_H
+#define QD_PHYSICS_CONVEX_H
+
+#include <quadrille/shape.h>
+
+/* A shape placed in the world. */
+typedef struct qd_convex {
+    const qd_shape *shape;
+    qd_geometry geometry;
+    qd_vec2 position;
+    qd_vec2 turn; /* (cos, sin) of its angle */
+} qd_convex;
+
+typedef struct qd_contact {
+    qd_vec2 normal; /* length 1, from a to b */
+    qd_vec2 point;
+    double depth; /* moving b this far along the normal leaves the two touching */
+} qd_contact;
+
+/* False unless they overlap by more than nothing. */
+bool qd_convex_contact(const qd_convex *a, const qd_convex *b, qd_contact *contact);
+
+/* Moves a by `travel`, without turning it. If it runs into b, gives how much of the way it got,
+ * from 0 to 1, and the contact there. Sliding along b or leaving it is not running into it; if they
+ * overlap at the start, going deeper is, at 0. */
+bool qd_convex_sweep(const qd_convex *a, qd_vec2 travel, const qd_convex *b, double *fraction,
+                     qd_contact *contact);
+
+/* One segment of a polyline, placed at the origin. Values: x0, y0, x1, y1, radius. */
+const qd_shape *qd_shape_segment(void);
+
+#endif

@@ -1,0 +1,46 @@
+/* One body in full: for saving, rewinding and showing. */
+#ifndef QD_WORLD_BODY_H
+#define QD_WORLD_BODY_H
+
+#include "world/state.h"
+
+typedef struct qd_body_record {
+    uint32_t id;
+    qd_role role;
+    const qd_shape *shape;       /* NULL for a polyline */
+    const qd_polyline *polyline; /* NULL for the rest */
+    qd_geometry general;         /* see qd_body_record_geometry */
+    double plain[2];
+    qd_vec2 position, velocity;
+    double mass, angle, spin, inertia;
+    qd_box bounds; /* tight, at its present angle */
+} qd_body_record;
+
+/* Points into the record or the world, so it lasts only while both are unchanged. */
+static inline qd_geometry qd_body_record_geometry(const qd_body_record *record) {
+    const uint32_t plain_count = record->shape == qd_shape_circle() ? 1 : 2;
+    return record->general.values != NULL ? record->general
+                                          : (qd_geometry){record->plain, plain_count};
+}
+
+/* Reads `world->bodies`. */
+qd_body_record qd_world_record(const qd_world *world, uint32_t item);
+
+/* As qd_world_add_body, but with this id, and with the geometry checked yet not rewritten, so that
+ * a recorded body comes back bit for bit. For a polyline, set progress.next_id and add it. */
+qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_t id,
+                                qd_error *error);
+
+/* Makes room for `extra` more bodies like `def`, so that a large scene holds no slack. */
+qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t extra,
+                           qd_error *error);
+
+/* Removes the user's bodies, except polylines. */
+void qd_world_clear_bodies(qd_world *world);
+
+/* The body of agent number `index`. `extra` lists more components to give it. */
+qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
+                                  const qd_component *extra, uint32_t extra_count, qd_entity *body,
+                                  qd_error *error);
+
+#endif
