@@ -1,0 +1,44 @@
+# libquadrille-io, the commands, the window and the executable.
+find_package(PkgConfig REQUIRED)
+find_package(Iconv REQUIRED)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET jansson expat zlib)
+
+file(GLOB_RECURSE asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
+set(asset_table ${PROJECT_BINARY_DIR}/asset_table.c)
+# The list is a file, so that removing an asset also remakes the table.
+file(CONFIGURE OUTPUT asset_list.txt CONTENT "${asset_files}")
+add_custom_command(OUTPUT ${asset_table}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/assets -DOUTPUT=${asset_table}
+          -P ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
+  DEPENDS ${asset_files} ${PROJECT_BINARY_DIR}/asset_list.txt ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
+  COMMENT "Embedding assets" VERBATIM)
+set_source_files_properties(${asset_table} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+quadrille_sources(io_sources io)
+add_library(quadrille_io STATIC ${io_sources} ${asset_table})
+quadrille_configure_strict(quadrille_io)
+target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::FORMATS Iconv::Iconv)
+
+quadrille_sources(cli_sources cli)
+add_library(quadrille_cli STATIC ${cli_sources})
+quadrille_configure_strict(quadrille_cli)
+target_link_libraries(quadrille_cli PUBLIC quadrille_io ${CMAKE_DL_LIBS})
+
+add_executable(quadrille src/main.c)
+quadrille_configure_strict(quadrille)
+target_link_libraries(quadrille PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,quadrille_cli>")
+
+quadrille_sources(viewer_sources viewer)
+if(QUADRILLE_VIEWER AND viewer_sources)
+  pkg_check_modules(WINDOW IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf SDL2_image cglm)
+  if(NOT WINDOW_FOUND)
+    message(FATAL_ERROR "The window needs SDL2, SDL2_ttf, SDL2_image and cglm. scripts/run "
+                        "installs them; -DQUADRILLE_VIEWER=OFF builds everything else.")
+  endif()
+  add_library(quadrille_viewer STATIC ${viewer_sources})
+  quadrille_configure_strict(quadrille_viewer)
+  target_link_libraries(quadrille_viewer PUBLIC quadrille_cli PkgConfig::WINDOW)
+  target_link_libraries(quadrille PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,quadrille_viewer>")
+  target_compile_definitions(quadrille PRIVATE QD_HAS_VIEWER)
+endif()
+set_property(TARGET quadrille PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,quadrille_cli)

@@ -1,0 +1,137 @@
+#include "io/output.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MOST_LINKS = 40,
+    NEW_FILE_MODE = 0666,
+    PERMISSION_BITS = 0777
+};
+
+static qd_status fail(const qd_output *output, qd_error *error) {
+    return QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot write it: %s", output->path,
+                   strerror(errno));
+}
+
+/* Includes the last slash. */
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? (int)(slash - path) + 1 : 0;
+}
+
+/* Sets `joined` to `name` in the folder of `neighbour`. */
+static bool join(char joined[PATH_MAX], const char *neighbour, const char *name) {
+    const int kept = name[0] == '/' ? 0 : folder_length(neighbour);
+    if (snprintf(joined, PATH_MAX, "%.*s%s", kept, neighbour, name) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    return true;
+}
+
+/* Unlike realpath, this follows a link whose file does not exist yet. */
+static bool find_target(qd_output *output) {
+    char link[PATH_MAX];
+    char next[PATH_MAX];
+    if (!join(output->target, "", output->path)) {
+        return false;
+    }
+    for (int followed = 0; followed < MOST_LINKS; followed++) {
+        const ssize_t length = readlink(output->target, link, sizeof link - 1);
+        if (length < 0) {
+            return true;
+        }
+        link[length] = '\0';
+        if (!join(next, output->target, link)) {
+            return false;
+        }
+        memcpy(output->target, next, sizeof next);
+    }
+    errno = ELOOP;
+    return false;
+}
+
+static int open_temporary(qd_output *output) {
+    char name[64];
+    snprintf(name, sizeof name, ".quadrille-%ld-%.0f.tmp", (long)getpid(), qd_clock_ms() * 1e6);
+    if (!find_target(output) || !join(output->temporary, output->target, name)) {
+        return -1;
+    }
+#ifdef O_TMPFILE
+    char folder[PATH_MAX];
+    if (access("/proc/self/fd", X_OK) == 0 && join(folder, output->target, ".")) {
+        const int unnamed = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+        output->is_unnamed = unnamed >= 0;
+        if (output->is_unnamed) {
+            return unnamed;
+        }
+    }
+#endif
+    return open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+}
+
+static bool is_same_file(const struct stat *facts, FILE *stream) {
+    struct stat other;
+    return fstat(fileno(stream), &other) == 0 && other.st_dev == facts->st_dev &&
+           other.st_ino == facts->st_ino;
+}
+
+qd_status qd_output_open(qd_output *output, const char *path, qd_error *error) {
+    *output = (qd_output){.path = path};
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    /* /dev/stdout may be a redirected file, which must not be replaced under the shell. */
+    if (strcmp(path, "-") == 0 || (exists && is_same_file(&old, stdout))) {
+        output->stream = stdout;
+    } else if (exists && is_same_file(&old, stderr)) {
+        output->stream = stderr;
+    } else if ((exists && !S_ISREG(old.st_mode)) || path[0] == '\0') {
+        output->stream = fopen(path, "wb");
+    } else if (exists ? access(path, W_OK) == 0 : errno == ENOENT) {
+        const int descriptor = open_temporary(output);
+        if (descriptor >= 0 && exists) {
+            (void)fchmod(descriptor, old.st_mode & PERMISSION_BITS);
+        }
+        output->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    }
+    return output->stream != NULL ? QD_OK : fail(output, error);
+}
+
+qd_status qd_output_check(const qd_output *output, qd_error *error) {
+    return output->stream != NULL && ferror(output->stream) ? fail(output, error) : QD_OK;
+}
+
+static bool put_in_place(const qd_output *output) {
+    const int descriptor = fileno(output->stream);
+    char unnamed[64];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", descriptor);
+    return (fsync(descriptor) == 0 || errno == EINVAL) &&
+           (!output->is_unnamed ||
+            linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0) &&
+           rename(output->temporary, output->target) == 0;
+}
+
+qd_status qd_output_close(qd_output *output, qd_status status, qd_error *error) {
+    if (output->stream == NULL) {
+        return status;
+    }
+    const bool replaces = output->temporary[0] != '\0';
+    if (status == QD_OK && (fflush(output->stream) != 0 || ferror(output->stream) ||
+                            (replaces && !put_in_place(output)))) {
+        status = fail(output, error);
+    }
+    if (output->stream != stdout && output->stream != stderr) {
+        fclose(output->stream);
+    }
+    if (status != QD_OK && replaces) {
+        unlink(output->temporary);
+    }
+    output->stream = NULL;
+    return status;
+}

@@ -1,0 +1,29 @@
+/* Writing a file so that it is either complete or untouched. */
+#ifndef QD_IO_OUTPUT_H
+#define QD_IO_OUTPUT_H
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+/* All zero is closed. */
+typedef struct qd_output {
+    FILE *stream;             /* write here; errors are found by qd_output_check and _close */
+    const char *path;         /* as the user gave it; borrowed */
+    char target[PATH_MAX];    /* the file to replace, past any symbolic links */
+    char temporary[PATH_MAX]; /* empty for a device or a pipe, which is written directly */
+    bool is_unnamed;          /* `temporary` does not exist yet, so a kill leaves nothing behind */
+} qd_output;
+
+/* "-" is standard output. Commands use qd_cli_output_open, which also tidies up after Ctrl-C. */
+qd_status qd_output_open(qd_output *output, const char *path, qd_error *error);
+
+/* Fails if a write has, so that long work can stop at a full disk. */
+qd_status qd_output_check(const qd_output *output, qd_error *error);
+
+/* Puts the file in place if `status`, the result of the writing, is QD_OK, and discards it
+ * otherwise. Returns the first failure. Accepts a closed output. */
+qd_status qd_output_close(qd_output *output, qd_status status, qd_error *error);
+
+#endif
