@@ -59,7 +59,7 @@ typedef struct qd_path_def {
     qd_search search;
     bool four_neighbours;
     bool manhattan;           /* guides A* over 8 neighbours: quicker, but not always shortest */
-    const qd_tile *obstacles; /* blocked for this search alone */
+    const qd_tile *obstacles; /* blocked for this search alone; one on the start is ignored */
     uint32_t obstacle_count;
 } qd_path_def;
 

@@ -1,0 +1,111 @@
+/* What the searches share: costs, marks and the loop that takes the next open cell. */
+#ifndef QD_TILES_SEARCHER_H
+#define QD_TILES_SEARCHER_H
+
+#include "tiles/frontier.h"
+#include "tiles/tilemap.h"
+
+#include <stdlib.h>
+
+/* Whole costs make ties exact. Their ratio is within 1.1e-8 of the root of 2: two lengths can be
+ * misordered only if they differ by thousands of diagonals and by under 1e-8 of themselves. */
+enum {
+    QD_STRAIGHT_COST = 5741,
+    QD_DIAGONAL_COST = 8119
+};
+
+/* A search's mark on a cell. From the top: the search's generation, a closed flag, the complement
+ * of the cost so far, and the direction of arrival. So a plain `>` says that a new mark should
+ * replace an old one, whether that is dearer or left over from an earlier search. */
+typedef uint64_t qd_node;
+
+enum {
+    QD_NODE_COST_SHIFT = 3,
+    QD_NODE_CLOSED_SHIFT = 47,
+    QD_NODE_GENERATION_SHIFT = 48
+};
+
+#define QD_NODE_CLOSED ((qd_node)1 << QD_NODE_CLOSED_SHIFT)
+#define QD_NODE_COST_MASK (QD_NODE_CLOSED - QD_DIRECTIONS)
+
+static inline uint64_t qd_node_cost(qd_node node) {
+    return (~node & QD_NODE_COST_MASK) >> QD_NODE_COST_SHIFT;
+}
+
+static inline uint32_t qd_node_direction(qd_node node) {
+    return (uint32_t)(node % QD_DIRECTIONS);
+}
+
+/* The open mark, with no direction yet, for a cell that costs `more` beyond this one. */
+static inline qd_node qd_node_onward(qd_node node, uint64_t more) {
+    return (node & ~(QD_NODE_CLOSED | (QD_DIRECTIONS - 1))) - (more << QD_NODE_COST_SHIFT);
+}
+
+typedef QD_ARRAY(qd_tile) qd_tile_array;
+
+struct qd_searcher {
+    qd_memory memory;
+    const qd_tilemap *map;
+    uint64_t revision; /* of the map, when the search began */
+    qd_path_def def;   /* its obstacles are the array below */
+    qd_tile_array obstacles;
+    const qd_terrain *terrain; /* the map's, or `own_terrain` if there are obstacles */
+    qd_terrain own_terrain;
+    uint64_t own_revision;
+    qd_node *nodes;    /* by cell */
+    uint32_t *parents; /* by cell, for jump points, whose parent is not next door */
+    uint16_t generation;
+    uint32_t start_cell, goal_cell;
+    qd_frontier frontier;
+    qd_tile_array tiles;
+    qd_path path;
+};
+
+/* The cost of the shortest way over an empty map. */
+static inline uint64_t qd_octile_cost(int32_t dx, int32_t dy) {
+    const int32_t longer = qd_max_i32(abs(dx), abs(dy));
+    const int32_t shorter = qd_min_i32(abs(dx), abs(dy));
+    return (uint32_t)(longer * QD_STRAIGHT_COST + shorter * (QD_DIAGONAL_COST - QD_STRAIGHT_COST));
+}
+
+/* Opens a closed cell's successors and returns the work that took. */
+typedef uint32_t qd_expand_fn(const qd_searcher *searcher, qd_frontier *frontier, uint32_t cell);
+
+/* Expands cells until the goal is closed, none is open, or the work has reached `work_limit`.
+ * False if memory ran out. Inlined, so that each search gets a loop of its own. */
+static QD_ALWAYS_INLINE bool qd_searcher_advance(qd_searcher *searcher, uint64_t work_limit,
+                                                 qd_expand_fn *expand, uint32_t most_successors) {
+    qd_node *nodes = searcher->nodes;
+    qd_frontier *frontier = &searcher->frontier;
+    while (searcher->path.work < work_limit && !qd_frontier_is_empty(frontier)) {
+        if (!qd_frontier_reserve(frontier, &searcher->memory, most_successors)) {
+            return false;
+        }
+        const uint32_t cell = qd_frontier_pop(frontier);
+        if ((nodes[cell] & QD_NODE_CLOSED) != 0) {
+            continue; /* it was opened again more cheaply, and that entry came first */
+        }
+        nodes[cell] |= QD_NODE_CLOSED;
+        searcher->path.expanded++;
+        if (cell == searcher->goal_cell) {
+            searcher->path.work++;
+            break;
+        }
+        searcher->path.work += expand(searcher, frontier, cell);
+    }
+    return true;
+}
+
+/* qd_searcher_advance for A* and Dijkstra's search, and for jump points. */
+bool qd_astar_advance(qd_searcher *searcher, uint64_t work_limit);
+bool qd_jps_advance(qd_searcher *searcher, uint64_t work_limit);
+
+/* Gets now the memory that searches of this kind need, but for unusually long ones. */
+bool qd_searcher_prepare(qd_searcher *searcher, qd_search search);
+
+typedef void qd_mark_fn(void *user, qd_tile tile, qd_mark mark);
+
+/* Reports each open and each closed tile, in reading order. */
+void qd_searcher_each_mark(const qd_searcher *searcher, qd_mark_fn *report, void *user);
+
+#endif
