@@ -1,4 +1,5 @@
 /* The two line-of-sight tests, and the field of view by any method. */
+#include "base/compiler.h"
 #include "geom/vec2.h"
 #include "tiles/shadow.h"
 #include "tiles/tilemap.h"
