@@ -1,0 +1,18 @@
+/* Makes one instruction set's table. */
+#ifndef QD_BROAD_KERNELS_ALL_H
+#define QD_BROAD_KERNELS_ALL_H
+
+#include "broad/kernels/overlap.h"
+#include "broad/kernels/quarters.h"
+
+const qd_kernel_table KERNEL_TABLE = {
+    .bounds = bounds,
+    .gather = gather,
+    .find = find,
+    .test_tile = test_tile,
+    .query_cell = query_cell,
+    .quarter = quarter,
+    .take_quarter = take_quarter,
+};
+
+#endif

@@ -1,0 +1,56 @@
+/* Eight boxes at a time. */
+#include "broad/kernels/table.h"
+
+#if QD_X86
+#include <immintrin.h>
+
+#define KERNEL_TARGET QD_TARGET_AVX2
+#define KERNEL_TABLE qd_kernels_avx2
+#define LANES 8
+typedef uint8_t stored_bits;
+#include "broad/kernels/vectors.h"
+
+OPERATION uint32_t at_most(floats a, floats b) {
+    return (uint32_t)_mm256_movemask_ps((floats)(a <= b));
+}
+
+OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
+    const ints in_x = (a.min_x <= b.max_x) & (b.min_x <= a.max_x);
+    const ints in_y = (a.min_y <= b.max_y) & (b.min_y <= a.max_y);
+    return (uint32_t)_mm256_movemask_ps((floats)(in_x & in_y));
+}
+
+OPERATION floats least(floats a, floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+OPERATION floats greatest(floats a, floats b) {
+    return _mm256_max_ps(a, b);
+}
+
+OPERATION ints compress(ints values, uint32_t bits) {
+    const uint64_t high = LANES_OF_NIBBLE[bits >> 4] + 0x04040404U;
+    const uint64_t order = LANES_OF_NIBBLE[bits & 15] | high << (8 * count_bits(bits & 15));
+    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)order));
+    return (ints)_mm256_permutevar8x32_epi32((__m256i)values, lanes);
+}
+
+OPERATION void store_pairs(qd_pair *pairs, ints a, ints b) {
+    store_ints(&pairs[0].a, __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11));
+    store_ints(&pairs[4].a, __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15));
+}
+
+OPERATION floats load_column(const qd_box32 *boxes, const uint32_t *items) {
+    return _mm256_loadu2_m128(&boxes[items[4]].min_x, &boxes[items[0]].min_x);
+}
+
+OPERATION floats weave_low(floats a, floats b) {
+    return _mm256_unpacklo_ps(a, b);
+}
+
+OPERATION floats weave_high(floats a, floats b) {
+    return _mm256_unpackhi_ps(a, b);
+}
+
+#include "broad/kernels/all.h"
+#endif

@@ -1,0 +1,60 @@
+/* Four boxes at a time, in the compiler's own vector types: NEON on Arm, SSE2 on x86. */
+#include "broad/kernels/table.h"
+
+#define KERNEL_TARGET
+#define KERNEL_TABLE qd_kernels_portable
+#define LANES 4
+typedef uint8_t stored_bits;
+#include "broad/kernels/vectors.h"
+
+OPERATION uint32_t bits_of(ints truths) {
+    const ints weighted = truths & (ints){1, 2, 4, 8};
+    const ints halves = weighted | __builtin_shufflevector(weighted, weighted, 2, 3, 0, 1);
+    return (uint32_t)(halves[0] | halves[1]);
+}
+
+OPERATION uint32_t at_most(floats a, floats b) {
+    return bits_of(a <= b);
+}
+
+OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
+    return bits_of((a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
+                   (b.min_y <= a.max_y));
+}
+
+OPERATION floats pick(ints truths, floats yes, floats no) {
+    return (floats)((truths & (ints)yes) | (~truths & (ints)no));
+}
+
+OPERATION floats least(floats a, floats b) {
+    return pick(a < b, a, b);
+}
+
+OPERATION floats greatest(floats a, floats b) {
+    return pick(a > b, a, b);
+}
+
+OPERATION ints compress(ints values, uint32_t bits) {
+    const uint32_t order = LANES_OF_NIBBLE[bits];
+    return (ints){values[order & 3], values[(order >> 8) & 3], values[(order >> 16) & 3],
+                  values[order >> 24]};
+}
+
+OPERATION void store_pairs(qd_pair *pairs, ints a, ints b) {
+    store_ints(&pairs[0].a, __builtin_shufflevector(a, b, 0, 4, 1, 5));
+    store_ints(&pairs[2].a, __builtin_shufflevector(a, b, 2, 6, 3, 7));
+}
+
+OPERATION floats load_column(const qd_box32 *boxes, const uint32_t *items) {
+    return load(&boxes[items[0]].min_x);
+}
+
+OPERATION floats weave_low(floats a, floats b) {
+    return __builtin_shufflevector(a, b, 0, 4, 1, 5);
+}
+
+OPERATION floats weave_high(floats a, floats b) {
+    return __builtin_shufflevector(a, b, 2, 6, 3, 7);
+}
+
+#include "broad/kernels/all.h"

@@ -1,0 +1,51 @@
+/* Kernels that divide a quadtree's node. */
+#ifndef QD_BROAD_KERNELS_QUARTERS_H
+#define QD_BROAD_KERNELS_QUARTERS_H
+
+#include "broad/kernels/vectors.h"
+
+/* Where `sides` says which of the LANES boxes from `at` touch a quarter. */
+OPERATION size_t side_place(uint32_t at, uint32_t which) {
+    return ((size_t)at / LANES * 4 + which) * sizeof(stored_bits);
+}
+
+KERNEL qd_quartering quarter(qd_subset subset, qd_range range, qd_corner cut, uint8_t *sides) {
+    qd_quartering result = {0};
+    for (uint32_t at = range.begin; at < range.end; at += LANES) {
+        uint32_t spare[LANES];
+        const box_lanes boxes = gather_boxes(subset.boxes, next_items(subset, at, spare));
+        const uint32_t present = first_lanes(range.end - at);
+        const uint32_t left = ~at_most(repeat(cut.x), boxes.min_x) & present;
+        const uint32_t right = at_most(repeat(cut.x), boxes.max_x) & present;
+        const uint32_t top = ~at_most(repeat(cut.y), boxes.min_y) & present;
+        const uint32_t bottom = at_most(repeat(cut.y), boxes.max_y) & present;
+        const uint32_t touching[4] = {left & top, right & top, left & bottom, right & bottom};
+        for (uint32_t which = 0; which < 4; which++) {
+            const stored_bits bits = (stored_bits)touching[which];
+            memcpy(sides + side_place(at, which), &bits, sizeof bits);
+            result.counts[which] += count_bits(touching[which]);
+        }
+        result.across_x += count_bits(left & right);
+        result.across_y += count_bits(top & bottom);
+    }
+    return result;
+}
+
+KERNEL void take_quarter(qd_subset subset, const uint8_t *sides, uint32_t which, uint32_t *taken,
+                         uint32_t room) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < subset.count; at += LANES) {
+        stored_bits stored;
+        memcpy(&stored, sides + side_place(at, which), sizeof stored);
+        if (count + LANES <= room && at + LANES <= subset.count) {
+            store_ints(taken + count, compress(load_ints(subset.items + at), stored));
+            count += count_bits(stored);
+            continue;
+        }
+        for (uint32_t bits = stored; bits != 0; bits &= bits - 1) {
+            taken[count++] = subset.items[at + (uint32_t)__builtin_ctz(bits)];
+        }
+    }
+}
+
+#endif

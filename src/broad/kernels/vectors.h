@@ -1,0 +1,120 @@
+/* Vectors of LANES numbers, and what an instruction set must do with them. Its file defines LANES,
+ * KERNEL_TARGET, KERNEL_TABLE and `stored_bits`, includes this, defines the operations declared
+ * below, and includes all.h. A set of lanes is an integer with one bit for each. */
+#ifndef QD_BROAD_KERNELS_VECTORS_H
+#define QD_BROAD_KERNELS_VECTORS_H
+
+#include <string.h>
+
+#define KERNEL static KERNEL_TARGET
+#define OPERATION static QD_ALWAYS_INLINE KERNEL_TARGET
+#define ALL_LANES ((1U << LANES) - 1)
+
+typedef float floats __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t ints __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+typedef struct box_lanes {
+    floats min_x, min_y, max_x, max_y;
+} box_lanes;
+
+// NOLINTBEGIN(readability-redundant-declaration): the list of what each set provides
+OPERATION uint32_t at_most(floats a, floats b);
+OPERATION uint32_t overlaps(box_lanes a, box_lanes b);
+OPERATION floats least(floats a, floats b);
+OPERATION floats greatest(floats a, floats b);
+/* Moves the chosen lanes to the front, in order. */
+OPERATION ints compress(ints values, uint32_t bits);
+OPERATION void store_pairs(qd_pair *pairs, ints a, ints b);
+/* The boxes of items 0, 4, 8 and so on, side by side. */
+OPERATION floats load_column(const qd_box32 *boxes, const uint32_t *items);
+/* In each four lanes: a0 b0 a1 b1, and a2 b2 a3 b3. */
+OPERATION floats weave_low(floats a, floats b);
+OPERATION floats weave_high(floats a, floats b);
+// NOLINTEND(readability-redundant-declaration)
+
+#if LANES < 16
+/* The numbers of the bits that are set, one to a byte. */
+static const uint32_t LANES_OF_NIBBLE[16] = {
+    0, 0,      1,      0x0100,   2,      0x0200,   0x0201,   0x020100,
+    3, 0x0300, 0x0301, 0x030100, 0x0302, 0x030200, 0x030201, 0x03020100};
+#endif
+
+OPERATION uint32_t count_bits(uint32_t bits) {
+#if LANES == 4
+    return (uint32_t)(0x4332322132212110U >> (4 * bits)) & 7;
+#else
+    return (uint32_t)__builtin_popcount(bits);
+#endif
+}
+
+OPERATION uint32_t first_lanes(uint32_t count) {
+    return (1U << qd_min_u32(count, LANES)) - 1;
+}
+
+OPERATION floats load(const float *from) {
+    floats values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+OPERATION void store(float *to, floats values) {
+    memcpy(to, &values, sizeof values);
+}
+
+OPERATION ints load_ints(const uint32_t *from) {
+    ints values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+OPERATION void store_ints(uint32_t *to, ints values) {
+    memcpy(to, &values, sizeof values);
+}
+
+OPERATION floats repeat(float value) {
+    return value - (floats){0};
+}
+
+OPERATION ints repeat_int(uint32_t value) {
+    return (int32_t)value + (ints){0};
+}
+
+OPERATION ints lane_numbers(void) {
+    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_ints(numbers);
+}
+
+OPERATION box_lanes repeat_box(qd_box32 box) {
+    return (box_lanes){repeat(box.min_x), repeat(box.min_y), repeat(box.max_x), repeat(box.max_y)};
+}
+
+OPERATION box_lanes load_boxes(const qd_edges *edges, size_t at) {
+    return (box_lanes){load(edges->min_x + at), load(edges->min_y + at), load(edges->max_x + at),
+                       load(edges->max_y + at)};
+}
+
+OPERATION box_lanes gather_boxes(const qd_box32 *boxes, const uint32_t *items) {
+    const floats a = load_column(boxes, items);
+    const floats b = load_column(boxes, items + 1);
+    const floats c = load_column(boxes, items + 2);
+    const floats d = load_column(boxes, items + 3);
+    const floats min_ac = weave_low(a, c);
+    const floats min_bd = weave_low(b, d);
+    const floats max_ac = weave_high(a, c);
+    const floats max_bd = weave_high(b, d);
+    return (box_lanes){weave_low(min_ac, min_bd), weave_high(min_ac, min_bd),
+                       weave_low(max_ac, max_bd), weave_high(max_ac, max_bd)};
+}
+
+/* The next LANES items of a subset. Past its end, the last is repeated into `spare`. */
+OPERATION const uint32_t *next_items(qd_subset subset, uint32_t at, uint32_t spare[LANES]) {
+    if (at + LANES <= subset.count) {
+        return subset.items + at;
+    }
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        spare[lane] = subset.items[qd_min_u32(at + lane, subset.count - 1)];
+    }
+    return spare;
+}
+
+#endif
