@@ -30,6 +30,7 @@ struct qd_polyline {
     double start, end;
     uint32_t first_live, last_live; /* segments */
     qd_vec2 start_point, end_point;
+    uint32_t owner_slot; /* its place in the list of the world that owns it, if one does */
 };
 
 /* Segment s is under node s >> this, in the level at `height` above the leaves. */

@@ -1,0 +1,105 @@
+#include "world/paths.h"
+
+#include "base/error.h"
+#include "geom/polyline.h"
+#include "geom/turn.h"
+#include "world/body.h"
+
+typedef struct path {
+    qd_polyline *polyline;
+    qd_path_def def;
+} path;
+
+struct qd_paths {
+    QD_ARRAY(path) list;
+};
+
+qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
+                                     qd_error *error);
+
+/* Shares of the whole path. At its shortest, the live part runs between these. */
+static const double LATEST_START = 0.15;
+static const double EARLIEST_END = 0.4;
+
+static void follow_cycle(const qd_world *world, const path *cycling) {
+    if (cycling->def.cycle == 0) {
+        return;
+    }
+    const double time = (double)world->progress.steps * world->def.dt;
+    const double phase = qd_angle_wrapped(2 * QD_PI * time / cycling->def.cycle);
+    const double shrunk = (1 - qd_turn_of(phase).y) / 2;
+    uint32_t count;
+    qd_polyline_points(cycling->polyline, &count);
+    qd_polyline_set_progress(cycling->polyline, count * shrunk * LATEST_START,
+                             count * (1 - shrunk * (1 - EARLIEST_END)), NULL);
+}
+
+static path *find(const qd_world *world, const qd_polyline *polyline) {
+    const struct qd_paths *paths = world->paths;
+    const uint32_t slot = polyline->owner_slot;
+    const bool is_owned =
+        paths != NULL && slot < paths->list.count && paths->list.items[slot].polyline == polyline;
+    return is_owned ? &paths->list.items[slot] : NULL;
+}
+
+qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_path_def *def,
+                       qd_entity *body, qd_error *error) {
+    if (polyline == NULL || find(world, polyline) != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "the polyline is missing, or was added already");
+    }
+    if (def->cycle != 0 &&
+        !(def->cycle >= 1 / QD_MAX_MAGNITUDE && def->cycle <= QD_MAX_MAGNITUDE)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the polyline's cycle is %g; it must be a time above 0, or 0 for none",
+                       def->cycle);
+    }
+    if (world->paths == NULL) {
+        world->paths = qd_allocate(&world->memory, 1, sizeof *world->paths);
+    }
+    struct qd_paths *paths = world->paths;
+    if (paths == NULL || !QD_ARRAY_RESERVE(&world->memory, &paths->list, paths->list.count + 1)) {
+        return QD_FAIL_MEMORY(error);
+    }
+    QD_TRY(qd_world_add_polyline_body(world, polyline, body, error));
+    polyline->owner_slot = paths->list.count;
+    paths->list.items[paths->list.count] = (path){polyline, *def};
+    follow_cycle(world, &paths->list.items[paths->list.count++]);
+    return QD_OK;
+}
+
+qd_status qd_world_add_polyline(qd_world *world, qd_polyline *polyline, qd_entity *body,
+                                qd_error *error) {
+    return qd_paths_add(world, polyline, &(qd_path_def){0}, body, error);
+}
+
+qd_path_def qd_paths_def_of(const qd_world *world, const qd_polyline *polyline) {
+    const path *found = find(world, polyline);
+    return found != NULL ? found->def : (qd_path_def){0};
+}
+
+void qd_paths_step(qd_world *world) {
+    for (uint32_t i = 0; world->paths != NULL && i < world->paths->list.count; i++) {
+        follow_cycle(world, &world->paths->list.items[i]);
+    }
+}
+
+void qd_paths_forget(qd_world *world, qd_polyline *polyline) {
+    path *found = find(world, polyline);
+    if (found != NULL) {
+        *found = world->paths->list.items[--world->paths->list.count];
+        found->polyline->owner_slot = polyline->owner_slot;
+        qd_polyline_destroy(polyline);
+    }
+}
+
+void qd_paths_destroy(qd_world *world) {
+    if (world->paths == NULL) {
+        return;
+    }
+    for (uint32_t i = 0; i < world->paths->list.count; i++) {
+        qd_polyline_destroy(world->paths->list.items[i].polyline);
+    }
+    QD_ARRAY_FREE(&world->memory, &world->paths->list);
+    qd_free(&world->memory, world->paths);
+    world->paths = NULL;
+}

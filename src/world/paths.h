@@ -1,0 +1,28 @@
+/* The polylines that a world owns, and the growing and shrinking of their live parts. */
+#ifndef QD_WORLD_PATHS_H
+#define QD_WORLD_PATHS_H
+
+#include "geom/spiral.h"
+#include "world/state.h"
+
+/* What a scene says of a polyline beside its points and radius. All zero is a plain wall. */
+typedef struct qd_path_def {
+    qd_spiral spiral; /* what made the points, to be saved in their place; 0 segments if nothing */
+    double cycle;     /* the time that its live part takes to grow and shrink; 0 if it stays */
+} qd_path_def;
+
+/* As qd_world_add_polyline. */
+qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_path_def *def,
+                       qd_entity *body, qd_error *error);
+
+/* All zero if the world does not own `polyline`. */
+qd_path_def qd_paths_def_of(const qd_world *world, const qd_polyline *polyline);
+
+/* Sets each cycling live part from progress.steps alone, so call it after assigning that too. */
+void qd_paths_step(qd_world *world);
+
+/* Destroys a polyline whose body has been removed. */
+void qd_paths_forget(qd_world *world, qd_polyline *polyline);
+void qd_paths_destroy(qd_world *world);
+
+#endif
