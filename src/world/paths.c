@@ -7,7 +7,7 @@
 
 typedef struct path {
     qd_polyline *polyline;
-    qd_path_def def;
+    qd_polyline_recipe recipe;
 } path;
 
 struct qd_paths {
@@ -22,11 +22,11 @@ static const double LATEST_START = 0.15;
 static const double EARLIEST_END = 0.4;
 
 static void follow_cycle(const qd_world *world, const path *cycling) {
-    if (cycling->def.cycle == 0) {
+    if (cycling->recipe.cycle == 0) {
         return;
     }
     const double time = (double)world->progress.steps * world->def.dt;
-    const double phase = qd_angle_wrapped(2 * QD_PI * time / cycling->def.cycle);
+    const double phase = qd_angle_wrapped(2 * QD_PI * time / cycling->recipe.cycle);
     const double shrunk = (1 - qd_turn_of(phase).y) / 2;
     uint32_t count;
     qd_polyline_points(cycling->polyline, &count);
@@ -42,16 +42,16 @@ static path *find(const qd_world *world, const qd_polyline *polyline) {
     return is_owned ? &paths->list.items[slot] : NULL;
 }
 
-qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_path_def *def,
+qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_polyline_recipe *recipe,
                        qd_entity *body, qd_error *error) {
     if (polyline == NULL || find(world, polyline) != NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "the polyline is missing, or was added already");
     }
-    if (def->cycle != 0 &&
-        !(def->cycle >= 1 / QD_MAX_MAGNITUDE && def->cycle <= QD_MAX_MAGNITUDE)) {
+    if (recipe->cycle != 0 &&
+        !(recipe->cycle >= 1 / QD_MAX_MAGNITUDE && recipe->cycle <= QD_MAX_MAGNITUDE)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "the polyline's cycle is %g; it must be a time above 0, or 0 for none",
-                       def->cycle);
+                       recipe->cycle);
     }
     if (world->paths == NULL) {
         world->paths = qd_allocate(&world->memory, 1, sizeof *world->paths);
@@ -62,19 +62,19 @@ qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_path_def
     }
     QD_TRY(qd_world_add_polyline_body(world, polyline, body, error));
     polyline->owner_slot = paths->list.count;
-    paths->list.items[paths->list.count] = (path){polyline, *def};
+    paths->list.items[paths->list.count] = (path){polyline, *recipe};
     follow_cycle(world, &paths->list.items[paths->list.count++]);
     return QD_OK;
 }
 
 qd_status qd_world_add_polyline(qd_world *world, qd_polyline *polyline, qd_entity *body,
                                 qd_error *error) {
-    return qd_paths_add(world, polyline, &(qd_path_def){0}, body, error);
+    return qd_paths_add(world, polyline, &(qd_polyline_recipe){0}, body, error);
 }
 
-qd_path_def qd_paths_def_of(const qd_world *world, const qd_polyline *polyline) {
+qd_polyline_recipe qd_paths_recipe_of(const qd_world *world, const qd_polyline *polyline) {
     const path *found = find(world, polyline);
-    return found != NULL ? found->def : (qd_path_def){0};
+    return found != NULL ? found->recipe : (qd_polyline_recipe){0};
 }
 
 void qd_paths_step(qd_world *world) {

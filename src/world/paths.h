@@ -6,17 +6,17 @@
 #include "world/state.h"
 
 /* What a scene says of a polyline beside its points and radius. All zero is a plain wall. */
-typedef struct qd_path_def {
+typedef struct qd_polyline_recipe {
     qd_spiral spiral; /* what made the points, to be saved in their place; 0 segments if nothing */
     double cycle;     /* the time that its live part takes to grow and shrink; 0 if it stays */
-} qd_path_def;
+} qd_polyline_recipe;
 
 /* As qd_world_add_polyline. */
-qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_path_def *def,
+qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_polyline_recipe *recipe,
                        qd_entity *body, qd_error *error);
 
 /* All zero if the world does not own `polyline`. */
-qd_path_def qd_paths_def_of(const qd_world *world, const qd_polyline *polyline);
+qd_polyline_recipe qd_paths_recipe_of(const qd_world *world, const qd_polyline *polyline);
 
 /* Sets each cycling live part from progress.steps alone, so call it after assigning that too. */
 void qd_paths_step(qd_world *world);
