@@ -19,7 +19,7 @@ add_library(quadrille_io STATIC ${io_sources} ${asset_table})
 quadrille_configure_strict(quadrille_io)
 target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::FORMATS Iconv::Iconv)
 
-quadrille_sources(cli_sources cli)
+quadrille_sources(cli_sources playback cli)
 add_library(quadrille_cli STATIC ${cli_sources})
 quadrille_configure_strict(quadrille_cli)
 target_link_libraries(quadrille_cli PUBLIC quadrille_io ${CMAKE_DL_LIBS})

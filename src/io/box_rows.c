@@ -1,0 +1,179 @@
+#include "io/box_rows.h"
+
+#include "geom/box.h"
+#include "io/box_list.h"
+#include "io/csv_number.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    SHOWN_LENGTH = 40
+};
+
+/* For "%.*s". */
+#define SHOWN(cell) (int)qd_min_u32((cell).length, SHOWN_LENGTH), (cell).text
+
+typedef struct reader {
+    qd_memory *memory;
+    qd_box_rows *rows;
+    char separator, decimal_mark;
+    qd_error *error;
+} reader;
+
+static qd_status read_number(const reader *in, const qd_csv_row *row, int which, double *value) {
+    const qd_csv_cell name = in->rows->columns.names[which];
+    const qd_csv_cell cell = qd_csv_cell_at(row, in->rows->columns.numbers[which]);
+    const bool is_plain = in->decimal_mark == '.' && qd_number_parse(cell.text, cell.length, value);
+    const qd_csv_number_kind kind =
+        is_plain ? QD_CSV_POINT : qd_csv_read_number(cell, in->decimal_mark, value);
+    if (cell.length == 0) {
+        return QD_FAIL(in->error, QD_ERROR_INPUT, "%.*s is missing; every box needs its 4 numbers",
+                       SHOWN(name));
+    }
+    if (kind == QD_CSV_NOT_A_NUMBER || !isfinite(*value)) {
+        return QD_FAIL(in->error, QD_ERROR_INPUT, "%.*s is \"%.*s\", but must be a finite number",
+                       SHOWN(name), SHOWN(cell));
+    }
+    if (kind >= QD_CSV_POINT_OR_GROUP && in->decimal_mark == '\0') {
+        return QD_FAIL(in->error, QD_ERROR_INPUT,
+                       "%.*s is \"%.*s\", which could have decimals or be in the thousands; save "
+                       "the file with one decimal mark and no thousands separators",
+                       SHOWN(name), SHOWN(cell));
+    }
+    return QD_OK;
+}
+
+static qd_status read_box(const reader *in, const qd_csv_row *row, qd_box *box) {
+    const qd_box_columns *columns = &in->rows->columns;
+    double numbers[QD_BOX_NUMBERS];
+    for (int i = 0; i < QD_BOX_NUMBERS; i++) {
+        QD_TRY(read_number(in, row, i, &numbers[i]));
+    }
+    const bool has_corners = columns->form == QD_FORM_CORNERS;
+    for (int i = 2; i < QD_BOX_NUMBERS; i++) {
+        const qd_csv_cell floor =
+            has_corners ? columns->names[i - 2] : (qd_csv_cell){"0", 1, false};
+        if (numbers[i] < (has_corners ? numbers[i - 2] : 0)) {
+            return QD_FAIL(in->error, QD_ERROR_INPUT,
+                           "%.*s is %s, which makes the size negative; it must be at least %.*s",
+                           SHOWN(columns->names[i]), qd_number_exact(numbers[i]).text,
+                           SHOWN(floor));
+        }
+    }
+    const qd_vec2 first = {numbers[0], numbers[1]};
+    const qd_vec2 second = {numbers[2], numbers[3]};
+    *box = columns->form == QD_FORM_CENTRE_SIZE
+               ? qd_box_around(first, qd_scale(second, 0.5))
+               : (qd_box){first, has_corners ? second : qd_add(first, second)};
+    return qd_box_is_valid(*box) ? QD_OK
+                                 : QD_FAIL(in->error, QD_ERROR_INPUT,
+                                           "the box ends past the largest number, about 1.8e308");
+}
+
+static qd_status read_static(const reader *in, qd_csv_cell cell) {
+    static const char *const pairs[][2] = {
+        {"0", "1"}, {"false", "true"},  {"no", "yes"},    {"n", "y"},           {"f", "t"},
+        {"", "x"},  {"falsch", "wahr"}, {"faux", "vrai"}, {"dynamic", "static"}};
+    double number = -1;
+    for (size_t i = 0; i < 2 * QD_COUNT_OF(pairs) && number < 0; i++) {
+        const char *word = pairs[i / 2][i % 2];
+        if (strlen(word) == cell.length && strncasecmp(word, cell.text, cell.length) == 0) {
+            number = (double)(i % 2);
+        }
+    }
+    if (number < 0 && (qd_csv_read_number(cell, '.', &number) == QD_CSV_NOT_A_NUMBER ||
+                       (number != 0 && number != 1))) {
+        return QD_FAIL(in->error, QD_ERROR_INPUT,
+                       "static is \"%.*s\", but must be 1 or 0, true or false, or yes or no",
+                       SHOWN(cell));
+    }
+    return QD_ARRAY_PUSH(in->memory, &in->rows->is_static, number == 1) ? QD_OK
+                                                                        : QD_FAIL_MEMORY(in->error);
+}
+
+/* A text that repeats the one above it is stored once. */
+static qd_status read_name(const reader *in, qd_csv_cell cell, const char *what,
+                           qd_u32_array *starts) {
+    qd_box_rows *rows = in->rows;
+    if (cell.length == 0) {
+        return QD_FAIL(in->error, QD_ERROR_INPUT,
+                       "the %s is empty; give every row one, or remove the column", what);
+    }
+    if (!QD_ARRAY_RESERVE(in->memory, &rows->names, (size_t)rows->names.count + cell.length + 1)) {
+        return QD_FAIL_MEMORY(in->error);
+    }
+    uint32_t start = rows->names.count;
+    const uint32_t length = qd_csv_read_text(cell, rows->names.items + start);
+    if (starts->count > 0 && strcmp(rows->names.items + starts->items[starts->count - 1],
+                                    rows->names.items + start) == 0) {
+        start = starts->items[starts->count - 1];
+    } else {
+        rows->names.count += length + 1;
+    }
+    return QD_ARRAY_PUSH(in->memory, starts, start) ? QD_OK : QD_FAIL_MEMORY(in->error);
+}
+
+static qd_status read_row(const reader *in, const qd_csv_row *row) {
+    qd_box_rows *rows = in->rows;
+    const qd_box_columns *columns = &rows->columns;
+    if (row->has_bad_quote) {
+        return QD_FAIL(in->error, QD_ERROR_INPUT,
+                       "a quoted cell does not end at a closing quote; a quote inside one is "
+                       "written twice");
+    }
+    if (row->count > columns->count) {
+        return QD_FAIL(in->error, QD_ERROR_INPUT,
+                       "the row has %u cells, but %u columns are named%s", row->count,
+                       columns->count,
+                       in->separator == ',' ? "; a decimal comma needs quotes, or semicolons "
+                                              "between the cells"
+                                            : "");
+    }
+    if (rows->boxes.count == QD_BOX_LIST_MAX_ROWS) {
+        return QD_FAIL(in->error, QD_ERROR_LIMIT, "a box list may have at most %s rows",
+                       qd_number_grouped(QD_BOX_LIST_MAX_ROWS).text);
+    }
+    qd_box box;
+    QD_TRY(read_box(in, row, &box));
+    if (columns->is_static >= 0) {
+        QD_TRY(read_static(in, qd_csv_cell_at(row, columns->is_static)));
+    }
+    if (columns->frame >= 0) {
+        QD_TRY(read_name(in, qd_csv_cell_at(row, columns->frame), "frame", &rows->frames));
+    }
+    if (columns->id >= 0) {
+        QD_TRY(read_name(in, qd_csv_cell_at(row, columns->id), "id", &rows->ids));
+    }
+    return QD_ARRAY_PUSH(in->memory, &rows->boxes, box) &&
+                   (columns->id < 0 || QD_ARRAY_PUSH(in->memory, &rows->lines, row->line))
+               ? QD_OK
+               : QD_FAIL_MEMORY(in->error);
+}
+
+qd_status qd_box_rows_read(qd_memory *memory, const qd_source *source, const char *columns,
+                           qd_box_rows *rows, qd_error *error) {
+    qd_csv_cursor cursor;
+    QD_TRY(qd_box_columns_find(source, columns, &rows->columns, &cursor, error));
+    const reader in = {memory, rows, cursor.separator,
+                       qd_csv_decimal_mark(cursor, rows->columns.numbers, QD_BOX_NUMBERS), error};
+    qd_csv_row row;
+    while (qd_csv_next_row(&cursor, &row)) {
+        const qd_status status =
+            qd_box_columns_skip(&rows->columns, &row) ? QD_OK : read_row(&in, &row);
+        if (status != QD_OK) {
+            qd_error_prefix(error, "%s:%u: ", source->name, row.line);
+            return status;
+        }
+    }
+    return QD_OK;
+}
+
+void qd_box_rows_free(qd_memory *memory, qd_box_rows *rows) {
+    QD_ARRAY_FREE(memory, &rows->boxes);
+    QD_ARRAY_FREE(memory, &rows->is_static);
+    QD_ARRAY_FREE(memory, &rows->ids);
+    QD_ARRAY_FREE(memory, &rows->frames);
+    QD_ARRAY_FREE(memory, &rows->lines);
+    QD_ARRAY_FREE(memory, &rows->names);
+}
