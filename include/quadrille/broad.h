@@ -27,6 +27,11 @@ typedef struct qd_broad_plugin {
     void (*pairs)(void *self, qd_pairs_fn *report, void *user);
 } qd_broad_plugin;
 
+/* The built-in algorithms' names, from 0; NULL past the last. Any thread. */
+QD_API const char *qd_broad_algorithm_name(uint32_t index);
+
+/* Every algorithm also takes the key `cache`: on, off or auto. The cache remembers the pairs among
+ * boxes that stay still from build to build, and `auto`, the default, uses it where it pays. */
 typedef struct qd_broad_def {
     size_t struct_size;
     const char *algorithm;         /* "NAME" or "NAME:key=value,..."; NULL means "quadtree" */
@@ -49,11 +54,13 @@ QD_API qd_status qd_broad_create(const qd_broad_def *def, qd_broad **broad, qd_e
 QD_API void qd_broad_destroy(qd_broad *broad);
 
 /* Replaces the contents. Calls `bounds` once for each index below `count`, on this thread, and
- * keeps only the boxes. A box that is not finite or has a negative size is refused by index. */
+ * keeps only the boxes. A box that is not finite or has a negative size is refused by index.
+ * After a failure the broad phase is empty. */
 QD_API qd_status qd_broad_build(qd_broad *broad, const void *items, uint32_t count,
                                 qd_bounds_fn *bounds, qd_error *error);
 
-/* Reports the pairs in batches, in no particular order, on this thread. */
+/* Reports the pairs in batches, in no particular order, on this thread. `report` may query
+ * the broad phase, but not build it. */
 QD_API qd_status qd_broad_pairs(qd_broad *broad, qd_pairs_fn *report, void *user, qd_error *error);
 
 /* Reports each item that overlaps `box`, once. May be called from inside any callback. */

@@ -65,6 +65,7 @@ struct qd_sink {
     uint32_t count;
     uint32_t lane;
     uint64_t tests;              /* the algorithm adds each box-against-box test */
+    uint64_t nonsense;           /* pairs from a plugin that named no two boxes */
     const qd_observer *observer; /* NULL unless somebody is looking */
     /* Empties `pairs` and polls the interrupt; false means stop. An algorithm that can test for
      * milliseconds without filling a batch calls it now and then anyway. */
@@ -83,7 +84,14 @@ typedef struct qd_box_query {
     qd_item_fn *report;
     void *user;
     const qd_observer *observer; /* may be NULL; told of each cell entered */
+    uint64_t *tests;             /* may be NULL; see qd_query_add_tests */
 } qd_box_query;
+
+static inline void qd_query_add_tests(const qd_box_query *query, uint32_t tests) {
+    if (query->tests != NULL) {
+        *query->tests += tests;
+    }
+}
 
 typedef struct qd_algorithm {
     const char *name;
@@ -95,7 +103,8 @@ typedef struct qd_algorithm {
 
     void *(*create)(const qd_algorithm_setup *setup); /* NULL if memory ran out */
     void (*destroy)(void *self);
-    /* May update what it built before. After a failure only `build` and `destroy` are called. */
+    /* May update what it built before; `count` is never 0. After a failure only `build` and
+     * `destroy` are called. */
     qd_status (*build)(void *self, const qd_build_input *input);
     /* Reports exactly the pairs of `part` whose rounded boxes overlap; over all parts, each once.
      * Parts may run at the same time, each with its own sink. False if the sink said stop. */

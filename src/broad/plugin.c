@@ -1,0 +1,102 @@
+/* Runs a user's qd_broad_plugin as an algorithm, trusting nothing that it reports. */
+#include "base/error.h"
+#include "broad/registry.h"
+
+#include <string.h>
+
+typedef struct adapter {
+    qd_memory *memory;
+    const qd_broad_plugin *plugin;
+    void *self;
+    uint32_t count;
+} adapter;
+
+qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error) {
+    if (plugin->struct_size < offsetof(qd_broad_plugin, pairs) + sizeof plugin->pairs) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the plugin's struct_size must be sizeof(qd_broad_plugin)");
+    }
+    if (plugin->create == NULL || plugin->destroy == NULL || plugin->build == NULL ||
+        plugin->pairs == NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the plugin must give all of create, destroy, build and pairs");
+    }
+    const char *name = plugin->name != NULL ? plugin->name : "";
+    if (name[0] == '\0' || strlen(name) > QD_PLUGIN_NAME_LIMIT || strpbrk(name, ":, ") != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the plugin needs a name of 1 to %d characters, with no colon, comma or "
+                       "space",
+                       QD_PLUGIN_NAME_LIMIT);
+    }
+    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+        if (qd_text_distance(name, qd_registry_name(i, NULL)) == 0) {
+            return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                           "the plugin is called \"%s\", like a built-in broad phase; give it "
+                           "another name",
+                           name);
+        }
+    }
+    return QD_OK;
+}
+
+static void *create(const qd_algorithm_setup *setup) {
+    adapter *made = qd_allocate(setup->memory, 1, sizeof *made);
+    if (made == NULL) {
+        return NULL;
+    }
+    *made = (adapter){setup->memory, setup->plugin, setup->plugin->create(), 0};
+    if (made->self == NULL) {
+        qd_free(setup->memory, made);
+        return NULL;
+    }
+    return made;
+}
+
+static void destroy(void *self) {
+    adapter *user = self;
+    user->plugin->destroy(user->self);
+    qd_free(user->memory, user);
+}
+
+static qd_status build(void *self, const qd_build_input *input) {
+    adapter *user = self;
+    user->count = input->count;
+    return user->plugin->build(user->self, input->exact, input->count) ? QD_OK : QD_ERROR_MEMORY;
+}
+
+typedef struct intake {
+    qd_sink *sink;
+    uint32_t box_count;
+    bool is_open; /* a plugin may go on reporting after it was told to stop */
+} intake;
+
+static bool take_pairs(void *user, const qd_pair *pairs, uint32_t count) {
+    intake *in = user;
+    for (uint32_t i = 0; i < count && in->is_open; i++) {
+        if (pairs == NULL || pairs[i].a == pairs[i].b ||
+            qd_max_u32(pairs[i].a, pairs[i].b) >= in->box_count) {
+            in->sink->nonsense++;
+        } else {
+            in->is_open = qd_sink_add(in->sink, pairs[i].a, pairs[i].b);
+        }
+    }
+    return in->is_open;
+}
+
+static bool find_pairs(void *self, uint32_t part, qd_sink *sink) {
+    (void)part;
+    const adapter *user = self;
+    intake in = {sink, user->count, true};
+    user->plugin->pairs(user->self, take_pairs, &in);
+    return in.is_open;
+}
+
+const qd_algorithm qd_algorithm_plugin = {
+    .name = "plugin",
+    .summary = "your own broad phase",
+    .needs_exact = true,
+    .create = create,
+    .destroy = destroy,
+    .build = build,
+    .pairs = find_pairs,
+};

@@ -1,0 +1,151 @@
+/* From what an algorithm found to what the caller asked for. Each stage is a loop of its own, so a
+ * search pays only for those that it needs. */
+#include "broad/lane.h"
+
+enum {
+    TOLD_RUN = 256
+};
+
+static const qd_layer *second_layer(const qd_lane *lane) {
+    return lane->source == QD_SOURCE_CROSSING ? &lane->broad->cache.still : lane->layer;
+}
+
+static uint32_t drop_echoes(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    const qd_box32 *firsts = lane->layer->boxes;
+    const qd_box32 *seconds = second_layer(lane)->boxes;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        pairs[kept] = pair;
+        kept += !qd_wrap_is_echo(firsts[pair.a], seconds[pair.b]) &&
+                qd_layer_item(lane->layer, pair.a) != qd_layer_item(second_layer(lane), pair.b);
+    }
+    return kept;
+}
+
+static void name_items(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    const qd_layer *first = lane->layer;
+    const qd_layer *second = second_layer(lane);
+    if (first == second && first->items.count == 0 && first->first == 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        pairs[i] = (qd_pair){qd_layer_item(first, pairs[i].a), qd_layer_item(second, pairs[i].b)};
+    }
+}
+
+static uint32_t drop_stale(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    const bool is_crossing = lane->source == QD_SOURCE_CROSSING;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        pairs[kept] = pair;
+        kept += qd_broad_is_cached(lane->broad, pair.b) &&
+                (is_crossing || qd_broad_is_cached(lane->broad, pair.a));
+    }
+    return kept;
+}
+
+static uint32_t drop_static(uint32_t static_count, qd_pair *pairs, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        pairs[kept] = pair;
+        kept += qd_max_u32(pair.a, pair.b) >= static_count;
+    }
+    return kept;
+}
+
+/* Rounding keeps order, so only edges that rounded to the same float can be in doubt. */
+static bool surely_overlap(qd_box32 a, qd_box32 b) {
+    return (a.min_x < b.max_x) & (b.min_x < a.max_x) & (a.min_y < b.max_y) & (b.min_y < a.max_y);
+}
+
+static uint32_t drop_near_misses(const qd_broad *broad, qd_pair *pairs, uint32_t count) {
+    const qd_box32 *rounded = broad->input.boxes;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        if (surely_overlap(rounded[pair.a], rounded[pair.b]) ||
+            qd_wrap_overlaps(qd_broad_box(broad, pair.a), qd_broad_box(broad, pair.b),
+                             broad->input.period)) {
+            pairs[kept++] = pair;
+        }
+    }
+    return kept;
+}
+
+static bool holds_a_corner(qd_box box, qd_box other) {
+    return (other.min.x >= box.min.x || other.max.x <= box.max.x) &&
+           (other.min.y >= box.min.y || other.max.y <= box.max.y);
+}
+
+/* The classic mistake, made on purpose: two boxes that cross hold no corner of each other. */
+static uint32_t drop_crosses(const qd_broad *broad, qd_pair *pairs, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        const qd_box a = qd_broad_box(broad, pair.a);
+        const qd_box b = qd_wrap_nearest(qd_broad_box(broad, pair.b), a, broad->input.period);
+        pairs[kept] = pair;
+        kept += holds_a_corner(a, b) || holds_a_corner(b, a);
+    }
+    return kept;
+}
+
+static uint32_t make_exact(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    const qd_broad *broad = lane->broad;
+    /* An algorithm that saw the exact boxes answers for its own mistakes. */
+    const bool saw_exact = broad->spec.algorithm->needs_exact && lane->source == QD_SOURCE_LAYER &&
+                           lane->layer->count == lane->layer->originals;
+    if (!saw_exact) {
+        count = drop_near_misses(broad, pairs, count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        pairs[i] = (qd_pair){qd_min_u32(pair.a, pair.b), qd_max_u32(pair.a, pair.b)};
+    }
+    return count;
+}
+
+uint32_t qd_lane_refine(qd_lane *lane) {
+    const qd_broad *broad = lane->broad;
+    qd_pair *pairs = lane->sink.pairs;
+    uint32_t count = lane->sink.count;
+    if (lane->source != QD_SOURCE_REMEMBERED) {
+        if (qd_wraps(broad->input.period)) {
+            count = drop_echoes(lane, pairs, count);
+        }
+        name_items(lane, pairs, count);
+    }
+    if (lane->source != QD_SOURCE_LAYER && broad->cache.members < broad->cache.still.originals) {
+        count = drop_stale(lane, pairs, count);
+    }
+    if (broad->input.static_count > broad->cache.members) {
+        count = drop_static(broad->input.static_count, pairs, count);
+    }
+    if (!lane->search->is_rough && lane->source != QD_SOURCE_REMEMBERED) {
+        count = make_exact(lane, pairs, count);
+    }
+    if (broad->tests_corners_only && lane->search->only == NULL) {
+        count = drop_crosses(broad, pairs, count);
+    }
+    return count;
+}
+
+void qd_lane_tell_tested(void *lane, uint32_t entry, const uint32_t *others, uint32_t count) {
+    const qd_lane *teller = lane;
+    const qd_watcher *watcher = teller->search->watcher;
+    const uint32_t item = qd_layer_item(teller->layer, entry);
+    uint32_t items[TOLD_RUN];
+    for (uint32_t i = 0; i < count && watcher->tested != NULL;) {
+        uint32_t told = 0;
+        for (; i < count && told < TOLD_RUN; i++) {
+            items[told] = qd_layer_item(second_layer(teller), others[i]);
+            told += teller->source == QD_SOURCE_LAYER
+                        ? items[told] != item
+                        : qd_broad_is_cached(teller->broad, items[told]);
+        }
+        watcher->tested(watcher->user, item, items, told);
+    }
+}

@@ -1,0 +1,30 @@
+/* One search for pairs, through both layers and the cache. Only for the files of this folder. */
+#ifndef QD_BROAD_SEARCH_H
+#define QD_BROAD_SEARCH_H
+
+#include "broad/layer.h"
+#include "broad/packed.h"
+#include "broad/region.h"
+
+/* A qd_observer that speaks of the caller's items, and knows the layer. Either may be NULL. */
+typedef struct qd_watcher {
+    void (*entered)(void *user, qd_region_kind kind, const qd_cell *cell);
+    void (*tested)(void *user, uint32_t item, const uint32_t *others, uint32_t count);
+    void *user;
+} qd_watcher;
+
+typedef struct qd_search {
+    qd_candidates_fn *report; /* may be NULL */
+    void *user;
+    bool is_rough;             /* skip the exact test, and leave pairs either way round */
+    bool is_parallel;          /* report from any lane */
+    const qd_layer *only;      /* if not NULL, just the pairs within this layer */
+    const qd_watcher *watcher; /* may be NULL; not with is_parallel */
+
+    uint64_t tests, pairs, nonsense; /* the results */
+} qd_search;
+
+/* Leaves the broad phase's figures alone. Fails only by being interrupted. */
+qd_status qd_search_run(qd_broad *broad, qd_search *search);
+
+#endif

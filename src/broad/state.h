@@ -1,0 +1,64 @@
+/* What a qd_broad holds. Only for the files of this folder. */
+#ifndef QD_BROAD_STATE_H
+#define QD_BROAD_STATE_H
+
+#include "base/error.h"
+#include "broad/cache.h"
+#include "broad/packed.h"
+#include "broad/region.h"
+#include "broad/registry.h"
+#include "broad/survey.h"
+#include "broad/wrap.h"
+
+struct qd_broad {
+    qd_memory memory;
+    qd_spec spec;
+    qd_algorithm_setup setup;
+    bool tests_corners_only;
+
+    qd_packed_boxes input; /* the caller's if `is_packed`; else it points to the arrays below */
+    bool is_packed;
+    QD_ARRAY(qd_box) exact;
+    QD_ARRAY(qd_box32) rounded;
+    qd_vec2 origin; /* taken off before rounding, since floats are coarse far from zero */
+    uint32_t builds_since_survey;
+
+    qd_layer moving; /* everything, while the cache is off */
+    qd_cache cache;
+    qd_broad_stats stats;
+};
+
+static inline qd_box qd_broad_box(const qd_broad *broad, uint32_t item) {
+    return broad->is_packed ? broad->input.bounds(broad->input.items, item)
+                            : broad->exact.items[item];
+}
+
+static inline qd_box32 qd_broad_round(const qd_broad *broad, qd_box box) {
+    return qd_box_round((qd_box){qd_sub(box.min, broad->origin), qd_sub(box.max, broad->origin)});
+}
+
+static inline qd_region qd_broad_region(const qd_broad *broad, qd_region_kind kind,
+                                        const qd_cell *cell) {
+    return (qd_region){qd_box_shifted(qd_box32_widen(cell->box), broad->origin), cell->depth,
+                       cell->load, cell->is_leaf, kind};
+}
+
+/* The still layer keeps an entry for an item that has since moved or gone; it must be ignored. */
+static inline bool qd_broad_is_cached(const qd_broad *broad, uint32_t item) {
+    return broad->is_packed ? item < broad->cache.members
+                            : broad->cache.rests.items[item] == QD_REST_CACHED;
+}
+
+static inline qd_survey qd_broad_survey(const qd_broad *broad) {
+    return qd_survey_of(broad->input.items, broad->input.bounds, 0, broad->input.count);
+}
+
+/* An account for work that looks at the broad phase, and so should not show in its figures. */
+static inline qd_memory qd_broad_side_account(const qd_broad *broad) {
+    return (qd_memory){.allocator = broad->memory.allocator};
+}
+
+/* Brings `bytes` and `allocations` up to date. */
+void qd_broad_note_memory(qd_broad *broad);
+
+#endif

@@ -1,0 +1,25 @@
+/* What a set of boxes is like, judged from a fixed sample, so that it costs the same for any count
+ * and a few strays do not sway it. */
+#ifndef QD_BROAD_SURVEY_H
+#define QD_BROAD_SURVEY_H
+
+#include "geom/box.h"
+
+#include <quadrille/broad.h>
+
+typedef struct qd_survey {
+    qd_vec2 middle;     /* the median centre */
+    qd_box core;        /* holds all but a sixteenth of the centres on each side */
+    qd_vec2 usual_size; /* the median */
+    qd_vec2 large_size; /* a sixteenth are larger */
+    double spacing;     /* between neighbours, if evenly spread; at least a box's size; above 0 */
+} qd_survey;
+
+/* Of the items from `first` on. */
+qd_survey qd_survey_of(const void *items, qd_bounds_fn *bounds, uint32_t first, uint32_t count);
+
+/* A qd_bounds_fn each, for an array of qd_box and for one of qd_box32. */
+qd_box qd_bounds_in_array(const void *boxes, uint32_t index);
+qd_box qd_bounds_in_array32(const void *boxes, uint32_t index);
+
+#endif
