@@ -104,6 +104,12 @@ static inline bool qd_box32_overlaps(qd_box32 a, qd_box32 b) {
            (b.min_y <= a.max_y);
 }
 
+/* Inside out if they do not overlap. */
+static inline qd_box32 qd_box32_intersection(qd_box32 a, qd_box32 b) {
+    return (qd_box32){qd_max_f32(a.min_x, b.min_x), qd_max_f32(a.min_y, b.min_y),
+                      qd_min_f32(a.max_x, b.max_x), qd_min_f32(a.max_y, b.max_y)};
+}
+
 static inline qd_box32 qd_box32_union(qd_box32 a, qd_box32 b) {
     return (qd_box32){qd_min_f32(a.min_x, b.min_x), qd_min_f32(a.min_y, b.min_y),
                       qd_max_f32(a.max_x, b.max_x), qd_max_f32(a.max_y, b.max_y)};
