@@ -8,6 +8,7 @@
 typedef struct path {
     qd_polyline *polyline;
     qd_polyline_recipe recipe;
+    uint32_t body_id;
 } path;
 
 struct qd_paths {
@@ -60,9 +61,10 @@ qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_polyline
     if (paths == NULL || !QD_ARRAY_RESERVE(&world->memory, &paths->list, paths->list.count + 1)) {
         return QD_FAIL_MEMORY(error);
     }
+    const uint32_t body_id = world->progress.next_id;
     QD_TRY(qd_world_add_polyline_body(world, polyline, body, error));
     polyline->owner_slot = paths->list.count;
-    paths->list.items[paths->list.count] = (path){polyline, *recipe};
+    paths->list.items[paths->list.count] = (path){polyline, *recipe, body_id};
     follow_cycle(world, &paths->list.items[paths->list.count++]);
     return QD_OK;
 }
@@ -81,6 +83,16 @@ void qd_paths_step(qd_world *world) {
     for (uint32_t i = 0; world->paths != NULL && i < world->paths->list.count; i++) {
         follow_cycle(world, &world->paths->list.items[i]);
     }
+}
+
+bool qd_paths_find_changing(const qd_world *world, uint32_t *body_id) {
+    for (uint32_t i = 0; world->paths != NULL && i < world->paths->list.count; i++) {
+        if (world->paths->list.items[i].recipe.cycle != 0) {
+            *body_id = world->paths->list.items[i].body_id;
+            return true;
+        }
+    }
+    return false;
 }
 
 void qd_paths_forget(qd_world *world, qd_polyline *polyline) {

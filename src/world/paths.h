@@ -21,6 +21,9 @@ qd_polyline_recipe qd_paths_recipe_of(const qd_world *world, const qd_polyline *
 /* Sets each cycling live part from progress.steps alone, so call it after assigning that too. */
 void qd_paths_step(qd_world *world);
 
+/* Whether any live part cycles, and if so the id of one such body. */
+bool qd_paths_find_changing(const qd_world *world, uint32_t *body_id);
+
 /* Destroys a polyline whose body has been removed. */
 void qd_paths_forget(qd_world *world, qd_polyline *polyline);
 void qd_paths_destroy(qd_world *world);
