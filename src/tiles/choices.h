@@ -2,15 +2,7 @@
 #ifndef QD_TILES_CHOICES_H
 #define QD_TILES_CHOICES_H
 
-#include <quadrille/tiles.h>
-
-/* How a crowd's searches share the time. */
-typedef enum qd_pattern {
-    QD_PATTERN_INTERLACED = 0,
-    QD_PATTERN_BLOCKING,
-    QD_PATTERN_OFFLOADED,
-    QD_PATTERN_POOL
-} qd_pattern;
+#include <quadrille/agents.h>
 
 typedef struct qd_choice {
     const char *name;

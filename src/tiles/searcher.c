@@ -109,7 +109,7 @@ static void restart(qd_searcher *searcher) {
     }
 }
 
-static qd_status check_def(const qd_tilemap *map, const qd_path_def *def, qd_error *error) {
+qd_status qd_path_def_check_search(const qd_path_def *def, qd_error *error) {
     if ((uint32_t)def->search >= qd_searches.count) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "%d is not a qd_search", (int)def->search);
     }
@@ -121,14 +121,15 @@ static qd_status check_def(const qd_tilemap *map, const qd_path_def *def, qd_err
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
                        "only astar can be guided by Manhattan distance");
     }
-    QD_TRY(qd_tilemap_check_open(map, def->start, "start", error));
-    return qd_tilemap_check_open(map, def->goal, "goal", error);
+    return QD_OK;
 }
 
 qd_status qd_searcher_begin(qd_searcher *searcher, const qd_path_def *def, qd_error *error) {
     qd_path_def full;
     QD_TRY(qd_def_read(&full, sizeof full, def, "qd_path_def", error));
-    QD_TRY(check_def(searcher->map, &full, error));
+    QD_TRY(qd_path_def_check_search(&full, error));
+    QD_TRY(qd_tilemap_check_open(searcher->map, full.start, "start", error));
+    QD_TRY(qd_tilemap_check_open(searcher->map, full.goal, "goal", error));
     if (!prepare_obstacles(searcher, full.obstacle_count) ||
         !qd_searcher_prepare(searcher, full.search)) {
         return QD_FAIL_MEMORY(error);

@@ -87,3 +87,41 @@ void qd_terrain_set(qd_terrain *terrain, qd_tile tile, bool blocked) {
     update_moves(terrain, qd_tile_moved(tile, QD_NORTH_WEST, 1),
                  qd_tile_moved(tile, QD_SOUTH_EAST, 1));
 }
+
+qd_tile qd_terrain_next_open(const qd_terrain *terrain, qd_tile tile) {
+    const uint8_t *bytes = terrain->rows.bytes;
+    const size_t pitch = terrain->rows.pitch;
+    const size_t size = pitch * (size_t)(terrain->height + 2);
+    size_t at = pitch * (size_t)(tile.y + 1) + (size_t)(tile.x + QD_LINE_MARGIN) / 8;
+    uint32_t open = (uint8_t)~bytes[at] & UINT32_MAX << (tile.x % 8);
+    for (size_t left = size; open == 0; left--) {
+        if (left == 0) {
+            return tile;
+        }
+        at = at + 1 < size ? at + 1 : 0;
+        open = (uint8_t)~bytes[at];
+    }
+    return (qd_tile){(int32_t)(at % pitch * 8) + __builtin_ctz(open) - QD_LINE_MARGIN,
+                     (int32_t)(at / pitch) - 1};
+}
+
+/* Looks through ever larger squares round the tile, until none can hold a nearer one. */
+qd_tile qd_terrain_nearest_open(const qd_terrain *terrain, qd_tile tile) {
+    qd_tile nearest = tile;
+    int32_t least = INT32_MAX;
+    const int32_t last_ring = qd_max_i32(terrain->width, terrain->height);
+    for (int32_t ring = 0; ring < last_ring && ring * ring < least; ring++) {
+        for (int32_t dy = -ring; dy <= ring; dy++) {
+            const int32_t stride = dy == -ring || dy == ring ? 1 : 2 * ring;
+            for (int32_t dx = -ring; dx <= ring; dx += stride) {
+                const qd_tile other = {tile.x + dx, tile.y + dy};
+                if (dx * dx + dy * dy < least && qd_terrain_contains(terrain, other) &&
+                    !qd_terrain_is_blocked(terrain, other)) {
+                    least = dx * dx + dy * dy;
+                    nearest = other;
+                }
+            }
+        }
+    }
+    return nearest;
+}

@@ -101,6 +101,11 @@ void qd_terrain_set(qd_terrain *terrain, qd_tile tile, bool blocked);
 /* The directions in which a tile's neighbour is open. */
 uint32_t qd_terrain_open_around(const qd_terrain *terrain, qd_tile tile);
 
+/* Each takes a tile on the map, and gives it back if all are blocked. The first is the next open
+ * one in reading order, from that tile itself and round again. */
+qd_tile qd_terrain_next_open(const qd_terrain *terrain, qd_tile tile);
+qd_tile qd_terrain_nearest_open(const qd_terrain *terrain, qd_tile tile);
+
 /* Between terrains of one size. */
 static inline void qd_terrain_copy(qd_terrain *to, const qd_terrain *from) {
     memcpy(to->moves, from->moves, from->size);

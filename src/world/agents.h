@@ -1,7 +1,10 @@
-/* The agents' system, as the world calls it. Each does nothing if `world->agents` is NULL. */
+/* The agents' system: a crowd, and a body in the world for each of its agents.
+ *
+ * To show them, take qd_agents_crowd and see tiles/crowd.h, whose lengths are in tiles. */
 #ifndef QD_WORLD_AGENTS_H
 #define QD_WORLD_AGENTS_H
 
+#include "tiles/crowd.h"
 #include "world/state.h"
 
 /* First in each step, after qd_world_gather: plans, and sets each agent body's new position and
@@ -12,5 +15,18 @@ qd_status qd_agents_step(qd_world *world, qd_error *error);
 void qd_agents_map_will_change(qd_world *world);
 
 void qd_agents_destroy(qd_world *world);
+
+/* NULL without agents. It lasts until the agents are next set or restored. */
+qd_crowd *qd_agents_crowd(const qd_world *world);
+
+/* What they were last set to, with a count of 0 if never. Change it and set it to switch live. */
+qd_agents_def qd_agents_get_def(const qd_world *world);
+
+/* With that def, these words are the agents' whole state. False if memory ran out. */
+bool qd_agents_save(const qd_world *world, qd_memory *memory, qd_u32_array *words);
+
+/* Replaces the agents with saved ones. The world's map must be as it was. The words are checked. */
+qd_status qd_agents_restore(qd_world *world, const qd_agents_def *def, const uint32_t *words,
+                            uint32_t word_count, qd_error *error);
 
 #endif

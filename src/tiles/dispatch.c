@@ -1,0 +1,303 @@
+#include "tiles/dispatch.h"
+
+#include "base/error.h"
+#include "base/jobs.h"
+#include "base/thread.h"
+#include "tiles/searcher.h"
+
+enum {
+    WORK_BETWEEN_POLLS = 1 << 15,
+    PATH_TILES_A_UNIT = 4 /* handing a path over is work too */
+};
+
+typedef struct lane {
+    qd_dispatch *dispatch;
+    qd_searcher *searcher;
+    qd_lane_task task;
+    qd_lane_task task_before; /* this round */
+    bool holds_task;          /* the searcher stands exactly where `task` says */
+    qd_status status;         /* of its latest round */
+    qd_thread thread;
+} lane;
+
+struct qd_dispatch {
+    qd_dispatch_def def;
+    qd_memory *memory;
+    uint32_t lane_count, thread_count;
+    lane lanes[QD_MAX_SEARCH_WORKERS];
+    qd_monitor monitor; /* guards what follows */
+    uint64_t round;
+    uint32_t busy_threads;
+    bool is_open; /* the threads' latest round is still to be closed */
+    bool is_owed; /* it failed, and was undone */
+    bool is_quitting;
+};
+
+static void drop_task(lane *self) {
+    self->task = (qd_lane_task){QD_NO_AGENT, 0};
+    self->holds_task = false;
+}
+
+static qd_status load_task(lane *self) {
+    const qd_agent *agent = &self->dispatch->def.agents[self->task.agent];
+    qd_path_def request = self->dispatch->def.search;
+    request.start = agent->origin;
+    request.goal = agent->goal;
+    QD_TRY(qd_searcher_begin(self->searcher, &request, NULL));
+    QD_TRY(qd_searcher_run(self->searcher, self->task.work, NULL));
+    self->holds_task = true;
+    return QD_OK;
+}
+
+/* Works on the lane's task, and adds the work to `spent`. */
+static qd_status search(lane *self, uint64_t budget, uint64_t *spent) {
+    const qd_dispatch_def *def = &self->dispatch->def;
+    if (!self->holds_task) {
+        QD_TRY(load_task(self));
+    }
+    QD_TRY(qd_searcher_run(self->searcher, budget, NULL));
+    const qd_path *path = qd_searcher_path(self->searcher);
+    *spent += path->work - self->task.work + path->tile_count / PATH_TILES_A_UNIT;
+    self->task.work = path->work;
+    if (path->state != QD_PATH_SEARCHING) {
+        qd_agent *agent = &def->agents[self->task.agent];
+        qd_route_follow(&agent->route, path, def->leg_capacity);
+        agent->state = QD_AGENT_WALKING;
+        agent->has_new_path = true;
+        drop_task(self);
+    }
+    return QD_OK;
+}
+
+static qd_status serve(lane *self, const qd_interrupt *interrupt) {
+    const qd_dispatch_def *def = &self->dispatch->def;
+    const uint64_t budget = def->pattern == QD_PATTERN_BLOCKING ? UINT64_MAX : def->budget;
+    uint32_t place = (uint32_t)(self - self->dispatch->lanes);
+    self->task_before = self->task;
+    for (uint64_t spent = 0; spent < budget;) {
+        if (self->task.agent == QD_NO_AGENT) {
+            if (place >= def->queue->count) {
+                break;
+            }
+            self->task.agent = def->queue->items[place];
+            def->agents[self->task.agent].state = QD_AGENT_SEARCHING;
+            place += self->dispatch->lane_count;
+        }
+        if (spent >= WORK_BETWEEN_POLLS && qd_interrupt_requested(interrupt)) {
+            return QD_INTERRUPTED;
+        }
+        const uint64_t left = budget - spent;
+        QD_TRY(search(self, left < WORK_BETWEEN_POLLS ? left : WORK_BETWEEN_POLLS, &spent));
+    }
+    return QD_OK;
+}
+
+static void take_back(qd_agent *agent, qd_agent_state state) {
+    agent->state = state;
+    agent->has_new_path = false;
+    qd_route_stand(&agent->route, agent->route.tile);
+}
+
+static void undo_round(qd_dispatch *dispatch) {
+    const qd_dispatch_def *def = &dispatch->def;
+    for (uint32_t place = 0; place < def->queue->count; place++) {
+        take_back(&def->agents[def->queue->items[place]], QD_AGENT_WAITING);
+    }
+    for (lane *each = dispatch->lanes; each < dispatch->lanes + dispatch->lane_count; each++) {
+        each->task = each->task_before;
+        each->holds_task = false;
+        if (each->task.agent != QD_NO_AGENT) {
+            take_back(&def->agents[each->task.agent], QD_AGENT_SEARCHING);
+        }
+    }
+}
+
+/* Drops from the queue the agents that the lanes took, or undoes the round if a lane failed. */
+static qd_status close_round(qd_dispatch *dispatch) {
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        if (dispatch->lanes[i].status != QD_OK) {
+            undo_round(dispatch);
+            return dispatch->lanes[i].status;
+        }
+    }
+    qd_u32_array *queue = dispatch->def.queue;
+    uint32_t kept = 0;
+    for (uint32_t place = 0; place < queue->count; place++) {
+        queue->items[kept] = queue->items[place];
+        kept += dispatch->def.agents[queue->items[place]].state == QD_AGENT_WAITING;
+    }
+    queue->count = kept;
+    return QD_OK;
+}
+
+static qd_status run_round_here(qd_dispatch *dispatch) {
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        dispatch->lanes[i].status = serve(&dispatch->lanes[i], &dispatch->def.interrupt);
+    }
+    return close_round(dispatch);
+}
+
+static void *work(void *argument) {
+    lane *self = argument;
+    qd_dispatch *dispatch = self->dispatch;
+    qd_monitor_lock(&dispatch->monitor);
+    for (uint64_t served = 0; !dispatch->is_quitting;) {
+        if (served == dispatch->round) {
+            qd_monitor_wait(&dispatch->monitor);
+            continue;
+        }
+        served = dispatch->round;
+        qd_monitor_unlock(&dispatch->monitor);
+        self->status = serve(self, &(qd_interrupt){0});
+        qd_monitor_lock(&dispatch->monitor);
+        if (--dispatch->busy_threads == 0) {
+            qd_monitor_wake_all(&dispatch->monitor);
+        }
+    }
+    qd_monitor_unlock(&dispatch->monitor);
+    return NULL;
+}
+
+qd_status qd_dispatch_before_walking(qd_dispatch *dispatch) {
+    return dispatch->thread_count == 0 ? run_round_here(dispatch) : QD_OK;
+}
+
+void qd_dispatch_after_walking(qd_dispatch *dispatch) {
+    bool has_work = dispatch->def.queue->count > 0;
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        has_work |= dispatch->lanes[i].task.agent != QD_NO_AGENT;
+    }
+    if (dispatch->thread_count > 0 && has_work) {
+        qd_monitor_lock(&dispatch->monitor);
+        dispatch->round++;
+        dispatch->busy_threads = dispatch->thread_count;
+        dispatch->is_open = true;
+        qd_monitor_unlock(&dispatch->monitor);
+        qd_monitor_wake_all(&dispatch->monitor);
+    }
+}
+
+void qd_dispatch_wait(qd_dispatch *dispatch) {
+    qd_monitor_lock(&dispatch->monitor);
+    while (dispatch->busy_threads > 0) {
+        qd_monitor_wait(&dispatch->monitor);
+    }
+    if (dispatch->is_open) {
+        dispatch->is_open = false;
+        dispatch->is_owed = close_round(dispatch) != QD_OK;
+    }
+    qd_monitor_unlock(&dispatch->monitor);
+}
+
+qd_status qd_dispatch_finish(qd_dispatch *dispatch) {
+    qd_dispatch_wait(dispatch);
+    if (dispatch->is_owed) {
+        QD_TRY(run_round_here(dispatch));
+        dispatch->is_owed = false;
+    }
+    return QD_OK;
+}
+
+void qd_dispatch_recall(qd_dispatch *dispatch) {
+    qd_u32_array *queue = dispatch->def.queue;
+    for (uint32_t i = dispatch->lane_count; i-- > 0;) {
+        lane *each = &dispatch->lanes[i];
+        if (each->task.agent != QD_NO_AGENT) {
+            memmove(queue->items + 1, queue->items, queue->count++ * sizeof *queue->items);
+            queue->items[0] = each->task.agent;
+            dispatch->def.agents[each->task.agent].state = QD_AGENT_WAITING;
+            drop_task(each);
+        }
+    }
+    dispatch->is_owed = false;
+}
+
+void qd_dispatch_withdraw(qd_dispatch *dispatch, uint32_t agent) {
+    qd_u32_array *queue = dispatch->def.queue;
+    for (uint32_t place = 0; place < queue->count; place++) {
+        if (queue->items[place] == agent) {
+            queue->count--;
+            memmove(&queue->items[place], &queue->items[place + 1],
+                    (queue->count - place) * sizeof *queue->items);
+        }
+    }
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        if (dispatch->lanes[i].task.agent == agent) {
+            drop_task(&dispatch->lanes[i]);
+        }
+    }
+    dispatch->is_owed = false;
+}
+
+static qd_status start_lanes(qd_dispatch *dispatch, qd_error *error) {
+    const qd_dispatch_def *def = &dispatch->def;
+    const qd_allocator allocator = qd_memory_allocator(dispatch->memory);
+    const bool has_threads =
+        def->pattern == QD_PATTERN_OFFLOADED || def->pattern == QD_PATTERN_POOL;
+    for (lane *each = dispatch->lanes; each < dispatch->lanes + dispatch->lane_count; each++) {
+        *each = (lane){.dispatch = dispatch, .task.agent = QD_NO_AGENT};
+        QD_TRY(qd_searcher_create(def->map, &allocator, &each->searcher, error));
+        if (!qd_searcher_prepare(each->searcher, def->search.search)) {
+            return QD_FAIL_MEMORY(error);
+        }
+        if (has_threads && !qd_thread_start(&each->thread, work, each)) {
+            return QD_FAIL(error, QD_ERROR_SYSTEM, "the system would not start a search worker");
+        }
+        dispatch->thread_count += has_threads;
+    }
+    return QD_OK;
+}
+
+qd_status qd_dispatch_create(const qd_dispatch_def *def, qd_memory *memory, qd_dispatch **dispatch,
+                             qd_error *error) {
+    qd_dispatch *made = qd_allocate(memory, 1, sizeof *made);
+    if (made == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    made->def = *def;
+    made->memory = memory;
+    made->lane_count = def->pattern == QD_PATTERN_POOL ? def->workers : 1;
+    qd_monitor_init(&made->monitor);
+    const qd_status status = start_lanes(made, error);
+    if (status != QD_OK) {
+        qd_dispatch_destroy(made);
+        return status;
+    }
+    *dispatch = made;
+    return QD_OK;
+}
+
+void qd_dispatch_destroy(qd_dispatch *dispatch) {
+    if (dispatch == NULL) {
+        return;
+    }
+    qd_monitor_lock(&dispatch->monitor);
+    dispatch->is_quitting = true;
+    qd_monitor_wake_all(&dispatch->monitor);
+    qd_monitor_unlock(&dispatch->monitor);
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        if (i < dispatch->thread_count) {
+            qd_thread_join(dispatch->lanes[i].thread);
+        }
+        qd_searcher_destroy(dispatch->lanes[i].searcher);
+    }
+    qd_monitor_destroy(&dispatch->monitor);
+    qd_free(dispatch->memory, dispatch);
+}
+
+uint32_t qd_dispatch_lane_count(const qd_dispatch *dispatch) {
+    return dispatch->lane_count;
+}
+
+qd_lane_task qd_dispatch_task(const qd_dispatch *dispatch, uint32_t lane_index) {
+    return dispatch->lanes[lane_index].task;
+}
+
+qd_status qd_dispatch_resume(qd_dispatch *dispatch, uint32_t lane_index, qd_lane_task task) {
+    dispatch->lanes[lane_index].task = task;
+    return load_task(&dispatch->lanes[lane_index]);
+}
+
+const qd_searcher *qd_dispatch_searcher(const qd_dispatch *dispatch, uint32_t lane_index) {
+    return dispatch->lanes[lane_index].searcher;
+}

@@ -1,0 +1,190 @@
+#include "world/agents.h"
+
+#include "base/def.h"
+#include "tiles/crowd_state.h"
+#include "world/body.h"
+
+static const double DEFAULT_SPEED_IN_TILES = 4;
+static const double DEFAULT_RADIUS_IN_TILES = 0.4;
+
+struct qd_agents {
+    qd_agents_def def;
+    qd_crowd *crowd; /* NULL if the count is 0 */
+    QD_ARRAY(qd_entity) bodies;
+};
+
+qd_crowd *qd_agents_crowd(const qd_world *world) {
+    return world->agents != NULL ? world->agents->crowd : NULL;
+}
+
+qd_agents_def qd_agents_get_def(const qd_world *world) {
+    return world->agents != NULL ? world->agents->def : qd_agents_def_default();
+}
+
+static double speed_of(const qd_world *world, const qd_agents_def *def) {
+    return def->speed > 0 ? def->speed : DEFAULT_SPEED_IN_TILES * world->def.tile_size;
+}
+
+static qd_vec2 position_of(const qd_world *world, const qd_agent *agent) {
+    return qd_scale(qd_route_position(&agent->route), world->def.tile_size);
+}
+
+static qd_vec2 velocity_of(const qd_agent *agent, double speed) {
+    return agent->has_new_path ? (qd_vec2){0, 0} : qd_scale(qd_route_heading(&agent->route), speed);
+}
+
+static void free_agents(qd_world *world, struct qd_agents *agents) {
+    if (agents != NULL) {
+        qd_crowd_destroy(agents->crowd);
+        QD_ARRAY_FREE(&world->memory, &agents->bodies);
+        qd_free(&world->memory, agents);
+    }
+}
+
+static void remove_agents(qd_world *world, struct qd_agents *agents) {
+    for (uint32_t i = agents != NULL ? agents->bodies.count : 0; i-- > 0;) {
+        (void)qd_entity_destroy(world->ecs, agents->bodies.items[i], NULL);
+    }
+    free_agents(world, agents);
+}
+
+void qd_agents_destroy(qd_world *world) {
+    free_agents(world, world->agents);
+    world->agents = NULL;
+}
+
+static qd_status check_def(const qd_world *world, const qd_agents_def *def, qd_error *error) {
+    QD_TRY(qd_crowd_check_def(def, error));
+    if (def->count == 0) {
+        return QD_OK;
+    }
+    if (world->map == NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "agents need a tile map to walk on, and this world has none");
+    }
+    if (world->def.solver == QD_SOLVER_EXACT) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "the exact solver cannot do agents; use the stepped one, or no agents");
+    }
+    if (!(def->speed >= 0 && def->speed <= QD_MAX_MAGNITUDE)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "the agents' speed is %g; it must be from 0 to %g",
+                       def->speed, QD_MAX_MAGNITUDE);
+    }
+    if (!(def->radius >= 0 && def->radius <= world->def.tile_size / 2)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the agents' radius is %g; to pass between walls it must be from 0 to half "
+                       "a tile, %g",
+                       def->radius, world->def.tile_size / 2);
+    }
+    return QD_OK;
+}
+
+/* `words` is NULL for new agents. */
+static qd_status populate(qd_world *world, struct qd_agents *agents, const uint32_t *words,
+                          uint32_t word_count, qd_error *error) {
+    const qd_agents_def *def = &agents->def;
+    const qd_allocator allocator = qd_memory_allocator(&world->memory);
+    QD_TRY(qd_crowd_create(world->map, def, world->def.seed, &allocator, world->def.interrupt,
+                           &agents->crowd, error));
+    if (words != NULL) {
+        QD_TRY(qd_crowd_import(agents->crowd, words, word_count, error));
+    } else if (qd_tilemap_is_blocked(world->map, agents->crowd->agents[0].route.tile)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "every tile of the map is a wall, so agents have nowhere to stand");
+    }
+    if (!QD_ARRAY_RESERVE(&world->memory, &agents->bodies, def->count)) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const double radius =
+        def->radius > 0 ? def->radius : DEFAULT_RADIUS_IN_TILES * world->def.tile_size;
+    for (uint32_t i = 0; i < def->count; i++, agents->bodies.count++) {
+        const qd_agent *agent = &agents->crowd->agents[i];
+        qd_entity *body = &agents->bodies.items[i];
+        QD_TRY(qd_world_add_agent_body(world, i, position_of(world, agent), radius, NULL, 0, body,
+                                       error));
+        *QD_GET(qd_vec2, world->ecs, *body, world->columns.body.velocity) =
+            velocity_of(agent, speed_of(world, def));
+    }
+    return QD_OK;
+}
+
+qd_status qd_agents_restore(qd_world *world, const qd_agents_def *def, const uint32_t *words,
+                            uint32_t word_count, qd_error *error) {
+    QD_TRY(check_def(world, def, error));
+    struct qd_agents *made = qd_allocate(&world->memory, 1, sizeof *made);
+    if (made == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    made->def = *def;
+    const qd_status status =
+        def->count > 0 ? populate(world, made, words, word_count, error) : QD_OK;
+    remove_agents(world, status == QD_OK ? world->agents : made);
+    world->agents = status == QD_OK ? made : world->agents;
+    return status;
+}
+
+bool qd_agents_save(const qd_world *world, qd_memory *memory, qd_u32_array *words) {
+    words->count = 0;
+    return qd_agents_crowd(world) == NULL || qd_crowd_export(world->agents->crowd, memory, words);
+}
+
+qd_status qd_world_set_agents(qd_world *world, const qd_agents_def *def, qd_error *error) {
+    qd_agents_def full;
+    QD_TRY(qd_def_read(&full, sizeof full, def, "qd_agents_def", error));
+    qd_crowd *crowd = qd_agents_crowd(world);
+    if (crowd == NULL || full.count != crowd->def.count || full.radius != crowd->def.radius) {
+        return qd_agents_restore(world, &full, NULL, 0, error);
+    }
+    QD_TRY(check_def(world, &full, error));
+    QD_TRY(qd_crowd_switch(crowd, &full, error));
+    world->agents->def = full;
+    return QD_OK;
+}
+
+qd_status qd_agents_step(qd_world *world, qd_error *error) {
+    qd_crowd *crowd = qd_agents_crowd(world);
+    if (crowd == NULL) {
+        return QD_OK;
+    }
+    const double speed = speed_of(world, &crowd->def);
+    QD_TRY(qd_crowd_step(crowd, speed * world->def.dt / world->def.tile_size, error));
+    for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
+        const qd_body_slice *slice = &world->bodies.slices[i];
+        for (uint32_t row = 0; slice->role == QD_ROLE_AGENT && row < slice->count; row++) {
+            const qd_agent *agent = &crowd->agents[slice->id[row] - QD_FIRST_AGENT_ID];
+            slice->position[row] = position_of(world, agent);
+            slice->velocity[row] = velocity_of(agent, speed);
+        }
+    }
+    qd_crowd_end_step(crowd);
+    return QD_OK;
+}
+
+void qd_agents_map_will_change(qd_world *world) {
+    if (qd_agents_crowd(world) != NULL) {
+        qd_crowd_map_will_change(world->agents->crowd);
+    }
+}
+
+qd_status qd_world_send_agent(qd_world *world, uint32_t agent, qd_tile goal, qd_error *error) {
+    if (qd_agents_crowd(world) == NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "this world has no agents");
+    }
+    return qd_crowd_send(world->agents->crowd, agent, goal, error);
+}
+
+bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *info) {
+    const qd_crowd *crowd = qd_agents_crowd(world);
+    if (crowd == NULL || agent >= crowd->stats.count) {
+        return false;
+    }
+    qd_crowd_wait(crowd);
+    const qd_agent *found = &crowd->agents[agent];
+    *info = (qd_agent_info){found->state, found->waited, found->goal, position_of(world, found)};
+    return true;
+}
+
+const qd_agents_stats *qd_world_get_agents_stats(const qd_world *world) {
+    static const qd_agents_stats none = {0};
+    return qd_agents_crowd(world) != NULL ? &world->agents->crowd->stats : &none;
+}
