@@ -99,6 +99,19 @@ static bool scan_contains(const path *p, qd_vec2 point) {
     return false;
 }
 
+/* A scan tuned for this one query: it dismisses most segments by the distance to their line. */
+static bool tuned_scan_contains(const path *p, qd_vec2 point) {
+    for (const qd_segment *s = p->segments; s < p->segments + p->segment_count; s++) {
+        const qd_vec2 along = qd_sub(s->to, s->from);
+        const double aside = qd_cross(along, qd_sub(point, s->from));
+        if (aside * aside <= RADIUS * RADIUS * qd_dot(along, along) &&
+            qd_segment_distance_squared(*s, point) <= RADIUS * RADIUS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void query_hierarchy(void *user) {
     path *p = user;
     for (uint32_t i = 0; i < QUERIES; i++) {
@@ -107,11 +120,11 @@ static void query_hierarchy(void *user) {
 }
 
 /* Milliseconds a query. */
-static double time_and_check_scan(const path *p) {
+static double time_and_check_scan(const path *p, bool (*scan)(const path *p, qd_vec2 point)) {
     bool answers[SCANNED_QUERIES];
     const double start = qd_clock_ms();
     for (uint32_t i = 0; i < SCANNED_QUERIES; i++) {
-        answers[i] = scan_contains(p, p->queries[i]);
+        answers[i] = scan(p, p->queries[i]);
     }
     const double elapsed = qd_clock_ms() - start;
     for (uint32_t i = 0; i < SCANNED_QUERIES; i++) {
@@ -146,12 +159,14 @@ static void compare_queries(void) {
         build_list(&p);
         build_hierarchy(&p);
         choose_queries(&p, is_near);
-        const double scan = time_and_check_scan(&p);
+        const double scan = time_and_check_scan(&p, scan_contains);
+        const double tuned = time_and_check_scan(&p, tuned_scan_contains);
         const double tree = bench_time(query_hierarchy, &p, BUDGET_MS).median / QUERIES;
         const double target = is_near ? 3000 : 10000;
-        bench_row("%s | %s | %s | %s | %s | %s, %s", name, where, bench_figure(scan * 1e3).text,
-                  bench_figure(tree * 1e3).text, bench_ratio(scan / tree).text,
-                  bench_ratio(target).text, bench_at_least(scan / tree, target));
+        bench_row("%s | %s | %s | %s | %s | %s, %s | %s", name, where,
+                  bench_figure(scan * 1e3).text, bench_figure(tree * 1e3).text,
+                  bench_ratio(scan / tree).text, bench_ratio(target).text,
+                  bench_at_least(scan / tree, target), bench_ratio(tuned / tree).text);
         free_path(&p);
     }
 }
@@ -160,7 +175,8 @@ int main(int argc, char **argv) {
     const bench_table tables[] = {
         {"polyline-build", "segments | plain pass, ms | hierarchy, ms | ratio | at most 2×",
          compare_builds},
-        {"polyline-contains", "path | points | scan, µs | hierarchy, µs | faster by | target",
+        {"polyline-contains",
+         "path | points | scan, µs | hierarchy, µs | faster by | target | against a tuned scan",
          compare_queries},
     };
     return bench_main(argc, argv, tables, QD_COUNT_OF(tables));

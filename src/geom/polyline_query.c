@@ -30,7 +30,9 @@ typedef struct point_query {
 } point_query;
 
 static inline double distance_cost(const qd_walk *walk, qd_box box) {
-    return qd_box_distance_squared(box, ((const point_query *)walk)->point);
+    const qd_vec2 point = ((const point_query *)walk)->point;
+    const qd_vec2 gap = qd_sub(point, qd_clamp_to_box(point, box));
+    return qd_dot(gap, gap);
 }
 
 static inline qd_walk_turn visit_nearest(qd_walk *walk, qd_walk_node node, uint32_t first,
@@ -48,13 +50,19 @@ static inline qd_walk_turn visit_contains(qd_walk *walk, qd_walk_node node, uint
                                           uint32_t last) {
     const point_query *query = (const point_query *)walk;
     tell(query->listener, walk->polyline, node);
+    /* If even its farthest corner is within reach, so is whatever it holds. */
+    const qd_box box = qd_walk_box(walk->polyline, node);
+    const qd_vec2 farthest = {qd_max(query->point.x - box.min.x, box.max.x - query->point.x),
+                              qd_max(query->point.y - box.min.y, box.max.y - query->point.y)};
+    if (qd_dot(farthest, farthest) <= walk->limit) {
+        return QD_WALK_STOP;
+    }
+    double least = INFINITY;
     for (uint32_t i = first; node.height == 0 && i <= last; i++) {
         const qd_segment segment = qd_polyline_segment(walk->polyline, i);
-        if (qd_segment_distance_squared(segment, query->point) <= walk->limit) {
-            return QD_WALK_STOP;
-        }
+        least = qd_min(least, qd_segment_distance_squared(segment, query->point));
     }
-    return QD_WALK_ENTER;
+    return least <= walk->limit ? QD_WALK_STOP : QD_WALK_ENTER;
 }
 
 bool qd_polyline_trace_contains(const qd_polyline *polyline, qd_vec2 point,
@@ -62,7 +70,7 @@ bool qd_polyline_trace_contains(const qd_polyline *polyline, qd_vec2 point,
     const double limit = polyline->radius * polyline->radius;
     point_query query = {{polyline, limit, UINT32_MAX}, point, {visited, user}};
     return qd_vec2_is_finite(point) &&
-           !qd_polyline_walk(&query.walk, distance_cost, visit_contains);
+           !qd_polyline_walk(&query.walk, QD_WALK_ALONG_PATH, distance_cost, visit_contains);
 }
 
 bool qd_polyline_contains(const qd_polyline *polyline, qd_vec2 point) {
@@ -74,7 +82,7 @@ bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
                                void *user) {
     point_query query = {{polyline, INFINITY, UINT32_MAX}, point, {visited, user}};
     if (qd_vec2_is_finite(point)) {
-        qd_polyline_walk(&query.walk, distance_cost, visit_nearest);
+        qd_polyline_walk(&query.walk, QD_WALK_CHEAPEST_FIRST, distance_cost, visit_nearest);
     }
     const uint32_t index = query.walk.tie;
     if (index == UINT32_MAX) {
@@ -135,7 +143,7 @@ bool qd_polyline_ray(const qd_polyline *polyline, qd_vec2 origin, qd_vec2 direct
                        direction,
                        {0, 0},
                        polyline->radius + rounding * scale};
-    qd_polyline_walk(&query.walk, ray_cost, visit_ray);
+    qd_polyline_walk(&query.walk, QD_WALK_CHEAPEST_FIRST, ray_cost, visit_ray);
     if (query.walk.tie == UINT32_MAX) {
         return false;
     }
@@ -176,7 +184,7 @@ void qd_polyline_query_box(const qd_polyline *polyline, qd_box box, qd_segment_f
                            void *user) {
     box_query query = {{polyline, 0, UINT32_MAX}, box, .report = report, .user = user};
     if (box.min.x <= box.max.x && box.min.y <= box.max.y) {
-        qd_polyline_walk(&query.walk, overlap_cost, visit_box);
+        qd_polyline_walk(&query.walk, QD_WALK_ALONG_PATH, overlap_cost, visit_box);
     }
 }
 
@@ -195,7 +203,7 @@ static qd_walk_turn visit_outline(qd_walk *walk, qd_walk_node node, uint32_t fir
 void qd_polyline_outline(const qd_polyline *polyline, qd_box view, double detail,
                          qd_segment_fn *report, void *user) {
     box_query query = {{polyline, 0, UINT32_MAX}, view, report, user, .detail = detail};
-    qd_polyline_walk(&query.walk, overlap_cost, visit_outline);
+    qd_polyline_walk(&query.walk, QD_WALK_ALONG_PATH, overlap_cost, visit_outline);
 }
 
 static qd_walk_turn visit_level(qd_walk *walk, qd_walk_node node, uint32_t first, uint32_t last) {
@@ -216,6 +224,6 @@ void qd_polyline_list_level(const qd_polyline *polyline, uint32_t depth, qd_box 
                            view,
                            .height = polyline->level_count - 1 - depth,
                            .listener = {report, user}};
-        qd_polyline_walk(&query.walk, overlap_cost, visit_level);
+        qd_polyline_walk(&query.walk, QD_WALK_ALONG_PATH, overlap_cost, visit_level);
     }
 }

@@ -4,6 +4,10 @@
 
 #include "geom/polyline.h"
 
+enum {
+    QD_WALK_COLD_HEIGHT = 3
+};
+
 typedef struct qd_walk_node {
     double cost; /* no segment under it costs less */
     uint32_t height, index;
@@ -33,9 +37,43 @@ static inline qd_box qd_walk_box(const qd_polyline *polyline, qd_walk_node node)
     return polyline->nodes[polyline->level_start[node.height] + node.index];
 }
 
-/* Depth first: cheaper children first, and equal ones in path order. False if it was stopped. */
-static QD_ALWAYS_INLINE bool qd_polyline_walk(qd_walk *walk, qd_walk_cost_fn *cost_of,
-                                              qd_walk_visit_fn *visit) {
+/* The lowest levels of a long path are not in the cache. Asking for all that lies two levels below
+ * a node, while its children are being judged, hides one wait behind another. */
+static QD_ALWAYS_INLINE void qd_walk_prefetch(const qd_polyline *polyline, uint32_t height,
+                                              uint32_t first, uint32_t last) {
+    const char *begin = (const char *)&polyline->points[first];
+    const char *end = (const char *)&polyline->points[last + 1];
+    if (height > 1) {
+        const qd_box *level = &polyline->nodes[polyline->level_start[height - 2]];
+        begin = (const char *)&level[first >> qd_polyline_shift(height - 2)];
+        end = (const char *)&level[last >> qd_polyline_shift(height - 2)];
+    }
+    for (ptrdiff_t offset = 0; offset < end - begin; offset += QD_CACHE_LINE) {
+        __builtin_prefetch(begin + offset);
+    }
+    __builtin_prefetch(end);
+}
+
+/* Dearest first, and stable, since the stack is taken from its end. */
+static inline void qd_walk_sort(qd_walk_node *nodes, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        const qd_walk_node node = nodes[i];
+        uint32_t place = i;
+        for (; place > 0 && nodes[place - 1].cost < node.cost; place--) {
+            nodes[place] = nodes[place - 1];
+        }
+        nodes[place] = node;
+    }
+}
+
+typedef enum qd_walk_order {
+    QD_WALK_ALONG_PATH,
+    QD_WALK_CHEAPEST_FIRST /* pays where the limit tightens */
+} qd_walk_order;
+
+/* Depth first. False if it was stopped. */
+static QD_ALWAYS_INLINE bool qd_polyline_walk(qd_walk *walk, qd_walk_order order,
+                                              qd_walk_cost_fn *cost_of, qd_walk_visit_fn *visit) {
     const qd_polyline *polyline = walk->polyline;
     qd_walk_node stack[QD_POLYLINE_MAX_LEVELS * QD_POLYLINE_FAN];
     uint32_t waiting = 0;
@@ -60,18 +98,19 @@ static QD_ALWAYS_INLINE bool qd_polyline_walk(qd_walk *walk, qd_walk_cost_fn *co
         if (turn == QD_WALK_SKIP || node.height == 0) {
             continue;
         }
+        if (node.height <= QD_WALK_COLD_HEIGHT) {
+            qd_walk_prefetch(polyline, node.height, first, last);
+        }
         const uint32_t shift = qd_polyline_shift(node.height - 1);
         const uint32_t bottom = waiting;
-        for (uint32_t index = first >> shift; index <= last >> shift; index++) {
+        for (uint32_t index = (last >> shift) + 1; index-- > first >> shift;) {
             qd_walk_node child = {0, node.height - 1, index};
             child.cost = cost_of(walk, qd_walk_box(polyline, child));
-            if (child.cost <= walk->limit) {
-                uint32_t place = waiting++;
-                for (; place > bottom && stack[place - 1].cost <= child.cost; place--) {
-                    stack[place] = stack[place - 1];
-                }
-                stack[place] = child;
-            }
+            stack[waiting] = child;
+            waiting += child.cost <= walk->limit;
+        }
+        if (order == QD_WALK_CHEAPEST_FIRST) {
+            qd_walk_sort(stack + bottom, waiting - bottom);
         }
     }
     return true;

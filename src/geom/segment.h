@@ -13,16 +13,16 @@ static inline qd_box qd_segment_bounds(qd_segment segment) {
     return qd_box_union(qd_box_of_point(segment.from), qd_box_of_point(segment.to));
 }
 
+static inline qd_vec2 qd_clamp_to_box(qd_vec2 point, qd_box box) {
+    return (qd_vec2){qd_clamp(point.x, box.min.x, box.max.x),
+                     qd_clamp(point.y, box.min.y, box.max.y)};
+}
+
 /* Exact at 0 and 1, and within the segment's bounds whatever the rounding. So the distance to any
  * box round the segment is never more than the distance to this point. */
 static inline qd_vec2 qd_segment_at(qd_segment segment, double fraction) {
-    if (fraction >= 1) {
-        return segment.to;
-    }
-    const qd_box box = qd_segment_bounds(segment);
-    const qd_vec2 point = qd_add_scaled(segment.from, qd_sub(segment.to, segment.from), fraction);
-    return (qd_vec2){qd_clamp(point.x, box.min.x, box.max.x),
-                     qd_clamp(point.y, box.min.y, box.max.y)};
+    const qd_vec2 point = qd_add_scaled(qd_scale(segment.from, 1 - fraction), segment.to, fraction);
+    return qd_clamp_to_box(point, qd_segment_bounds(segment));
 }
 
 /* How far along it, from 0 to 1, the point nearest to `point` is. */
@@ -30,7 +30,9 @@ static inline double qd_segment_nearest_fraction(qd_segment segment, qd_vec2 poi
     const qd_vec2 along = qd_sub(segment.to, segment.from);
     const double reach = qd_dot(qd_sub(point, segment.from), along);
     const double length_squared = qd_dot(along, along);
-    return reach <= 0 ? 0 : reach >= length_squared ? 1 : reach / length_squared;
+    /* Written so that it compiles to no branch: which end is nearer cannot be predicted. */
+    const double forward = (reach + fabs(reach)) / 2;
+    return qd_min(forward, length_squared) / (length_squared + DBL_MIN);
 }
 
 static inline double qd_segment_distance_squared(qd_segment segment, qd_vec2 point) {
