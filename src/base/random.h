@@ -4,16 +4,25 @@
 
 #include <quadrille/base.h>
 
+#include <string.h>
+
 /* Any value is a valid seed. */
 typedef struct qd_random {
     uint64_t state;
 } qd_random;
 
-/* Scrambles `bits` one to one; also the step of the state hash. */
+/* Scrambles `bits` one to one. */
 static inline uint64_t qd_mix(uint64_t bits) {
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
     return bits ^ (bits >> 31);
+}
+
+/* Folds the exact bits of `value` into a hash. */
+static inline uint64_t qd_mix_vec2(uint64_t hash, qd_vec2 value) {
+    uint64_t bits[2];
+    memcpy(bits, &value, sizeof bits);
+    return qd_mix(qd_mix(hash + bits[0]) + bits[1]);
 }
 
 static inline uint64_t qd_random_bits(qd_random *random) {

@@ -117,6 +117,11 @@ typedef struct qd_tally {
     QD_ARRAY(qd_impact) impacts;
 } qd_tally;
 
+static inline void qd_tally_clear(qd_tally *tally) {
+    *tally = (qd_tally){.impact_memory = tally->impact_memory, .impacts = tally->impacts};
+    tally->impacts.count = 0;
+}
+
 static inline void qd_tally_impact(qd_tally *tally, qd_impact impact) {
     *(impact.b == QD_EDGE_ITEM ? &tally->wall_collisions : &tally->collisions) += 1;
     if (tally->impact_memory != NULL) {

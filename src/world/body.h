@@ -38,6 +38,14 @@ qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t ext
 /* Removes the user's bodies, except polylines. */
 void qd_world_clear_bodies(qd_world *world);
 
+/* The body that stands for a polyline, which the caller keeps alive. `body` may be NULL. */
+qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
+                                     qd_error *error);
+
+/* The body of the map's wall number `index`. */
+qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd_entity *body,
+                                 qd_error *error);
+
 /* The body of agent number `index`. `extra` lists more components to give it. */
 qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
                                   const qd_component *extra, uint32_t extra_count, qd_entity *body,

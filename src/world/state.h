@@ -3,7 +3,9 @@
 #define QD_WORLD_STATE_H
 
 #include "base/random.h"
-#include "physics/bodies.h"
+#include "physics/stepped.h"
+#include "world/gather.h"
+#include "world/sorter.h"
 
 #include <quadrille/world.h>
 
@@ -63,15 +65,16 @@ struct qd_world {
     qd_tilemap *map;  /* may be NULL */
     qd_tally tally;   /* of the latest step */
 
-    struct qd_gathering *gathering;
-    struct qd_stepped *stepped;
+    qd_gathering gathering;
+    qd_stepped stepped;
+    qd_sorter sorter;
     struct qd_exact_system *exact; /* NULL unless that solver has run */
     struct qd_agents *agents;      /* NULL without agents */
     struct qd_paths *paths;        /* the polylines */
-    struct qd_sorter *sorter;
     QD_ARRAY(qd_entity) walls;
     bool are_walls_stale;
     QD_ARRAY(qd_collision) collisions;
+    qd_keyed_array collision_order;
     char broad_spec[128];
 };
 

@@ -1,0 +1,169 @@
+#include "physics/obstacles.h"
+
+#include "base/error.h"
+#include "geom/segment.h"
+
+qd_status qd_obstacles_update(qd_obstacles *obstacles, const qd_bodies *bodies, qd_memory *memory,
+                              qd_kernels kernels, qd_error *error) {
+    obstacles->bodies = bodies;
+    if (obstacles->version == bodies->static_version) {
+        return QD_OK;
+    }
+    if (obstacles->index == NULL && bodies->static_count > 0) {
+        qd_broad_def def = qd_broad_def_default();
+        def.allocator = qd_memory_allocator(memory);
+        def.kernels = kernels;
+        QD_TRY(qd_broad_create(&def, &obstacles->index, error));
+    }
+    if (obstacles->index != NULL) {
+        QD_TRY(
+            qd_broad_build(obstacles->index, bodies, bodies->static_count, qd_bodies_box, error));
+    }
+    obstacles->bounds = QD_BOX_EMPTY;
+    for (uint32_t item = 0; item < bodies->static_count; item++) {
+        obstacles->bounds = qd_box_union(obstacles->bounds, qd_bodies_box(bodies, item));
+    }
+    obstacles->version = bodies->static_version;
+    return QD_OK;
+}
+
+void qd_obstacles_release(qd_obstacles *obstacles) {
+    qd_broad_destroy(obstacles->index);
+}
+
+/* Looks for the deepest overlap, or with a sweep for the earliest hit. It works among the obstacles
+ * as they are stored, so in periodic space it is the moving piece that is shifted. */
+typedef struct search {
+    const qd_bodies *bodies;
+    qd_piece piece;
+    qd_vec2 shift; /* from the stored obstacles to the copies being searched */
+    bool is_sweep;
+    qd_vec2 travel;
+    qd_box region;
+
+    uint32_t item, id; /* the body being looked at */
+    double radius;     /* if it is a polyline */
+
+    bool found;
+    double best_score; /* lower is better */
+    uint32_t best_id;
+    qd_obstacle_hit best;
+} search;
+
+static void offer(search *self, const qd_contact *contact, double fraction) {
+    const double score = self->is_sweep ? fraction : -contact->depth;
+    if (score < self->best_score ||
+        (self->found && score == self->best_score && self->id < self->best_id)) {
+        self->found = true;
+        self->best_score = score;
+        self->best_id = self->id;
+        self->best = (qd_obstacle_hit){self->item, *contact, fraction};
+        self->best.contact.point = qd_add(contact->point, self->shift);
+    }
+}
+
+static void try_piece(search *self, const qd_piece *other) {
+    qd_contact contact;
+    double fraction = 0;
+    if (self->is_sweep ? qd_piece_sweep(&self->piece, self->travel, other, &fraction, &contact)
+                       : qd_piece_contact(&self->piece, other, &contact)) {
+        offer(self, &contact, fraction);
+    }
+}
+
+/* A circle may have a thousand short segments within reach, so it does without the shape table. */
+static void try_segment_with_circle(search *self, qd_segment segment) {
+    const qd_vec2 centre = self->piece.position;
+    const double slop = 2 * QD_TOUCH_TOLERANCE * self->piece.half.x;
+    const double reach = self->piece.half.x + self->radius - slop;
+    const qd_capsule_hit hit =
+        self->is_sweep ? qd_capsule_ray(segment, reach, centre, self->travel) : (qd_capsule_hit){0};
+    if (hit.t == 0) {
+        const qd_vec2 nearest =
+            qd_segment_at(segment, qd_segment_nearest_fraction(segment, centre));
+        const qd_piece disc = qd_piece_circle(nearest, self->radius);
+        try_piece(self, &disc);
+    } else if (hit.t <= 1) {
+        const qd_vec2 normal = qd_negate(hit.normal);
+        const qd_vec2 stop = qd_add_scaled(centre, self->travel, hit.t);
+        offer(self, &(qd_contact){normal, qd_add_scaled(stop, normal, self->piece.half.x), slop},
+              hit.t);
+    }
+}
+
+static bool try_segment(void *user, uint32_t index, qd_vec2 from, qd_vec2 to) {
+    (void)index;
+    search *self = user;
+    if (self->piece.is_circle) {
+        try_segment_with_circle(self, (qd_segment){from, to});
+    } else {
+        const double values[] = {from.x, from.y, to.x, to.y, self->radius};
+        const qd_piece segment = {
+            .shape = qd_shape_segment(), .geometry = {values, QD_COUNT_OF(values)}, .turn = {1, 0}};
+        try_piece(self, &segment);
+    }
+    return true;
+}
+
+static bool try_body(void *user, uint32_t item) {
+    search *self = user;
+    const qd_body_ref body = qd_bodies_at(self->bodies, item);
+    self->item = item;
+    self->id = body.slice->id[body.row];
+    if (body.slice->polyline != NULL) {
+        const qd_polyline *polyline = body.slice->polyline[body.row];
+        self->radius = qd_polyline_radius(polyline);
+        qd_polyline_query_box(polyline, self->region, try_segment, self);
+    } else {
+        const qd_piece other = qd_piece_of(self->bodies, body);
+        try_piece(self, &other);
+    }
+    return true;
+}
+
+static void place(search *self, qd_vec2 position, qd_vec2 shift) {
+    self->shift = shift;
+    self->piece.position = qd_sub(position, shift);
+    const qd_box start = qd_box_around(self->piece.position, self->piece.half);
+    self->region = qd_box_union(start, qd_box_shifted(start, self->travel));
+}
+
+static bool search_all(search *self, const qd_obstacles *obstacles, qd_obstacle_hit *hit) {
+    const qd_space *space = &obstacles->bodies->space;
+    const qd_vec2 position = self->piece.position;
+    const int copies = space->is_periodic ? 1 : 0;
+    for (int y = -copies; y <= copies; y++) {
+        for (int x = -copies; x <= copies; x++) {
+            place(self, position, (qd_vec2){x * space->size.x, y * space->size.y});
+            if (qd_box_overlaps(self->region, obstacles->bounds)) {
+                qd_broad_query_box(obstacles->index, self->region, try_body, self);
+            }
+        }
+    }
+    *hit = self->best;
+    return self->found;
+}
+
+bool qd_obstacles_deepest(const qd_obstacles *obstacles, const qd_piece *piece, double least_depth,
+                          qd_obstacle_hit *hit) {
+    search self = {.bodies = obstacles->bodies, .piece = *piece, .best_score = -least_depth};
+    return search_all(&self, obstacles, hit);
+}
+
+bool qd_obstacles_first(const qd_obstacles *obstacles, const qd_piece *piece, qd_vec2 travel,
+                        qd_obstacle_hit *hit) {
+    search self = {.bodies = obstacles->bodies,
+                   .piece = *piece,
+                   .is_sweep = true,
+                   .travel = travel,
+                   .best_score = INFINITY};
+    return search_all(&self, obstacles, hit);
+}
+
+bool qd_body_overlaps(const qd_bodies *bodies, uint32_t item, qd_vec2 shift,
+                      const qd_piece *piece) {
+    search self = {.bodies = bodies, .piece = *piece};
+    place(&self, piece->position, shift);
+    try_body(&self, item);
+    return self.found;
+}

@@ -1,0 +1,80 @@
+#include "physics/piece.h"
+
+/* Room for a circle's or box's values, which its piece does not store. */
+typedef struct plain_values {
+    double values[2];
+} plain_values;
+
+static qd_convex convex_of(const qd_piece *piece, plain_values *storage) {
+    if (piece->shape != NULL) {
+        return (qd_convex){piece->shape, piece->geometry, piece->position, piece->turn};
+    }
+    if (piece->is_circle) {
+        *storage = (plain_values){{piece->half.x}};
+        return (qd_convex){qd_shape_circle(), {storage->values, 1}, piece->position, {1, 0}};
+    }
+    *storage = (plain_values){{2 * piece->half.x, 2 * piece->half.y}};
+    return (qd_convex){qd_shape_box(), {storage->values, 2}, piece->position, {1, 0}};
+}
+
+static qd_rounded_box rounded(const qd_piece *piece) {
+    return qd_rounded_box_of(piece->half, piece->is_circle);
+}
+
+/* The point of a circle or box that faces the centre at `offset` from its own. */
+static qd_vec2 facing_point(const qd_piece *piece, qd_vec2 offset, qd_vec2 normal) {
+    const qd_rounded_box box = rounded(piece);
+    const qd_vec2 nearest = {qd_clamp(offset.x, -box.half.x, box.half.x),
+                             qd_clamp(offset.y, -box.half.y, box.half.y)};
+    return qd_add_scaled(qd_add(piece->position, nearest), normal, box.radius);
+}
+
+qd_box qd_piece_bounds(const qd_piece *piece) {
+    if (piece->shape == NULL) {
+        return qd_box_around(piece->position, piece->half);
+    }
+    return qd_box_shifted(piece->shape->bounds(piece->geometry, piece->turn), piece->position);
+}
+
+qd_vec2 qd_piece_extreme(const qd_piece *piece, qd_vec2 direction) {
+    if (piece->shape == NULL) {
+        return facing_point(piece, qd_scale(direction, DBL_MAX), direction);
+    }
+    const qd_vec2 core =
+        piece->shape->support(piece->geometry, qd_unrotate(direction, piece->turn));
+    return qd_add_scaled(qd_add(piece->position, qd_rotate(core, piece->turn)), direction,
+                         piece->shape->rounding(piece->geometry));
+}
+
+bool qd_piece_contact(const qd_piece *a, const qd_piece *b, qd_contact *contact) {
+    if (a->shape == NULL && b->shape == NULL) {
+        const qd_vec2 offset = qd_sub(b->position, a->position);
+        qd_plain_contact(qd_rounded_box_sum(rounded(a), rounded(b)), offset, contact);
+        contact->point = facing_point(a, offset, contact->normal);
+        return contact->depth > 0;
+    }
+    plain_values storage[2];
+    const qd_convex first = convex_of(a, &storage[0]);
+    const qd_convex second = convex_of(b, &storage[1]);
+    return qd_convex_contact(&first, &second, contact);
+}
+
+bool qd_piece_sweep(const qd_piece *a, qd_vec2 travel, const qd_piece *b, double *fraction,
+                    qd_contact *contact) {
+    if (a->shape == NULL && b->shape == NULL) {
+        const qd_vec2 offset = qd_sub(b->position, a->position);
+        const double slop = 2 * QD_TOUCH_TOLERANCE * qd_min(a->half.x, a->half.y);
+        if (!qd_plain_sweep(qd_rounded_box_sum(rounded(a), rounded(b)), offset, travel, slop,
+                            fraction, contact)) {
+            return false;
+        }
+        const qd_vec2 point =
+            facing_point(a, qd_add_scaled(offset, travel, -*fraction), contact->normal);
+        contact->point = qd_add_scaled(point, travel, *fraction);
+        return true;
+    }
+    plain_values storage[2];
+    const qd_convex first = convex_of(a, &storage[0]);
+    const qd_convex second = convex_of(b, &storage[1]);
+    return qd_convex_sweep(&first, travel, &second, fraction, contact);
+}

@@ -1,0 +1,110 @@
+/* Moving the bodies, and taking their boxes in the same pass. */
+#include "physics/confine.h"
+#include "physics/spin.h"
+#include "physics/stepped.h"
+
+enum {
+    BODIES_PER_LANE = 4096
+};
+
+typedef struct move_job {
+    qd_stepped *stepped;
+    double dt;
+    uint32_t lanes;
+} move_job;
+
+/* Bodies are inside a world of bounded size, so this needs none of qd_box_round's clamping. */
+static inline qd_box32 narrowed(qd_box box) {
+    return (qd_box32){(float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y};
+}
+
+static qd_box move_carefully(const move_job *job, uint32_t item, bool is_fast, qd_tally *tally) {
+    const qd_bodies *bodies = job->stepped->bodies;
+    qd_mover mover = qd_mover_load(bodies, item);
+    if (is_fast) {
+        qd_confine_fly(&mover, job->dt, &job->stepped->obstacles, tally);
+    } else {
+        qd_mover_keep_inside(&mover, &bodies->space, tally);
+    }
+    qd_mover_store(&mover);
+    return qd_box_around(mover.piece.position, mover.piece.half);
+}
+
+static QD_ALWAYS_INLINE void move_rows(const move_job *job, const qd_body_slice *slice,
+                                       qd_range rows, bool has_gravity, bool has_walls,
+                                       qd_tally *tally) {
+    const qd_space space = job->stepped->bodies->space;
+    const double dt = job->dt;
+    const qd_vec2 kick = qd_scale(space.gravity, dt);
+    qd_vec2 *const position = slice->position;
+    qd_vec2 *const velocity = slice->velocity;
+    const qd_vec2 *const half = slice->half;
+    qd_box32 *const boxes = job->stepped->boxes.items + slice->first;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        const qd_vec2 mean = has_gravity ? qd_add_scaled(velocity[row], kick, 0.5) : velocity[row];
+        const qd_vec2 travel = qd_scale(mean, dt);
+        if (has_walls) {
+            const double core =
+                slice->core != NULL ? slice->core[row] : qd_min(half[row].x, half[row].y);
+            if (qd_dot(travel, travel) > QD_FAST_SHARE * QD_FAST_SHARE * core * core) {
+                boxes[row] = narrowed(move_carefully(job, slice->first + row, true, tally));
+                continue;
+            }
+        }
+        if (has_gravity) {
+            velocity[row] = qd_add(velocity[row], kick);
+        }
+        position[row] = qd_add(position[row], travel);
+        qd_box box = qd_box_around(position[row], half[row]);
+        if ((box.min.x < 0) | (box.min.y < 0) | (box.max.x > space.size.x) |
+            (box.max.y > space.size.y)) {
+            box = move_carefully(job, slice->first + row, false, tally);
+        }
+        boxes[row] = narrowed(box);
+    }
+}
+
+static void move_share(void *context, uint32_t lane) {
+    const move_job *job = context;
+    const qd_bodies *bodies = job->stepped->bodies;
+    qd_tally *tally = &job->stepped->lanes.items[lane].tally;
+    const bool has_gravity = bodies->space.gravity.x != 0 || bodies->space.gravity.y != 0;
+    const bool has_walls = bodies->static_count > 0;
+    for (uint32_t i = 0; i < bodies->slice_count; i++) {
+        const qd_body_slice *slice = &bodies->slices[i];
+        if (slice->role != QD_ROLE_FREE) {
+            continue;
+        }
+        const qd_range rows = qd_lane_share(slice->count, lane, job->lanes);
+        if (slice->spin != NULL) {
+            qd_spin_advance(slice, rows, job->dt, job->stepped->kernels);
+        }
+        if (has_gravity || has_walls) {
+            move_rows(job, slice, rows, has_gravity, has_walls, tally);
+        } else {
+            move_rows(job, slice, rows, false, false, tally);
+        }
+    }
+}
+
+static void take_boxes_of(qd_stepped *stepped, qd_role role) {
+    for (uint32_t i = 0; i < stepped->bodies->slice_count; i++) {
+        const qd_body_slice *slice = &stepped->bodies->slices[i];
+        for (uint32_t row = 0; slice->role == role && row < slice->count; row++) {
+            stepped->boxes.items[slice->first + row] =
+                narrowed(qd_box_around(slice->position[row], slice->half[row]));
+        }
+    }
+}
+
+void qd_stepped_move(qd_stepped *stepped, double dt, qd_tally *tally) {
+    const uint32_t moving = stepped->bodies->count - stepped->bodies->static_count;
+    move_job job = {stepped, dt, qd_jobs_lanes_for(&stepped->jobs, moving, BODIES_PER_LANE)};
+    qd_stepped_run(stepped, move_share, &job, job.lanes, tally);
+    take_boxes_of(stepped, QD_ROLE_AGENT);
+}
+
+void qd_stepped_take_boxes(qd_stepped *stepped) {
+    take_boxes_of(stepped, QD_ROLE_FREE);
+    take_boxes_of(stepped, QD_ROLE_AGENT);
+}

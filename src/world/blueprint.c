@@ -1,0 +1,158 @@
+#include "world/blueprint.h"
+
+#include "base/def.h"
+#include "geom/segment.h"
+#include "geom/turn.h"
+#include "world/limits.h"
+#include "world/state.h"
+
+static qd_status find_shape(qd_world *world, const qd_shape *shape, uint8_t *index,
+                            qd_error *error) {
+    if (shape == NULL || shape->struct_size < sizeof *shape || shape->name == NULL ||
+        shape->bounds == NULL || shape->mass == NULL || shape->outline == NULL ||
+        shape->support == NULL || shape->rounding == NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the body needs a shape with its struct_size, name, bounds, mass, outline, "
+                       "support and rounding all set");
+    }
+    for (*index = 0; *index < QD_MAX_SHAPES; ++*index) {
+        if (*index >= QD_SHAPE_FIRST_GENERAL && world->shapes[*index] == NULL) {
+            world->shapes[*index] = shape;
+        }
+        if (world->shapes[*index] == shape) {
+            return QD_OK;
+        }
+    }
+    return QD_FAIL(error, QD_ERROR_LIMIT, "a world can hold %d kinds of shape", QD_MAX_SHAPES - 1);
+}
+
+static qd_status prepare_geometry(const qd_body_def *def, bool keeps_geometry, double *values,
+                                  qd_error *error) {
+    const qd_geometry given = def->geometry;
+    if (given.count > QD_MAX_GEOMETRY) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "the %s has %u values, and the limit is %d",
+                       def->shape->name, given.count, QD_MAX_GEOMETRY);
+    }
+    if (given.values == NULL || given.count == 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "the %s has no geometry", def->shape->name);
+    }
+    for (uint32_t i = 0; i < given.count; i++) {
+        QD_TRY(qd_check_number(given.values[i], "one of the shape's numbers", error));
+        values[i] = given.values[i];
+    }
+    if (def->shape->prepare != NULL) {
+        qd_error unread;
+        QD_TRY(def->shape->prepare(values, given.count, error != NULL ? error : &unread));
+    }
+    if (keeps_geometry) {
+        memcpy(values, given.values, given.count * sizeof *values);
+    }
+    return QD_OK;
+}
+
+/* The outline lies inside the shape, so the core found from it does too. The reach must cover the
+ * shape, so it comes from support lines, whose corners lie outside. */
+static void measure_radii(const qd_shape *shape, qd_geometry geometry, double *core,
+                          double *reach) {
+    qd_vec2 outline[QD_MAX_OUTLINE];
+    const uint32_t count = shape->outline(geometry, outline, QD_MAX_OUTLINE);
+    double nearest = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_segment edge = {outline[i], outline[(i + 1) % count]};
+        nearest = qd_min(nearest, qd_segment_distance_squared(edge, (qd_vec2){0, 0}));
+    }
+    *core = sqrt(nearest);
+
+    const double spacing = 2 * QD_PI / QD_MAX_OUTLINE;
+    double farthest = 0;
+    for (uint32_t i = 0; i < QD_MAX_OUTLINE; i++) {
+        const qd_vec2 direction = qd_turn_of(i * spacing);
+        farthest = qd_max(farthest, qd_dot(shape->support(geometry, direction), direction));
+    }
+    *reach = farthest / qd_turn_of(spacing / 2).x + shape->rounding(geometry);
+}
+
+static qd_status add_general_part(const qd_body_def *def, qd_mass_data mass_data,
+                                  qd_blueprint *blueprint, qd_error *error) {
+    double reach;
+    measure_radii(def->shape, blueprint->geometry, &blueprint->core, &reach);
+    QD_TRY(qd_check_size(blueprint->core, "the distance from its centre to its outline", error));
+    if (def->shape->rotates) {
+        QD_TRY(
+            qd_check_size(mass_data.inertia_per_mass, "the inertia for each unit of mass", error));
+        blueprint->inertia = blueprint->mass * mass_data.inertia_per_mass;
+    }
+    if (def->shape->rotates && !def->is_static) {
+        blueprint->spin = def->spin;
+        blueprint->half = (qd_vec2){reach, reach};
+    }
+    return QD_OK;
+}
+
+static qd_status check_motion(const qd_body_def *def, qd_error *error) {
+    QD_TRY(qd_check_vector(def->position, "the position", error));
+    QD_TRY(qd_check_vector(def->velocity, "the velocity", error));
+    QD_TRY(qd_check_number(def->angle, "the angle", error));
+    QD_TRY(qd_check_number(def->spin, "the spin", error));
+    if (!def->shape->rotates && (def->angle != 0 || def->spin != 0)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "a %s does not rotate, so it takes no angle or spin; a polygon does",
+                       def->shape->name);
+    }
+    return QD_OK;
+}
+
+qd_status qd_blueprint_from_def(qd_world *world, const qd_body_def *given, bool keeps_geometry,
+                                double *values, qd_blueprint *blueprint, qd_error *error) {
+    qd_body_def def;
+    QD_TRY(qd_def_read(&def, sizeof def, given, "qd_body_def", error));
+    *blueprint = (qd_blueprint){.role = def.is_static ? QD_ROLE_STATIC : QD_ROLE_FREE,
+                                .position = def.position,
+                                .velocity = def.is_static ? (qd_vec2){0, 0} : def.velocity,
+                                .geometry = {values, def.geometry.count}};
+    QD_TRY(find_shape(world, def.shape, &blueprint->shape, error));
+    QD_TRY(prepare_geometry(&def, keeps_geometry, values, error));
+    QD_TRY(check_motion(&def, error));
+
+    blueprint->angle = qd_angle_wrapped(def.angle);
+    const qd_box bounds = def.shape->bounds(blueprint->geometry, qd_turn_of(blueprint->angle));
+    blueprint->half =
+        (qd_vec2){qd_max(-bounds.min.x, bounds.max.x), qd_max(-bounds.min.y, bounds.max.y)};
+    QD_TRY(qd_check_size(blueprint->half.x, "half the width", error));
+    QD_TRY(qd_check_size(blueprint->half.y, "half the height", error));
+
+    const qd_mass_data mass_data = def.shape->mass(blueprint->geometry);
+    blueprint->mass = def.mass != 0 ? def.mass : mass_data.area;
+    QD_TRY(qd_check_size(blueprint->mass, "the mass", error));
+    if (blueprint->shape >= QD_SHAPE_FIRST_GENERAL) {
+        QD_TRY(add_general_part(&def, mass_data, blueprint, error));
+    }
+    return qd_blueprint_check_fit(blueprint, &world->bodies.space, error);
+}
+
+qd_status qd_blueprint_check_fit(const qd_blueprint *blueprint, const qd_space *space,
+                                 qd_error *error) {
+    const qd_vec2 size = qd_scale(blueprint->half, 2);
+    const qd_vec2 room = space->size;
+    if (blueprint->role == QD_ROLE_FREE && (size.x > room.x || size.y > room.y)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the body is larger than the world: it needs %g by %g, and the world is %g "
+                       "by %g",
+                       size.x, size.y, room.x, room.y);
+    }
+    if (space->is_periodic && (2 * size.x >= room.x || 2 * size.y >= room.y)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the body is %g by %g, and in this periodic world must be less than %g by "
+                       "%g, half its size; split it or enlarge the world",
+                       size.x, size.y, room.x / 2, room.y / 2);
+    }
+    const bool is_inside =
+        qd_box_overlaps(qd_box_of_point(blueprint->position), (qd_box){{0, 0}, room});
+    if (space->is_periodic && blueprint->role == QD_ROLE_STATIC && !is_inside) {
+        return QD_FAIL(
+            error, QD_ERROR_ARGUMENT,
+            "a static body's centre must be inside a periodic world, and (%g, %g) is not",
+            blueprint->position.x, blueprint->position.y);
+    }
+    return QD_OK;
+}

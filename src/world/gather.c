@@ -1,0 +1,141 @@
+#include "base/error.h"
+#include "ecs/storage.h"
+#include "world/state.h"
+#include "world/walls.h"
+
+static qd_body_slice slice_of(const qd_world_columns *columns, const qd_slice *table, qd_role role,
+                              uint32_t first) {
+    const qd_lists geometry = qd_slice_lists(table, columns->geometry, sizeof(double));
+    return (qd_body_slice){.role = role,
+                           .first = first,
+                           .count = table->count,
+                           .id = QD_COLUMN(uint32_t, table, columns->body.id),
+                           .position = QD_COLUMN(qd_vec2, table, columns->body.position),
+                           .velocity = QD_COLUMN(qd_vec2, table, columns->body.velocity),
+                           .half = QD_COLUMN(qd_vec2, table, columns->half),
+                           .mass = QD_COLUMN(double, table, columns->body.mass),
+                           .shape = QD_COLUMN(uint8_t, table, columns->shape),
+                           .geometry = geometry.spans,
+                           .values = geometry.elements,
+                           .angle = QD_COLUMN(double, table, columns->angle),
+                           .spin = QD_COLUMN(double, table, columns->spin),
+                           .turn = QD_COLUMN(qd_vec2, table, columns->turn),
+                           .inertia = QD_COLUMN(double, table, columns->inertia),
+                           .core = QD_COLUMN(double, table, columns->core),
+                           .polyline = QD_COLUMN(qd_polyline *, table, columns->polyline)};
+}
+
+bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk) {
+    const qd_world_columns *columns = &world->columns;
+    const qd_component tags[] = {[QD_ROLE_STATIC] = columns->is_static,
+                                 [QD_ROLE_FREE] = columns->body.is_free,
+                                 [QD_ROLE_AGENT] = columns->is_agent};
+    for (; walk->role < QD_COUNT_OF(tags); walk->role++, walk->next_table = 0) {
+        const qd_component wanted[] = {
+            tags[walk->role],   columns->body.id, columns->body.position, columns->body.velocity,
+            columns->body.mass, columns->half,    columns->shape};
+        qd_query query = qd_query_of(wanted, QD_COUNT_OF(wanted));
+        query.next_table = walk->next_table;
+        if (qd_query_next(world->ecs, &query, &walk->table)) {
+            walk->next_table = query.next_table;
+            walk->slice = slice_of(columns, &walk->table, (qd_role)walk->role,
+                                   walk->slice.first + walk->slice.count);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Tells whether an edit touched the static bodies, whose index is costly to rebuild. */
+static uint64_t digest_statics(const qd_bodies *bodies) {
+    uint64_t digest = 1;
+    for (uint32_t item = 0; item < bodies->static_count; item++) {
+        const qd_box box = qd_bodies_box(bodies, item);
+        digest = qd_mix_vec2(qd_mix_vec2(digest, box.min), box.max);
+    }
+    return digest;
+}
+
+qd_status qd_world_gather(qd_world *world, qd_error *error) {
+    QD_TRY(qd_walls_refresh(world, error));
+    qd_gathering *gathering = &world->gathering;
+    if (gathering->ecs_version == qd_ecs_version(world->ecs)) {
+        return QD_OK;
+    }
+    qd_bodies *bodies = &world->bodies;
+    gathering->slices.count = gathering->tables.count = 0;
+    bodies->slice_count = bodies->count = bodies->static_count = 0;
+    qd_body_walk walk = {0};
+    uint32_t static_count = 0;
+    while (qd_body_walk_next(world, &walk)) {
+        if (!QD_ARRAY_PUSH(&world->memory, &gathering->slices, walk.slice) ||
+            !QD_ARRAY_PUSH(&world->memory, &gathering->tables, walk.table)) {
+            return QD_FAIL_MEMORY(error);
+        }
+        static_count += walk.slice.role == QD_ROLE_STATIC ? walk.slice.count : 0;
+    }
+    bodies->slices = gathering->slices.items;
+    bodies->slice_count = gathering->slices.count;
+    bodies->count = walk.slice.first + walk.slice.count;
+    bodies->static_count = static_count;
+    bodies->version++;
+    const uint64_t digest = digest_statics(bodies);
+    bodies->static_version += digest != gathering->static_digest;
+    gathering->static_digest = digest;
+    gathering->ecs_version = qd_ecs_version(world->ecs);
+    return QD_OK;
+}
+
+qd_entity qd_world_entity_of(const qd_world *world, uint32_t item) {
+    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
+    return qd_slice_entity(&world->gathering.tables.items[body.slice - world->bodies.slices],
+                           body.row);
+}
+
+bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item) {
+    for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
+        const qd_body_slice *slice = &world->bodies.slices[i];
+        for (uint32_t row = 0; row < slice->count; row++) {
+            if (slice->id[row] == id) {
+                *item = slice->first + row;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error) {
+    QD_TRY(qd_world_gather(world, error));
+    const qd_bodies *bodies = &world->bodies;
+    qd_keyed *order = qd_reallocate(&world->memory, NULL, bodies->count, 2 * sizeof *order);
+    if (order == NULL || !QD_ARRAY_RESERVE(&world->memory, items, bodies->count)) {
+        qd_free(&world->memory, order);
+        return QD_FAIL_MEMORY(error);
+    }
+    items->count = 0;
+    for (uint32_t item = 0; item < bodies->count; item++) {
+        const qd_body_ref body = qd_bodies_at(bodies, item);
+        if (body.slice->id[body.row] < QD_FIRST_WALL_ID) {
+            order[items->count++] = (qd_keyed){body.slice->id[body.row], item};
+        }
+    }
+    qd_sort_keyed(order, order + items->count, items->count);
+    for (uint32_t i = 0; i < items->count; i++) {
+        items->items[i] = (uint32_t)order[i].value;
+    }
+    qd_free(&world->memory, order);
+    return QD_OK;
+}
+
+uint32_t qd_world_body_count(const qd_world *world) {
+    uint32_t count = 0;
+    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
+        count += walk.slice.role != QD_ROLE_AGENT ? walk.slice.count : 0;
+    }
+    /* The user may have destroyed a wall's entity through the ECS. */
+    for (uint32_t i = 0; i < world->walls.count; i++) {
+        count -= qd_entity_exists(world->ecs, world->walls.items[i]);
+    }
+    return count;
+}

@@ -1,0 +1,128 @@
+/* The systems, in step order. */
+#include "world/step.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "world/agents.h"
+#include "world/exact_system.h"
+#include "world/paths.h"
+
+/* Charges the time since `*mark` to a phase. */
+static void lap(qd_world *world, qd_phase phase, double *mark) {
+    const double now = qd_clock_ms();
+    world->phase_ms[phase] += now - *mark;
+    *mark = now;
+}
+
+static qd_status begin_stepped(qd_world *world, double *mark, qd_error *error) {
+    QD_TRY(qd_sorter_step(world, error));
+    QD_TRY(qd_stepped_prepare(&world->stepped, error));
+    lap(world, QD_PHASE_SORT, mark);
+    QD_TRY(qd_agents_step(world, error));
+    lap(world, QD_PHASE_AGENTS, mark);
+    qd_stepped_move(&world->stepped, world->def.dt, &world->tally);
+    world->is_mid_step = true;
+    return QD_OK;
+}
+
+static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
+    qd_stepped *stepped = &world->stepped;
+    if (world->is_mid_step) {
+        QD_TRY(qd_stepped_prepare(stepped, error));
+        qd_stepped_take_boxes(stepped);
+    } else {
+        QD_TRY(begin_stepped(world, mark, error));
+    }
+    lap(world, QD_PHASE_MOVE, mark);
+    QD_TRY(qd_stepped_build(stepped, world->broad, error));
+    lap(world, QD_PHASE_BUILD, mark);
+    QD_TRY(qd_stepped_find_contacts(stepped, world->broad, error));
+    lap(world, QD_PHASE_PAIRS, mark);
+    const qd_broad_stats *found = qd_broad_get_stats(world->broad);
+    world->stats.tests = found->tests;
+    world->stats.pairs = found->pairs;
+    if (world->inspect != NULL) {
+        QD_TRY(world->inspect(world->inspect_user, world, error));
+        *mark = qd_clock_ms();
+    }
+    stepped->skips_separation = world->skips_separation;
+    qd_stepped_resolve(stepped, &world->tally);
+    lap(world, QD_PHASE_RESOLVE, mark);
+    return QD_OK;
+}
+
+static qd_status step_exact(qd_world *world, double *mark, qd_error *error) {
+    const qd_status status = qd_exact_system_step(world, error);
+    world->is_mid_step = status == QD_INTERRUPTED || status == QD_ERROR_MEMORY;
+    world->stats.tests = world->stats.pairs = 0;
+    lap(world, QD_PHASE_MOVE, mark);
+    return status;
+}
+
+/* Turns the impacts so far into collisions, while their item numbers still hold. The stepped
+ * solver's are put in order of id, since the order of its rows and lanes is not repeatable. */
+static void publish_impacts(qd_world *world) {
+    const qd_impact *impacts = world->tally.impacts.items;
+    const uint32_t count = world->tally.impacts.count;
+    world->tally.impacts.count = 0;
+    if (count == 0 ||
+        !QD_ARRAY_RESERVE(&world->memory, &world->collision_order, 2 * (size_t)count) ||
+        !QD_ARRAY_RESERVE(&world->memory, &world->collisions,
+                          (size_t)world->collisions.count + count)) {
+        return;
+    }
+    qd_keyed *order = world->collision_order.items;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_body_ref body = qd_bodies_at(&world->bodies, impacts[i].a);
+        const bool is_timed = world->def.solver == QD_SOLVER_EXACT;
+        order[i] = (qd_keyed){is_timed ? 0 : body.slice->id[body.row], i};
+    }
+    qd_sort_keyed(order, order + count, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_impact *impact = &impacts[order[i].value];
+        const qd_entity b =
+            impact->b != QD_EDGE_ITEM ? qd_world_entity_of(world, impact->b) : (qd_entity){0};
+        world->collisions.items[world->collisions.count++] =
+            (qd_collision){qd_world_entity_of(world, impact->a), b, impact->point, impact->normal,
+                           impact->impulse};
+    }
+}
+
+void qd_world_refresh_stats(qd_world *world) {
+    world->stats.steps = world->progress.steps;
+    world->stats.time = (double)world->progress.steps * world->def.dt;
+    world->stats.collisions = world->progress.collisions;
+    world->stats.wall_collisions = world->progress.wall_collisions;
+    world->stats.bytes = atomic_load(&world->memory.bytes);
+    world->stats.allocations = atomic_load(&world->memory.allocations);
+}
+
+void qd_world_end_step(qd_world *world) {
+    qd_world_progress *progress = &world->progress;
+    progress->steps++;
+    progress->collisions += world->tally.collisions;
+    progress->free_collisions += world->tally.free_collisions;
+    progress->wall_collisions += world->tally.wall_collisions;
+    progress->virial += qd_sum_total(&world->tally.virial);
+    world->is_mid_step = false;
+    qd_paths_step(world);
+    qd_world_refresh_stats(world);
+}
+
+qd_status qd_world_step(qd_world *world, qd_error *error) {
+    double mark = qd_clock_ms();
+    QD_TRY(qd_world_gather(world, error));
+    if (!world->is_mid_step) {
+        memset(world->phase_ms, 0, sizeof world->phase_ms);
+        qd_tally_clear(&world->tally);
+        world->collisions.count = 0;
+    }
+    const qd_status status = world->def.solver == QD_SOLVER_EXACT
+                                 ? step_exact(world, &mark, error)
+                                 : step_stepped(world, &mark, error);
+    publish_impacts(world);
+    if (status == QD_OK) {
+        qd_world_end_step(world);
+    }
+    return status;
+}

@@ -1,0 +1,61 @@
+/* Reading the bodies out: one in full, or all of them as one number. */
+#include "physics/piece.h"
+#include "world/body.h"
+
+qd_body_record qd_world_record(const qd_world *world, uint32_t item) {
+    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
+    const qd_body_slice *slice = body.slice;
+    const uint32_t row = body.row;
+    const qd_piece piece = qd_piece_of(&world->bodies, body);
+    qd_body_record record = {.id = slice->id[row],
+                             .role = slice->role,
+                             .shape = world->shapes[slice->shape[row]],
+                             .polyline = slice->polyline != NULL ? slice->polyline[row] : NULL,
+                             .general = piece.geometry,
+                             .plain = {piece.half.x * (piece.is_circle ? 1 : 2), piece.half.y * 2},
+                             .position = piece.position,
+                             .velocity = slice->velocity[row],
+                             .mass = slice->mass[row],
+                             .bounds = qd_piece_bounds(&piece)};
+    if (slice->angle != NULL) {
+        record.angle = slice->angle[row];
+        record.spin = slice->spin[row];
+        record.inertia = slice->inertia[row];
+    }
+    return record;
+}
+
+double qd_world_energy(const qd_world *world) {
+    qd_sum energy = {0};
+    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
+        const qd_body_slice *slice = &walk.slice;
+        for (uint32_t row = 0; slice->role == QD_ROLE_FREE && row < slice->count; row++) {
+            const double per_mass = qd_dot(slice->velocity[row], slice->velocity[row]) / 2 -
+                                    qd_dot(world->def.gravity, slice->position[row]);
+            const double spin = slice->spin != NULL ? slice->spin[row] : 0;
+            const double turning = spin != 0 ? slice->inertia[row] * spin * spin / 2 : 0;
+            qd_sum_add(&energy, slice->mass[row] * per_mass + turning);
+        }
+    }
+    return qd_sum_total(&energy);
+}
+
+/* A sum, so that the order of the rows does not matter. Adding 0 makes -0 and 0 the same. */
+uint64_t qd_world_hash(const qd_world *world) {
+    const qd_vec2 zero = {0, 0};
+    uint64_t total = 0;
+    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
+        const qd_body_slice *slice = &walk.slice;
+        for (uint32_t row = 0; row < slice->count; row++) {
+            const uint32_t id = slice->id[row];
+            uint64_t hash = qd_mix_vec2(qd_mix(id + 1U), qd_add(slice->position[row], zero));
+            hash = qd_mix_vec2(hash, qd_add(slice->velocity[row], zero));
+            if (slice->angle != NULL) {
+                hash =
+                    qd_mix_vec2(hash, qd_add((qd_vec2){slice->angle[row], slice->spin[row]}, zero));
+            }
+            total += id >= QD_FIRST_WALL_ID && id < QD_FIRST_AGENT_ID ? 0 : hash;
+        }
+    }
+    return total;
+}

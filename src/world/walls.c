@@ -1,0 +1,103 @@
+#include "world/walls.h"
+
+#include "base/error.h"
+#include "world/agents.h"
+#include "world/body.h"
+
+enum {
+    EVICTION_RADIUS = 64 /* tiles; a body buried deeper stays where it is */
+};
+
+/* In periodic space, a body must be less than half the world's size. */
+static int32_t parts_along(const qd_world *world, int32_t tiles, double world_size) {
+    const bool is_too_long = 2 * tiles * world->def.tile_size >= world_size;
+    return world->bodies.space.is_periodic && is_too_long ? 3 : 1;
+}
+
+static qd_status add_wall(qd_world *world, qd_tile_rect rect, qd_error *error) {
+    const int32_t across = parts_along(world, rect.width, world->def.size.x);
+    const int32_t down = parts_along(world, rect.height, world->def.size.y);
+    const qd_vec2 part = {(double)rect.width / across, (double)rect.height / down};
+    for (int32_t y = 0; y < down; y++) {
+        for (int32_t x = 0; x < across; x++) {
+            const qd_vec2 corner = {rect.x + x * part.x, rect.y + y * part.y};
+            const qd_box box = {qd_scale(corner, world->def.tile_size),
+                                qd_scale(qd_add(corner, part), world->def.tile_size)};
+            const uint32_t index = world->walls.count;
+            if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, index + 1)) {
+                return QD_FAIL_MEMORY(error);
+            }
+            QD_TRY(qd_world_add_wall_body(world, index, box, &world->walls.items[index], error));
+            world->walls.count++;
+        }
+    }
+    return QD_OK;
+}
+
+qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
+    if (!world->are_walls_stale) {
+        return QD_OK;
+    }
+    const qd_tile_rect *rects;
+    uint32_t count;
+    QD_TRY(qd_tilemap_walls(world->map, &rects, &count, error));
+    while (world->walls.count > 0) {
+        qd_entity_destroy(world->ecs, world->walls.items[--world->walls.count], NULL);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        QD_TRY(add_wall(world, rects[i], error));
+    }
+    world->are_walls_stale = false;
+    return QD_OK;
+}
+
+static bool nearest_open_tile(const qd_tilemap *map, qd_tile from, qd_tile *nearest) {
+    int32_t least = INT32_MAX;
+    for (int32_t dy = -EVICTION_RADIUS; dy <= EVICTION_RADIUS; dy++) {
+        for (int32_t dx = -EVICTION_RADIUS; dx <= EVICTION_RADIUS; dx++) {
+            const qd_tile tile = {from.x + dx, from.y + dy};
+            if (dx * dx + dy * dy < least && !qd_tilemap_is_blocked(map, tile)) {
+                least = dx * dx + dy * dy;
+                *nearest = tile;
+            }
+        }
+    }
+    return least < INT32_MAX;
+}
+
+/* Inside a thick wall, contacts would only pass a body from one box to the next. */
+static void evict_bodies(qd_world *world, qd_tile tile) {
+    qd_tile open = tile;
+    if (!nearest_open_tile(world->map, tile, &open)) {
+        return;
+    }
+    const double side = world->def.tile_size;
+    const qd_box area = {{tile.x * side, tile.y * side},
+                         {(tile.x + 1) * side, (tile.y + 1) * side}};
+    const qd_vec2 shift = {(open.x - tile.x) * side, (open.y - tile.y) * side};
+    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
+        for (uint32_t row = 0; walk.slice.role == QD_ROLE_FREE && row < walk.slice.count; row++) {
+            if (qd_box_overlaps(area, qd_box_of_point(walk.slice.position[row]))) {
+                walk.slice.position[row] = qd_add(walk.slice.position[row], shift);
+            }
+        }
+    }
+}
+
+qd_status qd_world_paint(qd_world *world, int32_t x, int32_t y, bool blocked, qd_error *error) {
+    const qd_tile tile = {x, y};
+    if (world->map == NULL) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no tile map to paint walls on");
+    }
+    if (qd_tilemap_is_blocked(world->map, tile) == blocked) {
+        return QD_OK;
+    }
+    qd_agents_map_will_change(world);
+    if (qd_tilemap_set_blocked(world->map, tile, blocked)) {
+        world->are_walls_stale = true;
+        if (blocked) {
+            evict_bodies(world, tile);
+        }
+    }
+    return QD_OK;
+}

@@ -1,0 +1,186 @@
+/* Making a world, and changing its settings. */
+#include "base/cpu.h"
+#include "base/def.h"
+#include "world/agents.h"
+#include "world/exact_system.h"
+#include "world/limits.h"
+#include "world/paths.h"
+#include "world/step.h"
+
+#include <stdio.h>
+
+static qd_status check_def(const qd_world_def *def, qd_error *error) {
+    QD_TRY(qd_check_size(def->size.x, "the world's width", error));
+    QD_TRY(qd_check_size(def->size.y, "the world's height", error));
+    QD_TRY(qd_check_size(def->dt, "dt", error));
+    QD_TRY(qd_check_vector(def->gravity, "gravity", error));
+    if (def->boundary != QD_BOUNDARY_WALLS && def->boundary != QD_BOUNDARY_PERIODIC) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is no boundary number %d",
+                       (int)def->boundary);
+    }
+    if (def->map != NULL) {
+        QD_TRY(qd_check_size(def->tile_size, "the tile size", error));
+        QD_TRY(qd_check_size(def->tile_size * QD_MAX_MAP_SIDE, "the largest map at that tile size",
+                             error));
+    }
+    return QD_OK;
+}
+
+static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_error *error) {
+    const struct {
+        qd_component *component;
+        const char *name;
+        size_t size;
+    } list[] = {{&columns->body.id, "qd_id", sizeof(uint32_t)},
+                {&columns->body.position, "qd_position", sizeof(qd_vec2)},
+                {&columns->body.velocity, "qd_velocity", sizeof(qd_vec2)},
+                {&columns->body.mass, "qd_mass", sizeof(double)},
+                {&columns->body.is_free, "qd_is_free", 0},
+                {&columns->is_static, "qd_is_static", 0},
+                {&columns->is_agent, "qd_is_agent", 0},
+                {&columns->half, "qd_half", sizeof(qd_vec2)},
+                {&columns->shape, "qd_shape", sizeof(uint8_t)},
+                {&columns->geometry, "qd_geometry", sizeof(double)},
+                {&columns->angle, "qd_angle", sizeof(double)},
+                {&columns->spin, "qd_spin", sizeof(double)},
+                {&columns->turn, "qd_turn", sizeof(qd_vec2)},
+                {&columns->inertia, "qd_inertia", sizeof(double)},
+                {&columns->core, "qd_core", sizeof(double)},
+                {&columns->polyline, "qd_polyline", sizeof(qd_polyline *)}};
+    for (size_t i = 0; i < QD_COUNT_OF(list); i++) {
+        qd_component_def def = qd_component_def_default();
+        def.name = list[i].name;
+        def.size = list[i].size;
+        def.is_list = list[i].component == &columns->geometry;
+        QD_TRY(qd_component_register(ecs, &def, list[i].component, error));
+    }
+    return QD_OK;
+}
+
+static qd_status furnish(qd_world *world, const qd_world_def *def, qd_error *error) {
+    world->def = *def;
+    world->progress.random.state = def->seed;
+    world->shapes[QD_SHAPE_CIRCLE] = qd_shape_circle();
+    world->shapes[QD_SHAPE_BOX] = qd_shape_box();
+    world->bodies =
+        (qd_bodies){.shapes = world->shapes,
+                    .space = {def->size, def->gravity, def->boundary == QD_BOUNDARY_PERIODIC}};
+    world->tally.impact_memory = def->record_collisions ? &world->memory : NULL;
+    world->stepped = (qd_stepped){.memory = &world->memory,
+                                  .bodies = &world->bodies,
+                                  .jobs = def->jobs,
+                                  .kernels = qd_cpu_kernels(def->kernels)};
+
+    const qd_allocator allocator = qd_memory_allocator(&world->memory);
+    QD_TRY(qd_ecs_create(&allocator, &world->ecs, error));
+    QD_TRY(register_columns(world->ecs, &world->columns, error));
+    if (def->map != NULL) {
+        QD_TRY(qd_tilemap_copy(def->map, &allocator, &world->map, error));
+        world->def.map = world->map;
+        world->are_walls_stale = true;
+    }
+    QD_TRY(qd_world_set_broad(world, def->broad, error));
+    QD_TRY(qd_world_gather(world, error));
+    world->def.solver = QD_SOLVER_STEPPED;
+    return qd_world_set_solver(world, def->solver, error);
+}
+
+qd_status qd_world_create(const qd_world_def *given, qd_world **world, qd_error *error) {
+    *world = NULL;
+    qd_world_def def;
+    QD_TRY(qd_def_read(&def, sizeof def, given, "qd_world_def", error));
+    QD_TRY(check_def(&def, error));
+    qd_world *made = qd_object_allocate(&def.allocator, sizeof *made);
+    if (made == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const qd_status status = furnish(made, &def, error);
+    if (status != QD_OK) {
+        qd_world_destroy(made);
+        return status;
+    }
+    *world = made;
+    return QD_OK;
+}
+
+void qd_world_destroy(qd_world *world) {
+    if (world == NULL) {
+        return;
+    }
+    qd_memory *memory = &world->memory;
+    qd_agents_destroy(world);
+    qd_exact_system_destroy(world);
+    qd_paths_destroy(world);
+    qd_stepped_release(&world->stepped);
+    qd_broad_destroy(world->broad);
+    qd_tilemap_destroy(world->map);
+    qd_ecs_destroy(world->ecs);
+    QD_ARRAY_FREE(memory, &world->gathering.slices);
+    QD_ARRAY_FREE(memory, &world->gathering.tables);
+    QD_ARRAY_FREE(memory, &world->sorter.scratch);
+    QD_ARRAY_FREE(memory, &world->tally.impacts);
+    QD_ARRAY_FREE(memory, &world->walls);
+    QD_ARRAY_FREE(memory, &world->collisions);
+    QD_ARRAY_FREE(memory, &world->collision_order);
+    qd_object_free(world);
+}
+
+qd_status qd_world_set_broad(qd_world *world, const char *algorithm, qd_error *error) {
+    char spec[sizeof world->broad_spec];
+    if (snprintf(spec, sizeof spec, "%s", algorithm != NULL ? algorithm : "quadtree") >=
+        (int)sizeof spec) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "a broad phase and its parameters can take %zu bytes",
+                       sizeof spec - 1);
+    }
+    qd_broad_def def = qd_broad_def_default();
+    def.algorithm = spec;
+    def.plugin = world->def.plugin;
+    def.allocator = qd_memory_allocator(&world->memory);
+    def.jobs = world->def.jobs;
+    def.interrupt = world->def.interrupt;
+    def.kernels = world->def.kernels;
+    qd_broad *broad;
+    QD_TRY(qd_broad_create(&def, &broad, error));
+    qd_broad_destroy(world->broad);
+    world->broad = broad;
+    memcpy(world->broad_spec, spec, sizeof spec);
+    world->def.broad = world->broad_spec;
+    return QD_OK;
+}
+
+qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error) {
+    if (solver != QD_SOLVER_STEPPED && solver != QD_SOLVER_EXACT) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is no solver number %d", (int)solver);
+    }
+    if (solver == world->def.solver) {
+        return QD_OK;
+    }
+    if (solver == QD_SOLVER_EXACT) {
+        QD_TRY(qd_world_gather(world, error));
+        QD_TRY(qd_exact_system_check(world, error));
+    }
+    /* One solver cannot finish the other's step, so it ends where it is. */
+    if (world->is_mid_step) {
+        qd_world_end_step(world);
+    }
+    qd_exact_system_destroy(world);
+    world->def.solver = solver;
+    return QD_OK;
+}
+
+qd_ecs *qd_world_ecs(qd_world *world) {
+    return world->ecs;
+}
+
+const qd_body_components *qd_world_components(const qd_world *world) {
+    return &world->columns.body;
+}
+
+const qd_collision *qd_world_collisions(const qd_world *world, uint32_t *count) {
+    *count = world->collisions.count;
+    return world->collisions.items;
+}
+
+const qd_world_stats *qd_world_get_stats(const qd_world *world) {
+    return &world->stats;
+}
