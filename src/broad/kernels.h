@@ -73,6 +73,8 @@ typedef struct qd_corner {
 /* The corner of a cell that owns all its pairs. */
 #define QD_OPEN_CORNER ((qd_corner){-INFINITY, -INFINITY})
 
+#define QD_EVERYWHERE ((qd_box32){-INFINITY, -INFINITY, INFINITY, INFINITY})
+
 /* Each pair in a cell, once; reports those that it owns. */
 bool qd_test_cell(qd_kernels kernels, qd_sink *sink, qd_subset cell, qd_corner corner);
 /* Reports the boxes of a cell whose overlap with the query it owns. */

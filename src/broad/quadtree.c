@@ -135,7 +135,7 @@ static bool count_cell(void *user, const qd_cell *cell) {
 
 static void describe(const void *self, qd_text *text) {
     census seen = {0};
-    cells(self, QD_QUAD_ROOT.region, count_cell, &seen);
+    cells(self, QD_EVERYWHERE, count_cell, &seen);
     qd_text_add(text, "%u %s, %u deep, with %u %s in the fullest", seen.leaves,
                 seen.leaves == 1 ? "leaf" : "leaves", seen.depth, seen.fullest,
                 seen.fullest == 1 ? "box" : "boxes");

@@ -66,7 +66,7 @@ static inline qd_quad_place qd_quad_child(const qd_quad_place *parent, const qd_
                            parent->depth + 1};
 }
 
-#define QD_QUAD_ROOT ((qd_quad_place){.region = {-INFINITY, -INFINITY, INFINITY, INFINITY}})
+#define QD_QUAD_ROOT ((qd_quad_place){.region = QD_EVERYWHERE})
 
 qd_status qd_quadtree_build(void *self, const qd_build_input *input);
 

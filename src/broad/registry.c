@@ -6,8 +6,10 @@
 #include <string.h>
 
 static const qd_algorithm *const ALGORITHMS[] = {
+    &qd_algorithm_quadtree,
     &qd_algorithm_exhaustive,
     &qd_algorithm_deduplicated,
+    &qd_algorithm_grid,
 };
 
 static const char *const CACHE_MODES[] = {"auto", "off", "on"};

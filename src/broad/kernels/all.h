@@ -4,6 +4,8 @@
 
 #include "broad/kernels/overlap.h"
 #include "broad/kernels/quarters.h"
+#include "broad/kernels/rows.h"
+#include "broad/kernels/sweep.h"
 
 const qd_kernel_table KERNEL_TABLE = {
     .bounds = bounds,
@@ -13,6 +15,11 @@ const qd_kernel_table KERNEL_TABLE = {
     .query_cell = query_cell,
     .quarter = quarter,
     .take_quarter = take_quarter,
+    .count_rows = count_rows,
+    .fill_rows = fill_rows,
+    .key_row = key_row,
+    .sweep = sweep_row,
+    .query_row = query_row,
 };
 
 #endif

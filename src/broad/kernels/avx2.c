@@ -14,6 +14,10 @@ OPERATION uint32_t at_most(floats a, floats b) {
     return (uint32_t)_mm256_movemask_ps((floats)(a <= b));
 }
 
+OPERATION uint32_t ints_at_most(ints a, ints b) {
+    return (uint32_t)_mm256_movemask_ps((floats)(a > b)) ^ ALL_LANES;
+}
+
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
     const ints in_x = (a.min_x <= b.max_x) & (b.min_x <= a.max_x);
     const ints in_y = (a.min_y <= b.max_y) & (b.min_y <= a.max_y);

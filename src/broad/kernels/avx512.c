@@ -14,6 +14,10 @@ OPERATION uint32_t at_most(floats a, floats b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
 }
 
+OPERATION uint32_t ints_at_most(ints a, ints b) {
+    return _mm512_cmple_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
     __mmask16 bits = _mm512_cmp_ps_mask(a.min_x, b.max_x, _CMP_LE_OQ);
     bits = _mm512_mask_cmp_ps_mask(bits, a.max_x, b.min_x, _CMP_GE_OQ);

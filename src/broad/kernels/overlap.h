@@ -62,10 +62,15 @@ OPERATION bool report_pairs(qd_sink *sink, ints a, ints b, uint32_t bits) {
     return sink->count < QD_SINK_BATCH || sink->flush(sink);
 }
 
-/* A vector test that found something: the lanes that did, and two bytes that say which test. No
- * processor can predict which will, so each is written down, and kept only if it has a lane. */
-OPERATION uint32_t *note_hit(uint32_t *next, uint32_t bits, uint32_t first, uint32_t second) {
-    *next = bits | first << 16 | second << 24;
+/* A vector test that found something: the lanes that did, and where its two sides were. */
+typedef struct hit {
+    uint32_t bits;
+    uint16_t first, second;
+} hit;
+
+/* No processor can predict which tests will hit, so each is written down, and kept if it did. */
+OPERATION hit *note_hit(hit *next, uint32_t bits, uint32_t first, uint32_t second) {
+    *next = (hit){bits, (uint16_t)first, (uint16_t)second};
     return next + (bits != 0);
 }
 
@@ -73,8 +78,8 @@ KERNEL bool test_tile(qd_sink *sink, const qd_tile_test *test) {
     const qd_edges first = test->first;
     const qd_edges second = test->second;
     const bool same = first.items == second.items;
-    uint32_t hits[QD_TILE * QD_TILE / LANES + 1];
-    uint32_t *end = hits;
+    hit hits[QD_TILE * QD_TILE / LANES + 1];
+    hit *end = hits;
     for (uint32_t j = 0; j < second.capacity; j += LANES) {
         const box_lanes others = load_boxes(&second, j);
         const uint32_t present = first_lanes(second.capacity - j);
@@ -90,11 +95,11 @@ KERNEL bool test_tile(qd_sink *sink, const qd_tile_test *test) {
             end = note_hit(end, bits & later, i, j);
         }
     }
-    for (const uint32_t *hit = hits; hit < end; hit++) {
-        const uint32_t i = (*hit >> 16) & UINT8_MAX;
-        const uint32_t j = *hit >> 24;
+    for (const hit *found = hits; found < end; found++) {
+        const uint32_t i = found->first;
+        const uint32_t j = found->second;
         const box_lanes one = repeat_box(qd_edges_box(&first, i));
-        const uint32_t bits = *hit & owned(one, load_boxes(&second, j), test->corner);
+        const uint32_t bits = found->bits & owned(one, load_boxes(&second, j), test->corner);
         if (!report_pairs(sink, repeat_int(first.items[i]), load_ints(second.items + j), bits)) {
             return false;
         }
@@ -112,6 +117,7 @@ OPERATION bool report_items(const qd_box_query *query, const uint32_t *items, ui
 }
 
 KERNEL bool query_cell(const qd_box_query *query, qd_subset cell, qd_corner corner) {
+    qd_query_add_tests(query, cell.count);
     for (uint32_t at = 0; at < cell.count; at += LANES) {
         uint32_t spare[LANES];
         const uint32_t *items = next_items(cell, at, spare);

@@ -17,6 +17,10 @@ OPERATION uint32_t at_most(floats a, floats b) {
     return bits_of(a <= b);
 }
 
+OPERATION uint32_t ints_at_most(ints a, ints b) {
+    return bits_of(a <= b);
+}
+
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
     return bits_of((a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
                    (b.min_y <= a.max_y));

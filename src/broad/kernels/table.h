@@ -6,8 +6,12 @@
 #include "base/cpu.h"
 #include "broad/kernels.h"
 
+#include <string.h>
+
 enum {
-    QD_TILE = 128 /* boxes that are tested at a time, so that they stay in the nearest cache */
+    QD_TILE = 128, /* boxes that are tested at a time, so that they stay in the nearest cache */
+    QD_SWEEP_HEADS = 512,
+    QD_MOST_ROWS = 1 << 14
 };
 
 /* At most QD_TILE boxes against at most as many. If both are the same, each pair is tested once. */
@@ -21,6 +25,44 @@ typedef struct qd_quartering {
     uint32_t counts[4];
     uint32_t across_x, across_y; /* boxes on both sides of each line */
 } qd_quartering;
+
+/* Numbers equal stretches of an axis from 0 to `last`; the two at the ends run on for ever. */
+typedef struct qd_ruler {
+    float origin, scale, last;
+} qd_ruler;
+
+static inline uint32_t qd_ruler_read(qd_ruler ruler, float at) {
+    return (uint32_t)qd_min_f32(qd_max_f32((at - ruler.origin) * ruler.scale, 0), ruler.last);
+}
+
+/* What a grid's row is sorted by: a key that never falls as x rises. */
+typedef struct qd_row_order {
+    qd_ruler slices;
+    bool is_exact; /* the key is x itself, as an integer, and not its slice */
+} qd_row_order;
+
+static inline int32_t qd_row_key(qd_row_order order, float x) {
+    const float unsigned_zero = x + 0.0F;
+    int32_t bits;
+    memcpy(&bits, &unsigned_zero, sizeof bits);
+    return order.is_exact ? (bits < 0 ? bits ^ INT32_MAX : bits)
+                          : (int32_t)qd_ruler_read(order.slices, x);
+}
+
+/* A row's least and greatest key, and its widest box. */
+typedef struct qd_row_extent {
+    int32_t least, most;
+    float widest;
+} qd_row_extent;
+
+/* Each of a row's first `heads` boxes against the later ones whose keys it reaches. */
+typedef struct qd_sweep {
+    qd_subset boxes; /* to the row's end; a vector more of items can be read */
+    uint32_t heads;  /* at most QD_SWEEP_HEADS */
+    qd_row_order order;
+    qd_ruler rows;
+    uint32_t row; /* which owns the pairs whose overlap starts in it */
+} qd_sweep;
 
 typedef struct qd_kernel_table {
     qd_box32 (*bounds)(const qd_box32 *boxes, uint32_t count);
@@ -36,6 +78,19 @@ typedef struct qd_kernel_table {
     /* Copies the items that touch one quarter, writing nothing past `room`. */
     void (*take_quarter)(qd_subset subset, const uint8_t *sides, uint32_t quarter, uint32_t *taken,
                          uint32_t room);
+
+    /* Notes each box's first and last row in its span, and adds it to those rows' counts. So that a
+     * tall box costs no more than any other, `changes` holds each count less the one before. */
+    void (*count_rows)(const qd_box32 *boxes, qd_range range, qd_ruler rows, uint32_t *spans,
+                       uint32_t *changes);
+    /* Puts each box in its rows, in the places from `next` up to `end` for that row. */
+    void (*fill_rows)(const uint32_t *spans, qd_range range, uint32_t *next, const uint32_t *end,
+                      uint32_t *entries);
+    /* Writes (key of min_x, item) for each box, in whole vectors. */
+    qd_row_extent (*key_row)(qd_subset row, qd_row_order order, qd_pair *keyed);
+    bool (*sweep)(qd_sink *sink, const qd_sweep *sweep);
+    /* Reports the boxes whose overlap with the query starts in this row. */
+    bool (*query_row)(const qd_box_query *query, qd_subset boxes, qd_ruler rows, uint32_t row);
 } qd_kernel_table;
 
 extern const qd_kernel_table qd_kernels_portable;

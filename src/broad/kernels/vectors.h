@@ -19,6 +19,7 @@ typedef struct box_lanes {
 
 // NOLINTBEGIN(readability-redundant-declaration): the list of what each set provides
 OPERATION uint32_t at_most(floats a, floats b);
+OPERATION uint32_t ints_at_most(ints a, ints b);
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b);
 OPERATION floats least(floats a, floats b);
 OPERATION floats greatest(floats a, floats b);
@@ -79,9 +80,22 @@ OPERATION ints repeat_int(uint32_t value) {
     return (int32_t)value + (ints){0};
 }
 
+static const uint32_t LANE_NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 OPERATION ints lane_numbers(void) {
-    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return load_ints(numbers);
+    return load_ints(LANE_NUMBERS);
+}
+
+OPERATION float least_lane(floats values) {
+    float result = values[0];
+    for (uint32_t lane = 1; lane < LANES; lane++) {
+        result = qd_min_f32(result, values[lane]);
+    }
+    return result;
+}
+
+OPERATION float greatest_lane(floats values) {
+    return -least_lane(-values);
 }
 
 OPERATION box_lanes repeat_box(qd_box32 box) {

@@ -1,0 +1,163 @@
+/* Kernels that search one sorted row of a grid. Most boxes reach only the next few, so a vector of
+ * boxes is tested against itself moved along by one, then by two, and so on. Any that reach further
+ * go on one at a time. */
+#ifndef QD_BROAD_KERNELS_SWEEP_H
+#define QD_BROAD_KERNELS_SWEEP_H
+
+#include "broad/kernels/overlap.h"
+#include "broad/kernels/rows.h"
+
+#include <stdalign.h>
+
+enum {
+    NEAR = 16, /* how far a whole vector is moved along */
+    WINDOW = QD_SWEEP_HEADS + NEAR,
+    WINDOW_ROOM = WINDOW + NEAR + LANES
+};
+
+/* Part of the row, as arrays of edges. Past its end the keys are out of anything's reach. */
+typedef struct window {
+    alignas(QD_CACHE_LINE) float edges[4][WINDOW + NEAR];
+    uint32_t keys[WINDOW_ROOM];
+    uint32_t begin, count;
+} window;
+
+typedef struct sweeper {
+    qd_sink *sink;
+    const qd_sweep *sweep;
+    uint64_t tests;
+    uint32_t far_count;
+    uint32_t
+        far[QD_SWEEP_HEADS + LANES]; /* heads that reach past what they have been tested with */
+    hit hits[QD_SWEEP_HEADS / LANES * NEAR + 1];
+    window window;
+} sweeper;
+
+OPERATION box_lanes window_boxes(const window *part, size_t at) {
+    return (box_lanes){load(part->edges[0] + at), load(part->edges[1] + at),
+                       load(part->edges[2] + at), load(part->edges[3] + at)};
+}
+
+OPERATION void fill_window(window *part, const qd_sweep *sweep, uint32_t begin) {
+    const qd_subset subset =
+        qd_subset_part(sweep->boxes, begin, begin == 0 ? sweep->heads + NEAR : WINDOW);
+    const qd_row_order order = sweep->order;
+    for (uint32_t at = 0; at < subset.count; at += LANES) {
+        uint32_t spare[LANES];
+        const box_lanes boxes = gather_boxes(subset.boxes, next_items(subset, at, spare));
+        store(part->edges[0] + at, boxes.min_x);
+        store(part->edges[1] + at, boxes.min_y);
+        store(part->edges[2] + at, boxes.max_x);
+        store(part->edges[3] + at, boxes.max_y);
+        store_ints(part->keys + at, row_keys(order, boxes.min_x));
+    }
+    for (uint32_t at = 0; at < NEAR + LANES; at += LANES) {
+        store_ints(part->keys + subset.count + at, repeat_int(INT32_MAX));
+    }
+    part->begin = begin;
+    part->count = subset.count;
+}
+
+OPERATION uint32_t starts_in_row(qd_ruler rows, uint32_t row, floats a_min_y, floats b_min_y) {
+    return ints_at_most(repeat_int(row), read_ruler(rows, greatest(a_min_y, b_min_y)));
+}
+
+OPERATION bool sweep_near(sweeper *self) {
+    const qd_sweep sweep = *self->sweep;
+    const window *part = &self->window;
+    hit *end = self->hits;
+    uint32_t tests = 0;
+    for (uint32_t i = 0; i < sweep.heads; i += LANES) {
+        const box_lanes heads = window_boxes(part, i);
+        const ints reach = row_keys(sweep.order, heads.max_x);
+        const uint32_t present = first_lanes(sweep.heads - i);
+        uint32_t reaching = present;
+        for (uint32_t j = i + 1; j <= i + NEAR && reaching != 0; j++) {
+            reaching = ints_at_most(load_ints(part->keys + j), reach) & present;
+            tests += count_bits(reaching);
+            end = note_hit(end, overlaps(heads, window_boxes(part, j)) & reaching, i, j);
+        }
+        if (reaching != 0) {
+            store_ints(self->far + self->far_count,
+                       compress(lane_numbers() + (int32_t)i, reaching));
+            self->far_count += count_bits(reaching);
+        }
+    }
+    self->tests += tests;
+    for (const hit *found = self->hits; found < end; found++) {
+        const uint32_t bits =
+            found->bits & starts_in_row(sweep.rows, sweep.row, load(part->edges[1] + found->first),
+                                        load(part->edges[1] + found->second));
+        const uint32_t *items = sweep.boxes.items;
+        if (!report_pairs(self->sink, load_ints(items + found->first),
+                          load_ints(items + found->second), bits)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Tests the far-reaching heads against the window, and keeps those that reach past it too. */
+OPERATION bool sweep_far(sweeper *self) {
+    const qd_sweep sweep = *self->sweep;
+    const window *part = &self->window;
+    const uint32_t *items = sweep.boxes.items + part->begin;
+    const uint32_t far_count = self->far_count;
+    self->far_count = 0;
+    for (uint32_t i = 0; i < far_count; i++) {
+        const uint32_t item = sweep.boxes.items[self->far[i]];
+        const box_lanes head = repeat_box(sweep.boxes.boxes[item]);
+        const ints reach = row_keys(sweep.order, head.max_x);
+        uint32_t j = part->begin == 0 ? self->far[i] + NEAR + 1 : 0;
+        for (uint32_t reaching = ALL_LANES; reaching == ALL_LANES && j < part->count; j += LANES) {
+            reaching = ints_at_most(load_ints(part->keys + j), reach);
+            self->tests += count_bits(reaching);
+            const box_lanes others = window_boxes(part, j);
+            const uint32_t bits = overlaps(head, others) & reaching &
+                                  starts_in_row(sweep.rows, sweep.row, head.min_y, others.min_y);
+            if (!report_pairs(self->sink, repeat_int(item), load_ints(items + j), bits)) {
+                return false;
+            }
+        }
+        self->far[self->far_count] = self->far[i];
+        self->far_count += (int32_t)part->keys[part->count - 1] <= reach[0];
+    }
+    return true;
+}
+
+KERNEL bool sweep_row(qd_sink *sink, const qd_sweep *sweep) {
+    sweeper self; /* set field by field, to leave the arrays unwritten */
+    self.sink = sink;
+    self.sweep = sweep;
+    self.far_count = 0;
+    for (uint32_t begin = 0; begin < sweep->boxes.count; begin += self.window.count) {
+        self.tests = 0;
+        fill_window(&self.window, sweep, begin);
+        if ((begin == 0 && !sweep_near(&self)) || !sweep_far(&self) ||
+            !qd_sink_count_tests(sink, self.tests)) {
+            return false;
+        }
+        if (self.far_count == 0) {
+            break;
+        }
+    }
+    return true;
+}
+
+KERNEL bool query_row(const qd_box_query *query, qd_subset subset, qd_ruler rows, uint32_t row) {
+    qd_query_add_tests(query, subset.count);
+    for (uint32_t at = 0; at < subset.count; at += LANES) {
+        uint32_t spare[LANES];
+        const uint32_t *items = next_items(subset, at, spare);
+        const box_lanes boxes = gather_boxes(subset.boxes, items);
+        const box_lanes wanted = repeat_box(query->box);
+        const uint32_t bits =
+            overlaps(wanted, boxes) & starts_in_row(rows, row, wanted.min_y, boxes.min_y);
+        if (!report_items(query, items, bits & first_lanes(subset.count - at))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+#endif
