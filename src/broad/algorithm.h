@@ -47,6 +47,7 @@ typedef struct qd_cell {
     uint32_t load;         /* how many items it holds itself; 0 for one that only has children */
     const uint32_t *items; /* `load` of them, valid during the callback */
     bool is_leaf;
+    bool is_scanline; /* no part of the structure, but where a sweep has got to */
 } qd_cell;
 
 /* Returns false to skip the cell's children. */
@@ -118,6 +119,8 @@ typedef struct qd_algorithm {
     void (*cells)(const void *self, qd_box32 view, qd_cell_fn *visit, void *user);
     /* What it made of the data, in a phrase: "cells 8.5 wide on 2 levels". */
     void (*describe)(const void *self, qd_text *text);
+    /* Why two boxes were or were not tested, in a clause, where their cells do not say it. */
+    const char *(*why)(const void *self, qd_box32 a, qd_box32 b, bool were_tested);
 } qd_algorithm;
 
 #endif

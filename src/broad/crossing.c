@@ -63,8 +63,10 @@ static bool test_list(qd_lane *lane, uint32_t entry, qd_range list) {
     sink->tests += list.end - list.begin;
     if (lane->search->watcher != NULL) {
         const uint32_t patch = qd_patches_find(&cache->patches, box);
-        const qd_cell cell = {qd_patches_box(&cache->patches, patch), 0, list.end - list.begin,
-                              others + list.begin, true};
+        const qd_cell cell = {.box = qd_patches_box(&cache->patches, patch),
+                              .load = list.end - list.begin,
+                              .items = others + list.begin,
+                              .is_leaf = true};
         tell_cell(&(visitor){lane, entry}, QD_REGION_PATCH, &cell);
     }
     return count < QD_SINK_BATCH || sink->flush(sink);

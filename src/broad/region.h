@@ -4,10 +4,15 @@
 
 #include <quadrille/base.h>
 
+#include <math.h>
+
+#define QD_BOX_EVERYWHERE ((qd_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}})
+
 typedef enum qd_region_kind {
-    QD_REGION_MAIN,  /* a cell of the structure that each build makes */
-    QD_REGION_STILL, /* a cell of the same algorithm over the cache's stationary boxes */
-    QD_REGION_PATCH  /* the cache's list of the stationary boxes near one place */
+    QD_REGION_MAIN,    /* a cell of the structure that each build makes */
+    QD_REGION_STILL,   /* a cell of the same algorithm over the cache's stationary boxes */
+    QD_REGION_PATCH,   /* the cache's list of the stationary boxes near one place */
+    QD_REGION_SCANLINE /* where a sweep has got to; only in a replay */
 } qd_region_kind;
 
 typedef struct qd_region {

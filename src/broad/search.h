@@ -27,4 +27,9 @@ typedef struct qd_search {
 /* Leaves the broad phase's figures alone. Fails only by being interrupted. */
 qd_status qd_search_run(qd_broad *broad, qd_search *search);
 
+/* Runs the search just to watch it. */
+static inline qd_status qd_search_watch(qd_broad *broad, qd_watcher watcher) {
+    return qd_search_run(broad, &(qd_search){.is_rough = true, .watcher = &watcher});
+}
+
 #endif

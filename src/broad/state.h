@@ -40,7 +40,7 @@ static inline qd_box32 qd_broad_round(const qd_broad *broad, qd_box box) {
 static inline qd_region qd_broad_region(const qd_broad *broad, qd_region_kind kind,
                                         const qd_cell *cell) {
     return (qd_region){qd_box_shifted(qd_box32_widen(cell->box), broad->origin), cell->depth,
-                       cell->load, cell->is_leaf, kind};
+                       cell->load, cell->is_leaf, cell->is_scanline ? QD_REGION_SCANLINE : kind};
 }
 
 /* The still layer keeps an entry for an item that has since moved or gone; it must be ignored. */
@@ -51,6 +51,21 @@ static inline bool qd_broad_is_cached(const qd_broad *broad, uint32_t item) {
 
 static inline qd_survey qd_broad_survey(const qd_broad *broad) {
     return qd_survey_of(broad->input.items, broad->input.bounds, 0, broad->input.count);
+}
+
+/* Whether the rounded boxes overlap, which is all that one test can tell. */
+static inline bool qd_broad_test_hits(const qd_broad *broad, uint32_t a, uint32_t b) {
+    const qd_box32 *boxes = broad->input.boxes;
+    return qd_box32_overlaps(boxes[a], boxes[b]) ||
+           (qd_wraps(broad->input.period) &&
+            qd_wrap_overlaps(qd_box32_widen(boxes[a]), qd_box32_widen(boxes[b]),
+                             broad->input.period));
+}
+
+/* Whether two items are a pair that ought to be reported. */
+static inline bool qd_broad_is_pair(const qd_broad *broad, uint32_t a, uint32_t b) {
+    return qd_max_u32(a, b) >= broad->input.static_count &&
+           qd_wrap_overlaps(qd_broad_box(broad, a), qd_broad_box(broad, b), broad->input.period);
 }
 
 /* An account for work that looks at the broad phase, and so should not show in its figures. */
