@@ -22,6 +22,13 @@ static void facing_side(const qd_convex *convex, qd_vec2 normal, qd_vec2 tangent
     ends[1] = qd_convex_support(convex, qd_add_scaled(normal, tangent, FLAT_TILT));
 }
 
+qd_vec2 qd_convex_extreme(const qd_convex *convex, qd_vec2 direction) {
+    qd_vec2 ends[2];
+    facing_side(convex, direction, qd_perpendicular(direction), ends);
+    const qd_vec2 middle = qd_add_scaled(convex->position, qd_add(ends[0], ends[1]), 0.5);
+    return qd_add_scaled(middle, direction, rounding_of(convex));
+}
+
 /* The middle of what the two facing sides share, from a's position. Where a corner meets a face
  * that is the corner; where two faces meet, an even blow gives no spin. */
 static qd_vec2 meeting_point(const qd_convex *a, const qd_convex *b, qd_vec2 offset, qd_vec2 normal,

@@ -27,6 +27,9 @@ bool qd_convex_contact(const qd_convex *a, const qd_convex *b, qd_contact *conta
 bool qd_convex_sweep(const qd_convex *a, qd_vec2 travel, const qd_convex *b, double *fraction,
                      qd_contact *contact);
 
+/* Its farthest point along `direction`, which has length 1; the middle, if that is a whole face. */
+qd_vec2 qd_convex_extreme(const qd_convex *convex, qd_vec2 direction);
+
 /* One segment of a polyline, placed at the origin. Values: x0, y0, x1, y1, radius. */
 const qd_shape *qd_shape_segment(void);
 
