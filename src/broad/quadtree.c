@@ -6,7 +6,7 @@ static const qd_parameter PARAMETERS[] = {
     [QD_QUADTREE_DEPTH] = {"depth", "no node lies deeper than this", 32, 0, 64, true},
 };
 
-static void *create(const qd_algorithm_setup *setup) {
+void *qd_quadtree_create(const qd_algorithm_setup *setup) {
     qd_quadtree *tree = qd_allocate(setup->memory, 1, sizeof *tree);
     if (tree != NULL) {
         tree->setup = *setup;
@@ -15,7 +15,7 @@ static void *create(const qd_algorithm_setup *setup) {
     return tree;
 }
 
-static void destroy(void *self) {
+void qd_quadtree_destroy(void *self) {
     qd_quadtree *tree = self;
     QD_ARRAY_FREE(tree->setup.memory, &tree->nodes);
     QD_ARRAY_FREE(tree->setup.memory, &tree->entries);
@@ -69,12 +69,12 @@ static bool pairs_under(const qd_quadtree *tree, const qd_quad_place *place, qd_
     return true;
 }
 
-static bool pairs(void *self, uint32_t part, qd_sink *sink) {
+bool qd_quadtree_pairs(void *self, uint32_t part, qd_sink *sink) {
     const qd_quadtree *tree = self;
     return pairs_under(tree, &tree->parts[part].place, sink);
 }
 
-static uint32_t part_count(const void *self) {
+uint32_t qd_quadtree_part_count(const void *self) {
     return ((const qd_quadtree *)self)->part_count;
 }
 
@@ -101,7 +101,7 @@ static bool query_under(const qd_quadtree *tree, const qd_quad_place *place,
     return true;
 }
 
-static bool query(const void *self, const qd_box_query *wanted) {
+bool qd_quadtree_query(const void *self, const qd_box_query *wanted) {
     return query_under(self, &QD_QUAD_ROOT, wanted);
 }
 
@@ -117,7 +117,7 @@ static void cells_under(const qd_quadtree *tree, const qd_quad_place *place, qd_
     }
 }
 
-static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
+void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
     cells_under(self, &QD_QUAD_ROOT, view, visit, user);
 }
 
@@ -133,9 +133,9 @@ static bool count_cell(void *user, const qd_cell *cell) {
     return true;
 }
 
-static void describe(const void *self, qd_text *text) {
+void qd_quadtree_describe(const void *self, qd_text *text) {
     census seen = {0};
-    cells(self, QD_EVERYWHERE, count_cell, &seen);
+    qd_quadtree_cells(self, QD_EVERYWHERE, count_cell, &seen);
     qd_text_add(text, "%u %s, %u deep, with %u %s in the fullest", seen.leaves,
                 seen.leaves == 1 ? "leaf" : "leaves", seen.depth, seen.fullest,
                 seen.fullest == 1 ? "box" : "boxes");
@@ -146,12 +146,12 @@ const qd_algorithm qd_algorithm_quadtree = {
     .summary = "splits space into quarters until few boxes share one; rebuilt in an arena",
     .parameters = PARAMETERS,
     .parameter_count = QD_COUNT_OF(PARAMETERS),
-    .create = create,
-    .destroy = destroy,
+    .create = qd_quadtree_create,
+    .destroy = qd_quadtree_destroy,
     .build = qd_quadtree_build,
-    .pairs = pairs,
-    .part_count = part_count,
-    .query = query,
-    .cells = cells,
-    .describe = describe,
+    .pairs = qd_quadtree_pairs,
+    .part_count = qd_quadtree_part_count,
+    .query = qd_quadtree_query,
+    .cells = qd_quadtree_cells,
+    .describe = qd_quadtree_describe,
 };

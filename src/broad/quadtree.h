@@ -43,6 +43,8 @@ typedef struct qd_quad_task {
 typedef struct qd_quadtree {
     qd_algorithm_setup setup;
     const qd_kernel_table *kernels;
+    /* Where to cut: inside the region, or infinite to leave an axis whole. NULL for the middle. */
+    qd_corner (*cut_of)(qd_subset boxes, qd_box32 region);
     const qd_box32 *boxes;
     qd_box32 bounds;
     QD_ARRAY(qd_quad_node) nodes;
@@ -68,6 +70,14 @@ static inline qd_quad_place qd_quad_child(const qd_quad_place *parent, const qd_
 
 #define QD_QUAD_ROOT ((qd_quad_place){.region = QD_EVERYWHERE})
 
+/* The functions of its table, which `partition` shares. */
+void *qd_quadtree_create(const qd_algorithm_setup *setup);
+void qd_quadtree_destroy(void *self);
 qd_status qd_quadtree_build(void *self, const qd_build_input *input);
+bool qd_quadtree_pairs(void *self, uint32_t part, qd_sink *sink);
+uint32_t qd_quadtree_part_count(const void *self);
+bool qd_quadtree_query(const void *self, const qd_box_query *wanted);
+void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user);
+void qd_quadtree_describe(const void *self, qd_text *text);
 
 #endif

@@ -84,15 +84,23 @@ static float middle_of(float low, float high) {
 
 /* Cuts in the middle, on the axes where that helps: not across a narrow node, and not along a line
  * that most of the boxes lie on. False if neither helps, as in a pile of boxes on one spot. */
-static bool choose_cut(const builder *self, qd_subset boxes, qd_box32 focus, qd_corner *cut,
+static bool choose_cut(const builder *self, const qd_quad_task *task, qd_corner *cut,
                        qd_quartering *result) {
+    const qd_quadtree *tree = self->shared->tree;
+    const qd_subset boxes = boxes_of(tree, task);
+    const qd_box32 focus = task->focus;
     const uint32_t most = boxes.count - boxes.count / 3;
     const float width = focus.max_x - focus.min_x;
     const float height = focus.max_y - focus.min_y;
     qd_corner open = {middle_of(focus.min_x, focus.max_x), middle_of(focus.min_y, focus.max_y)};
+    if (tree->cut_of != NULL) {
+        open = tree->cut_of(boxes, task->place.region);
+    }
     while (open.x < INFINITY || open.y < INFINITY) {
-        cut->x = 2 * width < height && open.y < INFINITY ? INFINITY : open.x;
-        cut->y = 2 * height < width && open.x < INFINITY ? INFINITY : open.y;
+        cut->x =
+            tree->cut_of == NULL && 2 * width < height && open.y < INFINITY ? INFINITY : open.x;
+        cut->y =
+            tree->cut_of == NULL && 2 * height < width && open.x < INFINITY ? INFINITY : open.y;
         *result = try_cut(self, boxes, *cut);
         if (result->across_x <= most && result->across_y <= most) {
             return true;
@@ -163,8 +171,7 @@ static bool make_node(builder *self, const qd_quad_task *task, qd_quad_task chil
     *node = (qd_quad_node){.first = first_entry(tree, task), .count = task->count};
     split job = {.builder = self, .boxes = boxes_of(tree, task), .children = children};
     qd_quartering quarters;
-    if (!should_split(self->shared, task) ||
-        !choose_cut(self, job.boxes, task->focus, &job.cut, &quarters)) {
+    if (!should_split(self->shared, task) || !choose_cut(self, task, &job.cut, &quarters)) {
         return false;
     }
     const uint32_t *counts = quarters.counts;
