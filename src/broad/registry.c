@@ -6,10 +6,8 @@
 #include <string.h>
 
 static const qd_algorithm *const ALGORITHMS[] = {
-    &qd_algorithm_quadtree,
-    &qd_algorithm_exhaustive,
-    &qd_algorithm_deduplicated,
-    &qd_algorithm_grid,
+    &qd_algorithm_quadtree, &qd_algorithm_exhaustive, &qd_algorithm_deduplicated,
+    &qd_algorithm_grid,     &qd_algorithm_auto,
 };
 
 static const char *const CACHE_MODES[] = {"auto", "off", "on"};

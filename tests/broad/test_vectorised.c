@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-static const qd_algorithm *const ALGORITHMS[] = {&qd_algorithm_quadtree, &qd_algorithm_grid};
+static const qd_algorithm *const ALGORITHMS[] = {&qd_algorithm_quadtree, &qd_algorithm_grid,
+                                                 &qd_algorithm_auto};
 
 typedef enum layout {
     UNIFORM,
