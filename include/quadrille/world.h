@@ -123,7 +123,8 @@ typedef struct qd_collision {
 } qd_collision;
 
 /* The latest step's collisions, in a repeatable order, valid until the next step. Empty unless the
- * world was made with record_collisions. */
+ * world was made with record_collisions. If memory runs out the step goes on, and the list is
+ * shorter than the rise in the stats' counts. */
 QD_API const qd_collision *qd_world_collisions(const qd_world *world, uint32_t *count);
 
 /* Later releases may add fields at the end. */

@@ -40,10 +40,8 @@ qd_vec2 qd_piece_extreme(const qd_piece *piece, qd_vec2 direction) {
     if (piece->shape == NULL) {
         return facing_point(piece, qd_scale(direction, DBL_MAX), direction);
     }
-    const qd_vec2 core =
-        piece->shape->support(piece->geometry, qd_unrotate(direction, piece->turn));
-    return qd_add_scaled(qd_add(piece->position, qd_rotate(core, piece->turn)), direction,
-                         piece->shape->rounding(piece->geometry));
+    const qd_convex convex = {piece->shape, piece->geometry, piece->position, piece->turn};
+    return qd_convex_extreme(&convex, direction);
 }
 
 bool qd_piece_contact(const qd_piece *a, const qd_piece *b, qd_contact *contact) {

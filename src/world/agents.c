@@ -100,8 +100,7 @@ static qd_status populate(qd_world *world, struct qd_agents *agents, const uint3
     for (uint32_t i = 0; i < def->count; i++, agents->bodies.count++) {
         const qd_agent *agent = &agents->crowd->agents[i];
         qd_entity *body = &agents->bodies.items[i];
-        QD_TRY(qd_world_add_agent_body(world, i, position_of(world, agent), radius, NULL, 0, body,
-                                       error));
+        QD_TRY(qd_world_add_agent_body(world, i, position_of(world, agent), radius, body, error));
         *QD_GET(qd_vec2, world->ecs, *body, world->columns.body.velocity) =
             velocity_of(agent, speed_of(world, def));
     }

@@ -8,8 +8,7 @@
 #include "world/paths.h"
 
 enum {
-    MAX_EXTRA_COMPONENTS = 8,
-    MAX_BODY_COMPONENTS = 13 + MAX_EXTRA_COMPONENTS
+    MAX_BODY_COMPONENTS = 16
 };
 
 typedef struct component_list {
@@ -154,16 +153,14 @@ qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd
 }
 
 qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
-                                  const qd_component *extra, uint32_t extra_count, qd_entity *body,
-                                  qd_error *error) {
+                                  qd_entity *body, qd_error *error) {
     const qd_blueprint blueprint = {.role = QD_ROLE_AGENT,
                                     .shape = QD_SHAPE_CIRCLE,
                                     .position = position,
                                     .half = {radius, radius}};
     QD_TRY(qd_check_size(radius, "an agent's radius", error));
     QD_TRY(qd_blueprint_check_fit(&blueprint, &world->bodies.space, error));
-    component_list components = components_for(&world->columns, &blueprint);
-    list_add(&components, extra, qd_min_u32(extra_count, MAX_EXTRA_COMPONENTS));
+    const component_list components = components_for(&world->columns, &blueprint);
     return create_from(world, &blueprint, QD_FIRST_AGENT_ID + index, &components, body, error);
 }
 

@@ -46,9 +46,8 @@ qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_
 qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd_entity *body,
                                  qd_error *error);
 
-/* The body of agent number `index`. `extra` lists more components to give it. */
+/* The body of agent number `index`. */
 qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
-                                  const qd_component *extra, uint32_t extra_count, qd_entity *body,
-                                  qd_error *error);
+                                  qd_entity *body, qd_error *error);
 
 #endif

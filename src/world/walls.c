@@ -1,12 +1,9 @@
 #include "world/walls.h"
 
 #include "base/error.h"
+#include "tiles/tilemap.h"
 #include "world/agents.h"
 #include "world/body.h"
-
-enum {
-    EVICTION_RADIUS = 64 /* tiles; a body buried deeper stays where it is */
-};
 
 /* In periodic space, a body must be less than half the world's size. */
 static int32_t parts_along(const qd_world *world, int32_t tiles, double world_size) {
@@ -51,26 +48,9 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
     return QD_OK;
 }
 
-static bool nearest_open_tile(const qd_tilemap *map, qd_tile from, qd_tile *nearest) {
-    int32_t least = INT32_MAX;
-    for (int32_t dy = -EVICTION_RADIUS; dy <= EVICTION_RADIUS; dy++) {
-        for (int32_t dx = -EVICTION_RADIUS; dx <= EVICTION_RADIUS; dx++) {
-            const qd_tile tile = {from.x + dx, from.y + dy};
-            if (dx * dx + dy * dy < least && !qd_tilemap_is_blocked(map, tile)) {
-                least = dx * dx + dy * dy;
-                *nearest = tile;
-            }
-        }
-    }
-    return least < INT32_MAX;
-}
-
 /* Inside a thick wall, contacts would only pass a body from one box to the next. */
 static void evict_bodies(qd_world *world, qd_tile tile) {
-    qd_tile open = tile;
-    if (!nearest_open_tile(world->map, tile, &open)) {
-        return;
-    }
+    const qd_tile open = qd_terrain_nearest_open(&world->map->terrain, tile);
     const double side = world->def.tile_size;
     const qd_box area = {{tile.x * side, tile.y * side},
                          {(tile.x + 1) * side, (tile.y + 1) * side}};

@@ -3,6 +3,8 @@
 #include "base/jobs.h"
 #include "base/number.h"
 #include "base/random.h"
+#include "base/sort.h"
+#include "base/sum.h"
 #include "base/text.h"
 #include "support/allocator.h"
 #include "support/test.h"
@@ -106,12 +108,53 @@ static void text_is_cut_to_fit_and_compared_by_edits(void **state) {
     assert_int_equal(qd_text_distance("kitten", "sitting"), 3);
 }
 
+static void sort_is_stable(void **state) {
+    enum {
+        MOST = 700
+    };
+    qd_random random = {4};
+    for (uint32_t count = 0; count < MOST; count = 2 * count + 1) {
+        qd_keyed items[2 * MOST];
+        uint64_t checksum = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            items[i] = (qd_keyed){qd_random_bits(&random) & 0x8000030000100006U, i};
+            checksum += qd_mix(items[i].key + i);
+        }
+        qd_sort_keyed(items, items + count, count);
+        for (uint32_t i = 0; i < count; i++) {
+            checksum -= qd_mix(items[i].key + items[i].value);
+            assert_true(i == 0 || items[i - 1].key < items[i].key ||
+                        (items[i - 1].key == items[i].key && items[i - 1].value < items[i].value));
+        }
+        assert_int_equal(checksum, 0);
+    }
+}
+
+static void sums_lose_nothing(void **state) {
+    qd_random random = {5};
+    qd_sum sum = {0};
+    qd_sum opposite = {0};
+    for (int i = 0; i < 2000; i++) {
+        const double term = ldexp(qd_random_normal(&random), i - 1060);
+        qd_sum_add(&sum, term);
+        qd_sum_add(&opposite, -term);
+    }
+    qd_sum_add(&sum, -0.1);
+    qd_sum_merge(&sum, &opposite);
+    assert_near(qd_sum_total(&sum), -0.1, 0);
+    qd_sum_add(&sum, 0.1);
+    qd_sum_add(&sum, 3e200);
+    assert_near(qd_sum_total(&sum), 3e200, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heap_sorts_whichever_allocation_fails),
         cmocka_unit_test(pool_runs_each_lane_once),
         cmocka_unit_test(numbers_survive_text),
         cmocka_unit_test(normal_numbers_have_gaussian_moments),
+        cmocka_unit_test(sort_is_stable),
+        cmocka_unit_test(sums_lose_nothing),
         cmocka_unit_test(timing_picks_ranks),
         cmocka_unit_test(text_is_cut_to_fit_and_compared_by_edits),
     };
