@@ -24,7 +24,7 @@ typedef struct qd_blueprint {
 
 /* `values` has room for QD_MAX_GEOMETRY, and must last as long as the blueprint. With
  * `keeps_geometry`, the shape checks the values but its rewriting of them is dropped. */
-qd_status qd_blueprint_from_def(qd_world *world, const qd_body_def *def, bool keeps_geometry,
+qd_status qd_blueprint_from_def(qd_world *world, const qd_body_def *given, bool keeps_geometry,
                                 double *values, qd_blueprint *blueprint, qd_error *error);
 
 /* Refuses a body that cannot be in this space. */

@@ -159,17 +159,19 @@ static double gap_between(qd_body_record a, qd_body_record b) {
 
 static void every_pairing_keeps_momentum_and_energy_and_ends_touching(void **state) {
     uint64_t collisions = 0;
-    for (uint64_t seed = 0; seed < 900; seed++) {
+    qd_random random = {1};
+    for (uint32_t round = 0; round < 600; round++) {
         qd_world *world = make_square_world(100, INSTANT);
-        const qd_box region = {{45, 45}, {55, 55}};
-        add_random_bodies(world, seed % 3 == 0 ? 1 : 2, region, 60, seed);
-        if (seed % 3 == 0) {
-            add_random_bodies(world, 1, region, 60, ~seed);
-        } else if (seed % 3 == 1) {
-            qd_world_clear_bodies(world);
-            world->progress.next_id = 0;
-            add_box(world, (qd_vec2){3, 9}, (qd_vec2){50, 50}, (qd_vec2){20, -7}, 5);
-            add_box(world, (qd_vec2){7, 2}, (qd_vec2){44 + seed % 13, 44 + seed % 11}, AT_REST, 0);
+        for (uint32_t body = 0; body < 2; body++) {
+            const qd_vec2 size = {qd_random_between(&random, 2, 9), 2 + round % 7};
+            const qd_vec2 position =
+                qd_add_scaled((qd_vec2){50, 50}, qd_random_direction(&random), (double)(round % 5));
+            const qd_vec2 velocity = qd_scale(qd_random_direction(&random), 10 * size.x);
+            if (round >> body & 1) {
+                add_circle(world, size.x / 2, position, velocity, 0);
+            } else {
+                add_box(world, size, position, velocity, 0);
+            }
         }
         const double gap = gap_between(body_with_id(world, 0), body_with_id(world, 1));
         const qd_vec2 momentum = momentum_of_two(world);
@@ -182,7 +184,7 @@ static void every_pairing_keeps_momentum_and_energy_and_ends_touching(void **sta
         collisions += qd_world_get_stats(world)->collisions;
         qd_world_destroy(world);
     }
-    assert_true(collisions > 150);
+    assert_true(collisions > 100);
 }
 
 static void bodies_meet_across_a_periodic_edge(void **state) {
