@@ -59,6 +59,10 @@ bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
                                qd_polyline_place *nearest, qd_polyline_node_fn *visited,
                                void *user);
 
+/* As qd_polyline_nearest, but looks no farther than `reach` from the path itself. */
+bool qd_polyline_nearest_within(const qd_polyline *polyline, qd_vec2 point, double reach,
+                                qd_polyline_place *nearest);
+
 /* For drawing: the live path within `view`, in order, with any stretch that fits in a square of
  * side `detail` given as one segment. The cost follows what can be seen, not the segment count. */
 void qd_polyline_outline(const qd_polyline *polyline, qd_box view, double detail,

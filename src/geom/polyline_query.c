@@ -77,10 +77,9 @@ bool qd_polyline_contains(const qd_polyline *polyline, qd_vec2 point) {
     return qd_polyline_trace_contains(polyline, point, NULL, NULL);
 }
 
-bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
-                               qd_polyline_place *nearest, qd_polyline_node_fn *visited,
-                               void *user) {
-    point_query query = {{polyline, INFINITY, UINT32_MAX}, point, {visited, user}};
+static bool find_nearest(const qd_polyline *polyline, qd_vec2 point, double reach,
+                         node_listener listener, qd_polyline_place *nearest) {
+    point_query query = {{polyline, reach * reach, UINT32_MAX}, point, listener};
     if (qd_vec2_is_finite(point)) {
         qd_polyline_walk(&query.walk, QD_WALK_CHEAPEST_FIRST, distance_cost, visit_nearest);
     }
@@ -98,7 +97,18 @@ bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
 }
 
 bool qd_polyline_nearest(const qd_polyline *polyline, qd_vec2 point, qd_polyline_place *nearest) {
-    return qd_polyline_trace_nearest(polyline, point, nearest, NULL, NULL);
+    return find_nearest(polyline, point, INFINITY, (node_listener){0}, nearest);
+}
+
+bool qd_polyline_nearest_within(const qd_polyline *polyline, qd_vec2 point, double reach,
+                                qd_polyline_place *nearest) {
+    return find_nearest(polyline, point, reach, (node_listener){0}, nearest);
+}
+
+bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
+                               qd_polyline_place *nearest, qd_polyline_node_fn *visited,
+                               void *user) {
+    return find_nearest(polyline, point, INFINITY, (node_listener){visited, user}, nearest);
 }
 
 typedef struct ray_query {

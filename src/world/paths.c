@@ -15,9 +15,6 @@ struct qd_paths {
     QD_ARRAY(path) list;
 };
 
-qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
-                                     qd_error *error);
-
 /* Shares of the whole path. At its shortest, the live part runs between these. */
 static const double LATEST_START = 0.15;
 static const double EARLIEST_END = 0.4;
