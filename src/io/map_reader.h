@@ -17,7 +17,7 @@ typedef struct qd_map_options {
 typedef struct qd_map_file {
     qd_tilemap *map;  /* the caller's to destroy */
     double tile_size; /* a tile's width in pixels, or 0 if the file does not say */
-    qd_tile origin;   /* where an infinite Tiled map has the tile that is (0, 0) here */
+    char note[256];   /* what the user should be told of how it was read; usually empty */
 } qd_map_file;
 
 /* `allocator` may be NULL. */

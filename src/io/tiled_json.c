@@ -1,0 +1,131 @@
+/* Tiled's JSON syntax, .tmj or .json. */
+#include "io/tiled.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *string_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static bool has_type(const json_t *object, const char *type) {
+    return string_at(object, "type") != NULL && strcmp(string_at(object, "type"), type) == 0;
+}
+
+/* Puts the error at the line where `landmark`, which may be NULL, first stands as a string. */
+static qd_status placed(const qd_tiled *tiled, const char *landmark, qd_status status) {
+    if (status != QD_OK) {
+        qd_error_prefix(tiled->error, "%s:%u: ", tiled->source->name,
+                        landmark != NULL ? qd_tiled_line_of_string(tiled, landmark) : 1);
+    }
+    return status;
+}
+
+/* Leaves `value` alone if the key is absent. */
+static qd_status read_number(const qd_tiled *tiled, const json_t *object, const char *key,
+                             int64_t *value) {
+    const json_t *number = json_object_get(object, key);
+    if (number != NULL && !json_is_integer(number)) {
+        return QD_FAIL(tiled->error, QD_ERROR_INPUT, "\"%s\" must be a whole number", key);
+    }
+    *value = number != NULL ? json_integer_value(number) : *value;
+    return QD_OK;
+}
+
+static qd_status read_ids(qd_tiled *tiled, const json_t *ids) {
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const json_t *id = json_array_get(ids, i);
+        if (!json_is_integer(id)) {
+            return QD_FAIL(tiled->error, QD_ERROR_INPUT,
+                           "item %zu of \"data\" is not a tile id, which is a whole number", i + 1);
+        }
+        char text[sizeof "-9223372036854775808,"];
+        const int size = snprintf(text, sizeof text, "%lld,", (long long)json_integer_value(id));
+        QD_TRY(qd_tiled_add_text(tiled, text, (size_t)size));
+    }
+    return QD_OK;
+}
+
+/* `holder` is a chunk, or a finite map's layer. */
+static qd_status read_chunk(qd_tiled *tiled, const json_t *holder) {
+    qd_tiled_chunk chunk = {.width = tiled->width, .height = tiled->height};
+    if (tiled->is_infinite) {
+        QD_TRY(read_number(tiled, holder, "x", &chunk.x));
+        QD_TRY(read_number(tiled, holder, "y", &chunk.y));
+        QD_TRY(read_number(tiled, holder, "width", &chunk.width));
+        QD_TRY(read_number(tiled, holder, "height", &chunk.height));
+    }
+    QD_TRY(qd_tiled_add_chunk(tiled, chunk));
+    const json_t *data = json_object_get(holder, "data");
+    return json_is_string(data)
+               ? qd_tiled_add_text(tiled, json_string_value(data), json_string_length(data))
+               : read_ids(tiled, data);
+}
+
+static qd_status read_tile_layer(qd_tiled *tiled, const json_t *layer) {
+    QD_TRY(qd_tiled_add_layer(tiled, string_at(layer, "name"), 0));
+    qd_tiled_set_encoding(tiled, string_at(layer, "encoding"), string_at(layer, "compression"));
+    const json_t *chunks = json_object_get(layer, "chunks");
+    if (!tiled->is_infinite || chunks == NULL) {
+        return read_chunk(tiled, layer);
+    }
+    for (size_t i = 0; i < json_array_size(chunks); i++) {
+        QD_TRY(read_chunk(tiled, json_array_get(chunks, i)));
+    }
+    return QD_OK;
+}
+
+static qd_status read_layers(qd_tiled *tiled, const json_t *parent) {
+    const json_t *layers = json_object_get(parent, "layers");
+    for (size_t i = 0; i < json_array_size(layers); i++) {
+        const json_t *layer = json_array_get(layers, i);
+        const char *name = string_at(layer, "name");
+        if (has_type(layer, "group")) {
+            QD_TRY(placed(tiled, name, qd_tiled_open_group(tiled, name)));
+            QD_TRY(read_layers(tiled, layer));
+            qd_tiled_close_group(tiled);
+        } else if (has_type(layer, "tilelayer")) {
+            QD_TRY(placed(tiled, name, read_tile_layer(tiled, layer)));
+        }
+    }
+    return QD_OK;
+}
+
+static qd_status read_map(qd_tiled *tiled, const json_t *map) {
+    if (!json_is_array(json_object_get(map, "layers"))) {
+        return QD_FAIL_AT(tiled->error, tiled->source->name, 1,
+                          "this JSON is not a Tiled map, which has a list of \"layers\"");
+    }
+    QD_TRY(placed(tiled, "orientation",
+                  qd_tiled_check_orientation(tiled, string_at(map, "orientation"))));
+    QD_TRY(placed(tiled, "width", read_number(tiled, map, "width", &tiled->width)));
+    QD_TRY(placed(tiled, "height", read_number(tiled, map, "height", &tiled->height)));
+    tiled->size_line = qd_tiled_line_of_string(tiled, "height");
+    tiled->tile_width = json_number_value(json_object_get(map, "tilewidth"));
+    tiled->is_infinite = json_is_true(json_object_get(map, "infinite"));
+    return read_layers(tiled, map);
+}
+
+qd_status qd_tiled_read_json(qd_tiled *tiled) {
+    const qd_source *source = tiled->source;
+    if (source->size > QD_TILED_JSON_MAX_BYTES) {
+        return QD_FAIL(tiled->error, QD_ERROR_LIMIT,
+                       "%s: larger than %d MB, the limit for a map in JSON; in Tiled's map "
+                       "properties, set the tile layer format to Base64 (zlib)",
+                       source->name, (int)(QD_TILED_JSON_MAX_BYTES / QD_MEGABYTE));
+    }
+    json_error_t problem;
+    json_t *map = json_loadb(source->text, source->size, 0, &problem);
+    if (map == NULL && problem.line < 1) {
+        return QD_FAIL_MEMORY(tiled->error);
+    }
+    if (map == NULL) {
+        const bool ends_early = json_error_code(&problem) == json_error_premature_end_of_input;
+        return QD_FAIL_AT(tiled->error, source->name, problem.line, "this is not valid JSON: %s%s",
+                          problem.text, ends_early ? "; the file may be truncated" : "");
+    }
+    const qd_status status = read_map(tiled, map);
+    json_decref(map);
+    return status;
+}
