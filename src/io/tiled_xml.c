@@ -93,6 +93,10 @@ static qd_status start(const reader *in, const char *name, const char **attribut
     qd_tiled *tiled = in->tiled;
     const element parent = in->open[in->depth];
     const bool holds_layers = parent == IN_MAP || parent == IN_GROUP;
+    if (in->depth == MAX_DEPTH) {
+        return QD_FAIL(tiled->error, QD_ERROR_LIMIT, "elements are nested past the limit of %d",
+                       MAX_DEPTH);
+    }
     if (parent == IN_NOTHING) {
         *kind = IN_MAP;
         return start_map(in, name, attributes);
@@ -127,10 +131,7 @@ static qd_status start(const reader *in, const char *name, const char **attribut
 static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
     reader *in = user;
     element kind = IN_OTHER;
-    stop_unless_ok(in, in->depth < MAX_DEPTH
-                           ? start(in, name, attributes, &kind)
-                           : QD_FAIL(in->tiled->error, QD_ERROR_LIMIT,
-                                     "elements are nested past the limit of %d", MAX_DEPTH));
+    stop_unless_ok(in, start(in, name, attributes, &kind));
     if (in->status == QD_OK) {
         in->open[++in->depth] = kind;
     }

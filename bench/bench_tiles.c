@@ -1,0 +1,322 @@
+/* Paths and field of view beside libtcod, and a crowd under each pattern.
+ *
+ * bench_tiles [--data FOLDER] [TABLE [ROW]]: the Moving AI maps are in FOLDER/movingai. The default
+ * is $QUADRILLE_DATA, or else ../shared/data beside the source. */
+#include "base/random.h"
+#include "io/map_reader.h"
+#include "io/movingai.h"
+#include "support/bench.h"
+#include "tiles/choices.h"
+
+#include <quadrille/agents.h>
+#include <quadrille/world.h>
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef HAVE_TCOD
+#include <libtcod/fov.h>
+#include <libtcod/path.h>
+#endif
+
+enum {
+    QUERIES = 40, /* of each scenario file, evenly spaced, so from its shortest to its longest */
+    VIEWPOINTS = 200,
+    RADIUS = 30,
+    WINDOW = 2 * RADIUS + 1,
+    AGENTS = 1000,
+    CROWD_STEPS = 600,
+    THROUGHPUT_STEPS = 120,
+    TIME_MS = 60
+};
+
+static const char *const MAPS[] = {"16room_000", "AR0011SR",     "Berlin_0_256",
+                                   "brc202d",    "maze512-32-0", "random512-10-0"};
+static const char *data_folder;
+static qd_error error;
+
+static const char *path_of(const char *name, const char *extension) {
+    static char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/movingai/%s%s", data_folder, name, extension);
+    return path;
+}
+
+static qd_tilemap *load_map(const char *name) {
+    qd_map_file file;
+    bench_check(qd_map_read(path_of(name, ".map"), (qd_map_options){0}, NULL, &file, &error),
+                &error);
+    return file.map;
+}
+
+typedef struct path_work {
+    qd_scenario_query queries[QUERIES];
+    qd_searcher *searcher;
+    qd_search search;
+} path_work;
+
+typedef struct sight_work {
+    const qd_tilemap *map;
+    qd_tile viewpoints[VIEWPOINTS];
+} sight_work;
+
+#ifdef HAVE_TCOD
+static TCOD_Map *peer_map(const qd_tilemap *map, qd_tile_rect part) {
+    TCOD_Map *made = TCOD_map_new(part.width, part.height);
+    for (int32_t y = 0; y < part.height; y++) {
+        for (int32_t x = 0; x < part.width; x++) {
+            const bool is_open = !qd_tilemap_is_blocked(map, (qd_tile){part.x + x, part.y + y});
+            TCOD_map_set_properties(made, x, y, is_open, is_open);
+        }
+    }
+    return made;
+}
+
+typedef struct peer_path_work {
+    const qd_scenario_query *queries;
+    TCOD_path_t path;
+} peer_path_work;
+
+static void find_peer_paths(void *user) {
+    const peer_path_work *work = user;
+    for (const qd_scenario_query *query = work->queries; query < work->queries + QUERIES; query++) {
+        const bool found = TCOD_path_compute(work->path, query->start.x, query->start.y,
+                                             query->goal.x, query->goal.y);
+        bench_check(found ? QD_OK : QD_ERROR_INPUT, NULL);
+    }
+}
+
+static double peer_path_ms(const qd_tilemap *map, const path_work *ours) {
+    TCOD_Map *grid = peer_map(map, qd_sight_window(map, (qd_tile){0, 0}, QD_ANY_RADIUS));
+    peer_path_work work = {ours->queries, TCOD_path_new_using_map(grid, sqrtf(2))};
+    const double ms = bench_time(find_peer_paths, &work, TIME_MS).median;
+    TCOD_path_delete(work.path);
+    TCOD_map_delete(grid);
+    return ms;
+}
+
+static void cast_peer_shadows(void *user) {
+    TCOD_Map **windows = user;
+    for (int i = 0; i < VIEWPOINTS; i++) {
+        TCOD_map_compute_fov(windows[i], RADIUS, RADIUS, RADIUS, true, FOV_SYMMETRIC_SHADOWCAST);
+    }
+}
+
+/* Cutting out each window is not timed. */
+static double peer_sight_ms(const sight_work *ours) {
+    TCOD_Map *windows[VIEWPOINTS];
+    for (int i = 0; i < VIEWPOINTS; i++) {
+        const qd_tile from = ours->viewpoints[i];
+        windows[i] =
+            peer_map(ours->map, (qd_tile_rect){from.x - RADIUS, from.y - RADIUS, WINDOW, WINDOW});
+    }
+    const double ms = bench_time(cast_peer_shadows, windows, TIME_MS).median;
+    for (int i = 0; i < VIEWPOINTS; i++) {
+        TCOD_map_delete(windows[i]);
+    }
+    return ms;
+}
+#else
+static double peer_path_ms(const qd_tilemap *map, const path_work *ours) {
+    return NAN;
+}
+
+static double peer_sight_ms(const sight_work *ours) {
+    return NAN;
+}
+#endif
+
+static void find_paths(void *user) {
+    const path_work *work = user;
+    qd_path_def def = qd_path_def_default();
+    def.search = work->search;
+    for (const qd_scenario_query *query = work->queries; query < work->queries + QUERIES; query++) {
+        def.start = query->start;
+        def.goal = query->goal;
+        bench_check(qd_searcher_begin(work->searcher, &def, &error), &error);
+        bench_check(qd_searcher_run(work->searcher, QD_WHOLE_SEARCH, &error), &error);
+        const double miss = fabs(qd_searcher_path(work->searcher)->length - query->length);
+        bench_check(miss <= QD_SCENARIO_TOLERANCE ? QD_OK : QD_ERROR_INPUT, NULL);
+    }
+}
+
+static void choose_queries(const char *name, const qd_tilemap *map, path_work *work) {
+    qd_memory memory = {0};
+    qd_scenario all = {0};
+    bench_check(qd_scenario_read(path_of(name, ".map.scen"), map, &memory, &all, &error), &error);
+    for (uint32_t i = 0; i < QUERIES; i++) {
+        work->queries[i] = all.items[(2 * i + 1) * all.count / (2 * QUERIES)];
+    }
+    QD_ARRAY_FREE(&memory, &all);
+}
+
+static bench_text microseconds_each(double ms, int count) {
+    return bench_figure(ms * 1000 / count);
+}
+
+static void paths(void) {
+    double astar_logs = 0, jps_logs = 0, rows = 0;
+    for (size_t i = 0; i < QD_COUNT_OF(MAPS); i++) {
+        if (!bench_wants("%s", MAPS[i])) {
+            continue;
+        }
+        qd_tilemap *map = load_map(MAPS[i]);
+        path_work work = {.search = QD_SEARCH_ASTAR};
+        choose_queries(MAPS[i], map, &work);
+        bench_check(qd_searcher_create(map, NULL, &work.searcher, &error), &error);
+        const double peer = peer_path_ms(map, &work);
+        const double astar = bench_time(find_paths, &work, TIME_MS).median;
+        work.search = QD_SEARCH_JPS;
+        const double jps = bench_time(find_paths, &work, TIME_MS).median;
+        bench_row("%s | %s | %s | %s | %s | %s", MAPS[i], microseconds_each(peer, QUERIES).text,
+                  microseconds_each(astar, QUERIES).text, microseconds_each(jps, QUERIES).text,
+                  bench_ratio(peer / astar).text, bench_ratio(peer / jps).text);
+        astar_logs += log(peer / astar);
+        jps_logs += log(peer / jps);
+        rows++;
+        qd_searcher_destroy(work.searcher);
+        qd_tilemap_destroy(map);
+    }
+    const double astar = exp(astar_logs / rows), jps = exp(jps_logs / rows);
+    bench_row("geometric mean | | | | %s | %s", bench_ratio(astar).text, bench_ratio(jps).text);
+    bench_row("target | | | | 3×: %s | 60×: %s; 100×: %s", bench_at_least(astar, 3),
+              bench_at_least(jps, 60), bench_at_least(jps, 100));
+}
+
+static void cast_shadows(void *user) {
+    const sight_work *work = user;
+    uint8_t seen[WINDOW * WINDOW];
+    for (int i = 0; i < VIEWPOINTS; i++) {
+        qd_sight_field(work->map, QD_SIGHT_SHADOW, work->viewpoints[i], RADIUS, seen);
+    }
+}
+
+static void sight(void) {
+    for (size_t i = 0; i < QD_COUNT_OF(MAPS); i++) {
+        if (!bench_wants("%s", MAPS[i])) {
+            continue;
+        }
+        qd_tilemap *map = load_map(MAPS[i]);
+        sight_work work = {.map = map};
+        qd_random random = {1};
+        for (int found = 0; found < VIEWPOINTS;) {
+            qd_tile *tile = &work.viewpoints[found];
+            tile->x = (int32_t)qd_random_below(&random, (uint32_t)qd_tilemap_width(map));
+            tile->y = (int32_t)qd_random_below(&random, (uint32_t)qd_tilemap_height(map));
+            found += !qd_tilemap_is_blocked(map, *tile);
+        }
+        const double peer = peer_sight_ms(&work);
+        const double ours = bench_time(cast_shadows, &work, TIME_MS).median;
+        bench_row("%s | %s | %s | %s | %s", MAPS[i], microseconds_each(peer, VIEWPOINTS).text,
+                  microseconds_each(ours, VIEWPOINTS).text, bench_ratio(peer / ours).text,
+                  bench_at_least(peer / ours, 1));
+        qd_tilemap_destroy(map);
+    }
+}
+
+/* All of its agents ask for a path in the first step. */
+static qd_world *crowded_world(qd_search search, qd_pattern pattern, uint32_t workers) {
+    qd_world_def def = qd_world_def_default();
+    qd_tilemap *map = load_map(MAPS[0]);
+    def.map = map;
+    def.size =
+        (qd_vec2){def.tile_size * qd_tilemap_width(map), def.tile_size * qd_tilemap_height(map)};
+    qd_world *world;
+    bench_check(qd_world_create(&def, &world, &error), &error);
+    qd_tilemap_destroy(map);
+    qd_agents_def agents = qd_agents_def_default();
+    agents.count = AGENTS;
+    agents.search = search;
+    agents.pattern = pattern;
+    agents.workers = workers;
+    bench_check(qd_world_set_agents(world, &agents, &error), &error);
+    return world;
+}
+
+static double step_ms(qd_world *world) {
+    const double began = qd_clock_ms();
+    bench_check(qd_world_step(world, &error), &error);
+    return qd_clock_ms() - began;
+}
+
+static void crowd_row(qd_search search, qd_pattern pattern) {
+    const char *search_name = qd_searches.items[search].name;
+    if (!bench_wants("%s %s", search_name, qd_patterns.items[pattern].name)) {
+        return;
+    }
+    qd_world *world = crowded_world(search, pattern, 0);
+    const qd_agents_stats *stats = qd_world_get_agents_stats(world);
+    double samples[CROWD_STEPS];
+    double wait = NAN; /* the queue is fair, so the median agent's is the time to serve half */
+    for (int step = 0; step < CROWD_STEPS || isnan(wait); step++) {
+        const double ms = step_ms(world);
+        if (step < CROWD_STEPS) {
+            samples[step] = ms;
+        }
+        wait =
+            isnan(wait) && stats->searches >= AGENTS / 2 ? qd_world_get_stats(world)->time : wait;
+    }
+    const qd_timing timing = qd_timing_of(samples, CROWD_STEPS);
+    const bool is_spread = pattern == QD_PATTERN_INTERLACED || pattern == QD_PATTERN_POOL;
+    bench_row(
+        "%s %s | %s | %s | %s | %s | %s | %s | %s", search_name, qd_patterns.items[pattern].name,
+        bench_figure(timing.median).text, bench_figure(timing.p99).text,
+        bench_figure(timing.max).text, bench_ratio(timing.p99 / timing.median).text,
+        bench_at_least(is_spread ? 2 * timing.median : NAN, timing.p99), bench_figure(wait).text,
+        bench_at_least(is_spread && search == QD_SEARCH_JPS ? 0.5 : NAN, wait));
+    qd_world_destroy(world);
+}
+
+static void crowd(void) {
+    for (uint32_t pattern = 0; pattern < qd_patterns.count; pattern++) {
+        crowd_row(QD_SEARCH_ASTAR, (qd_pattern)pattern);
+        crowd_row(QD_SEARCH_JPS, (qd_pattern)pattern);
+    }
+}
+
+static double searches_a_second(uint32_t workers) {
+    qd_world *world = crowded_world(QD_SEARCH_ASTAR, QD_PATTERN_POOL, workers);
+    step_ms(world); /* the first builds the walls */
+    double ms = 0;
+    for (int step = 0; step < THROUGHPUT_STEPS; step++) {
+        ms += step_ms(world);
+    }
+    const double rate = (double)qd_world_get_agents_stats(world)->searches * 1000 / ms;
+    qd_world_destroy(world);
+    return rate;
+}
+
+static void pool(void) {
+    const double one = searches_a_second(1);
+    const double two = searches_a_second(2);
+    bench_row("astar | %s | %s | %s | %s", bench_figure(one).text, bench_figure(two).text,
+              bench_ratio(two / one).text, bench_at_least(two / one, 1.6));
+}
+
+int main(int argc, char **argv) {
+    static const bench_table tables[] = {
+        {"tiles-paths", "map | libtcod A*, µs | astar, µs | jps, µs | astar gains | jps gains",
+         paths},
+        {"tiles-sight", "map | libtcod, µs | shadow, µs | gain | at least 1×", sight},
+        {"tiles-crowd",
+         "1,000 agents | median step, ms | p99 | worst | p99 over median | at most 2× | median "
+         "wait, s | under 0.5 s",
+         crowd},
+        {"tiles-pool", "searches a second | one worker | two | gain | at least 1.6×", pool},
+    };
+    data_folder = getenv("QUADRILLE_DATA") != NULL ? getenv("QUADRILLE_DATA") : DEFAULT_DATA;
+    if (argc > 2 && strcmp(argv[1], "--data") == 0) {
+        data_folder = argv[2];
+        argv[2] = argv[0];
+        argv += 2;
+        argc -= 2;
+    }
+    if (access(path_of(MAPS[0], ".map"), R_OK) != 0) {
+        fprintf(stderr, "skipped: the Moving AI maps are not in %s/movingai\n", data_folder);
+        return 0;
+    }
+    return bench_main(argc, argv, tables, QD_COUNT_OF(tables));
+}
