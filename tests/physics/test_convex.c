@@ -4,8 +4,6 @@
 #include "physics/convex.h"
 #include "support/test.h"
 
-#include <string.h>
-
 /* A convex shape that also knows its core's corners, for answers found another way. */
 typedef struct piece {
     qd_convex convex;
@@ -125,6 +123,33 @@ static void contacts_agree_with_separating_axes(void **state) {
         assert_near(distance_to(&b, contact.point), 0, 1e-5);
     }
     assert_true(overlaps > 5000);
+}
+
+static void rescale(piece *p, double factor) {
+    p->convex.position = qd_scale(p->convex.position, factor);
+    for (uint32_t i = 0; i < p->convex.geometry.count; i++) {
+        p->values[i] *= factor;
+    }
+}
+
+/* Powers of two scale without rounding, so any difference is a tolerance in absolute units. */
+static void contacts_do_not_depend_on_the_unit_of_length(void **state) {
+    qd_random random = {3};
+    for (uint32_t round = 0; round < 2000; round++) {
+        const double factor = round % 2 ? 0x1p90 : 0x1p-90;
+        piece a;
+        piece b;
+        make_random(&a, &random);
+        make_random(&b, &random);
+        qd_contact plain = {0};
+        qd_contact scaled = {0};
+        qd_convex_contact(&a.convex, &b.convex, &plain);
+        rescale(&a, factor);
+        rescale(&b, factor);
+        qd_convex_contact(&a.convex, &b.convex, &scaled);
+        assert_true(scaled.depth == plain.depth * factor && scaled.normal.x == plain.normal.x &&
+                    scaled.point.y == plain.point.y * factor);
+    }
 }
 
 static void sweeps_stop_at_the_first_touch(void **state) {
@@ -257,6 +282,7 @@ static void bad_polygons_are_refused_with_the_reason(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contacts_agree_with_separating_axes),
+        cmocka_unit_test(contacts_do_not_depend_on_the_unit_of_length),
         cmocka_unit_test(sweeps_stop_at_the_first_touch),
         cmocka_unit_test(sliding_and_leaving_are_not_hits),
         cmocka_unit_test(flat_faces_meet_in_the_middle_of_what_they_share),
