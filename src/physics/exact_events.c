@@ -1,0 +1,197 @@
+/* Taking the events in order: collisions, bounces, and passes through a periodic edge. */
+#include "physics/exact_inside.h"
+
+enum {
+    EVENTS_BETWEEN_POLLS = 256,
+    FLIGHTS_BETWEEN_INSPECTIONS = 1 << 12,
+    MOST_FLIGHTS_IN_STEP = 1 << 20
+};
+
+/* A body whose flights average less than this share of its size is wedged. */
+static const double WEDGED_HEADWAY = 1e-7;
+/* Resting on something would take bounces without end, so a body hops this share of its size. */
+static const double LEAST_HOP = 1e-5;
+/* Bodies part by at least this share of their speeds, or rounding could leave them closing. */
+static const double LEAST_REBOUND = 16 * DBL_EPSILON;
+
+static double rough_speed(qd_vec2 velocity) {
+    return fabs(velocity.x) + fabs(velocity.y);
+}
+
+/* `pace` is in sizes per unit time. */
+static void begin_flight(qd_exact *exact, uint32_t slot, qd_flight flight, double pace) {
+    qd_flyer *flyer = &exact->flyers[slot];
+    exact->plans[slot].headway += pace * (flight.time - flyer->flight.time);
+    flyer->flight = flight;
+    flyer->flights++;
+}
+
+/* The point of a body that touches something along `normal`, whose nearest part is at `offset`. */
+static qd_vec2 touching_point(const qd_flyer *flyer, qd_vec2 normal, qd_vec2 offset) {
+    const qd_vec2 half = flyer->half;
+    if (flyer->is_circle) {
+        return qd_add_scaled(flyer->flight.position, normal, half.x);
+    }
+    const qd_vec2 toward = {normal.x != 0 ? copysign(half.x, normal.x) : offset.x,
+                            normal.y != 0 ? copysign(half.y, normal.y) : offset.y};
+    return qd_add(flyer->flight.position,
+                  qd_exact_clamped((qd_box){qd_negate(half), half}, toward));
+}
+
+static void count_impact(qd_exact *exact, uint32_t slot, uint32_t other_item, qd_vec2 normal,
+                         qd_vec2 offset, double impulse) {
+    qd_impact impact = {exact->static_count + slot, other_item, {0, 0}, normal, impulse};
+    if (exact->tally.impact_memory != NULL) {
+        impact.point = touching_point(&exact->flyers[slot], normal, offset);
+    }
+    qd_tally_impact(&exact->tally, impact);
+}
+
+static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
+    const qd_flyer *first = &exact->flyers[slot];
+    const qd_flyer *second = &exact->flyers[other];
+    qd_flight a = qd_exact_flight_now(exact, slot);
+    qd_flight b = qd_exact_flight_now(exact, other);
+    const qd_vec2 shift = qd_space_image_shift(&exact->space, a.position, b.position);
+    const qd_vec2 offset = qd_add(qd_sub(b.position, a.position), shift);
+    const double distance = qd_length(offset);
+    const qd_vec2 normal = first->is_circle && second->is_circle && distance > 0
+                               ? (qd_vec2){offset.x / distance, offset.y / distance}
+                               : qd_negate(qd_exact_meet_body(exact, slot, other, shift).normal);
+
+    const double speeds = rough_speed(a.velocity) + rough_speed(b.velocity);
+    const double closing = qd_dot(qd_sub(a.velocity, b.velocity), normal);
+    const double change = closing + qd_max(fabs(closing), LEAST_REBOUND * speeds);
+    const double a_inverse = exact->plans[slot].inverse_mass;
+    const double b_inverse = exact->plans[other].inverse_mass;
+    const double inverses = a_inverse + b_inverse;
+    a.velocity = qd_add_scaled(a.velocity, normal, -change * (a_inverse / inverses));
+    b.velocity = qd_add_scaled(b.velocity, normal, change * (b_inverse / inverses));
+    const double pace = speeds / qd_min(qd_flyer_size(first), qd_flyer_size(second));
+    begin_flight(exact, slot, a, pace);
+    begin_flight(exact, other, b, pace);
+
+    const double impulse = change / inverses;
+    exact->tally.free_collisions++;
+    qd_sum_add(&exact->tally.virial, impulse * qd_dot(offset, normal));
+    count_impact(exact, slot, exact->static_count + other, normal, offset, impulse);
+}
+
+/* Reflects a body off something that cannot move; `normal` points at that. The speed for a hop is
+ * taken from the speed along the surface, so only a body at rest gains energy. */
+static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t item, qd_vec2 normal,
+                   qd_vec2 offset) {
+    const double size = qd_flyer_size(&exact->flyers[slot]);
+    const double closing = qd_dot(flight.velocity, normal);
+    const double hop_squared = 2 * qd_dot(exact->space.gravity, normal) * LEAST_HOP * size;
+    double rebound = qd_max(fabs(closing), LEAST_REBOUND * rough_speed(flight.velocity));
+    if (rebound * rebound < hop_squared) {
+        const double along = qd_cross(normal, flight.velocity);
+        const double left = qd_dot(flight.velocity, flight.velocity) - hop_squared;
+        rebound = sqrt(hop_squared);
+        flight.velocity = qd_add_scaled(qd_scale(normal, -rebound), qd_perpendicular(normal),
+                                        copysign(sqrt(qd_max(left, 0)), along));
+    } else {
+        flight.velocity = qd_add_scaled(flight.velocity, normal, -(closing + rebound));
+    }
+    begin_flight(exact, slot, flight, rough_speed(flight.velocity) / size);
+    count_impact(exact, slot, item, normal, offset,
+                 (closing + rebound) / exact->plans[slot].inverse_mass);
+}
+
+static void meet_fixture(qd_exact *exact, uint32_t slot, const qd_fixture *fixture) {
+    const qd_vec2 normal = qd_negate(qd_exact_meet_fixture(exact, slot, fixture).normal);
+    const qd_flight flight = qd_exact_flight_now(exact, slot);
+    const double nearer_end = qd_dot(fixture->stretch, normal) > 0 ? -1 : 1;
+    const qd_vec2 nearest = qd_add_scaled(fixture->centre, fixture->stretch, nearer_end);
+    bounce(exact, slot, flight, fixture->item, normal, qd_sub(nearest, flight.position));
+}
+
+static void meet_edge(qd_exact *exact, uint32_t slot, qd_side side) {
+    const qd_flyer *flyer = &exact->flyers[slot];
+    const qd_box room = qd_exact_room(&exact->space, flyer->half);
+    const bool is_across = side <= QD_SIDE_RIGHT;
+    const bool is_high = side == QD_SIDE_RIGHT || side == QD_SIDE_BOTTOM;
+    const double outward = is_high ? 1 : -1;
+    const qd_vec2 corner = is_high != exact->space.is_periodic ? room.max : room.min;
+    qd_flight flight = qd_exact_flight_now(exact, slot);
+    *(is_across ? &flight.position.x : &flight.position.y) = is_across ? corner.x : corner.y;
+    if (!exact->space.is_periodic) {
+        const qd_vec2 normal = is_across ? (qd_vec2){outward, 0} : (qd_vec2){0, outward};
+        bounce(exact, slot, flight, QD_EDGE_ITEM, normal, (qd_vec2){0, 0});
+        return;
+    }
+    /* At the top of a parabola, rounding could turn it back through the edge for ever. */
+    double *speed = is_across ? &flight.velocity.x : &flight.velocity.y;
+    *speed = copysign(*speed, outward);
+    begin_flight(exact, slot, flight, rough_speed(flight.velocity) / qd_flyer_size(flyer));
+    qd_exact_move_home(exact, slot, qd_grid_cell_at(&exact->cells.grid, flight.position));
+}
+
+/* Stops a body whose collisions would never let the step end. */
+static qd_status inspect(qd_exact *exact, uint32_t slot, qd_error *error) {
+    if (exact->flyers[slot].flights % FLIGHTS_BETWEEN_INSPECTIONS != 0) {
+        return QD_OK;
+    }
+    qd_plan *plan = &exact->plans[slot];
+    const bool is_wedged = plan->headway < WEDGED_HEADWAY * FLIGHTS_BETWEEN_INSPECTIONS;
+    plan->headway = 0;
+    plan->inspections_in_step = plan->last_step == exact->steps ? plan->inspections_in_step + 1 : 1;
+    plan->last_step = exact->steps;
+    if (is_wedged) {
+        const qd_vec2 place = exact->flyers[slot].flight.position;
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "body %u is wedged at (%g, %g), where it collides without end; give it room "
+                       "to move, or use the stepped solver",
+                       plan->id, place.x, place.y);
+    }
+    if (plan->inspections_in_step > MOST_FLIGHTS_IN_STEP / FLIGHTS_BETWEEN_INSPECTIONS) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "body %u collides more than a million times in one step; give it more room, "
+                       "slow it down, or make dt smaller",
+                       plan->id);
+    }
+    return QD_OK;
+}
+
+static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
+    const qd_plan *plan = &exact->plans[slot];
+    const uint32_t partner = plan->partner;
+    if (plan->is_exit_sooner) {
+        qd_exact_cross(exact, slot);
+        return QD_OK;
+    }
+    if (qd_exact_plan_is_void(exact, plan)) {
+        qd_exact_forecast(exact, slot);
+        return QD_OK;
+    }
+    if (partner < QD_FIRST_FIXTURE) {
+        const bool is_lower = plan->id < exact->plans[partner].id;
+        collide(exact, is_lower ? slot : partner, is_lower ? partner : slot);
+        qd_exact_forecast(exact, slot);
+        qd_exact_forecast(exact, partner);
+        QD_TRY(inspect(exact, partner, error));
+        return inspect(exact, slot, error);
+    }
+    if (partner < QD_FIRST_EDGE) {
+        meet_fixture(exact, slot, &exact->fixtures.all.items[partner - QD_FIRST_FIXTURE]);
+    } else {
+        meet_edge(exact, slot, (qd_side)(partner - QD_FIRST_EDGE));
+    }
+    qd_exact_forecast(exact, slot);
+    return inspect(exact, slot, error);
+}
+
+qd_status qd_exact_run(qd_exact *exact, qd_interrupt interrupt, qd_error *error) {
+    for (uint32_t taken = 1;; taken++) {
+        const qd_event event = qd_event_queue_first(&exact->queue);
+        if (qd_event_time(event) > exact->step_end) {
+            return QD_OK;
+        }
+        exact->now = qd_event_time(event);
+        QD_TRY(take_event(exact, (uint32_t)event.slot, error));
+        if (taken % EVENTS_BETWEEN_POLLS == 0 && qd_interrupt_requested(&interrupt)) {
+            return qd_error_from(error, QD_INTERRUPTED);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+#include "world/exact_system.h"
+
+#include "base/error.h"
+#include "world/paths.h"
+
+static qd_status check_paths(const qd_world *world, qd_error *error) {
+    uint32_t id;
+    if (qd_paths_find_changing(world, &id)) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "the exact solver needs walls that stay as they are, but body %u is a "
+                       "polyline that grows and shrinks; use the stepped solver",
+                       id);
+    }
+    return QD_OK;
+}
+
+qd_status qd_exact_system_check(qd_world *world, qd_error *error) {
+    QD_TRY(qd_world_gather(world, error));
+    QD_TRY(qd_exact_check(&world->bodies, error));
+    return check_paths(world, error);
+}
+
+static qd_status start(qd_world *world, qd_error *error) {
+    if (world->exact == NULL) {
+        world->exact = qd_exact_create(&world->memory);
+    }
+    return world->exact != NULL ? QD_OK : QD_FAIL_MEMORY(error);
+}
+
+qd_status qd_exact_system_step(qd_world *world, qd_error *error) {
+    QD_TRY(check_paths(world, error));
+    QD_TRY(start(world, error));
+    return qd_exact_step(world->exact, &world->bodies, world->def.dt, world->def.interrupt,
+                         &world->tally, error);
+}
+
+void qd_exact_system_destroy(qd_world *world) {
+    qd_exact_destroy(world->exact);
+    world->exact = NULL;
+}
+
+qd_exact_state qd_exact_system_export(const qd_world *world) {
+    return world->exact != NULL ? qd_exact_export(world->exact) : (qd_exact_state){0};
+}
+
+qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_error *error) {
+    QD_TRY(start(world, error));
+    return qd_exact_import(world->exact, state, error);
+}
+
+qd_exact_grid qd_exact_system_grid(const qd_world *world) {
+    return world->exact != NULL ? qd_exact_get_grid(world->exact) : (qd_exact_grid){0};
+}
+
+uint32_t qd_exact_system_cell_load(const qd_world *world, uint32_t column, uint32_t row) {
+    return qd_exact_cell_load(world->exact, column, row);
+}
