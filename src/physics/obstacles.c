@@ -1,7 +1,7 @@
 #include "physics/obstacles.h"
 
 #include "base/error.h"
-#include "geom/segment.h"
+#include "physics/polyline_contact.h"
 
 qd_status qd_obstacles_update(qd_obstacles *obstacles, const qd_bodies *bodies, qd_memory *memory,
                               qd_kernels kernels, qd_error *error) {
@@ -42,7 +42,6 @@ typedef struct search {
     qd_box region;
 
     uint32_t item, id; /* the body being looked at */
-    double radius;     /* if it is a polyline */
 
     bool found;
     double best_score; /* lower is better */
@@ -62,61 +61,28 @@ static void offer(search *self, const qd_contact *contact, double fraction) {
     }
 }
 
-static void try_piece(search *self, const qd_piece *other) {
-    qd_contact contact;
-    double fraction = 0;
-    if (self->is_sweep ? qd_piece_sweep(&self->piece, self->travel, other, &fraction, &contact)
-                       : qd_piece_contact(&self->piece, other, &contact)) {
-        offer(self, &contact, fraction);
+static bool meets_body(const search *self, qd_body_ref body, double *fraction,
+                       qd_contact *contact) {
+    if (body.slice->polyline != NULL) {
+        const qd_polyline *polyline = body.slice->polyline[body.row];
+        return self->is_sweep
+                   ? qd_polyline_sweep(&self->piece, self->travel, polyline, fraction, contact)
+                   : qd_polyline_contact(&self->piece, polyline, contact);
     }
-}
-
-/* A circle may have a thousand short segments within reach, so it does without the shape table. */
-static void try_segment_with_circle(search *self, qd_segment segment) {
-    const qd_vec2 centre = self->piece.position;
-    const double slop = 2 * QD_TOUCH_TOLERANCE * self->piece.half.x;
-    const double reach = self->piece.half.x + self->radius - slop;
-    const qd_capsule_hit hit =
-        self->is_sweep ? qd_capsule_ray(segment, reach, centre, self->travel) : (qd_capsule_hit){0};
-    if (hit.t == 0) {
-        const qd_vec2 nearest =
-            qd_segment_at(segment, qd_segment_nearest_fraction(segment, centre));
-        const qd_piece disc = qd_piece_circle(nearest, self->radius);
-        try_piece(self, &disc);
-    } else if (hit.t <= 1) {
-        const qd_vec2 normal = qd_negate(hit.normal);
-        const qd_vec2 stop = qd_add_scaled(centre, self->travel, hit.t);
-        offer(self, &(qd_contact){normal, qd_add_scaled(stop, normal, self->piece.half.x), slop},
-              hit.t);
-    }
-}
-
-static bool try_segment(void *user, uint32_t index, qd_vec2 from, qd_vec2 to) {
-    (void)index;
-    search *self = user;
-    if (self->piece.is_circle) {
-        try_segment_with_circle(self, (qd_segment){from, to});
-    } else {
-        const double values[] = {from.x, from.y, to.x, to.y, self->radius};
-        const qd_piece segment = {
-            .shape = qd_shape_segment(), .geometry = {values, QD_COUNT_OF(values)}, .turn = {1, 0}};
-        try_piece(self, &segment);
-    }
-    return true;
+    const qd_piece other = qd_piece_of(self->bodies, body);
+    return self->is_sweep ? qd_piece_sweep(&self->piece, self->travel, &other, fraction, contact)
+                          : qd_piece_contact(&self->piece, &other, contact);
 }
 
 static bool try_body(void *user, uint32_t item) {
     search *self = user;
     const qd_body_ref body = qd_bodies_at(self->bodies, item);
-    self->item = item;
-    self->id = body.slice->id[body.row];
-    if (body.slice->polyline != NULL) {
-        const qd_polyline *polyline = body.slice->polyline[body.row];
-        self->radius = qd_polyline_radius(polyline);
-        qd_polyline_query_box(polyline, self->region, try_segment, self);
-    } else {
-        const qd_piece other = qd_piece_of(self->bodies, body);
-        try_piece(self, &other);
+    qd_contact contact;
+    double fraction = 0;
+    if (meets_body(self, body, &fraction, &contact)) {
+        self->item = item;
+        self->id = body.slice->id[body.row];
+        offer(self, &contact, fraction);
     }
     return true;
 }

@@ -53,7 +53,6 @@ static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
 
 static qd_status step_exact(qd_world *world, double *mark, qd_error *error) {
     const qd_status status = qd_exact_system_step(world, error);
-    world->is_mid_step = status == QD_INTERRUPTED || status == QD_ERROR_MEMORY;
     world->stats.tests = world->stats.pairs = 0;
     lap(world, QD_PHASE_MOVE, mark);
     return status;

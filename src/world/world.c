@@ -159,7 +159,7 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
         QD_TRY(qd_world_gather(world, error));
         QD_TRY(qd_exact_system_check(world, error));
     }
-    /* One solver cannot finish the other's step, so it ends where it is. */
+    /* The exact solver cannot finish a half-done step, so that ends with its overlaps left. */
     if (world->is_mid_step) {
         qd_world_end_step(world);
     }
