@@ -130,12 +130,12 @@ static size_t share_rows(build *job) {
     return scratch;
 }
 
-static void sort_row(const qd_grid *grid, uint32_t row, uint32_t *scratch) {
+static void sort_row(const qd_grid *grid, uint32_t row, uint32_t *scratch, qd_subset upcoming) {
     qd_grid_row *state = &grid->rows.items[row];
     const qd_subset boxes = qd_grid_row_boxes(grid, row);
     const qd_row_extent extent =
         grid->kernels->key_row(boxes, qd_grid_row_order(grid, row), (qd_pair *)scratch);
-    qd_row_sort(scratch, boxes.count, extent, grid->entries.items + state->begin);
+    qd_row_sort(scratch, boxes.count, extent, grid->entries.items + state->begin, upcoming);
     state->widest = extent.widest;
 }
 
@@ -158,10 +158,11 @@ static void sort_share(void *context, uint32_t lane) {
         if (qd_grid_row_boxes(grid, row).count == 0) {
             continue;
         }
-        sort_row(grid, row, scratch);
+        const bool is_last = row + 1 == job->sorters[lane].rows.end;
+        sort_row(grid, row, scratch, is_last ? (qd_subset){0} : qd_grid_row_boxes(grid, row + 1));
         if (is_crowded(grid, row)) {
             grid->rows.items[row].is_exact = true;
-            sort_row(grid, row, scratch);
+            sort_row(grid, row, scratch, (qd_subset){0});
         }
     }
 }

@@ -3,17 +3,11 @@
 #include "base/error.h"
 #include "broad/packed.h"
 #include "physics/stepped.h"
+#include "physics/stepped_plain.h"
 
-/* The exact boxes are tested too, since broad phases differ in the near misses that they add. */
-static inline bool plain_rows_touch(const qd_body_slice *slice, uint32_t a, uint32_t b) {
-    const qd_box box_a = qd_box_around(slice->position[a], slice->half[a]);
-    const qd_box box_b = qd_box_around(slice->position[b], slice->half[b]);
-    const qd_rounded_box sum =
-        qd_rounded_box_sum(qd_rounded_box_of(slice->half[a], slice->shape[a] == QD_SHAPE_CIRCLE),
-                           qd_rounded_box_of(slice->half[b], slice->shape[b] == QD_SHAPE_CIRCLE));
-    return qd_box_overlaps(box_a, box_b) &
-           qd_plain_overlap(sum, qd_sub(slice->position[b], slice->position[a]));
-}
+enum {
+    PAIRS_AT_A_TIME = 512
+};
 
 /* Puts the free body first, or of two the one with the lower id. */
 static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
@@ -51,29 +45,23 @@ static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs
         lane->ran_out_of_memory = true;
         return false;
     }
-    const qd_body_slice plain = job->plain;
+    const qd_bodies *bodies = job->stepped->bodies;
     qd_pair *kept = lane->contacts.items + lane->contacts.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t a = pairs[i].a - plain.first;
-        const uint32_t b = pairs[i].b - plain.first;
-        *kept = pairs[i];
-        kept += a < plain.count && b < plain.count ? plain_rows_touch(&plain, a, b)
-                                                   : pair_touches(job->stepped->bodies, kept);
+    for (uint32_t done = 0; done < count; done += PAIRS_AT_A_TIME) {
+        qd_pair doubtful[PAIRS_AT_A_TIME];
+        const uint32_t doubts =
+            qd_plain_sift(&job->plain, &bodies->space, job->stepped->boxes.items, pairs + done,
+                          qd_min_u32(count - done, PAIRS_AT_A_TIME), &kept, doubtful);
+        for (uint32_t i = 0; i < doubts; i++) {
+            qd_plain_fetch(&job->plain, doubtful[i]);
+        }
+        for (uint32_t i = 0; i < doubts; i++) {
+            *kept = doubtful[i];
+            kept += pair_touches(bodies, kept);
+        }
     }
     lane->contacts.count = (uint32_t)(kept - lane->contacts.items);
     return true;
-}
-
-static qd_body_slice largest_plain_slice(const qd_bodies *bodies) {
-    qd_body_slice largest = {0};
-    for (uint32_t i = 0; i < bodies->slice_count && !bodies->space.is_periodic; i++) {
-        const qd_body_slice *slice = &bodies->slices[i];
-        if (slice->role == QD_ROLE_FREE && slice->geometry == NULL &&
-            slice->count > largest.count) {
-            largest = *slice;
-        }
-    }
-    return largest;
 }
 
 qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error) {
@@ -81,7 +69,7 @@ qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_erro
         stepped->lanes.items[i].contacts.count = 0;
         stepped->lanes.items[i].ran_out_of_memory = false;
     }
-    contact_job job = {stepped, largest_plain_slice(stepped->bodies)};
+    contact_job job = {stepped, qd_plain_slice(stepped->bodies)};
     QD_TRY(qd_broad_candidates(broad, keep_touching, &job, error));
     size_t total = 0;
     for (uint32_t i = 0; i < stepped->lanes.count; i++) {

@@ -2,6 +2,7 @@
 #include "physics/confine.h"
 #include "physics/spin.h"
 #include "physics/stepped.h"
+#include "physics/stepped_plain.h"
 
 enum {
     BODIES_PER_LANE = 4096
@@ -30,12 +31,22 @@ static qd_box move_carefully(const move_job *job, uint32_t item, bool is_fast, q
     return qd_box_around(mover.piece.position, mover.piece.half);
 }
 
-static QD_ALWAYS_INLINE void move_rows(const move_job *job, const qd_body_slice *slice,
-                                       qd_range rows, bool has_gravity, bool has_walls,
-                                       qd_tally *tally) {
-    const qd_space space = job->stepped->bodies->space;
+/* Takes the box of a body that has moved, once it is back inside the world. */
+static inline void finish_row(const move_job *job, const qd_body_slice *slice, uint32_t row,
+                              qd_tally *tally) {
+    const qd_vec2 size = job->stepped->bodies->space.size;
+    qd_box box = qd_box_around(slice->position[row], slice->half[row]);
+    if ((box.min.x < 0) | (box.min.y < 0) | (box.max.x > size.x) | (box.max.y > size.y)) {
+        box = move_carefully(job, slice->first + row, false, tally);
+    }
+    job->stepped->boxes.items[slice->first + row] = narrowed(box);
+}
+
+static void move_rows(const move_job *job, const qd_body_slice *slice, qd_range rows,
+                      bool has_gravity, qd_tally *tally) {
+    const bool has_walls = job->stepped->bodies->static_count > 0;
     const double dt = job->dt;
-    const qd_vec2 kick = qd_scale(space.gravity, dt);
+    const qd_vec2 kick = qd_scale(job->stepped->bodies->space.gravity, dt);
     qd_vec2 *const position = slice->position;
     qd_vec2 *const velocity = slice->velocity;
     const qd_vec2 *const half = slice->half;
@@ -55,13 +66,22 @@ static QD_ALWAYS_INLINE void move_rows(const move_job *job, const qd_body_slice 
             velocity[row] = qd_add(velocity[row], kick);
         }
         position[row] = qd_add(position[row], travel);
-        qd_box box = qd_box_around(position[row], half[row]);
-        if ((box.min.x < 0) | (box.min.y < 0) | (box.max.x > space.size.x) |
-            (box.max.y > space.size.y)) {
-            box = move_carefully(job, slice->first + row, false, tally);
-        }
-        boxes[row] = narrowed(box);
+        finish_row(job, slice, row, tally);
     }
+}
+
+/* With no gravity and no static body. Returns the rows that are too few for the fast path. */
+static qd_range drift_rows(const move_job *job, const qd_body_slice *slice, qd_range rows,
+                           qd_tally *tally) {
+    const qd_stepped *stepped = job->stepped;
+    while (rows.end - rows.begin >= QD_DRIFT_ROWS) {
+        rows.begin = qd_plain_drift(slice, rows, job->dt, stepped->bodies->space.size,
+                                    stepped->boxes.items + slice->first, stepped->kernels);
+        for (uint32_t row = rows.begin - QD_DRIFT_ROWS; row < rows.begin; row++) {
+            finish_row(job, slice, row, tally);
+        }
+    }
+    return rows;
 }
 
 static void move_share(void *context, uint32_t lane) {
@@ -79,11 +99,8 @@ static void move_share(void *context, uint32_t lane) {
         if (slice->spin != NULL) {
             qd_spin_advance(slice, rows, job->dt, job->stepped->kernels);
         }
-        if (has_gravity || has_walls) {
-            move_rows(job, slice, rows, has_gravity, has_walls, tally);
-        } else {
-            move_rows(job, slice, rows, false, false, tally);
-        }
+        move_rows(job, slice, has_gravity || has_walls ? rows : drift_rows(job, slice, rows, tally),
+                  has_gravity, tally);
     }
 }
 

@@ -6,9 +6,11 @@
  * sorted. */
 #include "physics/confine.h"
 #include "physics/stepped.h"
+#include "physics/stepped_plain.h"
 
 enum {
-    CONTACTS_PER_LANE = 128
+    CONTACTS_PER_LANE = 128,
+    PAIRS_AT_A_TIME = 512
 };
 
 static const uint32_t LAST = 0x80000000U; /* above every free body's id */
@@ -17,6 +19,7 @@ typedef struct resolve_job {
     qd_stepped *stepped;
     qd_range free_items;
     uint32_t lanes;
+    qd_body_slice plain; /* empty if the fast path will not do */
 } resolve_job;
 
 static bool is_free(const resolve_job *job, uint32_t item) {
@@ -75,14 +78,17 @@ static void resolve_fixed_pair(const qd_stepped *stepped, qd_pair pair, qd_tally
     qd_mover_store(&mover);
 }
 
-static void resolve_contact(const resolve_job *job, qd_pair pair, qd_tally *tally) {
-    uint8_t *touches = job->stepped->touches.items;
-    touches[pair.a] = 0;
-    if (is_free(job, pair.b)) {
-        touches[pair.b] = 0;
-        resolve_free_pair(job->stepped, pair, tally);
-    } else {
-        resolve_fixed_pair(job->stepped, pair, tally);
+static void resolve_contacts(const resolve_job *job, const qd_pair *pairs, uint32_t count,
+                             qd_tally *tally) {
+    const qd_stepped *stepped = job->stepped;
+    for (uint32_t i = 0; i < count; i++) {
+        if (qd_plain_holds(&job->plain, pairs[i])) {
+            i += qd_plain_resolve(&job->plain, &stepped->obstacles, pairs + i, count - i, tally);
+        }
+        if (i < count) {
+            (is_free(job, pairs[i].b) ? resolve_free_pair : resolve_fixed_pair)(stepped, pairs[i],
+                                                                                tally);
+        }
     }
 }
 
@@ -102,8 +108,13 @@ static void resolve_islands(const resolve_job *job, qd_stepped_lane *lane) {
                                                : qd_pack(LAST | a, b);
     }
     qd_sort_keyed(contacts, contacts + stepped->tangled_count, count);
-    for (uint32_t i = 0; i < count; i++) {
-        resolve_contact(job, pair_in(contacts[i]), &lane->tally);
+    for (uint32_t done = 0; done < count; done += PAIRS_AT_A_TIME) {
+        qd_pair pairs[PAIRS_AT_A_TIME];
+        const uint32_t taken = qd_min_u32(count - done, PAIRS_AT_A_TIME);
+        for (uint32_t i = 0; i < taken; i++) {
+            pairs[i] = pair_in(contacts[done + i]);
+        }
+        resolve_contacts(job, pairs, taken, &lane->tally);
     }
 }
 
@@ -111,9 +122,8 @@ static void resolve_share(void *context, uint32_t lane_number) {
     const resolve_job *job = context;
     qd_stepped_lane *lanes = job->stepped->lanes.items;
     for (uint32_t list = lane_number; list < job->stepped->lanes.count; list += job->lanes) {
-        for (uint32_t i = 0; i < lanes[list].contacts.count; i++) {
-            resolve_contact(job, lanes[list].contacts.items[i], &lanes[lane_number].tally);
-        }
+        resolve_contacts(job, lanes[list].contacts.items, lanes[list].contacts.count,
+                         &lanes[lane_number].tally);
     }
     resolve_islands(job, &lanes[lane_number]);
 }
@@ -196,12 +206,18 @@ static void deal_islands(const resolve_job *job) {
 
 void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
-    resolve_job job = {stepped, {bodies->static_count, bodies->static_count}, 1};
+    resolve_job job = {.stepped = stepped,
+                       .free_items = {bodies->static_count, bodies->static_count}};
+    if (tally->impact_memory == NULL && !stepped->skips_separation) {
+        job.plain = qd_plain_slice(bodies);
+    }
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         job.free_items.end += bodies->slices[i].role == QD_ROLE_FREE ? bodies->slices[i].count : 0;
     }
     job.lanes = qd_jobs_lanes_for(&stepped->jobs, count_touches(&job), CONTACTS_PER_LANE);
     take_out_tangled(stepped);
+    memset(stepped->touches.items + job.free_items.begin, 0,
+           job.free_items.end - job.free_items.begin);
     if (job.lanes > 1) {
         deal_islands(&job);
     } else {

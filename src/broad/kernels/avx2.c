@@ -32,6 +32,12 @@ OPERATION floats greatest(floats a, floats b) {
     return _mm256_max_ps(a, b);
 }
 
+OPERATION ints load_some(const uint32_t *from, uint32_t count) {
+    const ints present = lane_numbers() < (int32_t)count;
+    return (ints)_mm256_maskload_epi32((const int *)from, (__m256i)present) |
+           (repeat_int(from[0]) & ~present);
+}
+
 OPERATION ints compress(ints values, uint32_t bits) {
     const uint64_t high = LANES_OF_NIBBLE[bits >> 4] + 0x04040404U;
     const uint64_t order = LANES_OF_NIBBLE[bits & 15] | high << (8 * count_bits(bits & 15));

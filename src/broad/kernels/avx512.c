@@ -33,6 +33,11 @@ OPERATION floats greatest(floats a, floats b) {
     return _mm512_max_ps(a, b);
 }
 
+OPERATION ints load_some(const uint32_t *from, uint32_t count) {
+    return (ints)_mm512_mask_loadu_epi32((__m512i)repeat_int(from[0]),
+                                         (__mmask16)first_lanes(count), from);
+}
+
 OPERATION ints compress(ints values, uint32_t bits) {
     /* The zeroing form waits for its destination on some processors. */
     return (ints)_mm512_mask_compress_epi32((__m512i)values, (__mmask16)bits, (__m512i)values);

@@ -62,44 +62,43 @@ OPERATION bool report_pairs(qd_sink *sink, ints a, ints b, uint32_t bits) {
     return sink->count < QD_SINK_BATCH || sink->flush(sink);
 }
 
-/* A vector test that found something: the lanes that did, and where its two sides were. */
-typedef struct hit {
-    uint32_t bits;
-    uint16_t first, second;
-} hit;
-
-/* No processor can predict which tests will hit, so each is written down, and kept if it did. */
-OPERATION hit *note_hit(hit *next, uint32_t bits, uint32_t first, uint32_t second) {
-    *next = (hit){bits, (uint16_t)first, (uint16_t)second};
+/* A hit is the lanes in which a vector test found something, and above them the test's number. No
+ * processor can predict which tests will hit, so each is written down, and kept if it did. */
+OPERATION uint32_t *note_hit(uint32_t *next, uint32_t bits, uint32_t test) {
+    *next = bits | test << QD_WIDEST_VECTOR;
     return next + (bits != 0);
+}
+
+OPERATION uint32_t test_of(uint32_t hit) {
+    return hit >> QD_WIDEST_VECTOR;
 }
 
 KERNEL bool test_tile(qd_sink *sink, const qd_tile_test *test) {
     const qd_edges first = test->first;
     const qd_edges second = test->second;
     const bool same = first.items == second.items;
-    hit hits[QD_TILE * QD_TILE / LANES + 1];
-    hit *end = hits;
+    uint32_t hits[QD_TILE * QD_TILE / LANES + 1];
+    uint32_t *end = hits;
     for (uint32_t j = 0; j < second.capacity; j += LANES) {
         const box_lanes others = load_boxes(&second, j);
         const uint32_t present = first_lanes(second.capacity - j);
         const uint32_t before = same ? j : first.capacity;
         for (uint32_t i = 0; i < before; i++) {
             const uint32_t bits = overlaps(others, repeat_box(qd_edges_box(&first, i)));
-            end = note_hit(end, bits & present, i, j);
+            end = note_hit(end, bits & present, j * QD_TILE + i);
         }
         /* A vector's own boxes meet only those after them. */
         uint32_t later = same ? present & (present - 1) : 0;
         for (uint32_t i = j; later != 0; i++, later &= later - 1) {
             const uint32_t bits = overlaps(others, repeat_box(qd_edges_box(&first, i)));
-            end = note_hit(end, bits & later, i, j);
+            end = note_hit(end, bits & later, j * QD_TILE + i);
         }
     }
-    for (const hit *found = hits; found < end; found++) {
-        const uint32_t i = found->first;
-        const uint32_t j = found->second;
+    for (const uint32_t *hit = hits; hit < end; hit++) {
+        const uint32_t i = test_of(*hit) % QD_TILE;
+        const uint32_t j = test_of(*hit) / QD_TILE;
         const box_lanes one = repeat_box(qd_edges_box(&first, i));
-        const uint32_t bits = found->bits & owned(one, load_boxes(&second, j), test->corner);
+        const uint32_t bits = *hit & owned(one, load_boxes(&second, j), test->corner);
         if (!report_pairs(sink, repeat_int(first.items[i]), load_ints(second.items + j), bits)) {
             return false;
         }

@@ -38,6 +38,12 @@ OPERATION floats greatest(floats a, floats b) {
     return pick(a > b, a, b);
 }
 
+OPERATION ints load_some(const uint32_t *from, uint32_t count) {
+    const uint32_t items[] = {from[0], from[count > 1], from[count > 2 ? 2 : 0],
+                              from[count > 3 ? 3 : 0]};
+    return (ints){(int32_t)items[0], (int32_t)items[1], (int32_t)items[2], (int32_t)items[3]};
+}
+
 OPERATION ints compress(ints values, uint32_t bits) {
     const uint32_t order = LANES_OF_NIBBLE[bits];
     return (ints){values[order & 3], values[(order >> 8) & 3], values[(order >> 16) & 3],

@@ -37,8 +37,11 @@ KERNEL void take_quarter(qd_subset subset, const uint8_t *sides, uint32_t which,
     for (uint32_t at = 0; at < subset.count; at += LANES) {
         stored_bits stored;
         memcpy(&stored, sides + side_place(at, which), sizeof stored);
-        if (count + LANES <= room && at + LANES <= subset.count) {
-            store_ints(taken + count, compress(load_ints(subset.items + at), stored));
+        if (count + LANES <= room) {
+            const ints items = at + LANES <= subset.count
+                                   ? load_ints(subset.items + at)
+                                   : load_some(subset.items + at, subset.count - at);
+            store_ints(taken + count, compress(items, stored));
             count += count_bits(stored);
             continue;
         }

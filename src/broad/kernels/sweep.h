@@ -10,7 +10,8 @@
 #include <stdalign.h>
 
 enum {
-    NEAR = 16, /* how far a whole vector is moved along */
+    NEAR = 16,  /* how far a whole vector is moved along */
+    STRIDE = 4, /* and how far at a time */
     WINDOW = QD_SWEEP_HEADS + NEAR,
     WINDOW_ROOM = WINDOW + NEAR + LANES
 };
@@ -18,6 +19,7 @@ enum {
 /* Part of the row, as arrays of edges. Past its end the keys are out of anything's reach. */
 typedef struct window {
     alignas(QD_CACHE_LINE) float edges[4][WINDOW + NEAR];
+    uint32_t reaches[WINDOW + NEAR]; /* the keys of the right edges */
     uint32_t keys[WINDOW_ROOM];
     uint32_t begin, count;
 } window;
@@ -29,7 +31,7 @@ typedef struct sweeper {
     uint32_t far_count;
     uint32_t
         far[QD_SWEEP_HEADS + LANES]; /* heads that reach past what they have been tested with */
-    hit hits[QD_SWEEP_HEADS / LANES * NEAR + 1];
+    uint32_t hits[QD_SWEEP_HEADS / LANES * NEAR + 1];
     window window;
 } sweeper;
 
@@ -50,6 +52,7 @@ OPERATION void fill_window(window *part, const qd_sweep *sweep, uint32_t begin) 
         store(part->edges[2] + at, boxes.max_x);
         store(part->edges[3] + at, boxes.max_y);
         store_ints(part->keys + at, row_keys(order, boxes.min_x));
+        store_ints(part->reaches + at, row_keys(order, boxes.max_x));
     }
     for (uint32_t at = 0; at < NEAR + LANES; at += LANES) {
         store_ints(part->keys + subset.count + at, repeat_int(INT32_MAX));
@@ -62,39 +65,70 @@ OPERATION uint32_t starts_in_row(qd_ruler rows, uint32_t row, floats a_min_y, fl
     return ints_at_most(repeat_int(row), read_ruler(rows, greatest(a_min_y, b_min_y)));
 }
 
-OPERATION bool sweep_near(sweeper *self) {
-    const qd_sweep sweep = *self->sweep;
-    const window *part = &self->window;
-    hit *end = self->hits;
-    uint32_t tests = 0;
-    for (uint32_t i = 0; i < sweep.heads; i += LANES) {
-        const box_lanes heads = window_boxes(part, i);
-        const ints reach = row_keys(sweep.order, heads.max_x);
-        const uint32_t present = first_lanes(sweep.heads - i);
-        uint32_t reaching = present;
-        for (uint32_t j = i + 1; j <= i + NEAR && reaching != 0; j++) {
-            reaching = ints_at_most(load_ints(part->keys + j), reach) & present;
-            tests += count_bits(reaching);
-            end = note_hit(end, overlaps(heads, window_boxes(part, j)) & reaching, i, j);
-        }
-        if (reaching != 0) {
-            store_ints(self->far + self->far_count,
-                       compress(lane_numbers() + (int32_t)i, reaching));
-            self->far_count += count_bits(reaching);
-        }
+/* Tests the heads from `i` against the boxes that are from `moved` + 1 to `moved` + STRIDE further
+ * on. Returns the heads that reached the last of those. */
+OPERATION uint32_t test_stride(const window *part, uint32_t i, uint32_t moved, uint32_t present,
+                               uint32_t **hits, uint32_t *tests) {
+    const box_lanes heads = window_boxes(part, i);
+    const ints reach = load_ints(part->reaches + i);
+    uint32_t reaching = 0;
+#pragma GCC unroll 4
+    for (uint32_t step = 0; step < STRIDE; step++) {
+        const size_t j = (size_t)i + moved + step + 1;
+        reaching = ints_at_most(load_ints(part->keys + j), reach) & present;
+        *tests += count_bits(reaching);
+        *hits = note_hit(*hits, overlaps(heads, window_boxes(part, j)) & reaching,
+                         i * NEAR + moved + step);
     }
-    self->tests += tests;
-    for (const hit *found = self->hits; found < end; found++) {
+    return reaching;
+}
+
+OPERATION bool report_near(const sweeper *self, const uint32_t *end) {
+    const qd_sweep sweep = *self->sweep;
+    const float *min_y = self->window.edges[1];
+    const uint32_t *items = sweep.boxes.items;
+    for (const uint32_t *hit = self->hits; hit < end; hit++) {
+        const uint32_t i = test_of(*hit) / NEAR;
+        const uint32_t j = i + test_of(*hit) % NEAR + 1;
         const uint32_t bits =
-            found->bits & starts_in_row(sweep.rows, sweep.row, load(part->edges[1] + found->first),
-                                        load(part->edges[1] + found->second));
-        const uint32_t *items = sweep.boxes.items;
-        if (!report_pairs(self->sink, load_ints(items + found->first),
-                          load_ints(items + found->second), bits)) {
+            *hit & starts_in_row(sweep.rows, sweep.row, load(min_y + i), load(min_y + j));
+        if (!report_pairs(self->sink, load_ints(items + i), load_ints(items + j), bits)) {
             return false;
         }
     }
     return true;
+}
+
+/* Each round takes the vectors that are still reaching one stride further, so that no loop's length
+ * depends on one vector's boxes. */
+OPERATION bool sweep_near(sweeper *self) {
+    const uint32_t heads = self->sweep->heads;
+    const qd_subset all = self->sweep->boxes;
+    uint32_t live[QD_SWEEP_HEADS / LANES + 1]; /* hits: the heads that reach on, and their place */
+    uint32_t *live_end = live;
+    uint32_t *hits = self->hits;
+    uint32_t tests = 0;
+    for (uint32_t i = 0; i < heads; i += LANES) {
+        fetch_boxes(all, WINDOW + i);
+        live_end = note_hit(
+            live_end, test_stride(&self->window, i, 0, first_lanes(heads - i), &hits, &tests), i);
+    }
+    for (uint32_t moved = STRIDE; moved < NEAR && live_end > live; moved += STRIDE) {
+        const uint32_t *end = live_end;
+        live_end = live;
+        for (const uint32_t *next = live; next < end; next++) {
+            const uint32_t i = test_of(*next);
+            live_end =
+                note_hit(live_end, test_stride(&self->window, i, moved, *next, &hits, &tests), i);
+        }
+    }
+    for (const uint32_t *next = live; next < live_end; next++) {
+        const ints places = lane_numbers() + (int32_t)test_of(*next);
+        store_ints(self->far + self->far_count, compress(places, *next & ALL_LANES));
+        self->far_count += count_bits(*next & ALL_LANES);
+    }
+    self->tests += tests;
+    return report_near(self, hits);
 }
 
 /* Tests the far-reaching heads against the window, and keeps those that reach past it too. */

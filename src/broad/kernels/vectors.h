@@ -23,6 +23,8 @@ OPERATION uint32_t ints_at_most(ints a, ints b);
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b);
 OPERATION floats least(floats a, floats b);
 OPERATION floats greatest(floats a, floats b);
+/* Reads only `count` items, from 1 to LANES, and repeats the first in the other lanes. */
+OPERATION ints load_some(const uint32_t *from, uint32_t count);
 /* Moves the chosen lanes to the front, in order. */
 OPERATION ints compress(ints values, uint32_t bits);
 OPERATION void store_pairs(qd_pair *pairs, ints a, ints b);
@@ -120,14 +122,21 @@ OPERATION box_lanes gather_boxes(const qd_box32 *boxes, const uint32_t *items) {
                        weave_low(max_ac, max_bd), weave_high(max_ac, max_bd)};
 }
 
-/* The next LANES items of a subset. Past its end, the last is repeated into `spare`. */
+/* Starts to fetch the LANES boxes from `at`. If they are roughly in order, a few bring the rest. */
+OPERATION void fetch_boxes(qd_subset subset, uint32_t at) {
+    if (at + LANES <= subset.count) {
+        for (uint32_t lane = 0; lane < LANES; lane += 2) {
+            __builtin_prefetch(&subset.boxes[subset.items[at + lane]]);
+        }
+    }
+}
+
+/* The next LANES items of a subset. Past its end, one is repeated into `spare`. */
 OPERATION const uint32_t *next_items(qd_subset subset, uint32_t at, uint32_t spare[LANES]) {
     if (at + LANES <= subset.count) {
         return subset.items + at;
     }
-    for (uint32_t lane = 0; lane < LANES; lane++) {
-        spare[lane] = subset.items[qd_min_u32(at + lane, subset.count - 1)];
-    }
+    store_ints(spare, load_some(subset.items + at, subset.count - at));
     return spare;
 }
 
