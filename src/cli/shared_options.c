@@ -1,6 +1,9 @@
 /* The options that several commands take. */
 #include "cli/options.h"
 
+#include <quadrille/agents.h>
+#include <quadrille/world.h>
+
 #include <assert.h>
 
 #define IN_CLI(field) .offset = offsetof(qd_cli, field)
@@ -20,13 +23,13 @@ static const struct {
       IN_CLI(plugin_path)}},
     {QD_OPTIONS_SCENE,
      {"bodies", "N", "how many bodies the scene scatters", QD_OPTION_COUNT, IN_CLI(input.bodies),
-      .most = UINT32_MAX}},
+      .most = QD_MAX_BODIES}},
     {QD_OPTIONS_SCENE,
      {"agents", "N", "how many agents walk the map", QD_OPTION_COUNT, IN_CLI(input.agents),
-      .most = UINT32_MAX}},
+      .most = QD_MAX_AGENTS}},
     {QD_OPTIONS_SCENE,
      {"seed", "N", "the seed for scattering and for the agents' goals", QD_OPTION_COUNT,
-      IN_CLI(input.seed), .most = INT64_MAX}},
+      IN_CLI(input.seed), .most = QD_MAX_WHOLE_NUMBER}},
     {QD_OPTIONS_SCENE,
      {"dt", "T", "the length of a step, such as 0.01 or 1/60", QD_OPTION_POSITIVE,
       IN_CLI(input.dt)}},

@@ -7,6 +7,9 @@
 /* Any negative count leaves the input's own value, as NULL and a dt of 0 do. */
 #define QD_NOT_GIVEN (-1)
 
+/* The largest that JSON holds exactly. */
+#define QD_MAX_WHOLE_NUMBER ((int64_t)1 << 53)
+
 typedef struct qd_input_options {
     int64_t bodies, agents, seed;
     double dt;

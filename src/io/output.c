@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include "base/clock.h"
+#include "io/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,20 +20,9 @@ static qd_status fail(const qd_output *output, qd_error *error) {
                    strerror(errno));
 }
 
-/* Includes the last slash. */
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (int)(slash - path) + 1 : 0;
-}
-
-/* Sets `joined` to `name` in the folder of `neighbour`. */
 static bool join(char joined[PATH_MAX], const char *neighbour, const char *name) {
-    const int kept = name[0] == '/' ? 0 : folder_length(neighbour);
-    if (snprintf(joined, PATH_MAX, "%.*s%s", kept, neighbour, name) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    return true;
+    errno = ENAMETOOLONG;
+    return qd_path_beside(joined, PATH_MAX, neighbour, name);
 }
 
 /* Unlike realpath, this follows a link whose file does not exist yet. */
@@ -101,6 +91,11 @@ qd_status qd_output_open(qd_output *output, const char *path, qd_error *error) {
         output->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     }
     return output->stream != NULL ? QD_OK : fail(output, error);
+}
+
+bool qd_output_is_same(const qd_output *a, const qd_output *b) {
+    return a->stream != NULL && b->stream != NULL &&
+           (a->stream == b->stream || (a->target[0] != '\0' && strcmp(a->target, b->target) == 0));
 }
 
 qd_status qd_output_check(const qd_output *output, qd_error *error) {

@@ -19,6 +19,9 @@ typedef struct qd_output {
 /* "-" is standard output. Commands use qd_cli_output_open, which also tidies up after Ctrl-C. */
 qd_status qd_output_open(qd_output *output, const char *path, qd_error *error);
 
+/* Whether both are open, and one would overwrite or run into the other. */
+bool qd_output_is_same(const qd_output *a, const qd_output *b);
+
 /* Fails if a write has, so that long work can stop at a full disk. */
 qd_status qd_output_check(const qd_output *output, qd_error *error);
 

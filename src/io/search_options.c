@@ -4,9 +4,10 @@
 #include "tiles/choices.h"
 #include "tiles/searcher.h"
 
+const char *const qd_heuristic_names[] = {"octile", "manhattan", NULL};
+
 qd_status qd_search_options_read(const qd_input_options *options, qd_path_def *def,
                                  qd_error *error) {
-    static const char *const heuristics[] = {"octile", "manhattan", NULL};
     if (options->search != NULL) {
         uint32_t search;
         QD_TRY(qd_choices_find(&qd_searches, options->search, &search, error));
@@ -17,7 +18,8 @@ qd_status qd_search_options_read(const qd_input_options *options, qd_path_def *d
     }
     if (options->heuristic != NULL) {
         int heuristic;
-        QD_TRY(qd_names_choose(heuristics, options->heuristic, "heuristic", &heuristic, error));
+        QD_TRY(qd_names_choose(qd_heuristic_names, options->heuristic, "heuristic", &heuristic,
+                               error));
         def->manhattan = heuristic != 0;
         if (def->four_neighbours && !def->manhattan) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,

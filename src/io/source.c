@@ -136,8 +136,27 @@ uint32_t qd_source_line(const qd_source *source, size_t offset) {
     return line;
 }
 
+void qd_copy_utf8(char *copy, size_t capacity, const char *text) {
+    size_t length = strnlen(text, capacity - 1);
+    while (length > 0 && (text[length] & 0xc0) == 0x80) {
+        length--;
+    }
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+}
+
 bool qd_path_has_extension(const char *path, const char *extension) {
     const size_t length = strlen(path);
     return length >= strlen(extension) &&
            strcasecmp(path + length - strlen(extension), extension) == 0;
+}
+
+const char *qd_path_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+bool qd_path_beside(char *joined, size_t capacity, const char *neighbour, const char *name) {
+    const int kept = name[0] == '/' ? 0 : (int)(qd_path_file_name(neighbour) - neighbour);
+    return (size_t)snprintf(joined, capacity, "%.*s%s", kept, neighbour, name) < capacity;
 }

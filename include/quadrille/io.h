@@ -1,0 +1,23 @@
+/* Quadrille's file formats. These are in a second library, quadrille::io, which needs jansson,
+ * expat and zlib. An error in a file reads "file:line: what is wrong, and what would be right". */
+#ifndef QUADRILLE_IO_H
+#define QUADRILLE_IO_H
+
+#include <quadrille/world.h>
+
+/* Makes a world from a scene file, a tile map, or the name of a built-in scene such as "gas".
+ * `def` may be NULL. Its plugin, allocator, jobs, interrupt, kernels and record_collisions are
+ * used, and its broad unless that is NULL; the scene decides the rest. */
+QD_API qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_world **world,
+                               qd_error *error);
+
+/* Writes a scene that resumes `world` bit for bit, without any components of your own. A shape of
+ * your own is refused. If this fails, a file that was there is untouched. */
+QD_API qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error);
+
+/* Reads a Moving AI or Tiled map. `layer` names the Tiled layer whose tiles block, and `solid`,
+ * such as "3,10-12", narrows that to some tile ids. They and `allocator` may be NULL. */
+QD_API qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,
+                                 const qd_allocator *allocator, qd_tilemap **map, qd_error *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* The INPUT that a command was given. */
+#ifndef QD_CLI_INPUT_H
+#define QD_CLI_INPUT_H
+
+#include "cli/command.h"
+#include "io/input.h"
+
+/* Opens it with every shared option applied. Close it with qd_input_close. */
+qd_status qd_cli_input_open(qd_cli *cli, qd_input *input, qd_error *error);
+
+#endif

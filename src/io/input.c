@@ -1,0 +1,142 @@
+#include "io/input.h"
+
+#include "io/json_scan.h"
+#include "io/map_reader.h"
+#include "io/names.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+/* What a bare map is furnished with. */
+enum {
+    OPEN_TILES_A_BODY = 3,
+    MOST_BODIES = 20000,
+    OPEN_TILES_AN_AGENT = 100,
+    MOST_AGENTS = 40,
+    SECONDS_TO_CROSS = 16,
+    LEAST_TILES_A_SECOND = 4
+};
+
+typedef enum kind {
+    SCENE,
+    MAP,
+    BOX_LIST
+} kind;
+
+static kind kind_of(const qd_source *source) {
+    const char *start = qd_json_past_spaces(source->text);
+    if (qd_path_has_extension(source->name, ".csv") ||
+        qd_path_has_extension(source->name, ".tsv")) {
+        return BOX_LIST;
+    }
+    if (qd_path_has_extension(source->name, ".map") ||
+        qd_path_has_extension(source->name, ".tmx") ||
+        qd_path_has_extension(source->name, ".tmj") || strncasecmp(start, "type octile", 11) == 0 ||
+        *start == '<' || qd_json_find_member(start, "layers") != NULL ||
+        qd_json_find_member(start, "tilewidth") != NULL) {
+        return MAP;
+    }
+    return *start == '{' || qd_path_has_extension(source->name, ".json") ? SCENE : BOX_LIST;
+}
+
+/* A map opens as a scene of its own, so that every option acts as it does on any other. */
+static qd_status furnish_map(const char *name, const qd_map_file *file, qd_scene_request request,
+                             qd_world **world, qd_error *error) {
+    const int32_t width = qd_tilemap_width(file->map);
+    const int32_t height = qd_tilemap_height(file->map);
+    uint32_t open = 0;
+    for (int32_t y = 0; y < height; y++) {
+        for (int32_t x = 0; x < width; x++) {
+            open += !qd_tilemap_is_blocked(file->map, (qd_tile){x, y});
+        }
+    }
+    const double tile = file->tile_size > 0 ? file->tile_size : qd_world_def_default().tile_size;
+    const double speed =
+        tile * qd_max(LEAST_TILES_A_SECOND, (double)qd_max_i32(width, height) / SECONDS_TO_CROSS);
+    char text[QD_MESSAGE_SIZE];
+    snprintf(text, sizeof text,
+             "{\"map\": {\"tile\": %s}, \"agents\": {\"count\": %u, \"speed\": %s}, \"scatter\": "
+             "[{\"count\": %u, \"radius\": [%s, %s], \"speed\": [0, %s]}]}",
+             qd_number_exact(tile).text,
+             qd_min_u32(MOST_AGENTS, (open + OPEN_TILES_AN_AGENT - 1) / OPEN_TILES_AN_AGENT),
+             qd_number_exact(speed).text,
+             qd_max_u32(open > 1, qd_min_u32(MOST_BODIES, open / OPEN_TILES_A_BODY)),
+             qd_number_exact(tile / 8).text, qd_number_exact(tile / 4).text,
+             qd_number_exact(tile * LEAST_TILES_A_SECOND).text);
+    request.map = file->map;
+    request.is_hidden = true;
+    return qd_scene_parse(&(qd_source){name, text, strlen(text), NULL}, &request, world, error);
+}
+
+static qd_status open_source(const qd_source *source, const qd_scene_request *request,
+                             qd_input *input, qd_error *error) {
+    const qd_input_options *options = request->options;
+    const qd_allocator *allocator = &request->host->allocator;
+    const kind found = kind_of(source);
+    if (found == BOX_LIST) {
+        return qd_box_list_parse(source, options->columns, allocator, &input->boxes, error);
+    }
+    if (found == SCENE) {
+        return qd_scene_parse(source, request, &input->world, error);
+    }
+    qd_map_file file;
+    QD_TRY(qd_map_parse(source, (qd_map_options){options->layer, options->solid}, allocator, &file,
+                        error));
+    const qd_status status = furnish_map(source->name, &file, *request, &input->world, error);
+    qd_copy_utf8(input->note, sizeof input->note, file.note);
+    qd_tilemap_destroy(file.map);
+    return status;
+}
+
+static uint64_t size_limit(const char *path) {
+    if (qd_path_has_extension(path, ".json")) {
+        return QD_SCENE_MAX_BYTES;
+    }
+    return kind_of(&(qd_source){path, "", 0, NULL}) == MAP ? QD_MAP_MAX_BYTES
+                                                           : QD_BOX_LIST_MAX_BYTES;
+}
+
+static qd_status open_named(const char *name, qd_scene_request request, qd_input *input,
+                            qd_error *error) {
+    qd_built_in_scene scenes[QD_MAX_BUILT_IN_SCENES];
+    const char *names[QD_MAX_BUILT_IN_SCENES + 1] = {0};
+    for (uint32_t i = qd_scenes_built_in(scenes); i-- > 0;) {
+        names[i] = scenes[i].name;
+    }
+    int index = qd_names_find(names, name);
+    if (index >= 0) {
+        const qd_source source = {name, scenes[index].text, strlen(scenes[index].text), NULL};
+        request.is_hidden = true;
+        return qd_scene_parse(&source, &request, &input->world, error);
+    }
+    if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0 && access(name, F_OK) != 0) {
+        return qd_names_choose(names, name, "scene or file", &index, error);
+    }
+    qd_memory memory = {.allocator = request.host->allocator};
+    qd_source source;
+    QD_TRY(qd_source_read(&memory, name, size_limit(name), &source, error));
+    const qd_status status = open_source(&source, &request, input, error);
+    qd_source_free(&memory, &source);
+    return status;
+}
+
+qd_status qd_input_open(const char *name, const qd_input_options *options, const qd_world_def *host,
+                        qd_input *input, qd_error *error) {
+    *input = (qd_input){0};
+    const qd_scene_request request = {.options = options, .host = host, .note = input->note};
+    const qd_status status = open_named(name, request, input, error);
+    if (status != QD_OK) {
+        qd_input_close(input);
+        return status;
+    }
+    qd_copy_utf8(input->name, sizeof input->name,
+                 strcmp(name, "-") == 0 ? "stdin" : qd_path_file_name(name));
+    return QD_OK;
+}
+
+void qd_input_close(qd_input *input) {
+    qd_world_destroy(input->world);
+    qd_box_list_destroy(input->boxes);
+    *input = (qd_input){0};
+}

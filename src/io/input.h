@@ -1,0 +1,22 @@
+/* Opening any INPUT: a built-in scene, a scene file, a tile map or a box list. */
+#ifndef QD_IO_INPUT_H
+#define QD_IO_INPUT_H
+
+#include "io/box_list.h"
+#include "io/scene.h"
+
+typedef struct qd_input {
+    qd_world *world; /* exactly one of these two is set; a map gives a world */
+    qd_box_list *boxes;
+    char name[QD_SCENE_NAME_SIZE]; /* the scene's, or the file's without its folder */
+    char note[QD_SCENE_NOTE_SIZE]; /* what to look for, or how a map was read; may be empty */
+} qd_input;
+
+/* A built-in scene's name comes before a file's. `host` gives the world its plugin, allocator,
+ * jobs, interrupt, kernels and record_collisions. After a failure `input` is all zero. */
+qd_status qd_input_open(const char *name, const qd_input_options *options, const qd_world_def *host,
+                        qd_input *input, qd_error *error);
+/* To keep the world or the boxes, set that pointer to NULL first. */
+void qd_input_close(qd_input *input);
+
+#endif

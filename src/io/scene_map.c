@@ -1,0 +1,87 @@
+/* A scene's "map". */
+#include "io/map_reader.h"
+#include "io/scene_reader.h"
+
+#include <limits.h>
+#include <string.h>
+
+static void read_row(const qd_json *row, int32_t y, qd_tilemap *map) {
+    const char *letters = json_string_value(row->value);
+    const size_t width = (size_t)qd_tilemap_width(map);
+    if (letters == NULL) {
+        qd_json_refuse_value(row, "text, with . for an open tile and # for a wall");
+    } else if (letters[strspn(letters, ".#@")] != '\0') {
+        qd_json_refuse(row, "tile %zu must be . if it is open, or # or @ if it is a wall",
+                       strspn(letters, ".#@"));
+    } else if (strlen(letters) != width) {
+        qd_json_refuse(row, "has %zu tiles, but the first row has %zu", strlen(letters), width);
+    } else {
+        for (int32_t x = 0; letters[x] != '\0'; x++) {
+            qd_tilemap_set_blocked(map, (qd_tile){x, y}, letters[x] != '.');
+        }
+    }
+}
+
+static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
+    const double height = (double)json_array_size(rows->value);
+    const double width = (double)json_string_length(json_array_get(rows->value, 0));
+    if (width == 0) {
+        qd_json_refuse(rows, "must be a list of rows of tiles, such as [\"..#\", \"...\"]");
+        return;
+    }
+    qd_json_blame(rows, qd_tilemap_create((int32_t)qd_min(width, INT32_MAX),
+                                          (int32_t)qd_min(height, INT32_MAX), NULL,
+                                          &reader->memory.allocator, &reader->map, reader->error));
+    for (int32_t y = 0; y < height && qd_json_status(rows) == QD_OK; y++) {
+        const qd_json row = qd_json_item(rows, (size_t)y);
+        read_row(&row, y, reader->map);
+    }
+}
+
+static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
+    const qd_input_options *given = reader->request->options;
+    const char *name = qd_json_text(map, "file", "");
+    const qd_map_options options = {
+        given->layer != NULL ? given->layer : qd_json_text(map, "layer", NULL),
+        given->solid != NULL ? given->solid : qd_json_text(map, "solid", NULL)};
+    if (qd_json_status(map) != QD_OK) {
+        return;
+    }
+    const char *scene = map->document->source->name;
+    char path[PATH_MAX];
+    const qd_json place = qd_json_member(map, "file");
+    /* A bare "-" would mean standard input. */
+    if (!qd_path_beside(path, sizeof path, strcmp(name, "-") == 0 ? "./" : scene, name)) {
+        qd_json_refuse(&place, "the path is too long");
+        return;
+    }
+    qd_map_file file = {0};
+    qd_json_blame(&place,
+                  qd_map_read(path, options, &reader->memory.allocator, &file, reader->error));
+    reader->map = file.map;
+    def->tile_size = file.tile_size > 0 ? file.tile_size : def->tile_size;
+}
+
+void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
+    static const char *const keys[] = {"file", "rows", "tile", "layer", "solid", NULL};
+    if (!qd_json_check_keys(map, keys)) {
+        return;
+    }
+    const qd_json rows = qd_json_member(map, "rows");
+    def->map = reader->request->map;
+    if (def->map == NULL) {
+        if (qd_json_has(map, "file") == (rows.value != NULL)) {
+            qd_json_refuse(map, "needs either \"file\" or \"rows\"");
+        } else if (rows.value != NULL) {
+            read_rows(reader, &rows);
+        } else {
+            read_file(reader, map, def);
+        }
+        def->map = reader->map;
+    }
+    def->tile_size = qd_json_number(map, "tile", QD_POSITIVE, def->tile_size);
+    if (def->map != NULL) {
+        def->size = qd_scale((qd_vec2){qd_tilemap_width(def->map), qd_tilemap_height(def->map)},
+                             def->tile_size);
+    }
+}
