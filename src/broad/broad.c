@@ -5,7 +5,6 @@
 #include "broad/state.h"
 
 enum {
-    MOST_ITEMS = 1 << 28,
     BUILDS_BETWEEN_SURVEYS = 16,
     FAR_FROM_ORIGIN = 16 /* times the boxes' own extent */
 };
@@ -24,6 +23,7 @@ qd_status qd_broad_create(const qd_broad_def *def, qd_broad **broad, qd_error *e
         return QD_FAIL_MEMORY(error);
     }
     made->spec = spec;
+    made->spacing = 1;
     made->setup = (qd_algorithm_setup){.memory = &made->memory,
                                        .jobs = full.jobs,
                                        .interrupt = full.interrupt,
@@ -97,11 +97,18 @@ static qd_status reserve(qd_broad *broad, uint32_t count) {
     return QD_OK;
 }
 
-static qd_status refuse(qd_box box, uint32_t index, qd_error *error) {
+qd_status qd_broad_refuse_box(const char *name, qd_box box, qd_error *error) {
     return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                   "box %u, from (%s, %s) to (%s, %s), must be finite, with no negative size",
-                   index, qd_number_exact(box.min.x).text, qd_number_exact(box.min.y).text,
+                   "%s, from (%s, %s) to (%s, %s), must be finite, with no negative size", name,
+                   qd_number_exact(box.min.x).text, qd_number_exact(box.min.y).text,
                    qd_number_exact(box.max.x).text, qd_number_exact(box.max.y).text);
+}
+
+static qd_status refuse(qd_box box, uint32_t index, qd_error *error) {
+    char name[sizeof "box 4294967295"];
+    qd_text text = qd_text_over(name, sizeof name);
+    qd_text_add(&text, "box %u", index);
+    return qd_broad_refuse_box(name, box, error);
 }
 
 /* The one pass over the caller's items: checks, keeps and rounds those that have moved. */
@@ -133,6 +140,7 @@ static qd_status gather(qd_broad *broad, const void *items, uint32_t count, qd_b
 /* Moves the origin to the boxes if they are far from it. */
 static void follow_boxes(qd_broad *broad) {
     const qd_survey survey = qd_broad_survey(broad);
+    broad->spacing = survey.spacing;
     const qd_vec2 extent = qd_add(qd_box_size(survey.core), survey.usual_size);
     const qd_vec2 away = qd_sub(survey.middle, broad->origin);
     if (qd_max(fabs(away.x), fabs(away.y)) <= FAR_FROM_ORIGIN * qd_max(extent.x, extent.y)) {
@@ -155,9 +163,9 @@ static bool is_survey_due(qd_broad *broad, qd_vec2 witness_before) {
 
 static qd_status build(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
                        qd_error *error) {
-    if (count > MOST_ITEMS) {
+    if (count > QD_BROAD_MOST_ITEMS) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "%s boxes are too many; the limit is %s",
-                       qd_number_grouped(count).text, qd_number_grouped(MOST_ITEMS).text);
+                       qd_number_grouped(count).text, qd_number_grouped(QD_BROAD_MOST_ITEMS).text);
     }
     const qd_vec2 witness =
         broad->exact.count > 0 ? broad->exact.items[broad->exact.count / 2].min : broad->origin;

@@ -15,6 +15,10 @@ uint32_t qd_broad_count(const qd_broad *broad) {
     return broad->input.count;
 }
 
+uint32_t qd_broad_static_count(const qd_broad *broad) {
+    return broad->input.static_count;
+}
+
 qd_box qd_broad_item_box(const qd_broad *broad, uint32_t item) {
     return qd_broad_box(broad, item);
 }

@@ -19,6 +19,8 @@ typedef struct qd_names {
 
 const qd_spec *qd_broad_spec(const qd_broad *broad);
 uint32_t qd_broad_count(const qd_broad *broad);
+/* The first this many items never pair with each other. */
+uint32_t qd_broad_static_count(const qd_broad *broad);
 qd_box qd_broad_item_box(const qd_broad *broad, uint32_t item);
 /* How many boxes the stationary cache holds; 0 while it is off. */
 uint32_t qd_broad_cached_count(const qd_broad *broad);

@@ -12,4 +12,11 @@ static inline uint64_t qd_key_of_double(double value) {
     return (bits & sign) != 0 ? ~bits : bits | sign;
 }
 
+static inline uint32_t qd_key_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    const uint32_t sign = (uint32_t)1 << 31;
+    return (bits & sign) != 0 ? ~bits : bits | sign;
+}
+
 #endif

@@ -6,8 +6,7 @@
 
 enum {
     MOST_LISTINGS_A_BOX = 8,
-    MOST_ON_A_SIDE = 1 << 14,
-    CORE_WIDENING = 2 /* a box further than this many cores from the core does not widen the map */
+    MOST_ON_A_SIDE = 1 << 14
 };
 
 /* Room for boxes a little larger than those in the sample. */
@@ -30,18 +29,6 @@ static patch_block block_of(const qd_patches *patches, qd_box32 box) {
                          qd_patches_step(patches, top - patches->top, patches->rows),
                          qd_patches_step(patches, box.max_x - patches->left, patches->columns),
                          qd_patches_step(patches, box.max_y - patches->top, patches->rows)};
-}
-
-static qd_box extent_without_strays(const qd_box32 *boxes, uint32_t count) {
-    const qd_box core = qd_survey_of(boxes, qd_bounds_in_array32, 0, count).core;
-    const qd_vec2 size = qd_box_size(core);
-    const qd_box near = qd_box_grown(core, CORE_WIDENING * qd_max(size.x, size.y));
-    qd_box extent = core;
-    for (uint32_t i = 0; i < count; i++) {
-        const qd_box centre = qd_box_of_point(qd_box_centre(qd_box32_widen(boxes[i])));
-        extent = qd_box_overlaps(centre, near) ? qd_box_union(extent, centre) : extent;
-    }
-    return extent;
 }
 
 /* Returns how many listings that makes. */
@@ -78,7 +65,7 @@ static void fill(qd_patches *patches, const qd_box32 *boxes, uint32_t count, boo
 
 qd_status qd_patches_build(qd_memory *memory, qd_patches *patches, const qd_box32 *boxes,
                            uint32_t count, qd_vec2 reach) {
-    const qd_box extent = extent_without_strays(boxes, count);
+    const qd_box extent = qd_survey_extent(boxes, count);
     const qd_vec2 size = qd_box_size(extent);
     patches->left = (float)extent.min.x;
     patches->top = (float)extent.min.y;

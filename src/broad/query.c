@@ -153,12 +153,13 @@ bool qd_broad_probe_ray(const qd_broad *broad, const qd_probe_ray *ray, qd_probe
     if (broad->spec.algorithm->query == NULL || speed == 0) {
         return search_stretch(&self, report_if_entered);
     }
-    const double stride = ray->stride > 0 ? ray->stride : qd_broad_survey(broad).spacing;
+    const double stride = broad->is_packed ? qd_broad_survey(broad).spacing : broad->spacing;
     const double least = qd_clamp(stride / speed, DBL_MIN, DBL_MAX);
     double length = least * STRETCH_FACTOR;
+    double crowded = least; /* the shortest stretch: it grows where cutting does not help */
     while (self.from < ray->limit) {
         const double start = qd_max(self.from, 0);
-        const double shortest = qd_max(least, start * LEAST_RELATIVE_STRETCH);
+        const double shortest = qd_max(crowded, start * LEAST_RELATIVE_STRETCH);
         length = qd_clamp(length, shortest, DBL_MAX);
         self.to = qd_min(start + length, ray->limit);
         const bool fits = search_stretch(&self, collect);
@@ -170,6 +171,7 @@ bool qd_broad_probe_ray(const qd_broad *broad, const qd_probe_ray *ray, qd_probe
             return false;
         }
         self.from = self.to;
+        crowded = fits ? least : qd_min(2 * shortest, DBL_MAX);
         if (fits && self.count == 0) {
             /* Out in the open: perhaps all the rest is, too. */
             self.to = ray->limit;

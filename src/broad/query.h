@@ -20,8 +20,7 @@ bool qd_broad_probe_box(const qd_broad *broad, qd_box box, qd_probe *probe);
 /* The points origin + t * direction, for t from 0 to `limit`, which may be infinite. */
 typedef struct qd_probe_ray {
     qd_vec2 origin, direction;
-    double limit;  /* `report` may lower it, to skip what lies behind a hit */
-    double stride; /* the length to search at once; 0 to have it chosen */
+    double limit; /* `report` may lower it, to skip what lies behind a hit */
 } qd_probe_ray;
 
 /* Goes along the ray a stretch at a time, so near hits tend to come first. Does not wrap. */

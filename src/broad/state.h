@@ -10,6 +10,10 @@
 #include "broad/survey.h"
 #include "broad/wrap.h"
 
+enum {
+    QD_BROAD_MOST_ITEMS = 1 << 28
+};
+
 struct qd_broad {
     qd_memory memory;
     qd_spec spec;
@@ -21,6 +25,7 @@ struct qd_broad {
     QD_ARRAY(qd_box) exact;
     QD_ARRAY(qd_box32) rounded;
     qd_vec2 origin; /* taken off before rounding, since floats are coarse far from zero */
+    double spacing; /* from the last survey: how far a query should look at first */
     uint32_t builds_since_survey;
 
     qd_layer moving; /* everything, while the cache is off */
@@ -72,6 +77,9 @@ static inline bool qd_broad_is_pair(const qd_broad *broad, uint32_t a, uint32_t 
 static inline qd_memory qd_broad_side_account(const qd_broad *broad) {
     return (qd_memory){.allocator = broad->memory.allocator};
 }
+
+/* For a box that is not valid. */
+qd_status qd_broad_refuse_box(const char *name, qd_box box, qd_error *error);
 
 /* Brings `bytes` and `allocations` up to date. */
 void qd_broad_note_memory(qd_broad *broad);

@@ -4,7 +4,8 @@
 
 enum {
     SAMPLE_SIZE = 64,
-    TAIL = 16
+    TAIL = 16,
+    CORE_WIDENING = 2 /* a box further than this many cores from the core is a stray */
 };
 
 typedef struct quantiles {
@@ -50,6 +51,18 @@ qd_survey qd_survey_of(const void *items, qd_bounds_fn *bounds, uint32_t first, 
                        .usual_size = {width.median, height.median},
                        .large_size = {width.high, height.high},
                        .spacing = spacing > 0 ? qd_min(spacing, DBL_MAX) : 1};
+}
+
+qd_box qd_survey_extent(const qd_box32 *boxes, uint32_t count) {
+    const qd_box core = qd_survey_of(boxes, qd_bounds_in_array32, 0, count).core;
+    const qd_vec2 size = qd_box_size(core);
+    const qd_box near = qd_box_grown(core, CORE_WIDENING * qd_max(size.x, size.y));
+    qd_box extent = core;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_box centre = qd_box_of_point(qd_box_centre(qd_box32_widen(boxes[i])));
+        extent = qd_box_overlaps(centre, near) ? qd_box_union(extent, centre) : extent;
+    }
+    return extent;
 }
 
 qd_box qd_bounds_in_array(const void *boxes, uint32_t index) {

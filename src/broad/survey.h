@@ -18,6 +18,9 @@ typedef struct qd_survey {
 /* Of the items from `first` on. */
 qd_survey qd_survey_of(const void *items, qd_bounds_fn *bounds, uint32_t first, uint32_t count);
 
+/* The bounds of the centres of all but far strays. This reads every box. */
+qd_box qd_survey_extent(const qd_box32 *boxes, uint32_t count);
+
 /* A qd_bounds_fn each, for an array of qd_box and for one of qd_box32. */
 qd_box qd_bounds_in_array(const void *boxes, uint32_t index);
 qd_box qd_bounds_in_array32(const void *boxes, uint32_t index);

@@ -68,3 +68,24 @@ void qd_word_region(qd_text *text, const qd_region *region) {
     word_span(text, "x", box.min.x, box.max.x);
     word_span(text, " and y", box.min.y, box.max.y);
 }
+
+typedef struct census {
+    uint32_t leaves, depth, fullest;
+} census;
+
+static bool count_cell(void *user, const qd_cell *cell) {
+    census *seen = user;
+    seen->leaves += cell->is_leaf;
+    seen->depth = qd_max_u32(seen->depth, cell->depth);
+    seen->fullest = qd_max_u32(seen->fullest, cell->load);
+    return true;
+}
+
+void qd_word_tree(qd_text *text, const qd_algorithm *algorithm, const void *self) {
+    census seen = {0};
+    algorithm->cells(self, qd_box_round(QD_BOX_EVERYWHERE), count_cell, &seen);
+    qd_word_count(text, seen.leaves, "leaf", "leaves");
+    qd_text_add(text, ", %u deep, with ", seen.depth);
+    qd_word_count(text, seen.fullest, "box", "boxes");
+    qd_text_add(text, " in the fullest cell");
+}

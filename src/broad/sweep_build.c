@@ -1,0 +1,146 @@
+#include "broad/sweep.h"
+
+#include "broad/keys.h"
+#include "broad/survey.h"
+
+enum {
+    SAMPLES_A_LEAF = 4,
+    BOXES_IN_PART = 2048,
+    LEAST_LEAF_LOAD = 32
+};
+
+/* How many boxes of one leaf the scanline should cross at once. More cuts mean shorter lists, but
+ * more boxes that span one, and those are tested on both sides. */
+#define CROSSED_IN_LEAF 2.5
+#define LEAST_LEAF_HEIGHT 6 /* in boxes */
+
+/* Sweeps along the axis on which the scanline crosses fewer boxes at once. */
+static void plan(qd_sweep *sweep, const qd_build_input *input) {
+    const qd_survey survey = qd_survey_of(input->boxes, qd_bounds_in_array32, 0, input->count);
+    const qd_vec2 extent = qd_box_size(survey.core);
+    const qd_vec2 size =
+        qd_add(qd_scale(survey.usual_size, 0.75), qd_scale(survey.large_size, 0.25));
+    const qd_vec2 crossed = {(size.x + DBL_MIN) / (extent.x + size.x + DBL_MIN),
+                             (size.y + DBL_MIN) / (extent.y + size.y + DBL_MIN)};
+    sweep->is_mirrored = crossed.y * 1.5 < crossed.x;
+    const double along = sweep->is_mirrored ? crossed.y : crossed.x;
+    const double across = sweep->is_mirrored ? crossed.x : crossed.y;
+    const double leaves = qd_min(
+        qd_min(input->count * along / CROSSED_IN_LEAF, 1 / (across * LEAST_LEAF_HEIGHT + DBL_MIN)),
+        (double)input->count / LEAST_LEAF_LOAD);
+    for (sweep->levels = 0;
+         sweep->levels < QD_SWEEP_MOST_LEVELS && (1U << sweep->levels) < leaves;) {
+        sweep->levels++;
+    }
+}
+
+/* The cuts are quantiles of a sample, so that leaves fill evenly wherever the boxes gather. */
+static void place_cuts(qd_sweep *sweep, const qd_build_input *input) {
+    const uint32_t leaves = 1U << sweep->levels;
+    const uint32_t taken = qd_min_u32(input->count, leaves * SAMPLES_A_LEAF);
+    qd_keyed *sample = sweep->order.items;
+    for (uint32_t i = 0; i < taken; i++) {
+        const uint32_t item = qd_lane_share(input->count, i, taken).begin;
+        sample[i] =
+            (qd_keyed){qd_key_of_float(qd_sweep_mirror(sweep, input->boxes[item]).min_y), item};
+    }
+    qd_sort_keyed(sample, sample + taken, taken);
+    for (uint32_t at = 0; at < 2 * leaves; at++) {
+        sweep->nodes.items[at] = (qd_sweep_node){.top = INFINITY, .bottom = -INFINITY};
+    }
+    for (uint32_t row = 1; row < leaves; row *= 2) {
+        for (uint32_t i = 0; i < row; i++) {
+            const uint64_t item = sample[(2 * i + 1) * taken / (2 * row)].value;
+            sweep->nodes.items[row + i].cut = qd_sweep_mirror(sweep, input->boxes[item]).min_y;
+        }
+    }
+}
+
+/* The lowest node above both the leaf of its top edge and that of its bottom edge. */
+static uint32_t node_for(const qd_sweep_node *nodes, uint32_t levels, qd_box32 box) {
+    uint32_t top = 1;
+    uint32_t bottom = 1;
+    for (uint32_t level = 0; level < levels; level++) {
+        top = 2 * top + (box.min_y >= nodes[top].cut);
+        bottom = 2 * bottom + (box.max_y >= nodes[bottom].cut);
+    }
+    const uint32_t parted = 31U - (uint32_t)__builtin_clz(2 * (top ^ bottom) + 1);
+    return top >> parted;
+}
+
+/* Leaves each node's range empty, at its start. */
+static void count_and_sort(qd_sweep *sweep, const qd_build_input *input) {
+    qd_sweep_node *nodes = sweep->nodes.items;
+    qd_keyed *order = sweep->order.items;
+    for (uint32_t item = 0; item < input->count; item++) {
+        const qd_box32 box = qd_sweep_mirror(sweep, input->boxes[item]);
+        const uint32_t node = node_for(nodes, sweep->levels, box);
+        nodes[node].boxes.end++;
+        order[item] = (qd_keyed){qd_key_of_float(box.min_x), qd_pack(node, item)};
+    }
+    for (uint32_t at = 1, start = 0; at < sweep->nodes.count; at++) {
+        const uint32_t load = nodes[at].boxes.end;
+        nodes[at].boxes = (qd_range){start, start};
+        start += load;
+    }
+    qd_sort_keyed(order, order + input->count, input->count);
+}
+
+static void file_items(qd_sweep *sweep) {
+    qd_sweep_node *nodes = sweep->nodes.items;
+    for (uint32_t part = 0; part < sweep->part_count; part++) {
+        for (uint32_t at = 0; at < sweep->nodes.count; at++) {
+            sweep->part_starts.items[part * sweep->nodes.count + at] = nodes[at].boxes.end;
+        }
+        const qd_range share = qd_lane_share(sweep->count, part, sweep->part_count);
+        for (uint32_t rank = share.begin; rank < share.end; rank++) {
+            const uint64_t value = sweep->order.items[rank].value;
+            sweep->edges.items[nodes[qd_packed_high(value)].boxes.end++] = qd_packed_low(value);
+        }
+    }
+}
+
+static void fill_node(qd_sweep *sweep, qd_sweep_node *node, const qd_box32 *boxes) {
+    const qd_edges edges = sweep->edges;
+    qd_box32 bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t i = node->boxes.begin; i < node->boxes.end; i++) {
+        const qd_box32 box = qd_sweep_mirror(sweep, boxes[edges.items[i]]);
+        qd_edges_set(&edges, i, box, edges.items[i]);
+        bounds = qd_box32_union(bounds, box);
+        sweep->furthest.items[i] = bounds.max_x;
+    }
+    node->top = bounds.min_y;
+    node->bottom = bounds.max_y;
+    sweep->bounds = qd_box32_union(sweep->bounds, bounds);
+}
+
+qd_status qd_sweep_build(void *self, const qd_build_input *input) {
+    qd_sweep *sweep = self;
+    qd_memory *memory = sweep->setup.memory;
+    plan(sweep, input);
+    sweep->count = input->count;
+    sweep->part_count = qd_min_u32(input->count / BOXES_IN_PART + 1, QD_SWEEP_MOST_PARTS);
+    /* Room for the deepest tree that this count allows, so that a change of plan allocates nothing.
+     */
+    const size_t most_nodes =
+        qd_min_u32(QD_SWEEP_MOST_NODES, 4 * (input->count / LEAST_LEAF_LOAD + 1));
+    if (!QD_ARRAY_RESERVE(memory, &sweep->nodes, most_nodes) ||
+        !QD_ARRAY_RESERVE(memory, &sweep->part_starts, most_nodes * sweep->part_count) ||
+        !QD_ARRAY_RESERVE(memory, &sweep->order, 2 * (size_t)input->count) ||
+        !QD_ARRAY_RESERVE(memory, &sweep->furthest, input->count) ||
+        !qd_edges_reserve(memory, &sweep->edges, input->count)) {
+        return QD_ERROR_MEMORY;
+    }
+    sweep->nodes.count = 2U << sweep->levels;
+    place_cuts(sweep, input);
+    count_and_sort(sweep, input);
+    if (qd_interrupt_requested(&sweep->setup.interrupt)) {
+        return QD_INTERRUPTED;
+    }
+    file_items(sweep);
+    sweep->bounds = (qd_box32){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t at = 1; at < sweep->nodes.count; at++) {
+        fill_node(sweep, &sweep->nodes.items[at], input->boxes);
+    }
+    return QD_OK;
+}

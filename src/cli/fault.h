@@ -1,0 +1,21 @@
+/* What a command does when a broad phase gets its pairs wrong. */
+#ifndef QD_CLI_FAULT_H
+#define QD_CLI_FAULT_H
+
+#include "broad/verify.h"
+
+#include <limits.h>
+
+typedef struct qd_fault_file {
+    char path[PATH_MAX];
+    uint32_t boxes;
+} qd_fault_file;
+
+/* Says on standard error what went wrong `when` ("in step 12"), shrinks the frame to a few boxes
+ * that still show it, and writes them as a box list. That goes to file->path, or, if that is empty,
+ * to a new file in the current folder, which it then names. */
+qd_status qd_cli_report_fault(const qd_broad *broad, const qd_verdict *verdict,
+                              const qd_names *names, const char *when, qd_fault_file *file,
+                              qd_error *error);
+
+#endif

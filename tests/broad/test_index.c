@@ -1,0 +1,398 @@
+/* The index against a plain array of what it should hold. */
+#include "boxes.h"
+
+#include "base/jobs.h"
+#include "broad/index.h"
+#include "broad/inspect.h"
+#include "support/allocator.h"
+
+#include <quadrille/index.h>
+
+enum {
+    MOST = 220
+};
+
+typedef struct model {
+    qd_index *index;
+    qd_random random;
+    layout kind;
+    uint32_t count;
+    qd_index_entry entries[MOST];
+} model;
+
+static qd_index *index_of(const char *algorithm) {
+    qd_broad_def def = qd_broad_def_default();
+    def.algorithm = algorithm;
+    qd_index *index;
+    assert_ok(qd_index_create(&def, &index, NULL));
+    return index;
+}
+
+static qd_handle add(qd_index *index, qd_box box) {
+    qd_handle handle;
+    assert_ok_on_retry(qd_index_add(index, box, index, &handle, NULL));
+    return handle;
+}
+
+static void change(model *self) {
+    const uint32_t dice = qd_random_below(&self->random, 10);
+    const qd_box box = random_box(&self->random, self->kind, MOST);
+    qd_index_entry *entry = &self->entries[qd_random_below(&self->random, self->count)];
+    if (self->count == 0 || (dice < 5 && self->count < MOST)) {
+        self->entries[self->count++] =
+            (qd_index_entry){add(self->index, box), box, self->index, QD_ALL_LAYERS, QD_ALL_LAYERS};
+    } else if (dice < 7) {
+        entry->box = box;
+        assert_ok(qd_index_move(self->index, entry->handle, box, NULL));
+    } else if (dice < 8) {
+        entry->layers = qd_random_below(&self->random, 4);
+        entry->mask = qd_random_below(&self->random, 4);
+        assert_ok(
+            qd_index_set_layers(self->index, entry->handle, entry->layers, entry->mask, NULL));
+    } else {
+        assert_ok(qd_index_remove(self->index, entry->handle, NULL));
+        *entry = self->entries[--self->count];
+    }
+}
+
+static bool tally_pair(void *user, const qd_index_entry *a, const qd_index_entry *b) {
+    tally_add(user, a->handle.slot, b->handle.slot);
+    return true;
+}
+
+static bool tally_entry(void *user, const qd_index_entry *entry) {
+    return tally_item(user, entry->handle.slot);
+}
+
+static bool tally_hit(void *user, const qd_index_hit *hit) {
+    return tally_entry(user, &hit->entry);
+}
+
+static tally pairs_of(qd_index *index) {
+    tally found = {0};
+    assert_ok_on_retry(qd_index_pairs(index, tally_pair, &found, NULL));
+    return found;
+}
+
+static tally iterated_pairs_of(qd_index *index) {
+    tally found = {0};
+    qd_pair_iterator *iterator;
+    assert_ok_on_retry(qd_pair_iterator_create(index, &iterator, NULL));
+    for (qd_index_entry a, b; qd_pair_iterator_next(iterator, &a, &b);) {
+        tally_pair(&found, &a, &b);
+    }
+    qd_pair_iterator_destroy(iterator);
+    return found;
+}
+
+static void check_pairs(const model *self) {
+    tally expected = {0};
+    for (const qd_index_entry *a = self->entries; a < self->entries + self->count; a++) {
+        for (const qd_index_entry *b = self->entries; b < a; b++) {
+            if (qd_box_overlaps(a->box, b->box) && (a->layers & b->mask) && (b->layers & a->mask)) {
+                tally_pair(&expected, a, b);
+            }
+        }
+    }
+    assert_same_tally(pairs_of(self->index), expected);
+    assert_same_tally(iterated_pairs_of(self->index), expected);
+    assert_int_equal(qd_index_count(self->index), self->count);
+}
+
+static void check_box(const model *self, qd_box area, uint32_t mask) {
+    tally expected[2] = {{0}};
+    tally found[2] = {{0}};
+    for (const qd_index_entry *entry = self->entries; entry < self->entries + self->count;
+         entry++) {
+        if ((entry->layers & mask) && qd_box_overlaps(entry->box, area)) {
+            tally_entry(&expected[0], entry);
+        }
+        if ((entry->layers & mask) && qd_box_overlaps(entry->box, qd_box_of_point(area.min))) {
+            tally_entry(&expected[1], entry);
+        }
+    }
+    qd_index_query_box(self->index, area, mask, tally_entry, &found[0]);
+    qd_index_query_point(self->index, area.min, mask, tally_entry, &found[1]);
+    assert_same_tally(found[0], expected[0]);
+    assert_same_tally(found[1], expected[1]);
+}
+
+static void check_ray(const model *self, qd_vec2 origin, qd_vec2 direction, double limit,
+                      uint32_t mask) {
+    tally expected = {0};
+    tally found = {0};
+    double first = INFINITY;
+    for (const qd_index_entry *entry = self->entries; entry < self->entries + self->count;
+         entry++) {
+        double t;
+        if ((entry->layers & mask) && qd_box_ray(entry->box, origin, direction, limit, &t)) {
+            tally_entry(&expected, entry);
+            first = qd_min(first, t);
+        }
+    }
+    qd_index_query_ray(self->index, origin, direction, limit, mask, tally_hit, &found);
+    assert_same_tally(found, expected);
+    qd_index_hit hit = {.distance = INFINITY};
+    assert_true(qd_index_cast_ray(self->index, origin, direction, limit, mask, &hit) ==
+                (found.count > 0));
+    assert_true(hit.distance == first);
+}
+
+static void check_nearest(const model *self, qd_vec2 point, double limit, uint32_t mask,
+                          uint32_t k) {
+    qd_index_hit hits[MOST + 1];
+    const uint32_t count = qd_index_query_nearest(self->index, point, limit, mask, hits, k);
+    for (uint32_t i = 1; i < count; i++) {
+        assert_true(hits[i - 1].distance <= hits[i].distance);
+    }
+    /* Those that belong are exactly those that are no further than the last. */
+    const qd_index_hit last =
+        count == k ? hits[k - 1] : (qd_index_hit){{.handle.slot = UINT32_MAX}, limit};
+    tally expected = {0};
+    tally found = {0};
+    for (const qd_index_entry *entry = self->entries; entry < self->entries + self->count;
+         entry++) {
+        const double distance = sqrt(qd_box_distance_squared(entry->box, point));
+        if ((entry->layers & mask) && distance <= limit &&
+            (distance < last.distance ||
+             (distance == last.distance && entry->handle.slot <= last.entry.handle.slot))) {
+            tally_entry(&expected, entry);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        tally_hit(&found, &hits[i]);
+    }
+    assert_same_tally(found, expected);
+}
+
+static void check_queries(model *self) {
+    qd_random *random = &self->random;
+    const qd_box from = random_box(random, self->kind, MOST);
+    const qd_box to = random_box(random, self->kind, MOST);
+    const uint32_t dice = qd_random_below(random, 12);
+    const uint32_t mask = dice % 3 == 0 ? 2 : QD_ALL_LAYERS;
+    const qd_vec2 direction = {dice == 1 ? 0 : to.min.x - from.max.x,
+                               dice < 3 ? 0 : to.min.y - from.max.y};
+    check_box(self, qd_box_grown(from, dice), mask);
+    check_ray(self, from.max, direction, dice % 2 == 0 ? 1 : INFINITY, mask);
+    check_nearest(self, from.min, dice % 4 == 0 ? 20 : INFINITY, mask,
+                  dice == 7 ? MOST + 1 : 1 + dice);
+}
+
+static void random_sequences_match_a_plain_array(void **state) {
+    (void)state;
+    FOR_EACH_ALGORITHM(algorithm) {
+        for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+            const qd_cache_mode cache = (kind + algorithm) % 2 == 0 ? QD_CACHE_ON : QD_CACHE_AUTO;
+            model self = {
+                index_of(spec_of(algorithm, 8, cache).text), {algorithm * 100 + kind}, kind};
+            for (uint32_t round = 0; round < 16; round++) {
+                for (uint32_t i = 0; i < (round < 3 ? 200 : 8); i++) {
+                    change(&self);
+                }
+                check_queries(&self);
+                if (round % 3 != 1) {
+                    check_pairs(&self);
+                }
+                check_queries(&self);
+            }
+            qd_index_destroy(self.index);
+        }
+    }
+}
+
+static void a_removed_box_is_gone_and_its_handle_refused(void **state) {
+    (void)state;
+    FOR_EACH_ALGORITHM(algorithm) {
+        qd_index *index = index_of(spec_of(algorithm, 0, QD_CACHE_ON).text);
+        const qd_handle driver = add(index, box_at(50, 50, 1, 1));
+        qd_handle pair[2] = {add(index, box_at(0, 0, 2, 2)), add(index, box_at(1, 1, 2, 2))};
+        for (uint32_t way = 0; way < 3; way++) {
+            for (uint32_t frame = 0; frame < 20; frame++) {
+                assert_ok(qd_index_move(index, driver, box_at(50 + frame, 50, 1, 1), NULL));
+                assert_int_equal(pairs_of(index).count, 1);
+            }
+            assert_int_equal(qd_broad_cached_count(index->broad), 2);
+            const qd_handle old = pair[1];
+            assert_ok(way == 0 ? qd_index_move(index, old, box_at(9, 9, 1, 1), NULL)
+                               : qd_index_remove(index, old, NULL));
+            if (way == 2) {
+                pair[1] = add(index, box_at(9, 9, 1, 1));
+            }
+            assert_int_equal(pairs_of(index).count, 0);
+            assert_ok(way == 1 ? QD_OK : qd_index_remove(index, pair[1], NULL));
+            tally found = {0};
+            qd_index_query_box(index, box_at(2.5, 2.5, 20, 20), QD_ALL_LAYERS, tally_entry, &found);
+            assert_int_equal(found.count, 0);
+            pair[1] = add(index, box_at(1, 1, 2, 2));
+            assert_int_equal(qd_index_move(index, old, box_at(0, 0, 1, 1), NULL), QD_ERROR_HANDLE);
+            assert_int_equal(qd_index_remove(index, old, NULL), QD_ERROR_HANDLE);
+        }
+        assert_int_equal(qd_index_remove(index, (qd_handle){0}, NULL), QD_ERROR_HANDLE);
+        qd_index_destroy(index);
+    }
+}
+
+static void a_bad_box_leaves_the_others_untouched(void **state) {
+    (void)state;
+    qd_index *index = index_of(NULL);
+    add(index, box_at(0, 0, 2, 2));
+    const qd_handle handle = add(index, box_at(1, 1, 2, 2));
+    qd_error error;
+    assert_int_equal(qd_index_add(index, box_at(0, 0, -1, 1), NULL, NULL, &error),
+                     QD_ERROR_ARGUMENT);
+    assert_contains(error.message, "(-1, 1)");
+    assert_int_equal(qd_index_move(index, handle, box_at(NAN, 0, 1, 1), &error), QD_ERROR_ARGUMENT);
+    assert_contains(error.message, "slot 1");
+    assert_int_equal(pairs_of(index).count, 1);
+    qd_index_entry entry;
+    assert_ok(qd_index_get(index, handle, &entry, NULL));
+    assert_true(entry.box.min.x == 1 && entry.data == index);
+    qd_index_destroy(index);
+}
+
+static model filled_model(const char *algorithm) {
+    model self = {index_of(algorithm), {7}, LAYOUT_LATTICE};
+    while (self.count < MOST) {
+        change(&self);
+    }
+    return self;
+}
+
+typedef struct nested {
+    model *model;
+    tally outer;
+} nested;
+
+static bool query_again(void *user, const qd_index_entry *entry) {
+    nested *self = user;
+    check_queries(self->model);
+    return tally_entry(&self->outer, entry);
+}
+
+static void queries_nest(void **state) {
+    (void)state;
+    FOR_EACH_ALGORITHM(algorithm) {
+        model self = filled_model(spec_of(algorithm, 4, QD_CACHE_AUTO).text);
+        check_pairs(&self);
+        change(&self);
+        nested both = {&self, {0}};
+        tally alone = {0};
+        qd_index_query_box(self.index, box_at(-9, -9, 8, 8), 1, query_again, &both);
+        qd_index_query_box(self.index, box_at(-9, -9, 8, 8), 1, tally_entry, &alone);
+        assert_true(alone.count > 5);
+        assert_same_tally(both.outer, alone);
+        qd_index_destroy(self.index);
+    }
+}
+
+/* As a game does with a bullet: the first hit removes it, and makes sparks. */
+static bool remove_second(void *user, const qd_index_entry *a, const qd_index_entry *b) {
+    qd_index *index = user;
+    for (uint32_t spark = 0; spark < 40; spark++) {
+        add(index, box_at(1e3 + 5.0 * qd_index_count(index), 1e3 + 5.0 * b->handle.slot, 1, 1));
+    }
+    assert_ok(qd_index_get(index, a->handle, &(qd_index_entry){0}, NULL));
+    assert_ok(qd_index_remove(index, b->handle, NULL));
+    assert_int_equal(qd_index_refresh(index, NULL), QD_ERROR_ARGUMENT);
+    return true;
+}
+
+static void boxes_can_be_changed_while_pairs_are_read(void **state) {
+    (void)state;
+    model self = filled_model(NULL);
+    assert_true(pairs_of(self.index).count > 50);
+    assert_ok(qd_index_pairs(self.index, remove_second, self.index, NULL));
+    assert_int_equal(pairs_of(self.index).count, 0);
+    qd_index_destroy(self.index);
+
+    self = filled_model(NULL);
+    qd_pair_iterator *iterator;
+    assert_ok(qd_pair_iterator_create(self.index, &iterator, NULL));
+    for (qd_index_entry a, b; qd_pair_iterator_next(iterator, &a, &b);) {
+        remove_second(self.index, &a, &b);
+    }
+    assert_int_equal(pairs_of(self.index).count, 0);
+    qd_pair_iterator_destroy(iterator);
+    qd_index_destroy(self.index);
+}
+
+static bool stop_at_three(void *user, const qd_index_entry *a, const qd_index_entry *b) {
+    tally_pair(user, a, b);
+    return ((tally *)user)->count < 3;
+}
+
+static void many_pairs_need_little_memory(void **state) {
+    (void)state;
+    enum {
+        PILE = 900
+    };
+    qd_index *index = index_of(NULL);
+    for (uint32_t i = 0; i < PILE; i++) {
+        add(index, box_at(i * 1e-3, 0, 1, 1));
+    }
+    tally first = {0};
+    assert_ok(qd_index_pairs(index, stop_at_three, &first, NULL));
+    assert_int_equal(first.count, 3);
+    const tally all = iterated_pairs_of(index);
+    assert_int_equal(all.count, PILE * (PILE - 1) / 2);
+    assert_true(qd_index_get_stats(index)->bytes < 4000000);
+    assert_same_tally(pairs_of(index), all);
+    qd_index_destroy(index);
+}
+
+static void query_in_lane(void *context, uint32_t lane) {
+    const model *self = context;
+    for (uint32_t i = lane; i < self->count; i += 2) {
+        check_nearest(self, self->entries[i].box.min, INFINITY, QD_ALL_LAYERS, 3);
+    }
+}
+
+static void threads_may_query_a_refreshed_index(void **state) {
+    (void)state;
+    model self = filled_model("auto");
+    assert_ok(qd_index_refresh(self.index, NULL));
+    qd_pool *pool;
+    assert_ok(qd_pool_create(2, NULL, &pool, NULL));
+    const qd_jobs jobs = qd_pool_jobs(pool);
+    qd_jobs_run(&jobs, query_in_lane, &self, 2);
+    qd_pool_destroy(pool);
+    qd_index_destroy(self.index);
+}
+
+static void use_with_scarce_memory(qd_allocator allocator, void *user) {
+    (void)user;
+    qd_broad_def def = qd_broad_def_default();
+    def.allocator = allocator;
+    model self = {.random = {9}};
+    assert_ok_on_retry(qd_index_create(&def, &self.index, NULL));
+    for (uint32_t round = 0; round < 2; round++) {
+        for (uint32_t i = 0; i < 80; i++) {
+            change(&self);
+        }
+        for (uint32_t i = 0; i < 8; i++) {
+            check_queries(&self);
+        }
+        check_pairs(&self);
+    }
+    qd_index_destroy(self.index);
+}
+
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    assert_true(fail_each_allocation(use_with_scarce_memory, NULL) > 15);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_sequences_match_a_plain_array),
+        cmocka_unit_test(a_removed_box_is_gone_and_its_handle_refused),
+        cmocka_unit_test(a_bad_box_leaves_the_others_untouched),
+        cmocka_unit_test(queries_nest),
+        cmocka_unit_test(boxes_can_be_changed_while_pairs_are_read),
+        cmocka_unit_test(many_pairs_need_little_memory),
+        cmocka_unit_test(threads_may_query_a_refreshed_index),
+        cmocka_unit_test(any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
