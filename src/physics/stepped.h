@@ -9,6 +9,7 @@
 /* One thread's share of a step. */
 typedef struct qd_stepped_lane {
     QD_ARRAY(qd_pair) contacts; /* a is free */
+    atomic_uint next_contact;   /* the first that no lane has taken to resolve */
     qd_range islands;           /* its part of `tangled` */
     bool ran_out_of_memory;
     qd_tally tally;

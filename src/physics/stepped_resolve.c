@@ -10,7 +10,8 @@
 
 enum {
     CONTACTS_PER_LANE = 128,
-    PAIRS_AT_A_TIME = 512
+    PAIRS_AT_A_TIME = 256,
+    TANGLED_COST = 2 /* in lone contacts */
 };
 
 static const uint32_t LAST = 0x80000000U; /* above every free body's id */
@@ -118,14 +119,21 @@ static void resolve_islands(const resolve_job *job, qd_stepped_lane *lane) {
     }
 }
 
+/* A lane resolves its islands, then the lone contacts that it found, then helps with the rest. */
 static void resolve_share(void *context, uint32_t lane_number) {
     const resolve_job *job = context;
     qd_stepped_lane *lanes = job->stepped->lanes.items;
-    for (uint32_t list = lane_number; list < job->stepped->lanes.count; list += job->lanes) {
-        resolve_contacts(job, lanes[list].contacts.items, lanes[list].contacts.count,
-                         &lanes[lane_number].tally);
-    }
+    const uint32_t lists = job->stepped->lanes.count;
     resolve_islands(job, &lanes[lane_number]);
+    for (uint32_t i = 0; i < lists; i++) {
+        qd_stepped_lane *finder = &lanes[(lane_number + i) % lists];
+        const uint32_t count = finder->contacts.count;
+        for (uint32_t at;
+             (at = atomic_fetch_add(&finder->next_contact, PAIRS_AT_A_TIME)) < count;) {
+            resolve_contacts(job, finder->contacts.items + at,
+                             qd_min_u32(count - at, PAIRS_AT_A_TIME), &lanes[lane_number].tally);
+        }
+    }
 }
 
 /* Returns the number of contacts. */
@@ -161,6 +169,8 @@ static void take_out_tangled(qd_stepped *stepped) {
             lone += !is_tangled;
         }
         lane->contacts.count = lone;
+        atomic_store_explicit(&lane->next_contact, 0, memory_order_relaxed);
+        lane->islands = (qd_range){0, 0};
     }
     stepped->tangled_count = tangled;
 }
@@ -214,11 +224,14 @@ void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         job.free_items.end += bodies->slices[i].role == QD_ROLE_FREE ? bodies->slices[i].count : 0;
     }
-    job.lanes = qd_jobs_lanes_for(&stepped->jobs, count_touches(&job), CONTACTS_PER_LANE);
+    const uint32_t contacts = count_touches(&job);
+    job.lanes = qd_jobs_lanes_for(&stepped->jobs, contacts, CONTACTS_PER_LANE);
     take_out_tangled(stepped);
     memset(stepped->touches.items + job.free_items.begin, 0,
            job.free_items.end - job.free_items.begin);
-    if (job.lanes > 1) {
+    /* One lane can take all the islands, if the lone contacts keep the others busy meanwhile. */
+    const uint64_t tangled = stepped->tangled_count;
+    if (tangled * TANGLED_COST * (job.lanes - 1) > contacts - tangled) {
         deal_islands(&job);
     } else {
         stepped->lanes.items[0].islands = (qd_range){0, stepped->tangled_count};

@@ -65,6 +65,47 @@ qd_status qd_world_sort(qd_world *world, qd_error *error) {
     return QD_OK;
 }
 
+/* Windows that are evenly spaced through a slice, and go round it together. */
+typedef struct sort_job {
+    const qd_world *world;
+    uint32_t slice;
+    uint32_t windows, lanes;
+    uint32_t length, spacing, offset; /* in rows */
+    size_t scratch_words;             /* for each lane */
+} sort_job;
+
+static void sort_windows(void *context, uint32_t lane) {
+    const sort_job *job = context;
+    const uint32_t count = job->world->bodies.slices[job->slice].count;
+    for (uint32_t window = lane; window < job->windows; window += job->lanes) {
+        const uint32_t begin = window * job->spacing + job->offset;
+        if (begin < count) {
+            sort_rows(job->world, job->slice,
+                      (qd_range){begin, qd_min_u32(begin + job->length, count)},
+                      job->world->sorter.scratch.items + lane * job->scratch_words);
+        }
+    }
+}
+
+/* The windows do not depend on the lanes, so neither does the order of the rows. */
+static sort_job plan_windows(const qd_world *world, uint32_t slice) {
+    const uint32_t count = world->bodies.slices[slice].count;
+    /* A window overlaps the last by a strip or more, for a body that enters the next to get there.
+     */
+    const uint32_t strip_rows = (uint32_t)(SPACINGS_A_STRIP * sqrt(count));
+    const uint32_t windows = qd_max_u32(count / STEPS_A_ROUND / strip_rows, 1);
+    const uint32_t spacing = count / windows + 1;
+    const uint32_t stride = qd_max_u32(spacing / STEPS_A_ROUND + 1, strip_rows * 5 / 4);
+    return (sort_job){world,
+                      slice,
+                      windows,
+                      qd_jobs_lanes_for(&world->def.jobs, windows, 1),
+                      2 * stride,
+                      spacing,
+                      (uint32_t)(world->progress.steps % STEPS_A_ROUND) * stride,
+                      scratch_words(&world->gathering.tables.items[slice], 2 * stride)};
+}
+
 qd_status qd_sorter_step(qd_world *world, qd_error *error) {
     qd_sorter *sorter = &world->sorter;
     if (sorter->newcomers > world->bodies.count / 8) {
@@ -75,17 +116,12 @@ qd_status qd_sorter_step(qd_world *world, qd_error *error) {
         if (slice->role != QD_ROLE_FREE || slice->count < LEAST_ROWS) {
             continue;
         }
-        /* A window spans several strips, for a body that crosses into the next to get there. */
-        const uint32_t strip_rows = (uint32_t)(SPACINGS_A_STRIP * sqrt(slice->count));
-        const uint32_t stride = qd_max_u32(slice->count / STEPS_A_ROUND, 2 * strip_rows);
-        const uint32_t begin = (uint32_t)(world->progress.steps % STEPS_A_ROUND) * stride;
-        if (!QD_ARRAY_RESERVE(&world->memory, &sorter->scratch,
-                              scratch_words(&world->gathering.tables.items[i], 2 * stride))) {
+        sort_job job = plan_windows(world, i);
+        if (!QD_ARRAY_RESERVE(&world->memory, &sorter->scratch, job.lanes * job.scratch_words)) {
             return QD_FAIL_MEMORY(error);
         }
-        if (begin < slice->count) {
-            const qd_range rows = {begin, qd_min_u32(begin + 2 * stride, slice->count)};
-            sort_rows(world, i, rows, sorter->scratch.items);
+        if (job.offset < job.spacing) {
+            qd_jobs_run(&world->def.jobs, sort_windows, &job, job.lanes);
             world->bodies.version++;
         }
     }

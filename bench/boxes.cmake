@@ -1,0 +1,5 @@
+find_path(BOOST_INCLUDE boost/geometry/index/rtree.hpp)
+if(BOOST_INCLUDE AND CMAKE_CXX_COMPILER)
+  add_peer(BOOST rtree.cpp ${BOOST_INCLUDE})
+  target_compile_definitions(${target} PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS)
+endif()

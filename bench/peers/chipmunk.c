@@ -1,0 +1,86 @@
+/* Chipmunk 7, with each of its two spatial indexes. */
+#include "peers/peers.h"
+#include "support/bench.h"
+
+#include <chipmunk/chipmunk.h>
+
+enum {
+    WALLS = 4,
+    HASH_CELLS_PER_BODY = 10 /* as its manual advises */
+};
+
+typedef struct engine {
+    cpSpace *space;
+    cpShape **shapes;
+    uint32_t count;
+    double dt;
+} engine;
+
+static void add_shape(engine *self, cpShape *shape) {
+    cpShapeSetElasticity(shape, 1);
+    cpShapeSetFriction(shape, 0);
+    self->shapes[self->count++] = cpSpaceAddShape(self->space, shape);
+}
+
+static void add_body(engine *self, const peer_body *from) {
+    cpBody *body = from->is_static ? cpBodyNewStatic() : cpBodyNew(from->mass, INFINITY);
+    cpBodySetPosition(body, cpv(from->position.x, from->position.y));
+    cpBodySetVelocity(body, cpv(from->velocity.x, from->velocity.y));
+    /* A static body works without joining the space, and adding many to it takes quadratic time. */
+    if (!from->is_static) {
+        cpSpaceAddBody(self->space, body);
+    }
+    add_shape(self, from->is_circle ? cpCircleShapeNew(body, from->half.x, cpvzero)
+                                    : cpBoxShapeNew(body, 2 * from->half.x, 2 * from->half.y, 0));
+}
+
+static void *create(const peer_scene *scene, bool uses_hash) {
+    engine *self = bench_allocate(1, sizeof *self);
+    *self = (engine){cpSpaceNew(), bench_allocate(scene->count + WALLS, sizeof(cpShape *)), 0,
+                     scene->dt};
+    cpSpaceSetIterations(self->space, 1);
+    if (uses_hash) {
+        cpSpaceUseSpatialHash(self->space, 2 * scene->usual_size,
+                              (int)scene->count * HASH_CELLS_PER_BODY);
+    }
+    for (uint32_t i = 0; i < scene->count; i++) {
+        add_body(self, &scene->bodies[i]);
+    }
+    const double thick = scene->usual_size;
+    const cpVect corners[WALLS] = {{-thick, -thick},
+                                   {scene->size.x + thick, -thick},
+                                   {scene->size.x + thick, scene->size.y + thick},
+                                   {-thick, scene->size.y + thick}};
+    for (uint32_t i = 0; i < WALLS; i++) {
+        add_shape(self, cpSegmentShapeNew(cpBodyNewStatic(), corners[i], corners[(i + 1) % WALLS],
+                                          thick));
+    }
+    return self;
+}
+
+static void *create_with_tree(const peer_scene *scene) {
+    return create(scene, false);
+}
+
+static void *create_with_hash(const peer_scene *scene) {
+    return create(scene, true);
+}
+
+static void step(void *state) {
+    const engine *self = state;
+    cpSpaceStep(self->space, self->dt);
+}
+
+static void destroy(void *state) {
+    engine *self = state;
+    cpSpaceFree(self->space);
+    for (uint32_t i = 0; i < self->count; i++) {
+        cpBodyFree(cpShapeGetBody(self->shapes[i]));
+        cpShapeFree(self->shapes[i]);
+    }
+    free(self->shapes);
+    free(self);
+}
+
+const peer_engine peer_chipmunk_tree = {create_with_tree, step, destroy};
+const peer_engine peer_chipmunk_hash = {create_with_hash, step, destroy};

@@ -1,0 +1,42 @@
+/* Other libraries on the same work. Each is built in only where it is installed. */
+#ifndef QD_BENCH_PEERS_PEERS_H
+#define QD_BENCH_PEERS_PEERS_H
+
+#include <quadrille/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct peer_body {
+    qd_vec2 position, velocity, half;
+    double mass;
+    bool is_circle, is_static;
+} peer_body;
+
+/* Walled, with no gravity. */
+typedef struct peer_scene {
+    const peer_body *bodies;
+    uint32_t count;
+    qd_vec2 size;
+    double dt;
+    double usual_size; /* the median body's longer side */
+} peer_scene;
+
+/* Elasticity 1, no friction, rotation or sleep, and one iteration of the solver. */
+typedef struct peer_engine {
+    void *(*create)(const peer_scene *scene);
+    void (*step)(void *self);
+    void (*destroy)(void *self);
+} peer_engine;
+
+extern const peer_engine peer_chipmunk_tree, peer_chipmunk_hash, peer_box2d;
+
+/* Builds Boost.Geometry's packed R-tree, and counts the overlapping pairs by a query a box. */
+uint64_t peer_rtree_pairs(const qd_box *boxes, uint32_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,11 @@
+find_path(CHIPMUNK_INCLUDE chipmunk/chipmunk.h)
+find_library(CHIPMUNK_LIBRARY chipmunk)
+if(CHIPMUNK_INCLUDE AND CHIPMUNK_LIBRARY)
+  add_peer(CHIPMUNK chipmunk.c ${CHIPMUNK_INCLUDE} ${CHIPMUNK_LIBRARY})
+endif()
+
+find_path(BOX2D_INCLUDE box2d/b2_world.h)
+find_library(BOX2D_LIBRARY box2d)
+if(BOX2D_INCLUDE AND BOX2D_LIBRARY AND CMAKE_CXX_COMPILER)
+  add_peer(BOX2D box2d.cpp ${BOX2D_INCLUDE} ${BOX2D_LIBRARY})
+endif()

@@ -1,0 +1,28 @@
+#include "support/scene.h"
+
+#include "io/input.h"
+#include "support/bench.h"
+
+enum {
+    SETTLING_STEPS = 100
+};
+
+void bench_step(qd_world *world) {
+    qd_error error;
+    bench_check(qd_world_step(world, &error), &error);
+}
+
+qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs) {
+    qd_input_options options = qd_input_options_default();
+    options.bodies = bodies;
+    options.broad = "auto";
+    qd_world_def host = qd_world_def_default();
+    host.jobs = jobs;
+    qd_input input;
+    qd_error error;
+    bench_check(qd_input_open(name, &options, &host, &input, &error), &error);
+    for (uint32_t step = 0; step < SETTLING_STEPS; step++) {
+        bench_step(input.world);
+    }
+    return input.world;
+}

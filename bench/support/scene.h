@@ -1,0 +1,12 @@
+/* The built-in scenes as workloads. */
+#ifndef QD_BENCH_SUPPORT_SCENE_H
+#define QD_BENCH_SUPPORT_SCENE_H
+
+#include <quadrille/world.h>
+
+/* A scene at the size that `--bodies` would give it, stepped until it has forgotten its start. */
+qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs);
+
+void bench_step(qd_world *world);
+
+#endif
