@@ -1,7 +1,7 @@
 # libquadrille-io, the commands, the window and the executable.
 find_package(PkgConfig REQUIRED)
 find_package(Iconv REQUIRED)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET jansson expat zlib)
+pkg_check_modules(QUADRILLE_FORMATS REQUIRED IMPORTED_TARGET jansson expat zlib)
 
 file(GLOB_RECURSE asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 set(asset_table ${PROJECT_BINARY_DIR}/asset_table.c)
@@ -16,8 +16,10 @@ set_source_files_properties(${asset_table} PROPERTIES COMPILE_OPTIONS -Wno-overl
 
 quadrille_sources(io_sources io)
 add_library(quadrille_io STATIC ${io_sources} ${asset_table})
+add_library(quadrille::io ALIAS quadrille_io)
 quadrille_configure_strict(quadrille_io)
-target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::FORMATS Iconv::Iconv)
+set_target_properties(quadrille_io PROPERTIES OUTPUT_NAME quadrille-io EXPORT_NAME io)
+target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::QUADRILLE_FORMATS Iconv::Iconv)
 
 quadrille_sources(cli_sources playback cli)
 add_library(quadrille_cli STATIC ${cli_sources})

@@ -28,6 +28,9 @@ function(quadrille_sources variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
+if(QUADRILLE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 if(QUADRILLE_SANITIZE)
   add_compile_options(-fsanitize=${QUADRILLE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -111,6 +111,10 @@ static int dispatch(const qd_command *const *commands, int argc, char **argv) {
         printf("quadrille %s\n", qd_version());
         return QD_EXIT_DONE;
     }
+    if (strcmp(word, "--man") == 0) {
+        qd_help_man_page(commands);
+        return QD_EXIT_DONE;
+    }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         const qd_command *topic = argc > 2 ? find_command(commands, argv[2], 0) : NULL;
         if (topic != NULL) {

@@ -56,7 +56,8 @@ static qd_status furnish_map(const char *name, const qd_map_file *file, qd_scene
         tile * qd_max(LEAST_TILES_A_SECOND, (double)qd_max_i32(width, height) / SECONDS_TO_CROSS);
     char text[QD_MESSAGE_SIZE];
     snprintf(text, sizeof text,
-             "{\"map\": {\"tile\": %s}, \"agents\": {\"count\": %u, \"speed\": %s}, \"scatter\": "
+             "{\"shrink\": true, \"map\": {\"tile\": %s}, \"agents\": {\"count\": %u, \"speed\": "
+             "%s}, \"scatter\": "
              "[{\"count\": %u, \"radius\": [%s, %s], \"speed\": [0, %s]}]}",
              qd_number_exact(tile).text,
              qd_min_u32(MOST_AGENTS, (open + OPEN_TILES_AN_AGENT - 1) / OPEN_TILES_AN_AGENT),

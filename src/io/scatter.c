@@ -56,7 +56,7 @@ static census take_census(const qd_scatter *scatter, uint32_t group) {
     return sum;
 }
 
-bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total) {
+bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total, bool shrinks) {
     uint64_t weight = 0;
     for (uint32_t i = 0; i < scatter->group_count; i++) {
         qd_scatter_group *group = &scatter->groups[i];
@@ -67,6 +67,7 @@ bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total) {
             weight += group->count;
         }
     }
+    const double scale = shrinks && total > weight ? sqrt((double)weight / total) : 1;
     /* Rounding up favours the first groups, so a rare kind that is listed first stays. */
     uint64_t weight_so_far = 0;
     for (uint32_t i = 0, given = 0; i < scatter->group_count && weight > 0; i++) {
@@ -75,6 +76,8 @@ bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total) {
             weight_so_far += group->count;
             group->count = (uint32_t)((weight_so_far * total + weight - 1) / weight) - given;
             given += group->count;
+            group->width = (qd_interval){group->width.low * scale, group->width.high * scale};
+            group->height = (qd_interval){group->height.low * scale, group->height.high * scale};
         }
     }
     return weight > 0 || total == 0;

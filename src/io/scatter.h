@@ -37,8 +37,9 @@ typedef struct qd_scatter {
     uint64_t seed;
 } qd_scatter;
 
-/* Shares `total` among the groups in the proportions that they have. False if none can grow. */
-bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total);
+/* Shares `total` among the groups in the proportions that they have. With `shrinks`, more bodies
+ * are smaller ones, and cover what the fewer did. False if no group can grow. */
+bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total, bool shrinks);
 
 /* Scales `size`, with the regions and clusters, until the bodies cover that share of it. */
 void qd_scatter_fit_world(qd_scatter *scatter, double cover, qd_vec2 *size);

@@ -10,8 +10,8 @@ const char *const qd_boundary_names[] = {"walls", "periodic", NULL};
 
 static void check_outline(const qd_json *root) {
     static const char *const keys[] = {
-        "version", "size",   "cover",  "boundary", "dt",   "gravity", "seed",  "solver", "broad",
-        "map",     "agents", "bodies", "scatter",  "note", "order",   "state", NULL};
+        "version", "size", "cover",  "shrink", "boundary", "dt",   "gravity", "seed",  "solver",
+        "broad",   "map",  "agents", "bodies", "scatter",  "note", "order",   "state", NULL};
     /* The version comes first, since a later one may well have other keys. */
     const qd_json version = qd_json_member(root, "version");
     const double number = qd_json_as_number(&version, QD_ANY_NUMBER, QD_SCENE_VERSION);
@@ -75,7 +75,8 @@ static qd_scatter plan_scatter(qd_scene_reader *reader, const qd_json *root, qd_
     qd_scene_read_scatter(reader, &list);
     qd_scatter scatter = {reader->groups.items, reader->groups.count, def->seed};
     const int64_t total = reader->request->options->bodies;
-    if (total >= 0 && !qd_scatter_set_total(&scatter, (uint32_t)total)) {
+    const bool shrinks = qd_json_flag(root, "shrink");
+    if (total >= 0 && !qd_scatter_set_total(&scatter, (uint32_t)total, shrinks)) {
         qd_json_refuse(root, "--bodies sets how many bodies \"scatter\" places, and this scene has "
                              "no scatter that can grow");
     }

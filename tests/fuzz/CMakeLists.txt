@@ -1,0 +1,10 @@
+# Each fuzz_NAME.c is a libFuzzer program, which scripts/fuzz starts from seeds/NAME.
+file(GLOB programs CONFIGURE_DEPENDS fuzz_*.c)
+foreach(program ${programs})
+  get_filename_component(target ${program} NAME_WE)
+  add_executable(${target} ${program})
+  quadrille_configure(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${target} PRIVATE quadrille_io)
+  target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,21 @@
+# A project from outside, which takes Quadrille from the git URL in FETCH, or else as installed.
+cmake_minimum_required(VERSION 3.18)
+project(consumer C CXX)
+
+if(FETCH)
+  include(FetchContent)
+  FetchContent_Declare(quadrille GIT_REPOSITORY ${FETCH} GIT_TAG main)
+  FetchContent_MakeAvailable(quadrille)
+else()
+  find_package(quadrille 1.0 REQUIRED COMPONENTS io)
+  add_executable(use_shared main.c)
+  target_link_libraries(use_shared PRIVATE quadrille::shared)
+  add_executable(use_io io.c)
+  target_link_libraries(use_io PRIVATE quadrille::io)
+endif()
+
+configure_file(main.c main.cpp COPYONLY)
+add_executable(use_c main.c)
+add_executable(use_cpp ${CMAKE_CURRENT_BINARY_DIR}/main.cpp)
+target_link_libraries(use_c PRIVATE quadrille::quadrille)
+target_link_libraries(use_cpp PRIVATE quadrille::quadrille)
