@@ -29,6 +29,7 @@ enum {
     RADIUS = 30,
     WINDOW = 2 * RADIUS + 1,
     AGENTS = 1000,
+    AGENT_SPEED = 32, /* tiles a second: a trip takes about ten */
     CROWD_STEPS = 600,
     THROUGHPUT_STEPS = 120,
     TIME_MS = 60
@@ -229,6 +230,7 @@ static qd_world *crowded_world(qd_search search, qd_pattern pattern, uint32_t wo
     qd_tilemap_destroy(map);
     qd_agents_def agents = qd_agents_def_default();
     agents.count = AGENTS;
+    agents.speed = AGENT_SPEED * def.tile_size;
     agents.search = search;
     agents.pattern = pattern;
     agents.workers = workers;
@@ -242,38 +244,55 @@ static double step_ms(qd_world *world) {
     return qd_clock_ms() - began;
 }
 
+/* Over each agent's latest path. */
+static double median_wait(const qd_world *world) {
+    double waits[AGENTS];
+    qd_agent_info info;
+    for (uint32_t agent = 0; qd_world_get_agent(world, agent, &info); agent++) {
+        waits[agent] = info.waited * qd_world_def_default().dt;
+    }
+    return qd_timing_of(waits, AGENTS).median;
+}
+
+/* The first half of the run takes in the rush at the start; the second is the steady state. */
 static void crowd_row(qd_search search, qd_pattern pattern) {
-    const char *search_name = qd_searches.items[search].name;
-    if (!bench_wants("%s %s", search_name, qd_patterns.items[pattern].name)) {
+    char label[64];
+    snprintf(label, sizeof label, "%s %s", qd_searches.items[search].name,
+             qd_patterns.items[pattern].name);
+    if (!bench_wants("%s", label)) {
         return;
     }
     qd_world *world = crowded_world(search, pattern, 0);
-    const qd_agents_stats *stats = qd_world_get_agents_stats(world);
-    double samples[CROWD_STEPS];
-    double wait = NAN; /* the queue is fair, so the median agent's is the time to serve half */
-    for (int step = 0; step < CROWD_STEPS || isnan(wait); step++) {
-        const double ms = step_ms(world);
-        if (step < CROWD_STEPS) {
-            samples[step] = ms;
+    double samples[2 * CROWD_STEPS];
+    double first_wait = NAN; /* the queue is fair, so the median is the time to serve half */
+    for (int step = 0; step < 2 * CROWD_STEPS; step++) {
+        samples[step] = step_ms(world);
+        if (isnan(first_wait) && qd_world_get_agents_stats(world)->searches >= AGENTS / 2) {
+            first_wait = qd_world_get_stats(world)->time;
         }
-        wait =
-            isnan(wait) && stats->searches >= AGENTS / 2 ? qd_world_get_stats(world)->time : wait;
     }
-    const qd_timing timing = qd_timing_of(samples, CROWD_STEPS);
-    const bool is_spread = pattern == QD_PATTERN_INTERLACED || pattern == QD_PATTERN_POOL;
-    bench_row(
-        "%s %s | %s | %s | %s | %s | %s | %s | %s", search_name, qd_patterns.items[pattern].name,
-        bench_figure(timing.median).text, bench_figure(timing.p99).text,
-        bench_figure(timing.max).text, bench_ratio(timing.p99 / timing.median).text,
-        bench_at_least(is_spread ? 2 * timing.median : NAN, timing.p99), bench_figure(wait).text,
-        bench_at_least(is_spread && search == QD_SEARCH_JPS ? 0.5 : NAN, wait));
+    const qd_timing steady = qd_timing_of(samples + CROWD_STEPS, CROWD_STEPS);
+    const qd_timing whole = qd_timing_of(samples, QD_COUNT_OF(samples));
+    const double wait = median_wait(world);
+    const double most_ratio = pattern != QD_PATTERN_BLOCKING ? 2 : NAN;
+    const double most_wait = search == QD_SEARCH_JPS ? 0.5 : NAN;
+    bench_row("%s | %s | %s | %s %s | %s %s | %s %s | %s %s", label,
+              bench_figure(steady.median).text, bench_figure(whole.max).text,
+              bench_ratio(steady.p99 / steady.median).text,
+              bench_at_least(most_ratio, steady.p99 / steady.median),
+              bench_ratio(whole.p99 / whole.median).text,
+              bench_at_least(most_ratio, whole.p99 / whole.median), bench_figure(wait).text,
+              bench_at_least(most_wait, wait), bench_figure(first_wait).text,
+              bench_at_least(most_wait, first_wait));
     qd_world_destroy(world);
 }
 
 static void crowd(void) {
-    for (uint32_t pattern = 0; pattern < qd_patterns.count; pattern++) {
-        crowd_row(QD_SEARCH_ASTAR, (qd_pattern)pattern);
-        crowd_row(QD_SEARCH_JPS, (qd_pattern)pattern);
+    static const qd_pattern patterns[] = {QD_PATTERN_INTERLACED, QD_PATTERN_POOL,
+                                          QD_PATTERN_BLOCKING};
+    for (size_t i = 0; i < QD_COUNT_OF(patterns); i++) {
+        crowd_row(QD_SEARCH_ASTAR, patterns[i]);
+        crowd_row(QD_SEARCH_JPS, patterns[i]);
     }
 }
 
@@ -302,8 +321,8 @@ int main(int argc, char **argv) {
          paths},
         {"tiles-sight", "map | libtcod, µs | shadow, µs | gain | at least 1×", sight},
         {"tiles-crowd",
-         "1,000 agents | median step, ms | p99 | worst | p99 over median | at most 2× | median "
-         "wait, s | under 0.5 s",
+         "1,000 agents | median step, ms | worst, ms | p99 over median, steady (2×) | with the "
+         "start (2×) | median wait, s, steady (0.5) | at the start (0.5)",
          crowd},
         {"tiles-pool", "searches a second | one worker | two | gain | at least 1.6×", pool},
     };

@@ -29,7 +29,9 @@ typedef struct qd_agents_def {
     bool four_neighbours, manhattan; /* as in qd_path_def */
     qd_pattern pattern;
     uint32_t workers; /* in the pool; 2 by default, on any machine, since it affects the run */
-    uint32_t budget; /* a searcher's, each step, as for qd_searcher_run; by default suits the map */
+    /* A searcher's, each step, as for qd_searcher_run. The default follows the length of the queue,
+     * up to a ceiling that suits the map, so that steps stay even. */
+    uint32_t budget;
 } qd_agents_def;
 
 static inline qd_agents_def qd_agents_def_default(void) {

@@ -57,6 +57,7 @@ qd_status qd_crowd_switch(qd_crowd *crowd, const qd_agents_def *def, qd_error *e
                                     .pattern = def->pattern,
                                     .workers = def->workers > 0 ? def->workers : DEFAULT_WORKERS,
                                     .budget = def->budget > 0 ? def->budget : default_budget,
+                                    .is_paced = def->budget == 0,
                                     .interrupt = crowd->interrupt};
     qd_dispatch *dispatch;
     QD_TRY(qd_dispatch_create(&wanted, &crowd->memory, &dispatch, error));
@@ -295,6 +296,7 @@ qd_status qd_crowd_watch(qd_crowd *crowd, uint32_t agent, uint64_t expanded,
         QD_TRY(qd_searcher_begin(crowd->watcher, &request, error));
     }
     while (path->state == QD_PATH_SEARCHING && path->expanded < expanded) {
+        /* An expansion costs at least 1, so this never passes the count. */
         QD_TRY(qd_searcher_run(crowd->watcher, expanded - path->expanded, error));
     }
     *searcher = crowd->watcher;

@@ -6,6 +6,8 @@
 #include "tiles/searcher.h"
 
 enum {
+    PACE_STEPS = 12,
+    LEAST_PACED_BUDGET = 8,
     WORK_BETWEEN_POLLS = 1 << 15,
     PATH_TILES_A_UNIT = 4 /* handing a path over is work too */
 };
@@ -17,6 +19,8 @@ typedef struct lane {
     qd_lane_task task_before; /* this round */
     bool holds_task;          /* the searcher stands exactly where `task` says */
     qd_status status;         /* of its latest round */
+    qd_effort effort;         /* likewise */
+    bool is_due;              /* its part of the round waits for a thread; guarded by the monitor */
     qd_thread thread;
 } lane;
 
@@ -25,9 +29,10 @@ struct qd_dispatch {
     qd_memory *memory;
     uint32_t lane_count, thread_count;
     lane lanes[QD_MAX_SEARCH_WORKERS];
-    qd_monitor monitor; /* guards what follows */
-    uint64_t round;
-    uint32_t busy_threads;
+    qd_effort effort;
+    uint64_t round_budget; /* of each lane */
+    qd_monitor monitor;    /* guards what follows */
+    uint32_t busy_lanes;
     bool is_open; /* the threads' latest round is still to be closed */
     bool is_owed; /* it failed, and was undone */
     bool is_quitting;
@@ -49,21 +54,21 @@ static qd_status load_task(lane *self) {
     return QD_OK;
 }
 
-/* Works on the lane's task, and adds the work to `spent`. */
-static qd_status search(lane *self, uint64_t budget, uint64_t *spent) {
+static qd_status search(lane *self, uint64_t budget) {
     const qd_dispatch_def *def = &self->dispatch->def;
     if (!self->holds_task) {
         QD_TRY(load_task(self));
     }
     QD_TRY(qd_searcher_run(self->searcher, budget, NULL));
     const qd_path *path = qd_searcher_path(self->searcher);
-    *spent += path->work - self->task.work + path->tile_count / PATH_TILES_A_UNIT;
+    self->effort.work += path->work - self->task.work + path->tile_count / PATH_TILES_A_UNIT;
     self->task.work = path->work;
     if (path->state != QD_PATH_SEARCHING) {
         qd_agent *agent = &def->agents[self->task.agent];
         qd_route_follow(&agent->route, path, def->leg_capacity);
         agent->state = QD_AGENT_WALKING;
         agent->has_new_path = true;
+        self->effort.searches++;
         drop_task(self);
     }
     return QD_OK;
@@ -71,10 +76,11 @@ static qd_status search(lane *self, uint64_t budget, uint64_t *spent) {
 
 static qd_status serve(lane *self, const qd_interrupt *interrupt) {
     const qd_dispatch_def *def = &self->dispatch->def;
-    const uint64_t budget = def->pattern == QD_PATTERN_BLOCKING ? UINT64_MAX : def->budget;
+    const uint64_t budget = self->dispatch->round_budget;
     uint32_t place = (uint32_t)(self - self->dispatch->lanes);
     self->task_before = self->task;
-    for (uint64_t spent = 0; spent < budget;) {
+    self->effort = (qd_effort){0};
+    while (self->effort.work < budget) {
         if (self->task.agent == QD_NO_AGENT) {
             if (place >= def->queue->count) {
                 break;
@@ -83,11 +89,11 @@ static qd_status serve(lane *self, const qd_interrupt *interrupt) {
             def->agents[self->task.agent].state = QD_AGENT_SEARCHING;
             place += self->dispatch->lane_count;
         }
-        if (spent >= WORK_BETWEEN_POLLS && qd_interrupt_requested(interrupt)) {
+        if (self->effort.work >= WORK_BETWEEN_POLLS && qd_interrupt_requested(interrupt)) {
             return QD_INTERRUPTED;
         }
-        const uint64_t left = budget - spent;
-        QD_TRY(search(self, left < WORK_BETWEEN_POLLS ? left : WORK_BETWEEN_POLLS, &spent));
+        const uint64_t left = budget - self->effort.work;
+        QD_TRY(search(self, left < WORK_BETWEEN_POLLS ? left : WORK_BETWEEN_POLLS));
     }
     return QD_OK;
 }
@@ -120,6 +126,10 @@ static qd_status close_round(qd_dispatch *dispatch) {
             return dispatch->lanes[i].status;
         }
     }
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        dispatch->effort.work += dispatch->lanes[i].effort.work;
+        dispatch->effort.searches += dispatch->lanes[i].effort.searches;
+    }
     qd_u32_array *queue = dispatch->def.queue;
     uint32_t kept = 0;
     for (uint32_t place = 0; place < queue->count; place++) {
@@ -130,28 +140,61 @@ static qd_status close_round(qd_dispatch *dispatch) {
     return QD_OK;
 }
 
+/* Agents ask at random moments, so serving each at once would make the steps uneven. A paced round
+ * does a fixed share of the work that seems to be waiting, which evens them out and keeps the usual
+ * wait near PACE_STEPS. The budget is 0 if nobody waits. */
+static uint64_t budget_for_round(const qd_dispatch *dispatch) {
+    const qd_dispatch_def *def = &dispatch->def;
+    uint64_t backlog = def->queue->count;
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        backlog += dispatch->lanes[i].task.agent != QD_NO_AGENT;
+    }
+    if (backlog == 0 || def->pattern == QD_PATTERN_BLOCKING) {
+        return backlog == 0 ? 0 : UINT64_MAX;
+    }
+    if (!def->is_paced || dispatch->effort.searches == 0) {
+        return def->budget;
+    }
+    const uint64_t usual_search = dispatch->effort.work / dispatch->effort.searches;
+    const uint64_t searches_a_lane = (backlog + dispatch->lane_count - 1) / dispatch->lane_count;
+    const uint64_t share = LEAST_PACED_BUDGET + usual_search * searches_a_lane / PACE_STEPS;
+    return share < def->budget ? share : def->budget;
+}
+
 static qd_status run_round_here(qd_dispatch *dispatch) {
+    dispatch->round_budget = budget_for_round(dispatch);
     for (uint32_t i = 0; i < dispatch->lane_count; i++) {
         dispatch->lanes[i].status = serve(&dispatch->lanes[i], &dispatch->def.interrupt);
     }
     return close_round(dispatch);
 }
 
+/* Serves one lane that is due, if there is one: `first`, or else another whose worker has not yet
+ * woken, and may be short of a core. Call with the monitor locked. */
+static bool serve_due_lane(qd_dispatch *dispatch, uint32_t first) {
+    for (uint32_t i = 0; i < dispatch->lane_count; i++) {
+        lane *due = &dispatch->lanes[(first + i) % dispatch->lane_count];
+        if (due->is_due) {
+            due->is_due = false;
+            qd_monitor_unlock(&dispatch->monitor);
+            due->status = serve(due, &(qd_interrupt){0});
+            qd_monitor_lock(&dispatch->monitor);
+            if (--dispatch->busy_lanes == 0) {
+                qd_monitor_wake_all(&dispatch->monitor);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
 static void *work(void *argument) {
-    lane *self = argument;
+    const lane *self = argument;
     qd_dispatch *dispatch = self->dispatch;
     qd_monitor_lock(&dispatch->monitor);
-    for (uint64_t served = 0; !dispatch->is_quitting;) {
-        if (served == dispatch->round) {
+    while (!dispatch->is_quitting) {
+        if (!serve_due_lane(dispatch, (uint32_t)(self - dispatch->lanes))) {
             qd_monitor_wait(&dispatch->monitor);
-            continue;
-        }
-        served = dispatch->round;
-        qd_monitor_unlock(&dispatch->monitor);
-        self->status = serve(self, &(qd_interrupt){0});
-        qd_monitor_lock(&dispatch->monitor);
-        if (--dispatch->busy_threads == 0) {
-            qd_monitor_wake_all(&dispatch->monitor);
         }
     }
     qd_monitor_unlock(&dispatch->monitor);
@@ -163,24 +206,26 @@ qd_status qd_dispatch_before_walking(qd_dispatch *dispatch) {
 }
 
 void qd_dispatch_after_walking(qd_dispatch *dispatch) {
-    bool has_work = dispatch->def.queue->count > 0;
+    dispatch->round_budget = dispatch->thread_count > 0 ? budget_for_round(dispatch) : 0;
+    if (dispatch->round_budget == 0) {
+        return;
+    }
+    qd_monitor_lock(&dispatch->monitor);
     for (uint32_t i = 0; i < dispatch->lane_count; i++) {
-        has_work |= dispatch->lanes[i].task.agent != QD_NO_AGENT;
+        dispatch->lanes[i].is_due = true;
     }
-    if (dispatch->thread_count > 0 && has_work) {
-        qd_monitor_lock(&dispatch->monitor);
-        dispatch->round++;
-        dispatch->busy_threads = dispatch->thread_count;
-        dispatch->is_open = true;
-        qd_monitor_unlock(&dispatch->monitor);
-        qd_monitor_wake_all(&dispatch->monitor);
-    }
+    dispatch->busy_lanes = dispatch->lane_count;
+    dispatch->is_open = true;
+    qd_monitor_unlock(&dispatch->monitor);
+    qd_monitor_wake_all(&dispatch->monitor);
 }
 
 void qd_dispatch_wait(qd_dispatch *dispatch) {
     qd_monitor_lock(&dispatch->monitor);
-    while (dispatch->busy_threads > 0) {
-        qd_monitor_wait(&dispatch->monitor);
+    while (dispatch->busy_lanes > 0) {
+        if (dispatch->lane_count == 1 || !serve_due_lane(dispatch, 0)) {
+            qd_monitor_wait(&dispatch->monitor);
+        }
     }
     if (dispatch->is_open) {
         dispatch->is_open = false;
@@ -235,7 +280,8 @@ static qd_status start_lanes(qd_dispatch *dispatch, qd_error *error) {
     const bool has_threads =
         def->pattern == QD_PATTERN_OFFLOADED || def->pattern == QD_PATTERN_POOL;
     for (lane *each = dispatch->lanes; each < dispatch->lanes + dispatch->lane_count; each++) {
-        *each = (lane){.dispatch = dispatch, .task.agent = QD_NO_AGENT};
+        each->dispatch = dispatch;
+        drop_task(each);
         QD_TRY(qd_searcher_create(def->map, &allocator, &each->searcher, error));
         if (!qd_searcher_prepare(each->searcher, def->search.search)) {
             return QD_FAIL_MEMORY(error);
@@ -283,6 +329,10 @@ void qd_dispatch_destroy(qd_dispatch *dispatch) {
     }
     qd_monitor_destroy(&dispatch->monitor);
     qd_free(dispatch->memory, dispatch);
+}
+
+qd_effort *qd_dispatch_effort(qd_dispatch *dispatch) {
+    return &dispatch->effort;
 }
 
 uint32_t qd_dispatch_lane_count(const qd_dispatch *dispatch) {

@@ -37,8 +37,14 @@ typedef struct qd_dispatch_def {
     qd_path_def search; /* but for its ends */
     qd_pattern pattern;
     uint32_t workers, budget;
+    bool is_paced; /* a round spends only as much of the budget as the queue calls for */
     qd_interrupt interrupt;
 } qd_dispatch_def;
+
+/* What the searches have cost so far, which sets the pace. */
+typedef struct qd_effort {
+    uint64_t work, searches;
+} qd_effort;
 
 typedef struct qd_dispatch qd_dispatch;
 
@@ -63,6 +69,7 @@ void qd_dispatch_recall(qd_dispatch *dispatch);
 /* Takes an agent out of the queue or its lane, if it is in either. */
 void qd_dispatch_withdraw(qd_dispatch *dispatch, uint32_t agent);
 
+qd_effort *qd_dispatch_effort(qd_dispatch *dispatch);
 uint32_t qd_dispatch_lane_count(const qd_dispatch *dispatch);
 qd_lane_task qd_dispatch_task(const qd_dispatch *dispatch, uint32_t lane_index);
 /* Gives an idle lane a search under way, and redoes its work so far. */

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Maps that Tiled itself saved. The counts of tiles come from a separate decoder.
+source "$QUADRILLE_SOURCE/tests/support/shell.sh"
+need_data tiled/examples/desert.tmx
+maps=$QUADRILLE_DATA/tiled
+
+# blocks COUNT FILE [OPTION...]
+blocks() {
+    expect 0 quadrille walls "$maps/$2" "${@:3}"
+    same "$(awk -F, 'NR > 1 { area += $3 * $4 } END { print area + 0 }' "$out")" "$1"
+}
+
+blocks 1600 examples/desert.tmx
+err_has --solid
+for form in csv base64_gzip base64_external; do blocks 161 rs-tiled/tiled_$form.tmx; done
+for form in all_layer_types b64_zlib infinite_map; do blocks 48 pytiled/$form/map.json; done
+blocks 4 rs-tiled/tiled_flipped.tmx --solid 3
+
+infinite=rs-tiled/tiled_base64_zlib_infinite.tmx
+blocks 2304 $infinite --layer Background
+blocks 273 $infinite --layer Ground
+blocks 3 $infinite --layer Overlay
+err_has 'tile 0,0 here is -32,0 in Tiled'
+refused '"Background", "Ground", "Overlay"' quadrille walls "$maps/$infinite"
+refused 'isometric maps are not supported' quadrille walls "$maps/examples/isometric_grass_and_water.tmx"
+refused 'zstd compression is not supported' quadrille walls "$maps/pytiled/b64_zstd/map.json"

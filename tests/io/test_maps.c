@@ -1,0 +1,186 @@
+#include "io/map_reader.h"
+#include "io/movingai.h"
+#include "support/allocator.h"
+#include "support/maps.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Each encodes the ids 0, 1 flipped, 0 and 7, 0, 11. */
+#define CSV "0,2147483649,0,\n7,0,11"
+#define BASE64 "AAAAAAEAAIAAAAAABwAAAAAAAAALAAAA"
+#define ZLIB "eJxjYGBgYGRgaABSDOwMEMANxAAJLACU"
+#define GZIP "H4sIAAAAAAACA2NgYGBgZGBoAFIM7AwQwA3EAABUs98YAAAA"
+#define WALLS ".#./#.#"
+
+#define TMX(inside) "<map orientation='orthogonal' width='3' height='2'>\n" inside "</map>"
+#define LAYER(name, format, tiles)                                                                 \
+    "<layer name='" name "'><data " format ">" tiles "</data></layer>"
+#define CSV_LAYER(name, tiles) LAYER(name, "encoding='csv'", tiles)
+#define PACKED(compression, tiles)                                                                 \
+    TMX(LAYER("a", "encoding='base64' compression='" compression "'", tiles))
+#define TMJ(layer) "{\"width\": 3, \"height\": 2, \"layers\": [\n" layer "]}"
+#define JSON_LAYER(rest) "{\"type\": \"tilelayer\", \"name\": \"a\", " rest "}"
+#define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
+#define TWO_LAYERS(first)                                                                          \
+    TMX(CSV_LAYER(first, CSV) "<group name='g'>" CSV_LAYER("b", "1,0,0,0,0,0") "</group>")
+
+typedef struct sample {
+    const char *text;
+    const char *expected; /* the rows, or part of the error */
+    qd_map_options options;
+} sample;
+
+static const sample GOOD[] = {
+    {HEADER "G@S\nT.W\n", WALLS},
+    {"Type Octile \r\nwidth\t3\r\nheight 2\r\nmap\r\n.O.\r\n\r\n@.@", WALLS},
+    {TMX(CSV_LAYER("a", CSV)), WALLS},
+    {TMX(CSV_LAYER("a", CSV)), ".#./...", {.solid = "1"}},
+    {TMX(CSV_LAYER("a", CSV)), ".../#.#", {.solid = "7, 10-12"}},
+    {TMX(CSV_LAYER("a", CSV)), "#.#/.#.", {.solid = "0"}},
+    {TMX(LAYER("a", "",
+               "<tile/><tile gid='1'/><tile/> <tile gid='7'/><tile gid='0'/><tile gid='11'/>")),
+     WALLS},
+    {TMX("<tileset><image><data>x</data></image></tileset>" CSV_LAYER("a", CSV)), WALLS},
+    {PACKED("", "\n " BASE64 "\n"), WALLS},
+    {PACKED("zlib", ZLIB), WALLS},
+    {PACKED("gzip", GZIP), WALLS},
+    {TWO_LAYERS("Collision"), WALLS},
+    {TWO_LAYERS("a"), "#../...", {.layer = "B"}},
+    {TWO_LAYERS("b"), "#../...", {.layer = "g/b"}},
+    {"<map infinite='1' width='99' height='99'><layer><data encoding='csv'>"
+     "<chunk x='-2' y='5' width='2' height='1'>0,1</chunk><chunk x='0' y='6' width='1' "
+     "height='1'>3</chunk></data></layer></map>",
+     ".#./..#"},
+    {TMJ(JSON_LAYER("\"data\": [" CSV "]")), WALLS},
+    {TMJ("{\"type\": \"group\", \"layers\": [" JSON_LAYER(
+         "\"encoding\": \"base64\", \"compression\": \"gzip\", \"data\": \"" GZIP "\"") "]}"),
+     WALLS},
+};
+
+static const sample BAD[] = {
+    {"", "m:1: the file ends before its tiles"},
+    {"x,y,w,h\n", "m:1: did not expect \"x,y,w,h\""},
+    {"height 2\nmap\n", "m:2: the header gives no width"},
+    {"type octile\nheight -2\n", "m:2: the height is \"-2\""},
+    {"height 99999999999999999999999\nwidth 2000000000\nmap\n", "too large"},
+    {"height 4000\nwidth 4000\nmap\n...", "m:4: this row has 3 tiles"},
+    {HEADER "...\n", "m:5: the file ends after 1 rows"},
+    {HEADER "...\n....\n", "m:6: this row has 4 tiles"},
+    {HEADER "...\n.#.\n", "m:6: column 2 has '#'"},
+    {HEADER "...\n...\n...\n", "m:7: there are more rows"},
+    {HEADER "...\n...\n", "are for Tiled maps", {.layer = "a"}},
+    {"<map orientation='isometric'/>", "m:1: isometric maps are not supported"},
+    {"<tileset/>", "holds a <tileset>"},
+    {"<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", "DOCTYPE"},
+    {"<map width='3' height='2'>\n<layer>", "m:2: the file ends before </map>"},
+    {"<map width='2000000000' height='2000000000'><layer><data/></layer></map>", "too large"},
+    {TMX(""), "no tile layer"},
+    {TMX("<layer/>"), "no <data>"},
+    {TMX(CSV_LAYER("a", "1,2,3")), "m:2: layer \"a\": it has 3 tiles"},
+    {TMX(CSV_LAYER("a", "1,2,3,4,x,6")), "at tile 1,1, \"x\" is not a tile id"},
+    {TMX(CSV_LAYER("a", CSV)), "rising ranges", {.solid = "5-"}},
+    {PACKED("zstd", ZLIB), "zstd compression is not supported"},
+    {PACKED("zlib", BASE64), "damaged"},
+    {PACKED("zlib", "eJxj"), "cut short"},
+    {PACKED("", "AA*A"), "not base64"},
+    {PACKED("zlib", "eNrtwTEBAAAAwqD1T20ND6AAAAAAAAAAAAAAAAAAAAAAAAAAeDBOIAAB"),
+     "more tiles than the 3 by 2"},
+    {TWO_LAYERS("a"), "whose tiles block: \"a\", \"g/b\""},
+    {TWO_LAYERS("a"), "no tile layer is called \"c\"", {.layer = "c"}},
+    {"{\"size\": [1, 1]}", "not a Tiled map"},
+    {"{\n\"layers\": [", "m:2: this is not valid JSON"},
+    {"{\"layers\": [],\n\"orientation\": \"hexagonal\"}", "m:2: hexagonal maps"},
+    {TMJ(JSON_LAYER("\"data\": [1, null]")), "m:2: item 2"},
+    {TMJ(JSON_LAYER("\"data\": [1, -1]")), "m:2: layer \"a\": at tile 1,0"},
+};
+
+static qd_source source_of(const char *text) {
+    return (qd_source){"m", text, strlen(text), NULL};
+}
+
+static void read_with_scarce_memory(qd_allocator allocator, void *user) {
+    const sample *given = user;
+    const qd_source source = source_of(given->text);
+    qd_map_file file;
+    assert_ok_on_retry(qd_map_parse(&source, given->options, &allocator, &file, NULL));
+    assert_int_equal(qd_tilemap_width(file.map), 3);
+    assert_int_equal(qd_tilemap_height(file.map), 2);
+    char rows[] = ".../...";
+    for (int32_t i = 0; i < 6; i++) {
+        rows[i + i / 3] = qd_tilemap_is_blocked(file.map, (qd_tile){i % 3, i / 3}) ? '#' : '.';
+    }
+    assert_string_equal(rows, given->expected);
+    qd_tilemap_destroy(file.map);
+}
+
+static void each_form_gives_its_tiles_whichever_allocation_fails(void **state) {
+    for (size_t i = 0; i < QD_COUNT_OF(GOOD); i++) {
+        assert_true(fail_each_allocation(read_with_scarce_memory, (void *)&GOOD[i]) >= 4);
+    }
+}
+
+static void check_refusal(const sample *given) {
+    const qd_source source = source_of(given->text);
+    test_heap heap = {0};
+    const qd_allocator allocator = test_heap_allocator(&heap);
+    qd_map_file file;
+    qd_error error = {0};
+    assert_true(qd_map_parse(&source, given->options, &allocator, &file, &error) != QD_OK);
+    assert_contains(error.message, given->expected);
+    assert_int_equal(heap.bytes, 0);
+}
+
+static void each_fault_is_named_with_its_line(void **state) {
+    for (size_t i = 0; i < QD_COUNT_OF(BAD); i++) {
+        check_refusal(&BAD[i]);
+    }
+}
+
+static void deep_nesting_is_refused(void **state) {
+    static const char *const tags[] = {"<group name='long'>", "<other>"};
+    for (size_t i = 0; i < QD_COUNT_OF(tags); i++) {
+        char text[4096] = "<map>";
+        for (size_t used = strlen(text); used < sizeof text - 32;) {
+            used += (size_t)snprintf(text + used, sizeof text - used, "%s", tags[i]);
+        }
+        check_refusal(&(sample){text, "nested past the limit"});
+    }
+}
+
+static void scenario_queries_are_checked_against_the_map(void **state) {
+    static const sample samples[] = {
+        {"version 1.0\r\n0 my maps/a.map 3 2 0 0 1 1 1.5\r\n\r\n", ""},
+        {"0\ta.map\t3\t2\t0\t0\t1\t1\t1.5\n", "m:1: a scenario file begins with"},
+        {"version 1\n0 a.map 3 2 0 0", "a query has nine fields"},
+        {"version 1\n0 a.map 2 3 0 0 1 1 1", "for a map of 2 by 3"},
+        {"version 1\n0 a.map 3 2 1 0 1 1 1", "m:2: the start 1,0 is inside a wall"},
+        {"version 1\n\n0 a.map 3 2 0 0 3 1 1", "m:3: the goal 3,1 is off the map"},
+        {"version 1\n0 a.map 3 2 0 0 1 1 nan", "the length is \"nan\""},
+    };
+    qd_tilemap *map = map_of_rows(WALLS);
+    qd_memory memory = {0};
+    qd_scenario scenario = {0};
+    for (size_t i = 0; i < QD_COUNT_OF(samples); i++) {
+        const qd_source source = source_of(samples[i].text);
+        qd_error error = {0};
+        assert_int_equal(qd_scenario_parse(&source, map, &memory, &scenario, &error) == QD_OK,
+                         i == 0);
+        assert_contains(error.message, samples[i].expected);
+    }
+    assert_true(scenario.count == 1);
+    assert_memory_equal(scenario.items, (&(qd_scenario_query){{0, 0}, {1, 1}, 1.5}),
+                        sizeof *scenario.items);
+    QD_ARRAY_FREE(&memory, &scenario);
+    qd_tilemap_destroy(map);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_form_gives_its_tiles_whichever_allocation_fails),
+        cmocka_unit_test(each_fault_is_named_with_its_line),
+        cmocka_unit_test(deep_nesting_is_refused),
+        cmocka_unit_test(scenario_queries_are_checked_against_the_map),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,173 @@
+#include "support/allocator.h"
+#include "support/maps.h"
+#include "support/worlds.h"
+#include "world/agents.h"
+
+enum {
+    AGENTS = 12
+};
+
+/* Its map has tiles of 16, and a wall across the middle with two doors. */
+static qd_world_def def_with_map(qd_tilemap **map) {
+    *map = map_of_rows(
+        "............/............/............/##.######.##/............/............");
+    qd_world_def def = qd_world_def_default();
+    def.map = *map;
+    def.size = (qd_vec2){192, 96};
+    return def;
+}
+
+static qd_agents_def agents_for(qd_pattern pattern) {
+    qd_agents_def def = qd_agents_def_default();
+    def.count = AGENTS;
+    def.pattern = pattern;
+    return def;
+}
+
+static qd_world *make_town(qd_pattern pattern) {
+    qd_tilemap *map;
+    const qd_world_def def = def_with_map(&map);
+    qd_world *world = make_world(&def);
+    qd_tilemap_destroy(map);
+    const qd_agents_def agents = agents_for(pattern);
+    assert_ok(qd_world_set_agents(world, &agents, NULL));
+    return world;
+}
+
+static void bodies_bounce_off_agents_and_neither_gains(void **state) {
+    qd_world *empty = make_town(QD_PATTERN_INTERLACED);
+    qd_world *world = make_town(QD_PATTERN_INTERLACED);
+    const qd_agents_def none = qd_agents_def_default();
+    qd_world *control = make_town(QD_PATTERN_INTERLACED);
+    assert_ok(qd_world_set_agents(control, &none, NULL));
+    add_random_bodies(world, 30, (qd_box){{8, 8}, {184, 40}}, 60, 1);
+    add_random_bodies(control, 30, (qd_box){{8, 8}, {184, 40}}, 60, 1);
+    const double energy = qd_world_energy(world);
+    step_world(world, 600);
+    step_world(empty, 600);
+    step_world(control, 600);
+    assert_near(qd_world_energy(world) / energy, 1, 1e-12);
+    assert_true(body_with_id(world, 0).position.x != body_with_id(control, 0).position.x);
+    qd_agent_info among_bodies, alone;
+    for (uint32_t agent = 0; qd_world_get_agent(world, agent, &among_bodies); agent++) {
+        assert_true(qd_world_get_agent(empty, agent, &alone));
+        assert_vec2_near(among_bodies.position, alone.position.x, alone.position.y, 0);
+        assert_vec2_near(body_with_id(world, QD_FIRST_AGENT_ID + agent).position, alone.position.x,
+                         alone.position.y, 0);
+    }
+    assert_true(qd_world_get_agents_stats(world)->arrived > AGENTS);
+    qd_world_destroy(empty);
+    qd_world_destroy(world);
+    qd_world_destroy(control);
+}
+
+static qd_agent_info step_until_it_stops(qd_world *world, uint32_t agent) {
+    qd_agent_info info = {0};
+    for (int step = 0; step < 600 && info.state < QD_AGENT_AT_GOAL; step++) {
+        step_world(world, 1);
+        assert_true(qd_world_get_agent(world, agent, &info));
+    }
+    return info;
+}
+
+static void an_agent_takes_the_other_door_until_both_are_shut(void **state) {
+    qd_world *world = make_town(QD_PATTERN_POOL);
+    assert_ok(qd_world_send_agent(world, 0, (qd_tile){0, 0}, NULL));
+    assert_vec2_near(step_until_it_stops(world, 0).position, 8, 8, 0);
+    for (int32_t door = 2; door <= 9; door += 7) {
+        assert_ok(qd_world_send_agent(world, 0, (qd_tile){0, door == 2 ? 5 : 0}, NULL));
+        step_world(world, 30);
+        assert_ok(qd_world_paint(world, door, 3, true, NULL));
+        assert_int_equal(step_until_it_stops(world, 0).state,
+                         door == 2 ? QD_AGENT_AT_GOAL : QD_AGENT_UNREACHABLE);
+    }
+    qd_world_destroy(world);
+}
+
+static void saved_agents_resume_with_the_same_hash(void **state) {
+    for (uint32_t pattern = 0; pattern <= QD_PATTERN_POOL; pattern++) {
+        qd_world *world = make_town((qd_pattern)pattern);
+        qd_world *resumed = make_town(QD_PATTERN_BLOCKING);
+        step_world(world, 5);
+        qd_memory memory = {0};
+        qd_u32_array words = {0};
+        const qd_agents_def def = qd_agents_get_def(world);
+        assert_true(qd_agents_save(world, &memory, &words));
+        assert_int_equal(qd_agents_restore(resumed, &def, words.items, words.count - 1, NULL),
+                         QD_ERROR_INPUT);
+        assert_ok(qd_agents_restore(resumed, &def, words.items, words.count, NULL));
+        resumed->progress = world->progress;
+        assert_int_equal(qd_world_hash(resumed), qd_world_hash(world));
+        const uint64_t allocations = qd_world_get_stats(world)->allocations;
+        step_world(world, 300);
+        step_world(resumed, 300);
+        assert_int_equal(qd_world_hash(resumed), qd_world_hash(world));
+        assert_in_range(qd_world_get_stats(world)->allocations, allocations, allocations + 4);
+        QD_ARRAY_FREE(&memory, &words);
+        qd_world_destroy(world);
+        qd_world_destroy(resumed);
+    }
+}
+
+static void check_refusal(qd_world *world, qd_agents_def def, const char *reason) {
+    qd_error error;
+    const uint64_t hash = qd_world_hash(world);
+    assert_true(qd_world_set_agents(world, &def, &error) != QD_OK);
+    assert_contains(error.message, reason);
+    assert_int_equal(qd_world_hash(world), hash);
+}
+
+static void senseless_agents_are_refused(void **state) {
+    const size_t size = sizeof(qd_agents_def);
+    qd_world *world = make_square_world(100, 1);
+    check_refusal(world, (qd_agents_def){size, 1}, "tile map");
+    qd_world_destroy(world);
+    world = make_town(QD_PATTERN_OFFLOADED);
+    check_refusal(world, (qd_agents_def){size, QD_MAX_AGENTS + 1}, "limit of 100,000");
+    check_refusal(world, (qd_agents_def){size, AGENTS, .speed = NAN}, "speed");
+    check_refusal(world, (qd_agents_def){size, AGENTS, .radius = 9}, "half a tile");
+    check_refusal(world,
+                  (qd_agents_def){size, AGENTS, .search = QD_SEARCH_JPS, .four_neighbours = true},
+                  "8 neighbours");
+    assert_int_equal(qd_world_send_agent(world, AGENTS, (qd_tile){0, 0}, NULL), QD_ERROR_ARGUMENT);
+    assert_int_equal(qd_world_send_agent(world, 0, (qd_tile){0, 3}, NULL), QD_ERROR_ARGUMENT);
+    for (int32_t tile = 0; tile < 12 * 6; tile++) {
+        assert_ok(qd_world_paint(world, tile % 12, tile / 12, true, NULL));
+    }
+    step_world(world, 100);
+    check_refusal(world, (qd_agents_def){size, 1}, "nowhere to stand");
+    qd_world_destroy(world);
+}
+
+static void populate_with_scarce_memory(qd_allocator allocator, void *user) {
+    qd_world_def def = *(const qd_world_def *)user;
+    def.allocator = allocator;
+    qd_world *world;
+    assert_ok_on_retry(qd_world_create(&def, &world, NULL));
+    for (uint32_t round = 0; round < 3; round++) {
+        qd_agents_def agents = agents_for(round == 1 ? QD_PATTERN_POOL : QD_PATTERN_BLOCKING);
+        agents.count += round / 2;
+        assert_ok_on_retry(qd_world_set_agents(world, &agents, NULL));
+        assert_ok_on_retry(qd_world_step(world, NULL));
+        assert_int_equal(world->bodies.count - world->bodies.static_count, agents.count);
+    }
+    qd_world_destroy(world);
+}
+
+static void agents_survive_each_failed_allocation(void **state) {
+    qd_tilemap *map;
+    qd_world_def def = def_with_map(&map);
+    assert_true(fail_each_allocation(populate_with_scarce_memory, &def) > 40);
+    qd_tilemap_destroy(map);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bodies_bounce_off_agents_and_neither_gains),
+        cmocka_unit_test(an_agent_takes_the_other_door_until_both_are_shut),
+        cmocka_unit_test(saved_agents_resume_with_the_same_hash),
+        cmocka_unit_test(senseless_agents_are_refused),
+        cmocka_unit_test(agents_survive_each_failed_allocation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
