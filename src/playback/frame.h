@@ -18,8 +18,8 @@ enum {
     QD_MAX_DENSITY_CELLS = 1 << 20,
     QD_MAX_SIDES = 2,
     QD_RECENT_STEPS = 240,
-    QD_TIMELINE_ROWS = 48,
-    QD_SPEED_BINS = 32,
+    QD_TIMELINE_SHOWN = 48,
+    QD_CHART_BINS = 32,
     QD_NAME_SIZE = 128,
     QD_PANEL_SIZE = 2048
 };
@@ -49,6 +49,7 @@ typedef struct qd_sprite {
     qd_point32 at;
     qd_point32 motion; /* draw it at `at` - `motion` * qd_frame_lag */
     qd_point32 half;   /* may be under a pixel: draw a point */
+    float turning;     /* radians: likewise, turn its corners back by `turning` * the lag */
     uint32_t id;
     uint32_t first_corner;
     uint8_t corner_count;
@@ -160,14 +161,14 @@ typedef struct qd_recent_steps {
     /* With QD_OVERLAY_TIMELINE, a row for each of the first agents and a letter for each of those
      * steps: S searching, P walking its path, G at its goal, '.' waiting, ' ' not known. */
     uint32_t row_count;
-    char rows[QD_TIMELINE_ROWS][QD_RECENT_STEPS];
+    char rows[QD_TIMELINE_SHOWN][QD_RECENT_STEPS];
 } qd_recent_steps;
 
 /* With QD_OVERLAY_MEASURES: the share of bodies in each bin, and the share by Rayleigh's law. */
 typedef struct qd_speed_chart {
     uint32_t bin_count;
     double top_speed;
-    float measured[QD_SPEED_BINS], expected[QD_SPEED_BINS];
+    float measured[QD_CHART_BINS], expected[QD_CHART_BINS];
 } qd_speed_chart;
 
 typedef struct qd_notice {
@@ -192,11 +193,12 @@ typedef struct qd_frame {
     char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without agents */
 
     bool is_paused, is_verifying, skips_separation, tests_corners_only;
-    bool is_holding;  /* a grab caught a body */
-    bool is_watching; /* a search */
-    bool is_seeking;  /* on its way to another step */
-    bool is_mid_step; /* a slow step was abandoned, and will be finished */
-    bool has_hash;    /* with QD_OVERLAY_STATS, a split view or a pause, between steps */
+    bool is_holding;     /* a grab caught a body */
+    bool is_watching;    /* a search */
+    bool is_seeking;     /* on its way to another step */
+    bool is_mid_step;    /* a slow step was abandoned, and will be finished */
+    bool is_provisional; /* figures or overlays are still being worked out */
+    bool has_hash;       /* with QD_OVERLAY_STATS, a split view or a pause, between steps */
     uint32_t selected_count;
     uint32_t work_stages, hierarchy_levels; /* while those overlays are on */
 

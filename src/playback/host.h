@@ -49,7 +49,7 @@ void qd_host_look(qd_host *host, const qd_view *view);
  * thread or process; an inline host does its stepping here. */
 const qd_frame *qd_host_frame(qd_host *host);
 
-/* Whether the frame last taken has yet to show a command or view that was sent. */
+/* Whether the frame last taken has yet to show all that comes of the commands and view sent. */
 bool qd_host_is_behind(const qd_host *host);
 
 /* NULL while the player lives. After that, a sentence on how it died; the last frame stays. */

@@ -1,0 +1,101 @@
+/* What the user is looking at and asking about, and the overlays that answer. Nothing here changes
+ * the motion, and an overlay that is off costs nothing. */
+#ifndef QD_PLAYBACK_LOOKOUT_H
+#define QD_PLAYBACK_LOOKOUT_H
+
+#include "playback/sprites.h"
+#include "playback/stage.h"
+#include "world/measure.h"
+
+enum {
+    QD_MOST_SELECTED = 2,
+    QD_HEAT_SIDE = 112 /* cells */
+};
+
+/* A costly answer is kept until the stage changes, and for a while longer as it runs. */
+typedef struct qd_freshness {
+    bool is_set;
+    uint64_t revision;
+    double stale_at_ms;
+} qd_freshness;
+
+typedef struct qd_kept_diagnosis {
+    qd_freshness freshness;
+    char text[QD_PANEL_SIZE];
+    uint32_t culprit_count;
+    qd_tag culprits[QD_MOST_FINDINGS * QD_WORST_LISTED];
+} qd_kept_diagnosis;
+
+/* A search of the user's own, which closes one tile for each step. */
+typedef struct qd_watch {
+    bool is_on;
+    qd_tile from, to;
+    uint64_t first_step;
+    qd_searcher *searcher; /* may be NULL; for the map as it was at `cast_revision` */
+    uint64_t cast_revision;
+} qd_watch;
+
+typedef struct qd_lookout {
+    qd_memory *memory;
+    qd_view view;
+    uint32_t selected_count;
+    qd_tag selected[QD_MOST_SELECTED];
+    qd_watch watch;
+
+    bool has_census;
+    uint64_t census_revision;
+    qd_census census;
+    qd_trails trails;
+    qd_freshness energy_freshness, measured_freshness;
+    double energy;
+    qd_measurements measured;
+    qd_kept_diagnosis diagnoses[QD_MAX_SIDES];
+    float heat[QD_HEAT_SIDE * QD_HEAT_SIDE];
+} qd_lookout;
+
+/* Forgets all but the view, and frees what it held. Call it when the stage is replaced. */
+void qd_lookout_clear(qd_lookout *lookout);
+
+const qd_census *qd_lookout_census(qd_lookout *lookout, const qd_stage *stage);
+
+/* False unless the first selected body is an agent. */
+bool qd_lookout_selected_agent(const qd_lookout *lookout, uint32_t *agent);
+
+/* What an overlay is drawn from and on. */
+typedef struct qd_scenery {
+    qd_lookout *lookout;
+    qd_stage *stage;
+    qd_side *side;
+    qd_canvas canvas;
+    bool is_paused;
+} qd_scenery;
+
+/* As qd_canvas_panel. In a split view, it starts by naming the side. */
+qd_text qd_scenery_panel(const qd_scenery *scenery, qd_panel panel);
+
+/* The side's broad phase, fitting that well. Where there is none it is NULL, and `panel` says so.
+ */
+qd_status qd_scenery_broad(qd_scenery *scenery, qd_fit fit, qd_panel panel, qd_broad **broad,
+                           qd_error *error);
+
+/* Joins two boxes, the short way round in periodic space. */
+void qd_scenery_link(qd_scenery *scenery, qd_box a, qd_box b);
+
+bool qd_scenery_is_stale(const qd_scenery *scenery, const qd_freshness *freshness);
+/* For an answer that has just been worked out. */
+qd_freshness qd_scenery_freshness(const qd_scenery *scenery, double started_ms);
+
+/* Each adds marks and sentences for `scenery->side`. One that fails leaves what it had done. */
+typedef qd_status qd_overlay_fn(qd_scenery *scenery, qd_error *error);
+qd_overlay_fn qd_show_partition, qd_show_heat, qd_show_work, qd_show_diagnosis;
+qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict;
+qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight;
+qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
+qd_overlay_fn qd_show_energy, qd_show_measures;
+
+/* Fills in the frame's sprites and overlays, from its view and bounds. In a hurry, it leaves out
+ * those that search for pairs again. QD_INTERRUPTED says that some are missing. */
+qd_status qd_lookout_show(qd_lookout *lookout, qd_stage *stage, bool is_hurried, qd_frame *frame,
+                          qd_error *error);
+
+#endif

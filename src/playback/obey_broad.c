@@ -1,0 +1,90 @@
+/* The verbs that choose how pairs are found and checked. */
+#include "playback/player_state.h"
+
+#include <string.h>
+
+/* Where a parameter that is chosen from the data starts from, when the user takes it over. */
+static const double FIRST_LEAF = 32;
+static const double FIRST_DEPTH = 12;
+static const double FIRST_CELL_IN_SIZES = 2;
+
+static qd_status scale_parameter(qd_player *player, const qd_player_command *command, qd_spec *spec,
+                                 qd_error *error) {
+    const int place = qd_spec_find(spec, command->text);
+    if (place < 0) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "%s has no %.32s setting", spec->name,
+                       command->text);
+    }
+    const qd_parameter *parameter = &spec->algorithm->parameters[place];
+    const bool is_depth = strcmp(parameter->key, "depth") == 0;
+    const bool is_up = command->amount >= 0;
+    double value = spec->parameters[place];
+    if (value == 0 && parameter->usual == 0) {
+        const double size = qd_lookout_census(&player->lookout, player->stage)->usual_size;
+        const double round_size = exp2(round(log2(FIRST_CELL_IN_SIZES * size)));
+        value = is_depth ? FIRST_DEPTH : parameter->whole ? FIRST_LEAF : round_size;
+    }
+    value = is_depth ? value + (is_up ? 1 : -1) : value * (is_up ? 2 : 0.5);
+    value = parameter->whole ? ceil(value) : value;
+    spec->parameters[place] = qd_clamp(value, parameter->least, parameter->most);
+    return QD_OK;
+}
+
+static qd_status choose_broad(qd_player *player, const qd_player_command *command,
+                              qd_error *error) {
+    qd_stage *stage = player->stage;
+    const uint32_t side = qd_min_u32(command->side, stage->side_count - 1);
+    const qd_broad_plugin *plugin = player->stage_def.broad.plugin;
+    qd_spec spec = stage->sides[side].spec;
+    if (command->verb == QD_DO_NEXT_BROAD) {
+        const uint32_t count = qd_registry_count(plugin);
+        spec = qd_spec_at((spec.index + (command->amount >= 0 ? 1 : count - 1)) % count, plugin);
+    } else if (command->verb == QD_DO_SET_BROAD) {
+        QD_TRY(qd_spec_parse(command->text, plugin, &spec, error));
+    } else {
+        QD_TRY(scale_parameter(player, command, &spec, error));
+    }
+    QD_TRY(qd_stage_set_broad(stage, side, &spec, error));
+    player->has_chosen_broad |= side == 0;
+    player->is_slow = true; /* for all that is known */
+    player->lookout.diagnoses[side].freshness.is_set = false;
+    qd_player_tell(
+        player, "Broad phase%s: %s.%s", side > 0 ? " on the right" : "", qd_spec_format(&spec).text,
+        qd_side_broad(&stage->sides[side]) == NULL ? " It rests while the exact solver is on."
+                                                   : "");
+    return QD_OK;
+}
+
+static qd_status toggle_split(qd_player *player, qd_error *error) {
+    qd_stage *stage = player->stage;
+    if (stage->side_count > 1) {
+        qd_stage_unsplit(stage);
+        qd_player_tell(player, "One view.");
+        return QD_OK;
+    }
+    const qd_spec *left = &stage->sides[0].spec;
+    qd_spec right;
+    QD_TRY(qd_spec_parse(left->algorithm == &qd_algorithm_quadtree ? "grid" : NULL, NULL, &right,
+                         error));
+    QD_TRY(qd_stage_split(stage, &right, error));
+    player->lookout.diagnoses[1].freshness.is_set = false;
+    qd_player_tell(player, "Split view: %s on the left, %s on the right.", left->name, right.name);
+    return QD_OK;
+}
+
+qd_status qd_obey_broad(qd_player *player, const qd_player_command *command, qd_error *error) {
+    if (command->verb == QD_DO_TOGGLE_SPLIT) {
+        return toggle_split(player, error);
+    }
+    if (command->verb != QD_DO_TOGGLE_VERIFY) {
+        return choose_broad(player, command, error);
+    }
+    qd_stage *stage = player->stage;
+    const bool is_on = !stage->sides[0].is_verifying;
+    for (uint32_t i = 0; i < stage->side_count; i++) {
+        stage->sides[i].is_verifying = is_on;
+    }
+    player->is_slow |= is_on;
+    qd_player_tell(player, "Checking against brute force is %s.", is_on ? "on" : "off");
+    return QD_OK;
+}

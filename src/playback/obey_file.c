@@ -1,0 +1,138 @@
+/* The verbs that open and save. */
+#include "io/output.h"
+#include "playback/player_state.h"
+#include "world/agents.h"
+
+#include <string.h>
+
+/* What is lost if this fails is only a setting, which the frame shows. */
+static void carry_over(const qd_stage *old, qd_stage *stage, bool is_restart) {
+    const qd_world *world = qd_stage_world(old);
+    stage->sides[0].is_verifying = old->sides[0].is_verifying;
+    if (is_restart && old->sides[0].tests_corners_only) {
+        (void)qd_stage_edit(stage, (qd_edit){.kind = QD_EDIT_CORNERS, .value = 1}, NULL);
+    }
+    if (is_restart && world != NULL && qd_stage_world(stage) != NULL) {
+        const qd_world *fresh = qd_stage_world(stage);
+        const qd_agents_def agents = qd_agents_get_def(world);
+        const struct {
+            qd_edit_kind kind;
+            uint32_t chosen, usual;
+        } choices[] = {{QD_EDIT_SOLVER, world->def.solver, fresh->def.solver},
+                       {QD_EDIT_SEPARATION, world->skips_separation, false},
+                       {QD_EDIT_SEARCH, agents.search, qd_agents_get_def(fresh).search},
+                       {QD_EDIT_PATTERN, agents.pattern, qd_agents_get_def(fresh).pattern}};
+        for (size_t i = 0; i < QD_COUNT_OF(choices); i++) {
+            if (choices[i].chosen != choices[i].usual) {
+                (void)qd_stage_edit(
+                    stage, (qd_edit){.kind = choices[i].kind, .value = choices[i].chosen}, NULL);
+            }
+        }
+    }
+    if (old->side_count > 1) {
+        (void)qd_stage_split(stage, &old->sides[1].spec, NULL);
+    }
+}
+
+qd_status qd_player_open(qd_player *player, const char *name, const qd_input_options *options,
+                         bool is_restart, qd_error *error) {
+    qd_stage *old = player->stage;
+    qd_input_options asked = *options;
+    qd_spec_text broad;
+    if (old != NULL && player->has_chosen_broad) {
+        broad = qd_spec_format(&old->sides[0].spec);
+        asked.broad = broad.text;
+    }
+    qd_stage_def def = player->stage_def;
+    def.name = name;
+    def.options = &asked;
+    qd_stage *stage;
+    QD_TRY(qd_stage_open(&def, &stage, error));
+    if (old != NULL) {
+        carry_over(old, stage, is_restart);
+    }
+    qd_lookout_clear(&player->lookout);
+    qd_stage_close(old);
+    player->stage = stage;
+    player->options = *options;
+    player->scene_serial += !is_restart;
+    player->errand = QD_ERRAND_NONE;
+    player->hold.is_on = false;
+    player->waiting.count = 0;
+    player->pace.clock_ms = NAN;
+    player->is_slow = true; /* for all that is known */
+    return QD_OK;
+}
+
+static qd_status open_other(qd_player *player, const char *name, qd_error *error) {
+    if (strcmp(name, "-") == 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "standard input can be read only at the start");
+    }
+    const qd_input_options options = qd_input_options_default();
+    QD_TRY(qd_player_open(player, name, &options, false, error));
+    qd_player_tell(player, "Opened %s.", player->stage->input.name);
+    return QD_OK;
+}
+
+static qd_status open_next_scene(qd_player *player, bool is_onward, qd_error *error) {
+    qd_built_in_scene scenes[QD_MAX_BUILT_IN_SCENES];
+    const uint32_t count = qd_scenes_built_in(scenes);
+    uint32_t next = is_onward ? 0 : count - 1;
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(scenes[i].name, player->stage->name) == 0) {
+            next = (i + (is_onward ? 1 : count - 1)) % count;
+        }
+    }
+    return open_other(player, scenes[next].name, error);
+}
+
+/* A file is read again, so that changes to it show; standard input cannot be. */
+static qd_status restart(qd_player *player, qd_error *error) {
+    qd_stage *stage = player->stage;
+    if (strcmp(stage->name, "-") == 0) {
+        const bool was_paused = player->is_paused;
+        qd_player_start_errand(player, QD_ERRAND_SEEK, qd_stage_first_step(stage));
+        player->is_paused = was_paused;
+    } else {
+        QD_TRY(qd_player_open(player, stage->name, &player->options, true, error));
+    }
+    qd_player_tell(player, "Restarted.");
+    return QD_OK;
+}
+
+static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
+    qd_box_list_write_header(stream, false);
+    for (uint32_t row = 0; row < boxes->count; row++) {
+        qd_number_text spare;
+        qd_box_list_write_row(stream, NULL, qd_box_frame_id(boxes, row, &spare), boxes->boxes[row],
+                              boxes->is_static != NULL && boxes->is_static[row]);
+    }
+}
+
+static qd_status save(qd_player *player, const char *path, qd_error *error) {
+    const qd_stage *stage = player->stage;
+    qd_output output = {0};
+    QD_TRY(qd_output_open(&output, path, error));
+    qd_status status = QD_OK;
+    if (qd_stage_world(stage) != NULL) {
+        status = qd_scene_write(qd_stage_world(stage), stage->input.note, output.stream, error);
+    } else {
+        write_boxes(stage->sides[0].boxes, output.stream);
+    }
+    QD_TRY(qd_output_close(&output, status, error));
+    qd_player_tell(player, "Saved %s.", path);
+    return QD_OK;
+}
+
+qd_status qd_obey_file(qd_player *player, const qd_player_command *command, qd_error *error) {
+    switch (command->verb) {
+    case QD_DO_RESTART:
+        return restart(player, error);
+    case QD_DO_OPEN:
+        return open_other(player, command->text, error);
+    case QD_DO_NEXT_SCENE:
+        return open_next_scene(player, command->amount >= 0, error);
+    default:
+        return save(player, command->text, error);
+    }
+}

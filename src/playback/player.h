@@ -1,0 +1,35 @@
+/* A player runs a scene or a box list against the clock: it obeys commands, keeps history and makes
+ * frames. A host calls it, from one thread. */
+#ifndef QD_PLAYBACK_PLAYER_H
+#define QD_PLAYBACK_PLAYER_H
+
+#include "playback/host.h"
+
+typedef struct qd_player qd_player;
+
+/* `interrupt` abandons slow work, which a later qd_player_advance takes up again. */
+qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_player **player,
+                           qd_error *error);
+void qd_player_destroy(qd_player *player);
+
+/* Whether a verb is worth abandoning a slow step for. The others wait for the step's end. */
+bool qd_verb_is_urgent(qd_verb verb);
+
+void qd_player_obey(qd_player *player, const qd_player_command *command);
+void qd_player_look(qd_player *player, const qd_view *view);
+
+/* Takes the steps that are due at `now_ms`, or as many as fit in about one drawn frame. Returns
+ * how long there is then nothing to do for, which may be infinite. */
+double qd_player_advance(qd_player *player, double now_ms);
+/* Whatever the clock says: finishes what was asked for, then takes one step unless paused. */
+void qd_player_advance_once(qd_player *player);
+
+/* Whether the latest step took longer than a drawn frame, or was abandoned. */
+bool qd_player_is_slow(const qd_player *player);
+
+/* Whether a frame made now would differ from the last. */
+bool qd_player_has_news(const qd_player *player);
+/* In a hurry, it leaves slow overlays for the next frame. */
+void qd_player_publish(qd_player *player, bool is_hurried, qd_frame *frame);
+
+#endif

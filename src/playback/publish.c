@@ -1,0 +1,108 @@
+/* Making a frame: all but its sprites and overlays. */
+#include "playback/player_state.h"
+#include "tiles/choices.h"
+#include "world/agents.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* With more bodies than this, a pass over them all is a good part of a step. */
+    CHEAP_TO_HASH = 1 << 16
+};
+
+#define SET_TEXT(field, value)                                                                     \
+    (void)snprintf((field), sizeof(field), "%.*s", (int)sizeof(field) - 1, (value))
+
+static void report_playing(const qd_player *player, qd_frame *frame) {
+    const qd_stage *stage = player->stage;
+    frame->serial = player->frames_made;
+    frame->commands_done = player->commands_taken - player->waiting.count;
+    frame->view = player->lookout.view;
+    frame->notice = player->notice;
+    frame->scene_serial = player->scene_serial;
+    SET_TEXT(frame->scene, stage->input.name);
+    SET_TEXT(frame->caption, stage->input.note);
+    frame->is_paused = player->is_paused;
+    frame->is_verifying = stage->sides[0].is_verifying;
+    frame->tests_corners_only = stage->sides[0].tests_corners_only;
+    frame->is_holding = player->hold.is_on;
+    frame->is_watching = player->lookout.watch.is_on;
+    frame->is_seeking = player->errand != QD_ERRAND_NONE;
+    frame->is_mid_step = stage->is_mid_step;
+    frame->selected_count = player->lookout.selected_count;
+    frame->step = stage->step;
+    frame->first_step = qd_stage_first_step(stage);
+    frame->last_step = qd_stage_last_step(stage);
+    frame->slowest_step = qd_stage_slowest_step(stage);
+    frame->speed = player->pace.speed;
+    if (!player->is_paused) {
+        frame->steps_per_second = player->pace.steps_per_second;
+        frame->stepped_at_ms = player->pace.stepped_at_ms;
+        frame->blend_ms = player->pace.blend_ms;
+    }
+    qd_stage_recent_costs(stage, &frame->recent);
+}
+
+static void report_world(const qd_world *world, qd_frame *frame) {
+    frame->bounds = (qd_box){{0, 0}, world->def.size};
+    frame->tile_size = world->map != NULL ? world->def.tile_size : 0;
+    frame->is_periodic = world->bodies.space.is_periodic;
+    frame->skips_separation = world->skips_separation;
+    frame->time = (double)frame->step * world->def.dt;
+    frame->bodies = qd_world_body_count(world);
+    SET_TEXT(frame->solver, qd_solver_names[world->def.solver]);
+    const qd_agents_def agents = qd_agents_get_def(world);
+    frame->agents = agents.count;
+    if (agents.count > 0) {
+        SET_TEXT(frame->search, qd_searches.items[agents.search].name);
+        SET_TEXT(frame->pattern, qd_patterns.items[agents.pattern].name);
+    }
+}
+
+static void report_sides(const qd_stage *stage, qd_frame *frame) {
+    const bool wants_stats = (frame->view.overlays & QD_OVERLAY_STATS) != 0;
+    frame->has_hash = !stage->is_mid_step && !frame->is_seeking &&
+                      (frame->is_paused || stage->side_count > 1 ||
+                       (wants_stats && frame->bodies <= CHEAP_TO_HASH));
+    frame->side_count = stage->side_count;
+    for (uint32_t i = 0; i < stage->side_count; i++) {
+        const qd_side *side = &stage->sides[i];
+        qd_side_report *report = &frame->sides[i];
+        *report = side->report;
+        SET_TEXT(report->broad, qd_spec_format(&side->spec).text);
+        frame->has_hash &= side->world != NULL || side->has_figures;
+        if (frame->has_hash) {
+            report->hash = side->world != NULL ? qd_world_hash(side->world) : side->pairs_hash;
+        }
+        if (side->is_verifying && side->has_verdict) {
+            report->missed = side->verdict.missed;
+            report->extra = side->verdict.extra + side->verdict.repeated + side->verdict.nonsense;
+        }
+    }
+}
+
+void qd_player_publish(qd_player *player, bool is_hurried, qd_frame *frame) {
+    qd_stage *stage = player->stage;
+    const qd_world *world = qd_stage_world(stage);
+    memset(frame, 0, offsetof(qd_frame, sprites));
+    frame->density.width = frame->density.height = 0;
+    player->frames_made++;
+    report_playing(player, frame);
+    if (world != NULL) {
+        report_world(world, frame);
+    } else {
+        frame->is_box_list = true;
+        frame->bounds = stage->input.boxes->bounds;
+        frame->bodies = stage->sides[0].boxes->count;
+    }
+    report_sides(stage, frame);
+    qd_error error;
+    const qd_status status = qd_lookout_show(&player->lookout, stage, is_hurried, frame, &error);
+    if (status != QD_OK && status != QD_INTERRUPTED) {
+        qd_player_tell_error(player, &error);
+        frame->notice = player->notice;
+    }
+    player->has_news = status == QD_INTERRUPTED;
+    frame->is_provisional = player->has_news || (player->is_paused && qd_player_is_busy(player));
+}
