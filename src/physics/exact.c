@@ -1,9 +1,17 @@
-#include "physics/exact_inside.h"
+#include "physics/exact_forecast.h"
 
-qd_exact *qd_exact_create(qd_memory *memory) {
+static uint64_t rank_in_queue(const void *user, uint32_t slot) {
+    const qd_exact *exact = user;
+    const qd_plan *plan = &exact->plans[slot];
+    return plan->is_exit_sooner ? 0 : qd_exact_rank(exact, slot, plan->first.partner);
+}
+
+qd_exact *qd_exact_create(qd_memory *memory, qd_kernels kernels) {
     qd_exact *exact = qd_allocate(memory, 1, sizeof *exact);
     if (exact != NULL) {
         exact->memory = memory;
+        exact->queue = (qd_event_queue){.rank = rank_in_queue, .user = exact};
+        exact->has_avx2 = qd_cpu_kernels(kernels) != QD_KERNELS_PORTABLE;
     }
     return exact;
 }
@@ -15,7 +23,7 @@ void qd_exact_destroy(qd_exact *exact) {
     qd_memory *memory = exact->memory;
     QD_ARRAY_FREE(memory, &exact->settled);
     QD_ARRAY_FREE(memory, &exact->lines);
-    QD_ARRAY_FREE(memory, &exact->queue.nodes);
+    qd_event_queue_release(&exact->queue, memory);
     QD_ARRAY_FREE(memory, &exact->tally.impacts);
     qd_cells_release(&exact->cells, memory);
     qd_fixtures_release(&exact->fixtures, memory);
@@ -108,16 +116,5 @@ qd_exact_grid qd_exact_get_grid(const qd_exact *exact) {
 }
 
 uint32_t qd_exact_cell_load(const qd_exact *exact, uint32_t column, uint32_t row) {
-    const qd_cells *cells = &exact->cells;
-    const uint32_t index = qd_cells_index(cells, (qd_cell){(int32_t)column, (int32_t)row});
-    uint32_t load = 0;
-    for (uint32_t i = cells->residents.items[index]; i != QD_END_OF_LIST;
-         i = cells->next.items[i]) {
-        load++;
-    }
-    for (uint32_t i = cells->guest_list.count > 0 ? cells->guest_list.items[index] : QD_END_OF_LIST;
-         i != QD_END_OF_LIST; i = cells->guests.items[i].next) {
-        load++;
-    }
-    return load;
+    return qd_cells_load(&exact->cells, (qd_cell){(int32_t)column, (int32_t)row});
 }

@@ -12,7 +12,7 @@
 typedef struct qd_exact qd_exact;
 
 /* NULL if memory ran out. `memory` must outlive it. */
-qd_exact *qd_exact_create(qd_memory *memory);
+qd_exact *qd_exact_create(qd_memory *memory, qd_kernels kernels);
 void qd_exact_destroy(qd_exact *exact);
 
 /* Refuses agents, free bodies that are not circles or boxes, and static shapes of the user's. */

@@ -8,7 +8,14 @@
 
 #include "physics/exact.h"
 
-#define QD_END_OF_LIST UINT32_MAX
+/* A cell has two places for small bodies, which is nearly always enough, so that vector code can
+ * read a row of cells at once. A place is vacant or holds a slot, and the last can start a list. */
+#define QD_CELL_PLACES 2
+#define QD_VACANT 0x80000000U
+#define QD_FOLLOWED 0x40000000U /* added to a slot whose `next` holds another */
+
+/* Vector code may touch this many items past the end of `places` and of what is found. */
+#define QD_CELLS_PADDING 8
 
 /* A body moves home only once it is this share of a cell outside, so that rounding cannot send it
  * back and forth. Lists reach a few times as far, so a neighbour is known before it is touched. */
@@ -31,14 +38,14 @@ typedef struct qd_cell_range {
     qd_cell min, max;
 } qd_cell_range;
 
-/* The copy of a body that lies this many worlds along. */
-typedef struct qd_neighbour {
-    uint32_t slot;
-    int16_t laps_x, laps_y;
-} qd_neighbour;
+/* Says which copy of a body is meant: the one this many worlds along. */
+typedef struct qd_laps {
+    int16_t x, y;
+} qd_laps;
 
 typedef struct qd_guest {
-    qd_neighbour body;
+    uint32_t slot;
+    qd_laps laps;
     uint32_t next;
     uint32_t *link; /* what points at it */
 } qd_guest;
@@ -47,12 +54,13 @@ typedef struct qd_cells {
     qd_exact_grid grid;
     bool is_periodic;
     qd_vec2 small_half;      /* the most of any small body */
-    qd_u32_array residents;  /* by cell: the first small body */
-    qd_u32_array next;       /* by slot: the next in its cell */
+    qd_u32_array places;     /* by cell */
+    qd_u32_array next;       /* by slot */
     qd_u32_array guest_list; /* by cell; empty if no body is large */
     qd_u32_array guest_base; /* by slot, and one more: its own run of `guests`; likewise */
     QD_ARRAY(qd_guest) guests;
-    QD_ARRAY(qd_neighbour) found;
+    qd_u32_array found; /* slots */
+    QD_ARRAY(qd_laps) found_laps;
 } qd_cells;
 
 /* Chooses the cells and leaves them empty. False if memory ran out. */
@@ -62,6 +70,20 @@ void qd_cells_release(qd_cells *cells, qd_memory *memory);
 
 static inline uint32_t qd_cells_index(const qd_cells *cells, qd_cell cell) {
     return (uint32_t)cell.y * cells->grid.columns + (uint32_t)cell.x;
+}
+
+static inline uint32_t *qd_cells_places(const qd_cells *cells, qd_cell cell) {
+    return &cells->places.items[(size_t)QD_CELL_PLACES * qd_cells_index(cells, cell)];
+}
+
+static inline size_t qd_grid_cell_count(const qd_exact_grid *grid) {
+    return (size_t)grid->columns * grid->rows;
+}
+
+/* Whether there are cells all round it. */
+static inline bool qd_grid_is_inner(const qd_exact_grid *grid, qd_cell cell) {
+    return (cell.x > 0) & (cell.y > 0) & ((uint32_t)cell.x + 1 < grid->columns) &
+           ((uint32_t)cell.y + 1 < grid->rows);
 }
 
 /* The nearest cell, for a point outside. */
@@ -97,9 +119,13 @@ static inline qd_cell_range qd_cells_clip(const qd_cells *cells, qd_cell_range r
 void qd_cells_enter(qd_cells *cells, uint32_t slot, qd_cell home, qd_vec2 half);
 void qd_cells_leave(qd_cells *cells, uint32_t slot, qd_cell home);
 
-/* Puts the small bodies of `near` and the guests of `own` in `found`, and returns how many. The
- * body that asks may be among them, and a large one may be there more than once. */
-uint32_t qd_cells_find(qd_cells *cells, uint32_t slot, qd_cell_range near, qd_cell_range own);
+/* How many bodies it lists. */
+uint32_t qd_cells_load(const qd_cells *cells, qd_cell cell);
+
+/* These add to `found`, which holds `count`, and return the new count. The body that asks may be
+ * among the residents, and a guest may be added more than once. */
+uint32_t qd_cells_find_residents(qd_cells *cells, qd_cell_range range, uint32_t count);
+uint32_t qd_cells_find_guests(qd_cells *cells, uint32_t slot, qd_cell_range range, uint32_t count);
 
 /* The cells in which a body looks for small bodies, and for all else. */
 static inline void qd_cells_ranges(const qd_cells *cells, uint32_t slot, qd_cell home, qd_vec2 half,

@@ -1,8 +1,9 @@
 /* Taking the events in order: collisions, bounces, and passes through a periodic edge. */
-#include "physics/exact_inside.h"
+#include "physics/exact_forecast.h"
 
 enum {
     EVENTS_BETWEEN_POLLS = 256,
+    BODIES_IN_CACHE = 2000,
     FLIGHTS_BETWEEN_INSPECTIONS = 1 << 12,
     MOST_FLIGHTS_IN_STEP = 1 << 20
 };
@@ -136,7 +137,10 @@ static qd_status inspect(qd_exact *exact, uint32_t slot, qd_error *error) {
     qd_plan *plan = &exact->plans[slot];
     const bool is_wedged = plan->headway < WEDGED_HEADWAY * FLIGHTS_BETWEEN_INSPECTIONS;
     plan->headway = 0;
-    plan->inspections_in_step = plan->last_step == exact->steps ? plan->inspections_in_step + 1 : 1;
+    if (plan->last_step != exact->steps) {
+        plan->inspections_in_step = 0;
+    }
+    plan->inspections_in_step++;
     plan->last_step = exact->steps;
     if (is_wedged) {
         const qd_vec2 place = exact->flyers[slot].flight.position;
@@ -156,13 +160,13 @@ static qd_status inspect(qd_exact *exact, uint32_t slot, qd_error *error) {
 
 static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
     const qd_plan *plan = &exact->plans[slot];
-    const uint32_t partner = plan->partner;
+    const uint32_t partner = plan->first.partner;
     if (plan->is_exit_sooner) {
         qd_exact_cross(exact, slot);
         return QD_OK;
     }
     if (qd_exact_plan_is_void(exact, plan)) {
-        qd_exact_forecast(exact, slot);
+        qd_exact_reconsider(exact, slot);
         return QD_OK;
     }
     if (partner < QD_FIRST_FIXTURE) {
@@ -182,16 +186,36 @@ static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
     return inspect(exact, slot, error);
 }
 
+/* Events come at random places, so a large world's would each wait for memory several times. */
+static QD_ALWAYS_INLINE void fetch_ahead(const qd_exact *exact) {
+    const uint32_t later = qd_event_queue_peek(&exact->queue, QD_QUEUE_LOOKAHEAD - 1);
+    __builtin_prefetch(&exact->plans[later]);
+    __builtin_prefetch(&exact->flyers[later]);
+    __builtin_prefetch(&exact->queue.times.items[later]);
+
+    const qd_plan *plan = &exact->plans[qd_event_queue_peek(&exact->queue, QD_QUEUE_LOOKAHEAD / 2)];
+    const uint32_t partner = qd_min_u32(plan->first.partner, exact->count - 1);
+    __builtin_prefetch(&exact->plans[partner]);
+    __builtin_prefetch(&exact->flyers[partner]);
+    __builtin_prefetch(&exact->queue.times.items[partner]);
+    const int32_t last_row = (int32_t)exact->cells.grid.rows - 1;
+    for (int32_t y = plan->cell.y - 1; y <= plan->cell.y + 1; y++) {
+        const qd_cell cell = {plan->cell.x, qd_min_i32(qd_max_i32(y, 0), last_row)};
+        __builtin_prefetch(qd_cells_places(&exact->cells, cell));
+    }
+}
+
 qd_status qd_exact_run(qd_exact *exact, qd_interrupt interrupt, qd_error *error) {
-    for (uint32_t taken = 1;; taken++) {
-        const qd_event event = qd_event_queue_first(&exact->queue);
-        if (qd_event_time(event) > exact->step_end) {
-            return QD_OK;
+    qd_event event;
+    for (uint32_t taken = 1; qd_event_queue_take(&exact->queue, exact->step_end, &event); taken++) {
+        if (exact->count > BODIES_IN_CACHE) {
+            fetch_ahead(exact);
         }
-        exact->now = qd_event_time(event);
-        QD_TRY(take_event(exact, (uint32_t)event.slot, error));
+        exact->now = event.time;
+        QD_TRY(take_event(exact, event.slot, error));
         if (taken % EVENTS_BETWEEN_POLLS == 0 && qd_interrupt_requested(&interrupt)) {
             return qd_error_from(error, QD_INTERRUPTED);
         }
     }
+    return QD_OK;
 }

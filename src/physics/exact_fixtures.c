@@ -160,7 +160,7 @@ bool qd_fixtures_list(qd_fixtures *fixtures, qd_memory *memory, const qd_cells *
         return true;
     }
     qd_u32_array *first = &fixtures->first;
-    if (!QD_ARRAY_RESIZE(memory, first, (size_t)cells->residents.count + 1)) {
+    if (!QD_ARRAY_RESIZE(memory, first, qd_grid_cell_count(&cells->grid) + 1)) {
         return false;
     }
     memset(first->items, 0, first->count * sizeof *first->items);

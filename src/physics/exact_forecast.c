@@ -1,35 +1,6 @@
-/* Finding a body's next event. A body keeps only its first collision. If the partner is turned
- * aside before then, nothing is searched for: the body finds out when the time comes. */
-#include "physics/exact_inside.h"
+#include "physics/exact_forecast.h"
 
-/* Collisions at the same time go in this order. */
-static uint64_t rank_of(const qd_exact *exact, uint32_t slot, uint32_t partner) {
-    const uint32_t id = exact->plans[slot].id;
-    const uint32_t other = partner < QD_FIRST_FIXTURE ? exact->plans[partner].id : partner;
-    return qd_pack(qd_min_u32(id, other), qd_max_u32(id, other));
-}
-
-static uint64_t rank_in_queue(const void *user, uint32_t slot) {
-    const qd_exact *exact = user;
-    const qd_plan *plan = &exact->plans[slot];
-    return plan->is_exit_sooner ? 0 : rank_of(exact, slot, plan->partner);
-}
-
-typedef struct forecast {
-    double time;
-    uint32_t partner;
-} forecast;
-
-static QD_ALWAYS_INLINE void consider(const qd_exact *exact, uint32_t slot, forecast rival,
-                                      forecast *first) {
-    if (__builtin_expect((rival.time == first->time) & (rival.time < INFINITY), 0) &&
-        rank_of(exact, slot, rival.partner) < rank_of(exact, slot, first->partner)) {
-        first->partner = rival.partner;
-    }
-    const uint32_t is_sooner = 0 - (uint32_t)(rival.time < first->time);
-    first->partner ^= (first->partner ^ rival.partner) & is_sooner;
-    first->time = qd_min(rival.time, first->time);
-}
+static const qd_forecast NOTHING_AHEAD = {INFINITY, QD_NO_PARTNER, 0};
 
 /* Both fall alike, so from when the later of the two flights began, `a` runs straight. */
 static QD_ALWAYS_INLINE qd_flight relative_flight(const qd_flight *a, const qd_flight *b,
@@ -67,32 +38,45 @@ qd_meeting qd_exact_meet_fixture(const qd_exact *exact, uint32_t slot, const qd_
     return meeting;
 }
 
-static QD_ALWAYS_INLINE forecast first_of_found(const qd_exact *exact, uint32_t slot,
-                                                uint32_t count, forecast first, bool has_boxes) {
+/* A body never closes on itself, so it needs no exception. */
+static qd_forecast first_of_found(const qd_exact *exact, uint32_t slot, uint32_t count) {
+#if QD_X86
+    if (exact->has_avx2 && !exact->has_boxes) {
+        const qd_forecast first = qd_forecast_found_avx2(exact, slot, count);
+        if (first.count != QD_UNDECIDED) {
+            return first;
+        }
+    }
+#endif
     const qd_flyer *a = &exact->flyers[slot];
     const qd_space *space = &exact->space;
+    qd_forecast first = NOTHING_AHEAD;
     for (uint32_t i = 0; i < count; i++) {
-        const qd_neighbour other = exact->cells.found.items[i];
-        const qd_flyer *b = &exact->flyers[other.slot];
-        const qd_vec2 shift = {other.laps_x * space->size.x, other.laps_y * space->size.y};
+        const uint32_t other = exact->cells.found.items[i];
+        const qd_laps laps = exact->cells.found_laps.items[i];
+        const qd_flyer *b = &exact->flyers[other];
+        const qd_vec2 shift = {laps.x * space->size.x, laps.y * space->size.y};
         double time;
-        if (has_boxes && !(a->is_circle && b->is_circle)) {
-            time = qd_exact_meet_body(exact, slot, other.slot, shift).time;
-        } else {
+        if (a->is_circle && b->is_circle) {
             const qd_flight seen = relative_flight(&a->flight, &b->flight, shift, space->gravity);
             time =
                 seen.time + qd_time_to_circle(seen.position, seen.velocity, a->half.x + b->half.x);
+        } else {
+            time = qd_exact_meet_body(exact, slot, other, shift).time;
         }
-        /* A body never closes on itself, so it needs no exception. */
-        consider(exact, slot, (forecast){time, other.slot}, &first);
+        first = qd_forecast_join(exact, slot, first, qd_forecast_of(time, other));
     }
     return first;
 }
 
-static forecast first_of_fixtures(qd_exact *exact, uint32_t slot, qd_cell_range own,
-                                  forecast first) {
+static qd_forecast first_of_residents(qd_exact *exact, uint32_t slot, qd_cell_range range) {
+    return first_of_found(exact, slot, qd_cells_find_residents(&exact->cells, range, 0));
+}
+
+static qd_forecast first_of_fixtures(qd_exact *exact, uint32_t slot, qd_cell_range own) {
     qd_fixtures *fixtures = &exact->fixtures;
     const uint64_t search = ++fixtures->searches;
+    qd_forecast first = NOTHING_AHEAD;
     own = qd_cells_clip(&exact->cells, own, (qd_cell){0, 0});
     for (int32_t y = own.min.y; y <= own.max.y; y++) {
         const uint32_t *row =
@@ -103,96 +87,159 @@ static forecast first_of_fixtures(qd_exact *exact, uint32_t slot, qd_cell_range 
             if (fixture->last_search != search) {
                 fixture->last_search = search;
                 const double time = qd_exact_meet_fixture(exact, slot, fixture).time;
-                consider(exact, slot, (forecast){time, QD_FIRST_FIXTURE + index}, &first);
+                first = qd_forecast_join(exact, slot, first,
+                                         qd_forecast_of(time, QD_FIRST_FIXTURE + index));
             }
         }
     }
     return first;
 }
 
-/* When a point first leaves the span from `low` to `high`; `side` is raised by one for `high`. */
-static QD_ALWAYS_INLINE forecast leaving_span(double position, double velocity, double gravity,
-                                              double low, double high, qd_side side) {
-    if (gravity == 0) {
-        const bool is_rising = velocity > 0;
-        const double gaps[] = {position - low, high - position};
-        return (forecast){qd_min(qd_max(gaps[is_rising], DBL_MIN) / fabs(velocity), INFINITY),
-                          side + is_rising};
-    }
-    const double to_low = qd_time_to_plane(position - low, velocity, gravity);
-    const double to_high = qd_time_to_plane(high - position, -velocity, -gravity);
-    return (forecast){qd_min(to_low, to_high), side + (to_high < to_low)};
+typedef struct way_out {
+    double time;
+    qd_side side;
+} way_out;
+
+static QD_ALWAYS_INLINE way_out sooner_way(const double times[2], const bool is_high[2]) {
+    const uint32_t axis = times[1] < times[0];
+    const uint32_t highs = (uint32_t)is_high[0] | (uint32_t)is_high[1] << 1;
+    return (way_out){qd_min(times[1], times[0]), (qd_side)(2 * axis + (highs >> axis & 1))};
 }
 
-/* The partner is a qd_side. */
-static QD_ALWAYS_INLINE forecast leaving_box(const qd_flight *flight, qd_vec2 gravity, qd_box box) {
-    const forecast across = leaving_span(flight->position.x, flight->velocity.x, gravity.x,
-                                         box.min.x, box.max.x, QD_SIDE_LEFT);
-    const forecast down = leaving_span(flight->position.y, flight->velocity.y, gravity.y, box.min.y,
-                                       box.max.y, QD_SIDE_TOP);
-    const uint32_t sides[] = {across.partner, down.partner};
-    return (forecast){flight->time + qd_min(across.time, down.time),
-                      sides[down.time < across.time]};
+/* When a flight first takes a centre out of a box. */
+static way_out way_out_of(qd_box box, const qd_flight *flight, qd_vec2 gravity) {
+    const qd_vec2 over = qd_sub(flight->position, box.min);
+    const qd_vec2 under = qd_sub(box.max, flight->position);
+    const qd_vec2 velocity = flight->velocity;
+    const double left = qd_time_to_plane(over.x, velocity.x, gravity.x);
+    const double right = qd_time_to_plane(under.x, -velocity.x, -gravity.x);
+    const double top = qd_time_to_plane(over.y, velocity.y, gravity.y);
+    const double bottom = qd_time_to_plane(under.y, -velocity.y, -gravity.y);
+    const double times[] = {flight->time + qd_min(left, right), flight->time + qd_min(top, bottom)};
+    return sooner_way(times, (const bool[]){right < left, bottom < top});
+}
+
+static qd_forecast first_edge(const qd_exact *exact, uint32_t slot) {
+    const qd_flyer *flyer = &exact->flyers[slot];
+    const way_out edge =
+        way_out_of(qd_exact_room(&exact->space, flyer->half), &flyer->flight, exact->space.gravity);
+    return qd_forecast_of(edge.time, QD_FIRST_EDGE + edge.side);
 }
 
 /* Far beyond any world, yet small enough to square. */
 static const double FAR = 1e100;
 
 /* The outer cells have no outer side: the world's edge is a collision. */
-static qd_box cell_with_slack(const qd_exact_grid *grid, qd_cell cell) {
+static way_out way_out_of_any_cell(const qd_exact *exact, uint32_t slot, qd_cell cell) {
+    const qd_exact_grid *grid = &exact->cells.grid;
     const qd_vec2 size = grid->cell_size;
-    return (qd_box){
+    const qd_box box = {
         {cell.x > 0 ? (cell.x - QD_CELL_SLACK) * size.x : -FAR,
          cell.y > 0 ? (cell.y - QD_CELL_SLACK) * size.y : -FAR},
         {cell.x + 1 < (int32_t)grid->columns ? (cell.x + (1 + QD_CELL_SLACK)) * size.x : FAR,
          cell.y + 1 < (int32_t)grid->rows ? (cell.y + (1 + QD_CELL_SLACK)) * size.y : FAR}};
+    const qd_flight now = qd_exact_flight_now(exact, slot);
+    return way_out_of(box, &now, exact->space.gravity);
 }
 
-/* Adds what is in these cells to `first`, and queues that or the way out of the cell. */
-static void plan_among(qd_exact *exact, uint32_t slot, qd_cell_range near, qd_cell_range own,
-                       forecast first) {
-    qd_plan *plan = &exact->plans[slot];
-    const qd_flight now = qd_exact_flight_now(exact, slot);
-    const forecast exit =
-        leaving_box(&now, exact->space.gravity, cell_with_slack(&exact->cells.grid, plan->cell));
-    const uint32_t count = qd_cells_find(&exact->cells, slot, near, own);
-    first = exact->has_boxes ? first_of_found(exact, slot, count, first, true)
-                             : first_of_found(exact, slot, count, first, false);
-    if (exact->fixtures.all.count > 0) {
-        first = first_of_fixtures(exact, slot, own, first);
+/* The usual case takes no branch on the direction. */
+static QD_ALWAYS_INLINE way_out way_out_of_cell(const qd_exact *exact, uint32_t slot,
+                                                qd_cell cell) {
+    static const double sides[] = {-QD_CELL_SLACK, 1 + QD_CELL_SLACK};
+    if (exact->is_falling || !qd_grid_is_inner(&exact->cells.grid, cell)) {
+        return way_out_of_any_cell(exact, slot, cell);
     }
-    plan->time = first.time;
-    plan->partner = first.partner;
+    const qd_flight *flight = &exact->flyers[slot].flight;
+    const qd_vec2 size = exact->cells.grid.cell_size;
+    const bool is_high[] = {flight->velocity.x > 0, flight->velocity.y > 0};
+    const qd_vec2 gap = qd_sub(
+        (qd_vec2){(cell.x + sides[is_high[0]]) * size.x, (cell.y + sides[is_high[1]]) * size.y},
+        flight->position);
+    const double times[] = {flight->time + (fabs(gap.x) + DBL_MIN) / fabs(flight->velocity.x),
+                            flight->time + (fabs(gap.y) + DBL_MIN) / fabs(flight->velocity.y)};
+    return sooner_way(times, is_high);
+}
+
+/* Queues the collision, or the way out of the cell if that is sooner. */
+static QD_ALWAYS_INLINE void set_plan(qd_exact *exact, uint32_t slot, qd_forecast first) {
+    qd_plan *plan = &exact->plans[slot];
+    const way_out exit = way_out_of_cell(exact, slot, plan->cell);
+    plan->first = first;
     plan->partner_flights =
         exact->flyers[first.partner < QD_FIRST_FIXTURE ? first.partner : slot].flights;
-    plan->exit = (qd_side)exit.partner;
+    plan->exit = exit.side;
     plan->is_exit_sooner = exit.time < first.time;
-    qd_event_queue_set(&exact->queue, slot, qd_max(qd_min(exit.time, first.time), exact->now),
-                       rank_in_queue, exact);
+    qd_event_queue_set(&exact->queue, slot, qd_max(qd_min(exit.time, first.time), exact->now));
+}
+
+/* Adds all but the small bodies: what is listed in `own`, and the world's edge if it is near. */
+static QD_ALWAYS_INLINE qd_forecast with_the_rest(qd_exact *exact, uint32_t slot, qd_cell_range own,
+                                                  bool is_near_edge, qd_forecast first) {
+    if (exact->cells.guest_list.count > 0) {
+        const uint32_t count = qd_cells_find_guests(&exact->cells, slot, own, 0);
+        if (count > 0) {
+            first = qd_forecast_join(exact, slot, first, first_of_found(exact, slot, count));
+        }
+    }
+    if (exact->fixtures.all.count > 0) {
+        first = qd_forecast_join(exact, slot, first, first_of_fixtures(exact, slot, own));
+    }
+    return is_near_edge ? qd_forecast_join(exact, slot, first, first_edge(exact, slot)) : first;
 }
 
 void qd_exact_forecast(qd_exact *exact, uint32_t slot) {
-    const qd_flyer *flyer = &exact->flyers[slot];
-    forecast edge = leaving_box(&flyer->flight, exact->space.gravity,
-                                qd_exact_room(&exact->space, flyer->half));
-    edge.partner += QD_FIRST_EDGE;
+    const qd_cell home = exact->plans[slot].cell;
+    const bool is_plain =
+        qd_grid_is_inner(&exact->cells.grid, home) && !qd_cells_is_large(&exact->cells, slot);
     qd_cell_range near;
     qd_cell_range own;
-    qd_cells_ranges(&exact->cells, slot, exact->plans[slot].cell, flyer->half, &near, &own);
-    plan_among(exact, slot, near, own, edge);
+    qd_cells_ranges(&exact->cells, slot, home, exact->flyers[slot].half, &near, &own);
+    qd_forecast first = {.count = QD_UNDECIDED};
+#if QD_X86
+    if (is_plain && exact->has_avx2 && !exact->has_boxes) {
+        first = qd_forecast_around_avx2(exact, slot, home);
+    }
+#endif
+    if (first.count == QD_UNDECIDED) {
+        first = first_of_residents(exact, slot, near);
+    }
+    set_plan(exact, slot, with_the_rest(exact, slot, own, !is_plain, first));
+}
+
+/* A neighbour whose flight changed has made its own forecast with this body in it. So if the void
+ * collision was the only one, there is nothing to look for. */
+void qd_exact_reconsider(qd_exact *exact, uint32_t slot) {
+    if (exact->plans[slot].first.count > 1) {
+        qd_exact_forecast(exact, slot);
+    } else {
+        set_plan(exact, slot, NOTHING_AHEAD);
+    }
 }
 
 void qd_exact_cross(qd_exact *exact, uint32_t slot) {
     static const qd_cell steps[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    qd_plan *plan = &exact->plans[slot];
+    const qd_plan *plan = &exact->plans[slot];
     const qd_cell step = steps[plan->exit];
     const qd_cell home = {plan->cell.x + step.x, plan->cell.y + step.y};
     qd_exact_move_home(exact, slot, home);
-    if (qd_cells_is_large(&exact->cells, slot) || qd_exact_plan_is_void(exact, plan)) {
+    const bool is_void = qd_exact_plan_is_void(exact, plan);
+    if (qd_cells_is_large(&exact->cells, slot) || (is_void && plan->first.count > 1)) {
         qd_exact_forecast(exact, slot);
         return;
     }
-    const qd_cell ahead = {home.x + step.x, home.y + step.y};
-    plan_among(exact, slot, qd_cells_around(ahead, (qd_cell){step.x == 0, step.y == 0}),
-               (qd_cell_range){home, home}, (forecast){plan->time, plan->partner});
+    const bool is_inner = qd_grid_is_inner(&exact->cells.grid, home);
+    qd_forecast first = {.count = QD_UNDECIDED};
+#if QD_X86
+    if (is_inner && exact->has_avx2 && !exact->has_boxes) {
+        first = qd_forecast_beside_avx2(exact, slot, home, plan->exit);
+    }
+#endif
+    if (first.count == QD_UNDECIDED) {
+        const qd_cell ahead = {home.x + step.x, home.y + step.y};
+        first = first_of_residents(exact, slot,
+                                   qd_cells_around(ahead, (qd_cell){step.x == 0, step.y == 0}));
+    }
+    first = qd_forecast_join(exact, slot, first, is_void ? NOTHING_AHEAD : plan->first);
+    set_plan(exact, slot,
+             with_the_rest(exact, slot, (qd_cell_range){home, home}, !is_inner, first));
 }

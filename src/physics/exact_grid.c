@@ -2,7 +2,7 @@
 #include "physics/exact_cells.h"
 
 /* Larger cells are crossed less often, and smaller ones hold fewer bodies to test. */
-static const double BEST_BODIES_PER_CELL = 1;
+static const double BEST_BODIES_PER_CELL = 0.7;
 static const double MOST_CELLS_PER_BODY = 16;
 static const double SPARE_CELLS = 1024;
 static const double MOST_CELLS = 1 << 26;
@@ -23,18 +23,14 @@ static bool fits(const qd_exact_grid *grid, qd_vec2 half) {
     return half.x <= most.x && half.y <= most.y;
 }
 
-static bool fill(qd_memory *memory, qd_u32_array *array, size_t count, uint8_t byte) {
+static bool fill(qd_memory *memory, qd_u32_array *array, size_t count, uint32_t value) {
     if (!QD_ARRAY_RESIZE(memory, array, count)) {
         return false;
     }
-    if (count > 0) {
-        memset(array->items, byte, count * sizeof *array->items);
+    for (size_t i = 0; i < count; i++) {
+        array->items[i] = value;
     }
     return true;
-}
-
-static size_t cell_count(const qd_exact_grid *grid) {
-    return (size_t)grid->columns * grid->rows;
 }
 
 static qd_body_ref free_body(const qd_bodies *bodies, uint32_t slot) {
@@ -46,13 +42,13 @@ static qd_vec2 half_of(const qd_bodies *bodies, uint32_t slot) {
     return body.slice->half[body.row];
 }
 
-/* How many others share a body's cell, on average. The residents must start as zeros. */
+/* How many others share a body's cell, on average. The places must start as zeros. */
 static double crowding(qd_cells *cells, const qd_bodies *bodies) {
     uint64_t pairs = 0;
     for (uint32_t slot = 0; slot < cells->next.count; slot++) {
         const qd_body_ref body = free_body(bodies, slot);
         const qd_cell home = qd_grid_cell_at(&cells->grid, body.slice->position[body.row]);
-        pairs += cells->residents.items[qd_cells_index(cells, home)]++;
+        pairs += cells->places.items[qd_cells_index(cells, home)]++;
     }
     return 2 * (double)pairs / qd_max(cells->next.count, 1);
 }
@@ -85,7 +81,7 @@ static bool choose_grid(qd_cells *cells, qd_memory *memory, const qd_bodies *bod
     const double population = qd_max(cells->next.count + fixture_count / FIXTURES_PER_BODY, 1);
     const double most_cells = qd_min(MOST_CELLS_PER_BODY * population + SPARE_CELLS, MOST_CELLS);
     cells->grid = grid_with_side(size, sqrt(area / qd_min(population, most_cells)), most_cells);
-    if (!fill(memory, &cells->residents, cell_count(&cells->grid), 0)) {
+    if (!fill(memory, &cells->places, qd_grid_cell_count(&cells->grid), 0)) {
         return false;
     }
     const double density = qd_max(crowding(cells, bodies), 1) * population / area;
@@ -99,7 +95,7 @@ static bool choose_grid(qd_cells *cells, qd_memory *memory, const qd_bodies *bod
             cells->grid = grid;
         }
         const double cost_if_all_fit = cells->next.count * (EVENT_COST + 9 * density * side * side);
-        has_large = has_large && cell_count(&grid) > 1 && cost_if_all_fit < least_cost;
+        has_large = has_large && qd_grid_cell_count(&grid) > 1 && cost_if_all_fit < least_cost;
         side *= NEXT_SIDE;
     }
     return true;
@@ -124,7 +120,7 @@ static bool measure_small(qd_cells *cells, const qd_bodies *bodies) {
 /* Gives each large body its run of guests. Raises `widest` to the most that any reaches. */
 static bool reserve_guests(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
                            qd_cell *widest) {
-    if (!fill(memory, &cells->guest_list, cell_count(&cells->grid), UINT8_MAX) ||
+    if (!fill(memory, &cells->guest_list, qd_grid_cell_count(&cells->grid), QD_VACANT) ||
         !fill(memory, &cells->guest_base, (size_t)cells->next.count + 1, 0)) {
         return false;
     }
@@ -148,7 +144,8 @@ bool qd_cells_reset(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
     qd_cell widest = {1, 1};
     if (!QD_ARRAY_RESIZE(memory, &cells->next, bodies->count - bodies->static_count) ||
         !choose_grid(cells, memory, bodies, fixture_count) ||
-        !fill(memory, &cells->residents, cell_count(&cells->grid), UINT8_MAX) ||
+        !fill(memory, &cells->places,
+              QD_CELL_PLACES * qd_grid_cell_count(&cells->grid) + QD_CELLS_PADDING, QD_VACANT) ||
         (measure_small(cells, bodies) && !reserve_guests(cells, memory, bodies, &widest))) {
         return false;
     }
@@ -156,14 +153,17 @@ bool qd_cells_reset(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
     const size_t across = cells->is_periodic && 2 * (uint32_t)widest.x >= cells->grid.columns;
     const size_t down = cells->is_periodic && 2 * (uint32_t)widest.y >= cells->grid.rows;
     const size_t listed = (size_t)cells->next.count + cells->guests.count;
-    return QD_ARRAY_RESERVE(memory, &cells->found, (1 + 2 * across) * (1 + 2 * down) * listed + 1);
+    const size_t most = (1 + 2 * across) * (1 + 2 * down) * listed + QD_CELLS_PADDING;
+    return QD_ARRAY_RESERVE(memory, &cells->found, most) &&
+           QD_ARRAY_RESERVE(memory, &cells->found_laps, most);
 }
 
 void qd_cells_release(qd_cells *cells, qd_memory *memory) {
-    QD_ARRAY_FREE(memory, &cells->residents);
+    QD_ARRAY_FREE(memory, &cells->places);
     QD_ARRAY_FREE(memory, &cells->next);
     QD_ARRAY_FREE(memory, &cells->guest_list);
     QD_ARRAY_FREE(memory, &cells->guest_base);
     QD_ARRAY_FREE(memory, &cells->guests);
     QD_ARRAY_FREE(memory, &cells->found);
+    QD_ARRAY_FREE(memory, &cells->found_laps);
 }

@@ -34,15 +34,14 @@ static inline double qd_time_to_plane(double gap, double rate, double accelerati
     return discriminant > 0 ? 2 * gap / (sqrt(discriminant) - rate) : INFINITY;
 }
 
-/* When a straight path comes within `radius` of the origin. Written so that it needs no branch:
- * whether a neighbour is hit cannot be guessed. */
+/* When a straight path comes within `radius` of the origin. */
 static inline double qd_time_to_circle(qd_vec2 offset, qd_vec2 velocity, double radius) {
     const double closing = -qd_dot(offset, velocity);
     const double excess = qd_dot(offset, offset) - radius * radius;
     const double miss = qd_cross(offset, velocity);
     const double discriminant = qd_dot(velocity, velocity) * (radius * radius) - miss * miss;
-    const double time = qd_max(excess, 0) / (closing + sqrt(qd_max(discriminant, 0)));
-    return qd_min(closing, discriminant) > 0 ? time : INFINITY;
+    return qd_min(closing, discriminant) > 0 ? qd_max(excess, 0) / (closing + sqrt(discriminant))
+                                             : INFINITY;
 }
 
 /* The same for a parabola; the acceleration is not zero. */

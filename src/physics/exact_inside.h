@@ -25,20 +25,28 @@ typedef struct qd_flyer {
 #define QD_FIRST_FIXTURE 0x80000000U
 #define QD_FIRST_EDGE 0xfffffff0U /* plus a qd_side */
 
+#define QD_NO_PARTNER UINT32_MAX
+
+/* The first of the collisions that lie ahead of a body, if nothing else changes. */
+typedef struct qd_forecast {
+    double time; /* INFINITY if there are none */
+    uint32_t partner;
+    uint32_t count; /* at least as many as there are */
+} qd_forecast;
+
 /* The rest of a body, which only its own events read: one cache line. */
 typedef struct qd_plan {
-    /* Its first collision among its neighbours so far, if the partner keeps its flight. */
-    double time;
-    uint32_t partner, partner_flights;
+    qd_forecast first; /* among its neighbours so far */
+    uint32_t partner_flights;
+    uint32_t id;
     qd_cell cell;
     qd_side exit;        /* by which it leaves that cell */
     bool is_exit_sooner; /* than the collision */
-    uint32_t id;
-    double inverse_mass;
     /* To notice collisions without end. */
-    double headway;     /* in sizes, since the last inspection */
-    uint32_t last_step; /* of that inspection */
-    uint32_t inspections_in_step;
+    uint16_t inspections_in_step;
+    uint32_t last_step; /* of the latest inspection */
+    double headway;     /* in sizes, since then */
+    double inverse_mass;
 } qd_plan;
 
 _Static_assert(sizeof(qd_flyer) == QD_CACHE_LINE && sizeof(qd_plan) == QD_CACHE_LINE,
@@ -51,6 +59,7 @@ typedef QD_ARRAY(qd_body_flight) qd_body_flights;
 
 struct qd_exact {
     qd_memory *memory;
+    bool has_avx2;
     /* As of the latest finished step. By slot while `is_loaded`. */
     double clock;
     qd_body_flights settled;
@@ -61,7 +70,7 @@ struct qd_exact {
     qd_space space;
     double rounding; /* of a position in this world */
     uint32_t count, static_count;
-    bool has_boxes;
+    bool has_boxes, is_falling;
     QD_ARRAY(uint8_t) lines; /* holds the next two, aligned */
     qd_flyer *flyers;
     qd_plan *plans;
@@ -126,22 +135,6 @@ qd_status qd_exact_load(qd_exact *exact, const qd_bodies *bodies, qd_interrupt i
 /* Moves the bodies that overlap anything, or are outside the world, until none is. */
 qd_status qd_exact_separate(qd_exact *exact, const qd_bodies *bodies, qd_interrupt interrupt,
                             qd_error *error);
-
-/* exact_forecast.c */
-
-/* With `slot` as seen from the other, whose copy at `shift` is meant. Times are the clock's. */
-qd_meeting qd_exact_meet_body(const qd_exact *exact, uint32_t slot, uint32_t other, qd_vec2 shift);
-qd_meeting qd_exact_meet_fixture(const qd_exact *exact, uint32_t slot, const qd_fixture *fixture);
-
-/* Plans a body's next event afresh. */
-void qd_exact_forecast(qd_exact *exact, uint32_t slot);
-/* Takes a body into its next cell, and adds the neighbours that it gains to its plan. */
-void qd_exact_cross(qd_exact *exact, uint32_t slot);
-
-static inline bool qd_exact_plan_is_void(const qd_exact *exact, const qd_plan *plan) {
-    return plan->partner < QD_FIRST_FIXTURE &&
-           exact->flyers[plan->partner].flights != plan->partner_flights;
-}
 
 /* exact_events.c */
 

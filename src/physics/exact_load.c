@@ -1,7 +1,7 @@
 /* Noticing that the bodies were edited, and building the solver's state from them. */
 #include "base/random.h"
 #include "geom/polyline.h"
-#include "physics/exact_inside.h"
+#include "physics/exact_forecast.h"
 
 enum {
     FORECASTS_BETWEEN_POLLS = 256
@@ -158,6 +158,7 @@ qd_status qd_exact_load(qd_exact *exact, const qd_bodies *bodies, qd_interrupt i
     exact->is_loaded = false;
     QD_TRY(qd_exact_check(bodies, error));
     exact->space = bodies->space;
+    exact->is_falling = bodies->space.gravity.x != 0 || bodies->space.gravity.y != 0;
     exact->rounding = 8 * DBL_EPSILON * qd_max(bodies->space.size.x, bodies->space.size.y);
     exact->static_count = bodies->static_count;
     exact->count = bodies->count - bodies->static_count;
@@ -166,7 +167,7 @@ qd_status qd_exact_load(qd_exact *exact, const qd_bodies *bodies, qd_interrupt i
     if (!reserve_lines(exact) || !qd_fixtures_collect(&exact->fixtures, memory, bodies) ||
         !qd_cells_reset(&exact->cells, memory, bodies, exact->fixtures.all.count) ||
         !qd_fixtures_list(&exact->fixtures, memory, &exact->cells) ||
-        !qd_event_queue_reset(&exact->queue, memory, exact->count)) {
+        !qd_event_queue_reset(&exact->queue, memory, exact->count, exact->now)) {
         return QD_FAIL_MEMORY(error);
     }
     place_bodies(exact, bodies);
@@ -203,7 +204,7 @@ qd_status qd_exact_import(qd_exact *exact, const qd_exact_state *state, qd_error
     for (uint32_t i = 0; i < state->count; i++) {
         exact->settled.items[i] = state->flights[i];
     }
-    exact->clock = fabs(state->clock); /* the queue would put -0 last */
+    exact->clock = state->clock;
     exact->is_loaded = false;
     return QD_OK;
 }

@@ -1,72 +1,73 @@
-/* Each body's next event, in a tournament: a node holds the sooner of its two children. Changing
- * one time replays one path, whose addresses are known at the start and whose choices need no
- * branch, and no spread of times makes it slow. */
+/* Each body's next event, in order of time.
+ *
+ * Most events lie far ahead, so setting one only stores its time. Now and then the times are
+ * scanned, and those before a horizon are sorted into a batch. So the next events are known early:
+ * the processor can start on one before the last is done, and their bodies can be fetched ahead.
+ * The few that are set before the horizon go into a tournament tree, which also bounds the cost
+ * when times are spread badly. */
 #ifndef QD_PHYSICS_EXACT_QUEUE_H
 #define QD_PHYSICS_EXACT_QUEUE_H
 
 #include "base/array.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct qd_event {
-    uint64_t when; /* the bits of a time from 0, which order as the time does */
-    uint64_t slot;
+    double time;
+    uint32_t slot;
 } qd_event;
-
-/* The root is node 1, and slot s is node `leaves` + s. */
-typedef struct qd_event_queue {
-    QD_ARRAY(qd_event) nodes;
-    uint32_t leaves;
-} qd_event_queue;
 
 /* Orders events of equal time. */
 typedef uint64_t qd_event_rank_fn(const void *user, uint32_t slot);
 
-static inline qd_event qd_event_of(double time, uint32_t slot) {
-    qd_event event = {0, slot};
-    memcpy(&event.when, &time, sizeof time);
-    return event;
-}
+enum {
+    QD_QUEUE_LOOKAHEAD = 16
+};
 
-static inline double qd_event_time(qd_event event) {
-    double time;
-    memcpy(&time, &event.when, sizeof time);
-    return time;
-}
+/* All zero is empty. */
+typedef struct qd_event_queue {
+    qd_event_rank_fn *rank;
+    const void *user;
+    QD_ARRAY(double) times;  /* by slot; NaN while its event is in the tree */
+    QD_ARRAY(qd_event) tree; /* a node holds its sooner child; the root is 1, and the leaves last */
+    QD_ARRAY(qd_event) batch; /* an event is out of date unless `times` agrees */
+    uint32_t next;            /* in the batch */
+    double start, horizon;
+    uint32_t from_tree;        /* events given since the batch was made */
+    qd_u32_array due, buckets; /* for sorting */
+} qd_event_queue;
 
 /* Every slot starts with no event. False if memory ran out. */
-static inline bool qd_event_queue_reset(qd_event_queue *queue, qd_memory *memory, uint32_t slots) {
-    queue->leaves = slots > 0 ? slots : 1;
-    if (!QD_ARRAY_RESIZE(memory, &queue->nodes, 2 * (size_t)queue->leaves)) {
-        return false;
+bool qd_event_queue_reset(qd_event_queue *queue, qd_memory *memory, uint32_t slots, double now);
+void qd_event_queue_release(qd_event_queue *queue, qd_memory *memory);
+
+/* The rare cases of the two calls below. */
+void qd_event_queue_set_in_tree(qd_event_queue *queue, uint32_t slot, double time);
+bool qd_event_queue_take_slowly(qd_event_queue *queue, double limit, qd_event *event);
+
+/* `time` is not before the first event's. */
+static inline void qd_event_queue_set(qd_event_queue *queue, uint32_t slot, double time) {
+    if ((time <= queue->horizon) | isnan(queue->times.items[slot])) {
+        qd_event_queue_set_in_tree(queue, slot, time);
+    } else {
+        queue->times.items[slot] = time;
     }
-    for (uint32_t node = 0; node < queue->nodes.count; node++) {
-        queue->nodes.items[node] = qd_event_of(INFINITY, 0);
-    }
-    return true;
 }
 
-static inline qd_event qd_event_queue_first(const qd_event_queue *queue) {
-    return queue->nodes.items[1];
+/* Gives the first event if it is due by `limit`; its slot must then be set again. */
+static inline bool qd_event_queue_take(qd_event_queue *queue, double limit, qd_event *event) {
+    *event = queue->batch.items[queue->next];
+    if (event->time == queue->times.items[event->slot] && event->time < queue->tree.items[1].time &&
+        event->time <= limit) {
+        queue->next++;
+        return true;
+    }
+    return qd_event_queue_take_slowly(queue, limit, event);
 }
 
-static inline void qd_event_queue_set(qd_event_queue *queue, uint32_t slot, double time,
-                                      qd_event_rank_fn *rank, const void *user) {
-    qd_event *nodes = queue->nodes.items;
-    qd_event winner = qd_event_of(time, slot);
-    for (size_t node = (size_t)queue->leaves + slot; node > 1; node /= 2) {
-        nodes[node] = winner;
-        const qd_event rival = nodes[node ^ 1];
-        if (__builtin_expect(rival.when == winner.when, 0) && qd_event_time(rival) < INFINITY &&
-            rank(user, (uint32_t)rival.slot) < rank(user, (uint32_t)winner.slot)) {
-            winner = rival;
-        }
-        const uint64_t rival_wins = 0 - (uint64_t)(rival.when < winner.when);
-        winner.slot ^= (winner.slot ^ rival.slot) & rival_wins;
-        winner.when = rival.when < winner.when ? rival.when : winner.when;
-    }
-    nodes[1] = winner;
+/* Some slot; most likely that of the event `ahead` after the next, below QD_QUEUE_LOOKAHEAD. */
+static inline uint32_t qd_event_queue_peek(const qd_event_queue *queue, uint32_t ahead) {
+    return queue->batch.items[queue->next + ahead].slot;
 }
 
 #endif

@@ -100,11 +100,12 @@ static uint32_t find_touching(separator *work, uint32_t slot) {
     qd_cell_range own;
     qd_cells_ranges(&exact->cells, slot, exact->plans[slot].cell, exact->flyers[slot].half, &near,
                     &own);
-    const uint32_t found = qd_cells_find(&exact->cells, slot, near, own);
+    const uint32_t found = qd_cells_find_guests(&exact->cells, slot, own,
+                                                qd_cells_find_residents(&exact->cells, near, 0));
     work->tests += found + 1;
     uint32_t count = 0;
     for (uint32_t i = 0; i < found; i++) {
-        const uint32_t other = exact->cells.found.items[i].slot;
+        const uint32_t other = exact->cells.found.items[i];
         qd_contact contact;
         if (!work->marks[other].is_touching && overlaps_body(exact, slot, other, &contact)) {
             work->marks[other].is_touching = true;

@@ -22,7 +22,7 @@ qd_status qd_exact_system_check(qd_world *world, qd_error *error) {
 
 static qd_status start(qd_world *world, qd_error *error) {
     if (world->exact == NULL) {
-        world->exact = qd_exact_create(&world->memory);
+        world->exact = qd_exact_create(&world->memory, world->def.kernels);
     }
     return world->exact != NULL ? QD_OK : QD_FAIL_MEMORY(error);
 }
