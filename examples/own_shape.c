@@ -8,10 +8,11 @@
 static const double PI = 3.14159265358979323846;
 
 static qd_status capsule_prepare(double *values, uint32_t count, qd_error *error) {
-    if (count != 2 || !(values[0] >= 0) || !(values[1] > 0)) {
+    if (count != 2 || !(values[1] > 0)) {
         snprintf(error->message, sizeof error->message, "a capsule needs a length and a radius");
         return error->status = QD_ERROR_ARGUMENT;
     }
+    values[0] = fabs(values[0]); /* end for end, it is the same capsule */
     return QD_OK;
 }
 

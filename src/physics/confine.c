@@ -142,9 +142,8 @@ void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, q
     /* After a bounce, the kicks' work differs from what the fall paid for. In speed squared: */
     const double owed = 2 * qd_dot(space->gravity, covered) -
                         2 * qd_dot(half_kick, qd_add(mean_velocity, final_mean_velocity));
-    const double speed_squared = qd_dot(mover->velocity, mover->velocity);
-    if (owed != 0 && speed_squared > fabs(owed) * DBL_EPSILON) {
-        mover->velocity = qd_scale(mover->velocity, sqrt(qd_max(0, 1 + owed / speed_squared)));
+    if (owed != 0) {
+        qd_mover_add_energy(mover, owed);
     }
     qd_mover_keep_inside(mover, space, tally);
 }

@@ -50,8 +50,20 @@ bool qd_mover_reflect(qd_mover *mover, uint32_t other, const qd_contact *contact
     return true;
 }
 
-/* Pays from the speed along the shift first, then from the rest. A body with too little speed to
- * pay is left at rest. */
+void qd_mover_add_energy(qd_mover *mover, double gain) {
+    const double gyration_squared =
+        mover->inverse_inertia > 0 ? mover->inverse_mass / mover->inverse_inertia : 0;
+    const double held =
+        qd_dot(mover->velocity, mover->velocity) + gyration_squared * mover->spin * mover->spin;
+    if (held > gain * DBL_EPSILON) {
+        const double factor = held > -gain ? sqrt(1 + gain / held) : 0;
+        mover->velocity = qd_scale(mover->velocity, factor);
+        mover->spin *= factor;
+    }
+}
+
+/* Pays from the speed along the shift first, then from the rest and the spin. A body with too
+ * little to pay is left at rest. */
 void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity) {
     mover->piece.position = qd_add(mover->piece.position, shift);
     const double gain = 2 * qd_dot(gravity, shift); /* in speed squared */
@@ -66,8 +78,8 @@ void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity) {
     if (left >= 0) {
         mover->velocity = qd_add_scaled(across, direction, copysign(sqrt(left), along));
     } else {
-        const double spare = qd_dot(across, across);
-        mover->velocity = qd_scale(across, spare > -left ? sqrt(1 + left / spare) : 0);
+        mover->velocity = across;
+        qd_mover_add_energy(mover, left);
     }
 }
 

@@ -51,6 +51,9 @@ void qd_movers_exchange(qd_mover *a, qd_mover *b, qd_vec2 offset, const qd_conta
 /* Reflects a body off item `other`, which nothing can move. False if it was not approaching. */
 bool qd_mover_reflect(qd_mover *mover, uint32_t other, const qd_contact *contact, qd_tally *tally);
 
+/* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest. */
+void qd_mover_add_energy(qd_mover *mover, double gain);
+
 /* Moves a body by `shift`, and takes the height that this adds out of its speed. */
 void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity);
 
