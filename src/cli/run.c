@@ -1,11 +1,7 @@
 /* quadrille run */
 #include "cli/run.h"
 
-#if __has_include("cli/fault.h")
 #include "cli/fault.h"
-#else
-#include "broad/verify.h"
-#endif
 #include "cli/terminal.h"
 #include "io/dump.h"
 
@@ -56,7 +52,6 @@ static qd_status count_step(runner *run, double ms, uint64_t tests, uint64_t pai
 
 static qd_status verify(runner *run, qd_broad *broad, const qd_names *names, const char *when,
                         qd_error *error) {
-#ifdef QD_CLI_FAULT_H
     qd_verdict verdict;
     QD_TRY(qd_broad_verify(broad, &verdict, error));
     if (verdict.is_right) {
@@ -67,10 +62,6 @@ static qd_status verify(runner *run, qd_broad *broad, const qd_names *names, con
     qd_fault_file file = {0};
     snprintf(file.path, sizeof file.path, "%s", run->settings->fault ? run->settings->fault : "");
     return qd_cli_report_fault(broad, &verdict, names, when, &file, error);
-#else
-    (void)run, (void)broad, (void)names, (void)when;
-    return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "--verify is not built");
-#endif
 }
 
 static qd_status verify_world(void *user, qd_world *world, qd_error *error) {

@@ -9,7 +9,7 @@
 
 /* Reading every number as a double keeps -0, and takes whole numbers of any size. */
 #define PARSE_FLAGS (JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES)
-#define LARGEST_PARSED_WHOLE (8 * QD_MEGABYTE)
+#define LARGEST_PARSED_WHOLE (QD_MEGABYTE / 4)
 
 static uint32_t line_at(const qd_json_document *document, const char *text) {
     return qd_source_line(document->source, (size_t)(text - document->source->text));
