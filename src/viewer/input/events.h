@@ -1,0 +1,20 @@
+/* SDL's events, as the viewer's keys and mouse. */
+#ifndef QD_VIEWER_INPUT_EVENTS_H
+#define QD_VIEWER_INPUT_EVENTS_H
+
+#include "viewer/viewer.h"
+
+#include <SDL.h>
+
+/* All zero to begin with. */
+typedef struct qd_events {
+    SDL_KeyboardEvent key; /* the latest, whose text comes in an event of its own */
+} qd_events;
+
+/* `density` is how many pixels there are to a unit of the mouse's. */
+void qd_events_take(qd_events *events, const SDL_Event *event, double density, qd_viewer *viewer);
+
+/* For a qd_interrupt: whether a key or a click is waiting. */
+bool qd_events_are_waiting(void *user);
+
+#endif

@@ -1,0 +1,115 @@
+/* The middle of the window: the scene's note, the world once or twice, and the legend. */
+#include "base/number.h"
+#include "viewer/layout/layout.h"
+#include "viewer/picture/legend.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void put_note(qd_ui *ui, qd_rect *area, const char *note) {
+    const int padding = qd_ui_px(ui, QD_PADDING + 4);
+    const int gap = qd_ui_px(ui, 10);
+    const int width = area->w - 2 * padding;
+    const int height = qd_ui_wrapped_height(ui, QD_FONT_SMALL, width, note);
+    if (height > 0) {
+        qd_rect strip =
+            qd_rect_inset(qd_cut_top(area, qd_min_i32(height + gap, area->h / 3)), padding, 0);
+        qd_cut_top(&strip, gap);
+        qd_ui_paragraph(ui, strip, (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_CENTRE}, note);
+    }
+}
+
+/* The world matters more than its legend, which loses its last items where room is short. */
+static void put_legend(qd_viewer *viewer, qd_rect *area) {
+    qd_ui *ui = &viewer->ui;
+    const int padding = qd_ui_px(ui, QD_PADDING + 4);
+    const int width = area->w - 2 * padding;
+    qd_legend legend = qd_legend_of(viewer);
+    while (qd_legend_height(ui, width, legend.items, legend.count) > area->h / 5) {
+        legend.count--;
+    }
+    const int height = qd_legend_height(ui, width, legend.items, legend.count) + qd_ui_px(ui, 8);
+    qd_legend_put(ui, qd_rect_inset(qd_cut_bottom(area, height), padding, 0), legend.items,
+                  legend.count);
+}
+
+static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *side,
+                                 qd_line *words) {
+    if (frame->is_verifying && side->missed + side->extra > 0) {
+        *words = qd_line_of("%" PRIu64 " missed, %" PRIu64 " extra", side->missed, side->extra);
+        return (qd_legend_item){QD_ICON_WARNING, QD_VERMILION, words->text};
+    }
+    if (!frame->has_hash) {
+        return (qd_legend_item){QD_ICON_NONE, QD_INK, "in mid-step"};
+    }
+    const bool is_same = frame->sides[0].hash == frame->sides[1].hash;
+    *words = qd_line_of("%016" PRIx64 " %s", side->hash, is_same ? "same" : "differs");
+    return (qd_legend_item){is_same ? QD_ICON_CHECK : QD_ICON_WARNING,
+                            is_same ? QD_GREEN : QD_VERMILION, words->text};
+}
+
+/* One half's name and figures. */
+static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
+    qd_ui *ui = &viewer->ui;
+    const qd_side_report *side = &viewer->frame->sides[index];
+    const qd_action action = index == 0 ? QD_ACT_BROAD : QD_ACT_SECOND_BROAD;
+    const int line = ui->fonts[QD_FONT_SMALL].line;
+    const int gap = qd_ui_px(ui, QD_GAP);
+    qd_cut_top(area, gap);
+    qd_rect card =
+        qd_rect_inset(qd_cut_top(area, qd_ui_px(ui, QD_BUTTON_SIZE) + 2 * line + 2 * gap), gap, 0);
+    qd_ui_rounded(ui, card, QD_CORNER_RADIUS, QD_PANEL);
+    card = qd_rect_inset(card, gap, gap / 2);
+
+    qd_rect row = qd_cut_top(&card, qd_ui_px(ui, QD_BUTTON_SIZE));
+    qd_button_put_right(ui, &row, &(qd_button){action, 1, .icon = QD_ICON_RIGHT, .is_flat = true});
+    qd_button_put_right(ui, &row, &(qd_button){action, -1, .icon = QD_ICON_LEFT, .is_flat = true});
+    const bool has_room = qd_ui_width(ui, QD_FONT_BODY, side->broad) <= row.w;
+    qd_ui_text(
+        ui, row, (qd_pen){QD_FONT_BODY, QD_SKY, QD_ALIGN_LEFT},
+        qd_line_of("%.*s", (int)strcspn(side->broad, has_room ? "" : ":"), side->broad).text);
+    qd_ui_text(
+        ui, qd_cut_top(&card, line), (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT},
+        qd_line_of("%s · %s tests", qd_ms_text(side->ms).text, qd_number_grouped(side->tests).text)
+            .text);
+    qd_line words;
+    const qd_legend_item verdict = verdict_of(viewer->frame, side, &words);
+    qd_legend_put(ui, card, &verdict, 1);
+}
+
+/* Side by side, unless one above the other shows the world larger or leaves the headings room. */
+static void put_halves(qd_viewer *viewer, qd_rect area) {
+    enum {
+        HEADING_WIDTH = 225,
+        HEADING_HEIGHT = 78
+    };
+    const qd_ui *ui = &viewer->ui;
+    const qd_vec2 world = qd_box_size(viewer->frame->bounds);
+    const int heading = qd_ui_px(ui, HEADING_HEIGHT);
+    const double beside = qd_min(area.w / 2.0 * world.y, (area.h - heading) * world.x);
+    const double above = qd_min(area.w * world.y, (area.h / 2.0 - heading) * world.x);
+    const bool is_stacked = above > beside || area.w < 2 * qd_ui_px(ui, HEADING_WIDTH);
+    const qd_rect whole = area;
+    viewer->stages[0] =
+        is_stacked ? qd_cut_top(&area, whole.h / 2) : qd_cut_left(&area, whole.w / 2);
+    viewer->stages[1] =
+        is_stacked ? qd_cut_top(&area, whole.h / 2) : qd_cut_left(&area, whole.w / 2);
+    for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
+        put_side_heading(viewer, &viewer->stages[side], side);
+        viewer->stages[side] = qd_rect_inset(viewer->stages[side], qd_ui_px(ui, 2), 0);
+    }
+}
+
+void qd_layout_stage(qd_viewer *viewer, qd_rect area) {
+    viewer->stage_count = viewer->frame->side_count > 1 ? QD_MAX_SIDES : 1;
+    if (viewer->stage_count == 1) {
+        put_note(&viewer->ui, &area, viewer->frame->caption);
+    }
+    put_legend(viewer, &area);
+    area = qd_rect_inset(area, 0, qd_ui_px(&viewer->ui, 4));
+    if (viewer->stage_count == 1) {
+        viewer->stages[0] = area;
+    } else {
+        put_halves(viewer, area);
+    }
+}

@@ -1,0 +1,114 @@
+/* The status bar: what just happened or what to press, and the two rates. */
+#include "viewer/input/tools.h"
+#include "viewer/layout/layout.h"
+
+static const double MESSAGE_MS = 4000;
+static const double ERROR_MS = 20000;
+static const double PATIENCE_MS = 250; /* before saying that the physics is busy */
+
+enum {
+    TOAST_WIDTH = 620
+};
+
+static void put_rates(qd_viewer *viewer, qd_rect *row) {
+    static const char *const places[] = {
+        [QD_HOST_THREAD] = "", [QD_HOST_INLINE] = " inline", [QD_HOST_PROCESS] = " in a process"};
+    qd_ui *ui = &viewer->ui;
+    const double steps = viewer->frame->steps_per_second;
+    const bool is_busy =
+        viewer->behind_since_ms > 0 && viewer->now_ms - viewer->behind_since_ms > PATIENCE_MS;
+    qd_line rates = qd_line_of("%s%.0f frames/s · %.*f steps/s%s", is_busy ? "busy · " : "",
+                               viewer->frames_per_second, steps > 0 && steps < 10, steps,
+                               places[viewer->def->mode]);
+    if (viewer->failure != NULL) {
+        rates = qd_line_of("%.0f frames/s · physics stopped", viewer->frames_per_second);
+    } else if (viewer->def->steps_once_a_frame) {
+        rates = qd_line_of("one step a frame");
+    }
+    qd_ui_text(ui, qd_cut_right(row, qd_ui_width(ui, QD_FONT_SMALL, rates.text)),
+               (qd_pen){QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_LEFT}, rates.text);
+    qd_cut_right(row, qd_ui_px(ui, QD_PADDING));
+}
+
+/* Left out if it does not fit. `key` may be NULL. */
+static void put_hint(qd_ui *ui, qd_rect *row, const char *key, const char *text) {
+    const int gap = qd_ui_px(ui, QD_GAP);
+    const int width = qd_ui_width(ui, QD_FONT_SMALL, text);
+    if (width + (key != NULL ? qd_keycap_width(ui, key) + gap : 0) > row->w) {
+        return;
+    }
+    if (key != NULL) {
+        qd_keycap_put(ui, row, key);
+        qd_cut_left(row, gap);
+    }
+    qd_ui_text(ui, qd_cut_left(row, width), (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_LEFT},
+               text);
+    qd_cut_left(row, 3 * gap);
+}
+
+static void put_hints(qd_viewer *viewer, qd_rect row) {
+    qd_ui *ui = &viewer->ui;
+    const qd_control *hovered = qd_ui_control_at(ui, ui->mouse);
+    if (hovered != NULL && hovered->action != QD_ACT_NONE &&
+        hovered->action < QD_KEYED_ACTION_COUNT) {
+        put_hint(ui, &row, qd_keys_of(hovered->action).text, qd_bindings[hovered->action].help);
+    } else if (viewer->cursor.is_keyboard) {
+        const bool is_held = viewer->cursor.gesture != QD_GESTURE_NONE;
+        put_hint(ui, &row, qd_key_for(QD_ACT_CLICK, 0), is_held ? "finish or throw" : "click");
+        put_hint(ui, &row, qd_key_for(QD_ACT_HOLD, 0), is_held ? "let go" : "begin a drag");
+        put_hint(ui, &row, NULL, qd_tools[viewer->tool].hint);
+    } else {
+        if (viewer->tool == QD_TOOL_MOVE) {
+            put_hint(ui, &row, qd_key_for(QD_ACT_PAUSE, 0),
+                     viewer->frame->is_paused ? "run" : "pause");
+            put_hint(ui, &row, qd_key_for(QD_ACT_BROAD, 1), "broad phase");
+            put_hint(ui, &row, qd_key_for(QD_ACT_SCENE, 1), "next scene");
+        }
+        put_hint(ui, &row, NULL, qd_tools[viewer->tool].hint);
+    }
+}
+
+static void put_toast(qd_ui *ui, qd_rect stage, bool is_error, const char *text) {
+    const int padding = qd_ui_px(ui, QD_PADDING);
+    const int icon = is_error ? qd_ui_px(ui, 28) : 0;
+    const int frame = icon + 2 * padding;
+    const int width = qd_min_i32(qd_min_i32(stage.w, qd_ui_px(ui, TOAST_WIDTH)),
+                                 qd_ui_width(ui, QD_FONT_SMALL, text) + frame);
+    const qd_rect strip = qd_cut_bottom(
+        &stage, qd_ui_wrapped_height(ui, QD_FONT_SMALL, width - frame, text) + 2 * padding);
+    qd_rect card = qd_rect_centred(strip, width, strip.h);
+    qd_card_put(ui, card, is_error ? QD_VERMILION : QD_WALL_EDGE);
+    card = qd_rect_inset(card, padding, padding);
+    if (is_error) {
+        qd_rect sign = qd_cut_left(&card, icon);
+        sign.w = sign.h = ui->fonts[QD_FONT_SMALL].line;
+        qd_ui_icon(ui, sign, QD_ICON_WARNING, 16, QD_VERMILION);
+    }
+    qd_ui_paragraph(ui, card, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT}, text);
+}
+
+void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect stage) {
+    qd_ui *ui = &viewer->ui;
+    const qd_message *message = &viewer->message;
+    const int padding = qd_ui_px(ui, QD_PADDING);
+    qd_ui_fill(ui, bar, QD_WELL);
+    bar = qd_rect_inset(bar, padding, 0);
+    put_rates(viewer, &bar);
+
+    const bool is_fresh =
+        message->text[0] != '\0' &&
+        viewer->now_ms - message->at_ms < (message->is_error ? ERROR_MS : MESSAGE_MS);
+    const bool is_short =
+        !message->is_error && qd_ui_width(ui, QD_FONT_SMALL, message->text) <= bar.w;
+    if (is_fresh && is_short) {
+        qd_ui_text(ui, bar, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT}, message->text);
+    } else {
+        put_hints(viewer, bar);
+    }
+    stage = qd_rect_inset(stage, padding, padding);
+    if (viewer->failure != NULL) {
+        put_toast(ui, stage, true, viewer->failure);
+    } else if (is_fresh && !is_short) {
+        put_toast(ui, stage, message->is_error, message->text);
+    }
+}

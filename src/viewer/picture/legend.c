@@ -1,0 +1,172 @@
+#include "viewer/picture/legend.h"
+
+#define SHADING QD_LAYER_SHADING
+#define UNDER QD_LAYER_UNDER_BODIES
+#define OVER QD_LAYER_OVER_BODIES
+
+const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
+    [QD_MARK_CELL] = {{QD_ICON_FRAME, QD_VIOLET, "cell, lighter if fuller"},
+                      QD_PANEL_PARTITION,
+                      UNDER,
+                      QD_FIGURE_TILING,
+                      .shade_by_weight = 0.16F,
+                      .line = 0.62F,
+                      .width = 1},
+    [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, lighter if more"},
+                      QD_PANEL_HEAT,
+                      SHADING,
+                      .shade_by_weight = 0.7F},
+    [QD_MARK_CELL_AT_WORK] = {{QD_ICON_FRAME, QD_YELLOW, "at work"},
+                              QD_PANEL_WORK,
+                              OVER,
+                              .shade = 0.14F,
+                              .line = 1,
+                              .width = 2},
+    [QD_MARK_CELL_OF_BODY] = {{QD_ICON_STRIPES, QD_GREEN, "its cells"},
+                              QD_PANEL_SELECTION,
+                              UNDER,
+                              QD_FIGURE_STRIPED,
+                              .shade = 0.05F,
+                              .line = 0.8F,
+                              .width = 1},
+    [QD_MARK_CELL_VISITED] = {{QD_ICON_FRAME, QD_GREEN, "visited"},
+                              QD_PANEL_QUERY,
+                              UNDER,
+                              .shade = 0.045F,
+                              .line = 0.7F,
+                              .width = 1},
+    [QD_MARK_SELECTED] = {{QD_ICON_RING, QD_YELLOW, "selected"},
+                          QD_PANEL_SELECTION,
+                          OVER,
+                          QD_FIGURE_RING,
+                          .line = 1,
+                          .width = 2,
+                          .margin = 4},
+    [QD_MARK_TESTED] = {{QD_ICON_FRAME, QD_PINK, "tested, filled if it overlaps"},
+                        QD_PANEL_SELECTION,
+                        OVER,
+                        .shade_by_weight = 0.7F,
+                        .line = 0.9F,
+                        .width = 1,
+                        .margin = 1},
+    [QD_MARK_CULPRIT] = {{QD_ICON_STRIPES, QD_VERMILION, "to blame"},
+                         QD_PANEL_DIAGNOSIS,
+                         OVER,
+                         QD_FIGURE_STRIPED,
+                         .shade = 0.2F,
+                         .line = 1,
+                         .width = 2,
+                         .margin = 3},
+    [QD_MARK_QUERY_BOX] = {{QD_ICON_FIT, QD_INK, "query"},
+                           QD_PANEL_QUERY,
+                           OVER,
+                           QD_FIGURE_BRACKETS,
+                           .shade = 0.07F,
+                           .line = 1,
+                           .width = 2},
+    [QD_MARK_HIT] = {{QD_ICON_SQUARE, QD_YELLOW, "hit"},
+                     QD_PANEL_QUERY,
+                     OVER,
+                     .shade = 0.45F,
+                     .line = 1,
+                     .width = 1,
+                     .margin = 1},
+    [QD_MARK_MISSED_PAIR] = {{QD_ICON_RING, QD_VERMILION, "missed pair"},
+                             QD_PANEL_VERIFY,
+                             OVER,
+                             QD_FIGURE_RING,
+                             .shade = 0.3F,
+                             .line = 1,
+                             .width = 2,
+                             .margin = 3},
+    [QD_MARK_EXTRA_PAIR] = {{QD_ICON_FIT, QD_YELLOW, "extra pair"},
+                            QD_PANEL_VERIFY,
+                            OVER,
+                            QD_FIGURE_BRACKETS,
+                            .shade = 0.3F,
+                            .line = 1,
+                            .width = 2,
+                            .margin = 3},
+    [QD_MARK_TILES_OPEN] = {{QD_ICON_STRIPES, QD_GREEN, "open tile"},
+                            QD_PANEL_AGENTS,
+                            SHADING,
+                            QD_FIGURE_STRIPED,
+                            .shade = 0.25F},
+    [QD_MARK_TILES_CLOSED] = {{QD_ICON_SQUARE, 0xFF1E5A50U, "closed"},
+                              QD_PANEL_AGENTS,
+                              SHADING,
+                              .shade = 0.45F},
+    [QD_MARK_TILES_SEEN] = {{QD_ICON_SQUARE, 0xFFC9BE8AU, "seen"},
+                            QD_PANEL_SIGHT,
+                            SHADING,
+                            .shade = 0.26F},
+    [QD_MARK_TILES_DISPUTED] = {{QD_ICON_STRIPES, QD_VERMILION, "methods disagree"},
+                                QD_PANEL_SIGHT,
+                                OVER,
+                                QD_FIGURE_STRIPED,
+                                .shade = 0.25F},
+    [QD_MARK_GOAL] =
+        {{QD_ICON_CROSS, QD_AMBER, "goal"}, QD_PANEL_AGENTS, UNDER, QD_FIGURE_ICON, .line = 0.9F},
+    [QD_MARK_NODE] = {{QD_ICON_FRAME, QD_PINK, "node"},
+                      QD_PANEL_HIERARCHY,
+                      UNDER,
+                      .shade = 0.04F,
+                      .line = 0.7F,
+                      .width = 1},
+    [QD_MARK_NODE_VISITED] = {{QD_ICON_FIT, QD_YELLOW, "visited"},
+                              QD_PANEL_HIERARCHY,
+                              OVER,
+                              QD_FIGURE_BRACKETS,
+                              .shade = 0.03F,
+                              .line = 1,
+                              .width = 1},
+    [QD_MARK_POLYLINE] =
+        {{.colour = QD_WALL_EDGE}, .layer = UNDER, QD_FIGURE_WALL, .line = 1, .width = 1.2F},
+    [QD_MARK_POLYLINE_LIT] =
+        {{.colour = QD_AMBER}, .layer = OVER, QD_FIGURE_WALL, .line = 1, .width = 3},
+    [QD_MARK_PATH] = {{QD_ICON_PATH, QD_AMBER, "path"},
+                      QD_PANEL_AGENTS,
+                      UNDER,
+                      .line = 0.5F,
+                      .line_by_weight = 0.5F,
+                      .width = 1.2F},
+    [QD_MARK_RAY] = {{.colour = QD_INK}, .layer = OVER, QD_FIGURE_ARROW, .line = 1, .width = 1.5F},
+    [QD_MARK_LINK] = {{.colour = QD_YELLOW}, .layer = OVER, .line = 0.8F, .width = 1.2F},
+};
+
+const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS] = {
+    {QD_ICON_RING, QD_VERMILION, "waiting"},
+    {QD_ICON_DIAMOND, QD_YELLOW, "searching"},
+    {QD_ICON_TRIANGLE, QD_AMBER, "walking"},
+    {QD_ICON_SQUARE, QD_GREEN, "arrived"},
+};
+
+qd_colour qd_speed_colour(uint8_t speed) {
+    static const qd_colour stops[] = {0xFF2F5FA8U, 0xFF3585CCU, 0xFF55B4EAU, 0xFFA5E0F8U,
+                                      0xFFF2FBFFU};
+    const uint32_t place = speed * (uint32_t)(QD_COUNT_OF(stops) - 1);
+    return qd_colour_mix(stops[place / 256], stops[place / 256 + 1], place % 256);
+}
+
+qd_legend qd_legend_of(const qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    qd_legend legend = {.count = 0};
+    for (qd_meaning meaning = 0; meaning < QD_MEANING_COUNT; meaning++) {
+        const qd_mark_style *style = &qd_mark_styles[meaning];
+        if (style->key.label != NULL &&
+            (frame->panels[style->panel][0] != '\0' ||
+             (style->panel == QD_PANEL_AGENTS && frame->is_watching)) &&
+            (style->panel != QD_PANEL_AGENTS || frame->tile_size > 0)) {
+            legend.items[legend.count++] = style->key;
+        }
+    }
+    for (uint32_t i = 0; i < QD_AGENT_LOOKS && frame->agents > 0; i++) {
+        legend.items[legend.count++] = qd_agent_looks[i];
+    }
+    if (!frame->is_box_list) {
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DISC, qd_speed_colour(0), "slow"};
+        legend.items[legend.count++] =
+            (qd_legend_item){QD_ICON_DISC, qd_speed_colour(UINT8_MAX), "fast"};
+    }
+    return legend;
+}

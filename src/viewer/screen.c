@@ -1,0 +1,74 @@
+#include "viewer/screen.h"
+
+#include "base/error.h"
+#include "viewer/picture/picture.h"
+#include "viewer/saving.h"
+
+#include <stdlib.h>
+
+static qd_status prepare(qd_screen *screen, const qd_viewer *viewer, qd_error *error) {
+    const qd_rect window = viewer->window;
+    if (window.w != screen->raster.width || window.h != screen->raster.height) {
+        qd_colour *pixels =
+            realloc(screen->raster.pixels, (size_t)window.w * (size_t)window.h * sizeof *pixels);
+        if (pixels == NULL) {
+            return QD_FAIL_MEMORY(error);
+        }
+        screen->raster = (qd_raster){pixels, window.w, window.h, window};
+    }
+    for (qd_font font = 0; font < QD_FONT_COUNT; font++) {
+        const int size = viewer->ui.fonts[font].size;
+        if (screen->sizes[font] != size) {
+            qd_glyphs *glyphs = NULL;
+            QD_TRY(qd_glyphs_create(size, &glyphs, error));
+            qd_glyphs_destroy(screen->glyphs[font]);
+            screen->glyphs[font] = glyphs;
+            screen->sizes[font] = size;
+        }
+    }
+    return QD_OK;
+}
+
+static void draw(qd_screen *screen, const qd_ui *ui, const qd_drawing *drawing) {
+    const qd_raster *raster = &screen->raster;
+    const qd_box box = qd_rect_box(drawing->rect);
+    switch (drawing->kind) {
+    case QD_DRAW_FILL:
+        qd_fill_rounded(raster, drawing->rect, drawing->radius, drawing->colour);
+        break;
+    case QD_DRAW_LINE:
+        qd_stroke_line(raster, box.min, box.max, 1.6 * ui->scale, drawing->colour);
+        break;
+    case QD_DRAW_ICON:
+        qd_icon_draw(raster, drawing->icon, qd_box_centre(box), drawing->rect.w, drawing->colour);
+        break;
+    case QD_DRAW_TEXT:
+        qd_glyphs_write(screen->glyphs[drawing->font], raster, drawing->rect,
+                        ui->fonts[drawing->font].advance, drawing->text, drawing->colour);
+        break;
+    }
+}
+
+qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error) {
+    QD_TRY(prepare(screen, viewer, error));
+    qd_fill_rect(&screen->raster, viewer->window, QD_GROUND);
+    for (uint32_t side = 0; side < viewer->stage_count; side++) {
+        qd_picture_draw(viewer, &screen->raster, side);
+    }
+    for (uint32_t i = 0; i < viewer->ui.drawing_count; i++) {
+        draw(screen, &viewer->ui, &viewer->ui.drawings[i]);
+    }
+    if (viewer->wants_screenshot) {
+        viewer->wants_screenshot = false;
+        qd_save_screenshot(viewer, &screen->raster);
+    }
+    return QD_OK;
+}
+
+void qd_screen_free(qd_screen *screen) {
+    for (qd_font font = 0; font < QD_FONT_COUNT; font++) {
+        qd_glyphs_destroy(screen->glyphs[font]);
+    }
+    free(screen->raster.pixels);
+    *screen = (qd_screen){0};
+}

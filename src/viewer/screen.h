@@ -1,0 +1,19 @@
+/* The window's pixels, with or without a window. */
+#ifndef QD_VIEWER_SCREEN_H
+#define QD_VIEWER_SCREEN_H
+
+#include "viewer/draw/glyphs.h"
+#include "viewer/viewer.h"
+
+/* All zero is empty. */
+typedef struct qd_screen {
+    qd_raster raster;
+    qd_glyphs *glyphs[QD_FONT_COUNT];
+    int sizes[QD_FONT_COUNT];
+} qd_screen;
+
+/* Draws the viewer as it was last laid out, and takes the screenshot that it wants, if any. */
+qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error);
+void qd_screen_free(qd_screen *screen);
+
+#endif

@@ -1,0 +1,178 @@
+/* quadrille view */
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "viewer/input/events.h"
+#include "viewer/input/script.h"
+#include "viewer/layout/layout.h"
+#include "viewer/saving.h"
+#include "viewer/screen.h"
+#include "viewer/window.h"
+
+enum {
+    PICTURE_WIDTH = 1280,
+    PICTURE_HEIGHT = 800,
+    PICTURE_FRAMES = 60,
+    LONGEST_SIDE = 8192 /* in pixels */
+};
+
+static const double LEAST_SCALE = 0.5;
+static const double MOST_SCALE = 4;
+
+typedef struct view_settings {
+    qd_host_mode physics;
+    int64_t frames;
+    const char *screenshot, *script, *size;
+    double scale;
+    bool is_paused, announces;
+} view_settings;
+
+/* The settings, checked and made use of. */
+typedef struct showing {
+    const view_settings *settings;
+    int width, height;   /* in points; 0 if not given */
+    int64_t frames_left; /* after the script; negative for no end */
+    qd_script script;
+    qd_viewer *viewer;
+    qd_screen screen;
+} showing;
+
+static qd_status read_size(showing *show, qd_error *error) {
+    const view_settings *settings = show->settings;
+    if (settings->scale != 0 && (settings->scale < LEAST_SCALE || settings->scale > MOST_SCALE)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "--scale takes a number from %g to %g, not %g",
+                       LEAST_SCALE, MOST_SCALE, settings->scale);
+    }
+    if (settings->size == NULL) {
+        return QD_OK;
+    }
+    char *end = NULL;
+    const long width = strtol(settings->size, &end, 10);
+    const long height = *end != '\0' && strchr("xX,", *end) != NULL ? strtol(end + 1, &end, 10) : 0;
+    const long most = (long)(LONGEST_SIDE / qd_max(settings->scale, 1));
+    if (*end != '\0' || width < QD_LEAST_WIDTH || height < QD_LEAST_HEIGHT || width > most ||
+        height > most) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "--size takes WIDTHxHEIGHT, from %dx%d to %ldx%ld, not '%s'", QD_LEAST_WIDTH,
+                       QD_LEAST_HEIGHT, most, most, settings->size);
+    }
+    show->width = (int)width;
+    show->height = (int)height;
+    return QD_OK;
+}
+
+/* Plays the script's next word, or counts a frame. False when there are to be no more. */
+static bool goes_on(showing *show) {
+    if (show->viewer->wants_quit) {
+        return false;
+    }
+    return qd_script_play(&show->script, show->viewer) || show->frames_left < 0 ||
+           --show->frames_left > 0;
+}
+
+static qd_status take_picture(showing *show, qd_error *error) {
+    const double scale = show->settings->scale > 0 ? show->settings->scale : 1;
+    const int width = (int)(scale * (show->width > 0 ? show->width : PICTURE_WIDTH));
+    const int height = (int)(scale * (show->height > 0 ? show->height : PICTURE_HEIGHT));
+    const uint64_t total = (uint64_t)show->frames_left;
+    do {
+        qd_viewer_update(show->viewer, width, height, scale);
+        QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+        qd_progress_show("drawing", total - (uint64_t)show->frames_left, total);
+    } while (goes_on(show));
+    qd_progress_clear();
+    return qd_save_png(&show->screen.raster, show->settings->screenshot, error);
+}
+
+static qd_status keep_window(showing *show, qd_window *window, qd_error *error) {
+    qd_events events = {0};
+    do {
+        const qd_window_size size = qd_window_measure(window);
+        qd_viewer_update(show->viewer, size.width, size.height, size.scale);
+        QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+        QD_TRY(qd_window_present(window, &show->screen.raster, show->viewer->frame, error));
+        qd_window_keep_time(window);
+        show->viewer->frames_per_second = window->frames_per_second;
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            qd_events_take(&events, &event, size.density, show->viewer);
+        }
+    } while (goes_on(show));
+    return QD_OK;
+}
+
+static qd_status show_window(showing *show, qd_error *error) {
+    qd_window window;
+    qd_status status =
+        qd_window_open(&window, show->width, show->height, show->settings->scale, error);
+    if (status == QD_OK) {
+        status = keep_window(show, &window, error);
+    }
+    qd_window_close(&window);
+    return status;
+}
+
+static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
+    const view_settings *settings = given;
+    const bool is_picture = settings->screenshot != NULL;
+    showing show = {settings, .script = {.rest = settings->script},
+                    .frames_left =
+                        is_picture && settings->frames < 0 ? PICTURE_FRAMES : settings->frames};
+    QD_TRY(read_size(&show, error));
+    QD_TRY(qd_script_check(settings->script, error));
+    const qd_host_def def = {
+        .mode = is_picture ? QD_HOST_INLINE : settings->physics,
+        .input = cli->operand,
+        .options = cli->input,
+        .plugin = cli->plugin,
+        .threads = cli->threads > 0 ? (uint32_t)cli->threads : 0,
+        .kernels = cli->kernels,
+        .view = {.overlays = QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS},
+        .starts_paused = settings->is_paused,
+        .steps_once_a_frame = is_picture,
+        .has_input = {.requested = qd_events_are_waiting},
+    };
+    QD_TRY(qd_viewer_create(&def, &show.viewer, error));
+    show.viewer->announces = settings->announces;
+    const qd_status status = is_picture ? take_picture(&show, error) : show_window(&show, error);
+    qd_screen_free(&show.screen);
+    qd_viewer_destroy(show.viewer);
+    return status;
+}
+
+static const char *const physics_names[] = {
+    [QD_HOST_THREAD] = "thread", [QD_HOST_INLINE] = "inline", [QD_HOST_PROCESS] = "process", NULL};
+
+static const qd_option options[] = {
+    {"physics", "WHERE", "Where the world is stepped.", QD_OPTION_CHOICE,
+     offsetof(view_settings, physics), .choices = physics_names},
+    {"paused", NULL, "Start paused.", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
+    {"size", "WxH", "The size of the window or screenshot, in points.", QD_OPTION_TEXT,
+     .offset = offsetof(view_settings, size)},
+    {"scale", "S", "Pixels to a point, in place of what the desktop says.", QD_OPTION_POSITIVE,
+     .offset = offsetof(view_settings, scale)},
+    {"announce", NULL, "Print each message of the status bar, for a screen reader.", QD_OPTION_FLAG,
+     .offset = offsetof(view_settings, announces)},
+    {"script", "WORDS",
+     "Play these first, one a frame: keys as the help names them, move:X,Y, click:X,Y and "
+     "drag:X,Y,X,Y in world units, type:TEXT and wait:N.",
+     QD_OPTION_TEXT, .offset = offsetof(view_settings, script)},
+    {"frames", "N", "Stop after this many frames, not counting the script's; 60 for a screenshot.",
+     QD_OPTION_COUNT, offsetof(view_settings, frames), .least = 1, .most = INT32_MAX},
+    {"screenshot", "F.png", "Open no window: draw the frames, one step each, and save the last.",
+     QD_OPTION_TEXT, .offset = offsetof(view_settings, screenshot)},
+    {0},
+};
+
+const qd_command qd_command_view = {
+    .name = "view",
+    .operand = "INPUT",
+    .default_operand = "showcase",
+    .summary = "Watch and steer a scene, box list or map in a window.",
+    .description =
+        "Opens INPUT in a window; with none, the showcase scene. There, H lists every key,\n"
+        "and F2 prints what is shown as text.\n",
+    .options = options,
+    .shared = QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS,
+    .defaults = &(const view_settings){.frames = QD_NOT_GIVEN, .script = ""},
+    .settings_size = sizeof(view_settings),
+    .run = run,
+};

@@ -1,0 +1,134 @@
+#include "viewer/viewer.h"
+
+#include "base/error.h"
+#include "viewer/input/cursor.h"
+#include "viewer/input/tools.h"
+#include "viewer/layout/layout.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* How long the text form waits for a slow step, so as to show what was asked for before it. */
+static const double PRINT_PATIENCE_MS = 3000;
+
+qd_status qd_viewer_create(const qd_host_def *def, qd_viewer **viewer, qd_error *error) {
+    qd_viewer *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const qd_status status = qd_host_start(def, &made->host, error);
+    if (status != QD_OK) {
+        free(made);
+        return status;
+    }
+    made->def = def;
+    made->view = def->view;
+    made->text_size = 1;
+    *viewer = made;
+    return QD_OK;
+}
+
+void qd_viewer_destroy(qd_viewer *viewer) {
+    if (viewer != NULL) {
+        qd_host_stop(viewer->host);
+        free(viewer);
+    }
+}
+
+void qd_viewer_announce(const qd_viewer *viewer, const char *text) {
+    if (viewer->announces) {
+        puts(text);
+        fflush(stdout);
+    }
+}
+
+void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text) {
+    viewer->message = (qd_message){.is_error = is_error, .at_ms = viewer->now_ms};
+    snprintf(viewer->message.text, sizeof viewer->message.text, "%s", text);
+    if (is_error && !viewer->announces) {
+        fprintf(stderr, "%s\n", text);
+    }
+    qd_viewer_announce(viewer, text);
+}
+
+void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command) {
+    if (!qd_host_send(viewer->host, command) && viewer->failure == NULL) {
+        qd_viewer_say(viewer, false, "The physics is busy, and that was not done.");
+    }
+}
+
+void qd_viewer_send_text(qd_viewer *viewer, qd_verb verb, const char *text) {
+    qd_player_command command = {.verb = verb};
+    snprintf(command.text, sizeof command.text, "%s", text);
+    qd_viewer_send(viewer, &command);
+}
+
+/* The frame's own text form, then what only the window knows. */
+static void print_view(const qd_viewer *viewer) {
+    char description[QD_DESCRIPTION_SIZE];
+    qd_text text = qd_text_over(description, sizeof description);
+    const qd_view *view = &viewer->view;
+    qd_frame_describe(viewer->frame, &text);
+    qd_text_add(&text, "Window: zoom %.3g. Text at %.0f%%. Tool: %s.",
+                exp2(viewer->camera.doublings), 100 * viewer->text_size,
+                qd_tools[viewer->tool].name);
+    if (view->has_cursor) {
+        qd_text_add(&text, " Cursor at %.6g, %.6g.", view->cursor.x, view->cursor.y);
+    }
+    for (qd_action action = QD_ACT_NONE + 1;
+         action < QD_KEYED_ACTION_COUNT && viewer->dialog == QD_DIALOG_HELP; action++) {
+        qd_text_add(&text, "\nKey %s: %s.", qd_keys_of(action).text, qd_bindings[action].help);
+    }
+    if (viewer->failure != NULL) {
+        qd_text_add(&text, "\n%s", viewer->failure);
+    }
+    printf("%s\n\n", description);
+    fflush(stdout);
+}
+
+static void take_frame(qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame = qd_host_frame(viewer->host);
+    viewer->now_ms = qd_clock_ms();
+    if (viewer->failure == NULL && (viewer->failure = qd_host_failure(viewer->host)) != NULL) {
+        qd_viewer_say(viewer, true, viewer->failure);
+    }
+    if (!qd_host_is_behind(viewer->host) || viewer->failure != NULL) {
+        viewer->behind_since_ms = 0;
+        viewer->message = viewer->message.is_pending ? (qd_message){0} : viewer->message;
+    } else if (viewer->behind_since_ms == 0) {
+        viewer->behind_since_ms = viewer->now_ms;
+    }
+    if (frame->scene_serial != viewer->scene_serial) {
+        viewer->scene_serial = frame->scene_serial;
+        viewer->camera = (qd_camera){0};
+        viewer->cursor.gesture = QD_GESTURE_NONE;
+        viewer->view.query = QD_QUERY_NONE;
+        viewer->sidebar_scroll.first = 0;
+        viewer->has_acted = false;
+    }
+    if (frame->notice.serial != viewer->notice_serial) {
+        viewer->notice_serial = frame->notice.serial;
+        qd_viewer_say(viewer, frame->notice.is_error, frame->notice.text);
+    }
+}
+
+static void look(qd_viewer *viewer) {
+    qd_cursor_update(viewer);
+    const qd_lens lens = qd_viewer_lens(viewer, 0);
+    viewer->view.box = qd_lens_view(&lens);
+    viewer->view.pixel = 1 / lens.zoom;
+    qd_host_look(viewer->host, &viewer->view);
+}
+
+void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale) {
+    if (viewer->frame != NULL) {
+        look(viewer);
+    }
+    take_frame(viewer);
+    qd_layout(viewer, width, height, scale);
+    if (viewer->wants_print && (viewer->behind_since_ms == 0 ||
+                                viewer->now_ms - viewer->behind_since_ms > PRINT_PATIENCE_MS)) {
+        viewer->wants_print = false;
+        print_view(viewer);
+    }
+}

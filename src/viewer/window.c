@@ -1,0 +1,188 @@
+#include "viewer/window.h"
+
+#include "base/error.h"
+#include "viewer/layout/layout.h"
+
+#include <SDL_opengl.h>
+#include <limits.h>
+
+/* In points. */
+enum {
+    USUAL_WIDTH = 1440,
+    USUAL_HEIGHT = 900,
+    ICON_SIZE = 64
+};
+
+static const double DISPLAY_SHARE = 0.9; /* the most that a window of the usual size takes */
+static const double USUAL_DPI = 96;
+static const double LEAST_RATE = 60; /* frames a second, whatever the display claims */
+static const double RATE_MS = 500;   /* how long frames are counted for */
+
+/* With no display, SDL succeeds with a driver that shows nothing, unless that was asked for. */
+static qd_status start_video(qd_error *error) {
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    const char *asked = SDL_getenv("SDL_VIDEODRIVER");
+    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+    const bool shows_nothing = driver == NULL || strcmp(driver, "offscreen") == 0 ||
+                               strcmp(driver, "dummy") == 0 || strcmp(driver, "evdev") == 0;
+    if (shows_nothing && (driver == NULL || asked == NULL || strcmp(asked, driver) != 0)) {
+        return QD_FAIL(
+            error, QD_ERROR_SYSTEM,
+            "there is no display to open a window on; `quadrille view INPUT --screenshot "
+            "FILE.png` and `quadrille run INPUT` need none");
+    }
+    return QD_OK;
+}
+
+/* X11 leaves scaling to each program. */
+static double desktop_scale(void) {
+    float dpi = 0;
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0 ||
+        SDL_GetDisplayDPI(0, NULL, &dpi, NULL) != 0) {
+        return 1;
+    }
+    return qd_clamp(floor(2 * dpi / USUAL_DPI + 0.25) / 2, 1, 3);
+}
+
+/* Mesa emulates OpenGL where there is no GPU, far more slowly than SDL copies pixels. */
+static bool is_emulated(SDL_Renderer *renderer) {
+    SDL_RendererInfo info;
+    if (SDL_GetRendererInfo(renderer, &info) != 0 ||
+        strncmp(info.name, "opengl", strlen("opengl")) != 0) {
+        return false;
+    }
+    const GLubyte *(*get_string)(GLenum) = NULL;
+    const void *address = SDL_GL_GetProcAddress("glGetString");
+    memcpy((void *)&get_string, (const void *)&address, sizeof get_string);
+    const char *name = get_string != NULL ? (const char *)get_string(GL_RENDERER) : NULL;
+    return name == NULL || strstr(name, "llvmpipe") != NULL || strstr(name, "softpipe") != NULL;
+}
+
+static bool has_gpu(void) {
+    const char *asked = SDL_GetHint(SDL_HINT_RENDER_DRIVER);
+    if (asked != NULL) {
+        return strcmp(asked, "software") != 0;
+    }
+    SDL_Window *trial = SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_HIDDEN);
+    SDL_Renderer *renderer =
+        trial != NULL ? SDL_CreateRenderer(trial, -1, SDL_RENDERER_ACCELERATED) : NULL;
+    const bool is_real = renderer != NULL && !is_emulated(renderer);
+    SDL_DestroyRenderer(renderer);
+    SDL_DestroyWindow(trial);
+    return is_real;
+}
+
+static void set_icon(SDL_Window *handle) {
+    qd_colour pixels[ICON_SIZE * ICON_SIZE];
+    const qd_raster raster = {pixels, ICON_SIZE, ICON_SIZE, {0, 0, ICON_SIZE, ICON_SIZE}};
+    qd_fill_rect(&raster, raster.clip, QD_PANEL);
+    qd_icon_draw(&raster, QD_ICON_LOGO, qd_box_centre(qd_rect_box(raster.clip)), 0.8 * ICON_SIZE,
+                 QD_SKY);
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(
+        pixels, ICON_SIZE, ICON_SIZE, 32, sizeof pixels / ICON_SIZE, SDL_PIXELFORMAT_RGB888);
+    SDL_SetWindowIcon(handle, surface);
+    SDL_FreeSurface(surface);
+}
+
+qd_status qd_window_open(qd_window *window, int width, int height, double scale, qd_error *error) {
+    *window = (qd_window){0};
+    QD_TRY(start_video(error));
+    scale = window->desktop_scale = scale > 0 ? scale : desktop_scale();
+    SDL_Rect display = {.w = INT_MAX, .h = INT_MAX};
+    SDL_GetDisplayUsableBounds(0, &display);
+    width =
+        (int)(width > 0 ? width * scale : qd_min(USUAL_WIDTH * scale, DISPLAY_SHARE * display.w));
+    height = (int)(height > 0 ? height * scale
+                              : qd_min(USUAL_HEIGHT * scale, DISPLAY_SHARE * display.h));
+
+    const bool is_accelerated = has_gpu();
+    if (!is_accelerated && strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0) {
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    }
+    window->handle =
+        SDL_CreateWindow("Quadrille", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (window->handle != NULL) {
+        SDL_SetWindowMinimumSize(window->handle, QD_LEAST_WIDTH, QD_LEAST_HEIGHT);
+        set_icon(window->handle);
+        window->renderer = SDL_CreateRenderer(
+            window->handle, -1, is_accelerated ? SDL_RENDERER_PRESENTVSYNC : SDL_RENDERER_SOFTWARE);
+    }
+    if (window->renderer == NULL) {
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot open a window: %s", SDL_GetError());
+    }
+    window->counted_from_ms = qd_clock_ms();
+    return QD_OK;
+}
+
+void qd_window_close(qd_window *window) {
+    if (window->renderer != NULL) {
+        SDL_DestroyRenderer(window->renderer);
+    }
+    if (window->handle != NULL) {
+        SDL_DestroyWindow(window->handle);
+    }
+    SDL_Quit();
+}
+
+qd_window_size qd_window_measure(const qd_window *window) {
+    qd_window_size size = {0};
+    int width = 0;
+    SDL_GetWindowSize(window->handle, &width, NULL);
+    SDL_GetRendererOutputSize(window->renderer, &size.width, &size.height);
+    size.width = qd_max_i32(size.width, 1);
+    size.height = qd_max_i32(size.height, 1);
+    size.density = (double)size.width / qd_max_i32(width, 1);
+    size.scale = size.density * window->desktop_scale;
+    return size;
+}
+
+static void set_title(const qd_window *window, const qd_frame *frame) {
+    const bool is_split = frame->side_count > 1;
+    const qd_line title =
+        qd_line_of("%s - %s%s%s - Quadrille", frame->scene, frame->sides[0].broad,
+                   is_split ? " and " : "", is_split ? frame->sides[1].broad : "");
+    if (strcmp(title.text, SDL_GetWindowTitle(window->handle)) != 0) {
+        SDL_SetWindowTitle(window->handle, title.text);
+    }
+}
+
+void qd_window_keep_time(qd_window *window) {
+    SDL_DisplayMode mode = {0};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
+    const double period_ms = 1000 / qd_max(LEAST_RATE, mode.refresh_rate);
+    const double now_ms = qd_clock_ms();
+    window->next_frame_ms = qd_max(window->next_frame_ms + period_ms, now_ms - period_ms);
+    SDL_Delay((uint32_t)qd_max(0, window->next_frame_ms - now_ms));
+    window->frames_counted++;
+    if (now_ms - window->counted_from_ms >= RATE_MS) {
+        window->frames_per_second =
+            1000 * window->frames_counted / (now_ms - window->counted_from_ms);
+        window->frames_counted = 0;
+        window->counted_from_ms = now_ms;
+    }
+}
+
+qd_status qd_window_present(qd_window *window, const qd_raster *raster, const qd_frame *frame,
+                            qd_error *error) {
+    if (raster->width != window->texture_width || raster->height != window->texture_height) {
+        if (window->texture != NULL) {
+            SDL_DestroyTexture(window->texture);
+        }
+        window->texture =
+            SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+                              raster->width, raster->height);
+        window->texture_width = raster->width;
+        window->texture_height = raster->height;
+    }
+    if (window->texture == NULL || SDL_UpdateTexture(window->texture, NULL, raster->pixels,
+                                                     raster->width * (int)sizeof(qd_colour)) != 0) {
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot draw in the window: %s", SDL_GetError());
+    }
+    SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
+    SDL_RenderPresent(window->renderer);
+    set_title(window, frame);
+    return QD_OK;
+}

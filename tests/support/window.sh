@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# For tests that drive a real window under Xvfb, in place of shell.sh. Nothing here waits for a
+# fixed time: each check asks again until it holds, or gives up after $patience seconds.
+source "$QUADRILLE_SOURCE/tests/support/shell.sh"
+need Xvfb xdotool
+
+patience=40
+printed=$scratch/printed # the window's standard output
+
+# eventually COMMAND...: runs it until it succeeds.
+eventually() {
+    local deadline=$((SECONDS + patience))
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "never came true: $*"
+        sleep 0.01
+    done
+}
+
+Xvfb -displayfd 3 -screen 0 1600x1200x24 -dpi 96 -nolisten tcp -noreset 3>"$scratch/display" 2>/dev/null &
+eventually test -s "$scratch/display"
+export DISPLAY=:$(<"$scratch/display") SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software
+
+find_window() { window=$(xdotool search --onlyvisible --name ' - Quadrille$' 2>/dev/null); }
+
+# open_window ARGUMENT...: starts quadrille at 800x600, and sets $viewer, its process, and $window.
+open_window() {
+    quadrille view --size 800x600 "$@" >"$printed" 2>"$err" &
+    viewer=$!
+    eventually find_window
+    xdotool windowmove "$window" 0 0 mousemove 1 1 windowfocus --sync "$window"
+    look
+}
+
+# close_window KEY: it must end the program, with status 0.
+close_window() {
+    press "$1"
+    wait "$viewer" || fail "the window ended with status $?"
+}
+
+press() { xdotool key --delay 0 "$@"; }
+click() { xdotool mousemove "$1" "$2" click --delay 0 "${3:-1}"; }
+drag() { xdotool mousemove "$1" "$2" mousedown 1 mousemove "$3" "$4" mouseup 1; }
+
+has_printed_past() { tail -c "+$(($1 + 1))" "$printed" >"$out" && grep -q '^Window:' "$out"; }
+
+# look: leaves in $out the view's text form, as it is after every key and click so far.
+look() {
+    local before
+    before=$(wc -c <"$printed")
+    press F2
+    eventually has_printed_past "$before"
+}
+
+says() { look && grep -qE -- "$1" "$out"; }
+does_not_say() { look && ! grep -qE -- "$1" "$out"; }
+# sees PATTERN, sees_no PATTERN: waits until the text form matches, or does not.
+sees() { eventually says "$1"; }
+sees_no() { eventually does_not_say "$1"; }
+# seen PATTERN: what its first group matches in the latest text form.
+seen() { [[ $(<"$out") =~ $1 ]] && echo "${BASH_REMATCH[1]}"; }
+
+is_titled() { [[ $(xdotool getwindowname "$window") == "$1 - Quadrille" ]]; }
+titled() { eventually is_titled "$1"; }

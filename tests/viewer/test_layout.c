@@ -1,0 +1,256 @@
+/* The layout, for made-up frames with every mix of panels, and no window. */
+#include "base/random.h"
+#include "support/test.h"
+#include "viewer/input/menu.h"
+#include "viewer/layout/layout.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MIXES = 60
+};
+
+static const char SENTENCES[] = "Bodies 1,204 and 77,310 were not tested, because the split at x = "
+                                "412.5 put them in different leaves.\nTry a smaller leaf.\n";
+
+static const qd_host_def def = {.mode = QD_HOST_PROCESS};
+static qd_frame frame;
+static qd_viewer viewer;
+
+static bool toss(qd_random *random) {
+    return qd_random_below(random, 2) == 0;
+}
+
+static void make_up_charts(qd_random *random) {
+    frame.recent.count = qd_random_below(random, QD_RECENT_STEPS + 1);
+    frame.recent.row_count = QD_TIMELINE_SHOWN;
+    frame.recent.timing = (qd_timing){3, 9, 500};
+    for (uint32_t step = 0; step < frame.recent.count; step++) {
+        frame.recent.costs[step].phase_ms[step % QD_COST_PHASES] =
+            (float)qd_random_between(random, 0, 20);
+        for (uint32_t row = 0; row < QD_TIMELINE_SHOWN; row++) {
+            frame.recent.rows[row][step] = "SPG. "[(step / 20 + row) % 5];
+        }
+    }
+    frame.speeds = (qd_speed_chart){QD_CHART_BINS, 123.456, {0.9F, 0.1F}, {0.01F, 0.1F, 0.2F}};
+}
+
+/* The longest names and the largest figures that are likely. */
+static void make_up_frame(qd_random *random) {
+    static const char *const broads[] = {"quadtree-heap:leaf=128,depth=12", "grid:cell=1234.5",
+                                         "deduplicated"};
+    strcpy(frame.scene, "mostly-static");
+    snprintf(frame.caption, sizeof frame.caption, "%s", toss(random) ? SENTENCES : "");
+    strcpy(frame.solver, toss(random) ? "exact" : "stepped");
+    strcpy(frame.search, "dijkstra");
+    strcpy(frame.pattern, "interlaced");
+    frame.bounds = (qd_box){{0, 0}, {800, toss(random) ? 200 : 900}};
+    frame.tile_size = 16;
+    frame.bodies = frame.agents = 1000000;
+    frame.step = frame.last_step = 12345678;
+    frame.speed = 1.0 / 64;
+    frame.steps_per_second = 1234;
+    frame.energy = -1.23456789012345e+25;
+    frame.has_hash = true;
+    frame.is_paused = toss(random);
+    frame.is_verifying = toss(random);
+    frame.skips_separation = frame.tests_corners_only = toss(random);
+    frame.side_count = 1 + toss(random);
+    for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
+        frame.sides[side] =
+            (qd_side_report){.tests = 999999999, .ms = 123, .hash = side, .missed = 1000 * side};
+        snprintf(frame.sides[side].broad, QD_NAME_SIZE, "%s",
+                 broads[qd_random_below(random, QD_COUNT_OF(broads))]);
+    }
+    for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
+        snprintf(frame.panels[panel], QD_PANEL_SIZE, "%s", toss(random) ? SENTENCES : "");
+    }
+    make_up_charts(random);
+}
+
+static void make_up_viewer(qd_random *random) {
+    memset(&viewer, 0, sizeof viewer);
+    viewer.def = &def;
+    viewer.frame = &frame;
+    viewer.text_size = 1;
+    viewer.frames_per_second = 144;
+    viewer.view.overlays = (uint32_t)qd_random_bits(random);
+    viewer.tool = qd_random_below(random, QD_TOOL_COUNT);
+    viewer.dialog = toss(random) ? QD_DIALOG_NONE : qd_random_below(random, QD_DIALOG_BROADS + 1);
+    viewer.sidebar_scroll.first = viewer.dialog_scroll.first = (int)qd_random_below(random, 60);
+    viewer.folds_settings = toss(random);
+    viewer.cursor.is_keyboard = toss(random);
+    viewer.message.is_error = toss(random);
+    snprintf(viewer.message.text, QD_MESSAGE_SIZE, "%s", toss(random) ? SENTENCES : "");
+    qd_menu_reset(&viewer);
+}
+
+static bool meet(qd_rect a, qd_rect b) {
+    const qd_rect common = qd_rect_common(a, b);
+    return common.w > 0 && common.h > 0;
+}
+
+static bool is_within(qd_rect inner, qd_rect outer) {
+    const qd_rect common = qd_rect_common(inner, outer);
+    return common.w == inner.w && common.h == inner.h;
+}
+
+static bool is_read(const qd_drawing *drawing) {
+    return drawing->kind == QD_DRAW_TEXT || drawing->kind == QD_DRAW_ICON;
+}
+
+static void require(bool holds, const qd_drawing *drawing, const char *fault) {
+    if (!holds) {
+        fail_msg("at %dx%d, scale %g, '%s' (icon %d) at %d,%d %s", viewer.window.w, viewer.window.h,
+                 viewer.ui.scale, drawing->text != NULL ? drawing->text : "", drawing->icon,
+                 drawing->rect.x, drawing->rect.y, fault);
+    }
+}
+
+static void check_readable(const qd_drawing *drawing) {
+    const qd_ui *ui = &viewer.ui;
+    for (const qd_drawing *later = drawing + 1; later < ui->drawings + ui->drawing_count; later++) {
+        require(later->layer != drawing->layer || later->kind == QD_DRAW_LINE ||
+                    !meet(drawing->rect, later->rect),
+                drawing, "is covered");
+    }
+    for (const qd_control *control = ui->controls; control < ui->controls + ui->control_count;
+         control++) {
+        require(control->layer != drawing->layer || !meet(drawing->rect, control->rect) ||
+                    is_within(drawing->rect, control->rect),
+                drawing, "spills out of a control");
+    }
+}
+
+static void check_layout(bool may_shorten) {
+    const qd_ui *ui = &viewer.ui;
+    assert_false(ui->is_full);
+    for (const qd_drawing *drawing = ui->drawings; drawing < ui->drawings + ui->drawing_count;
+         drawing++) {
+        require(drawing->kind == QD_DRAW_LINE || is_within(drawing->rect, viewer.window), drawing,
+                "is off the window");
+        require(may_shorten || !drawing->is_shortened, drawing, "is cut short");
+        for (uint32_t side = 0; side < viewer.stage_count; side++) {
+            require(drawing->layer > 0 || !meet(drawing->rect, viewer.stages[side]), drawing,
+                    "is on the world");
+        }
+        if (is_read(drawing)) {
+            check_readable(drawing);
+        }
+    }
+    for (const qd_control *a = ui->controls; a < ui->controls + ui->control_count; a++) {
+        assert_true(a->rect.w > 0 && a->rect.h > 0);
+        for (const qd_control *b = ui->controls; b < a; b++) {
+            assert_true(a->layer != b->layer || b->action == QD_ACT_NONE ||
+                        !meet(a->rect, b->rect));
+        }
+    }
+    assert_true(viewer.stages[0].w > viewer.window.w / 5 && viewer.stages[0].h > 0);
+}
+
+static void nothing_overlaps_or_is_cut_off(void **state) {
+    (void)state;
+    qd_random random = {1};
+    for (int mix = 0; mix < MIXES; mix++) {
+        make_up_frame(&random);
+        make_up_viewer(&random);
+        for (int scale = 1; scale <= 2; scale++) {
+            qd_layout(&viewer, 800 * scale, 600 * scale, scale);
+            check_layout(false);
+            assert_true(viewer.stages[0].h > 60 * scale);
+        }
+        qd_layout(&viewer, 1280, 800, 1);
+        check_layout(false);
+    }
+}
+
+static void nothing_overlaps_at_any_size_of_window_or_text(void **state) {
+    (void)state;
+    qd_random random = {2};
+    for (int mix = 0; mix < 2 * MIXES; mix++) {
+        make_up_frame(&random);
+        make_up_viewer(&random);
+        viewer.text_size = qd_random_between(&random, 0.75, 3);
+        qd_layout(&viewer, QD_LEAST_WIDTH + (int)qd_random_below(&random, 2000),
+                  QD_LEAST_HEIGHT + (int)qd_random_below(&random, 1000), 1);
+        check_layout(true);
+    }
+}
+
+static bool shows(const char *text) {
+    for (uint32_t i = 0; i < viewer.ui.drawing_count; i++) {
+        if (viewer.ui.drawings[i].text != NULL && strcmp(viewer.ui.drawings[i].text, text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool scrolls_to(const char *text) {
+    qd_scroll *scroll = qd_viewer_scroll(&viewer);
+    for (int first = 0; first == 0 || scroll->first + scroll->shown == first;
+         first += scroll->shown) {
+        scroll->first = first;
+        qd_layout(&viewer, 800, 600, 1);
+        if (shows(text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void scrolling_reaches_every_panel_and_every_key(void **state) {
+    (void)state;
+    qd_random random = {3};
+    make_up_frame(&random);
+    make_up_viewer(&random);
+    viewer.dialog = QD_DIALOG_NONE;
+    for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
+        snprintf(frame.panels[panel], QD_PANEL_SIZE, "%sPanel %d", SENTENCES, panel);
+    }
+    for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
+        assert_true(scrolls_to(qd_line_of("Panel %d", panel).text));
+    }
+    viewer.dialog = QD_DIALOG_HELP;
+    for (qd_action action = QD_ACT_NONE + 1; action < QD_KEYED_ACTION_COUNT; action++) {
+        assert_true(scrolls_to(qd_bindings[action].help));
+    }
+    assert_false(scrolls_to("Panel 99"));
+}
+
+static void the_exact_solver_says_how_it_finds_neighbours(void **state) {
+    (void)state;
+    qd_random random = {4};
+    make_up_frame(&random);
+    make_up_viewer(&random);
+    viewer.dialog = QD_DIALOG_NONE;
+    strcpy(frame.solver, "exact");
+    assert_true(scrolls_to("The exact solver finds neighbours"));
+    strcpy(frame.solver, "stepped");
+    assert_false(scrolls_to("The exact solver finds neighbours"));
+}
+
+static void no_key_has_two_meanings(void **state) {
+    (void)state;
+    for (qd_action action = QD_ACT_NONE + 1; action < QD_KEYED_ACTION_COUNT; action++) {
+        const qd_key *keys = qd_bindings[action].keys;
+        assert_non_null(keys[0].name);
+        for (int i = 0; i < QD_MAX_KEYS && keys[i].name != NULL; i++) {
+            int amount = -99;
+            assert_int_equal(qd_key_action(keys[i].name, &amount), action);
+            assert_int_equal(amount, keys[i].amount);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_overlaps_or_is_cut_off),
+        cmocka_unit_test(nothing_overlaps_at_any_size_of_window_or_text),
+        cmocka_unit_test(scrolling_reaches_every_panel_and_every_key),
+        cmocka_unit_test(the_exact_solver_says_how_it_finds_neighbours),
+        cmocka_unit_test(no_key_has_two_meanings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
