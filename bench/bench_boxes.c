@@ -14,8 +14,8 @@
 
 enum {
     FRAMES = 12, /* played forward and back */
-    ROUNDS = 3,
-    ROUND_MS = 20,
+    ROUNDS = 6,
+    ROUND_MS = 8,
     SETTLING_MS = 200,
     MOST_ALGORITHMS = 16,
     MOST_FOR_BRUTE_FORCE = 1000,

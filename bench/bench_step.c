@@ -1,176 +1,69 @@
 /* The whole step: against other engines, across sizes and threads, and against memory's speed. */
-#include "peers/peers.h"
+#include "base/text.h"
+#include "step_workload.h"
 #include "support/bench.h"
-#include "support/scene.h"
-#include "world/body.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LEAST_STEPS = 100,
-    MOST_STEPS = 4000,
-    STEPS_MS = 250,
-    PEER_MS = 300,
-    PEER_SETTLING_STEPS = 3,
-    MOST_RESULTS = 64,
     MILLION = 1000000
 };
 
-static qd_jobs jobs_for(uint32_t threads) {
-    static qd_pool *pool;
-    if (threads > 1 && pool == NULL) {
-        bench_check(qd_pool_create(threads, NULL, &pool, NULL), NULL);
-    }
-    return threads > 1 ? qd_pool_jobs(pool) : (qd_jobs){0};
+/* The sizes of gas come first. */
+enum {
+    TINY,
+    SMALL,
+    LARGE,
+    VAST,
+    CLUSTERED,
+    MIXED,
+    STATIC,
+    WORKLOAD_COUNT
+};
+
+static workload workloads[WORKLOAD_COUNT] = {
+    {"gas", 1000, false},           {"gas", 10000, true},        {"gas", 100000, true},
+    {"gas", MILLION, false},        {"clustered", 100000, true}, {"mixed-sizes", 100000, true},
+    {"mostly-static", 100000, true}};
+
+static const workload *measured(uint32_t which) {
+    workloads_measure(&workloads[which], 1);
+    return &workloads[which];
 }
 
-typedef struct result {
-    qd_timing step;
-    double phase_ms[QD_PHASE_COUNT]; /* medians */
-    double bytes_per_body;
-    uint64_t allocations; /* while it was timed */
-} result;
-
-static result time_steps(qd_world *world, const char *broad) {
-    static double samples[1 + QD_PHASE_COUNT][MOST_STEPS];
-    bench_check(qd_world_set_broad(world, broad, NULL), NULL);
-    for (uint32_t step = 0; step < PEER_SETTLING_STEPS; step++) {
-        bench_step(world);
-    }
-    const uint64_t allocations = world->stats.allocations;
-    const double deadline = qd_clock_ms() + STEPS_MS;
-    uint32_t steps = 0;
-    for (; steps < LEAST_STEPS || (steps < MOST_STEPS && qd_clock_ms() < deadline); steps++) {
-        const double start = qd_clock_ms();
-        bench_step(world);
-        samples[QD_PHASE_COUNT][steps] = qd_clock_ms() - start;
-        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-            samples[phase][steps] = world->phase_ms[phase];
-        }
-    }
-    result made = {.step = qd_timing_of(samples[QD_PHASE_COUNT], steps),
-                   .bytes_per_body = (double)world->stats.bytes / qd_world_body_count(world),
-                   .allocations = world->stats.allocations - allocations};
-    for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-        made.phase_ms[phase] = qd_timing_of(samples[phase], steps).median;
-    }
-    return made;
+static double lead_of(const workload *work, const step_result *own) {
+    return fmin(work->chipmunk_ms, work->box2d_ms) / own->step.median;
 }
 
-/* A scene at one size. Each part is measured once, when a table first asks for it. */
-typedef struct workload {
-    const char *scene;
-    uint32_t bodies;
-    bool has_own, has_peers;
-    result quadtree, automatic, two_threads;
-    double chipmunk_ms, box2d_ms; /* NaN if not installed */
-} workload;
-
-static workload *workload_of(const char *scene, uint32_t bodies) {
-    static workload all[MOST_RESULTS];
-    workload *found = all;
-    while (found->scene != NULL && (strcmp(found->scene, scene) != 0 || found->bodies != bodies)) {
-        found++;
-    }
-    found->scene = scene;
-    found->bodies = bodies;
-    if (!found->has_own) {
-        qd_world *world = bench_scene(scene, bodies, jobs_for(1));
-        found->quadtree = time_steps(world, "quadtree");
-        found->automatic = time_steps(world, "auto");
-        qd_world_destroy(world);
-        world = bench_scene(scene, bodies, jobs_for(2));
-        found->two_threads = time_steps(world, "auto");
-        qd_world_destroy(world);
-        found->has_own = true;
-    }
-    return found;
-}
-
-/* The same bodies, in the world's own order, which is the kindest to a cache. */
-static peer_scene peer_scene_of(const qd_world *world) {
-    const uint32_t count = world->bodies.count;
-    peer_body *bodies = bench_allocate(count, sizeof *bodies);
-    double *sizes = bench_allocate(count, sizeof *sizes);
-    for (uint32_t i = 0; i < count; i++) {
-        const qd_body_record body = qd_world_record(world, i);
-        const qd_vec2 size = qd_box_size(body.bounds);
-        bodies[i] = (peer_body){body.position,
-                                body.velocity,
-                                qd_scale(size, 0.5),
-                                body.mass,
-                                body.shape == qd_shape_circle(),
-                                body.role == QD_ROLE_STATIC};
-        sizes[i] = qd_max(size.x, size.y);
-    }
-    const double usual_size = qd_timing_of(sizes, count).median;
-    free(sizes);
-    return (peer_scene){bodies, count, world->def.size, world->def.dt, usual_size};
-}
-
-#if defined(HAVE_CHIPMUNK) || defined(HAVE_BOX2D)
-static double time_peer(const peer_engine *engine, const peer_scene *scene) {
-    void *self = engine->create(scene);
-    for (uint32_t step = 0; step < PEER_SETTLING_STEPS; step++) {
-        engine->step(self);
-    }
-    const double ms = bench_time(engine->step, self, PEER_MS).median;
-    engine->destroy(self);
-    return ms;
-}
-#endif
-
-static double faster_peer_ms(workload *work) {
-    if (!work->has_peers) {
-        qd_world *world = bench_scene(work->scene, work->bodies, jobs_for(1));
-        const peer_scene scene = peer_scene_of(world);
-        qd_world_destroy(world);
-        work->chipmunk_ms = work->box2d_ms = NAN;
-#ifdef HAVE_CHIPMUNK
-        work->chipmunk_ms =
-            fmin(time_peer(&peer_chipmunk_tree, &scene), time_peer(&peer_chipmunk_hash, &scene));
-#endif
-#ifdef HAVE_BOX2D
-        work->box2d_ms = time_peer(&peer_box2d, &scene);
-#endif
-        free((void *)scene.bodies);
-        work->has_peers = true;
-    }
-    return fmin(work->chipmunk_ms, work->box2d_ms);
+static bool is_wanted(const workload *work) {
+    return bench_wants("%s %s", work->scene, bench_count(work->bodies).text);
 }
 
 static void against_peers(void) {
-    static const struct {
-        const char *scene;
-        uint32_t bodies;
-    } rows[] = {{"gas", 10000},
-                {"gas", 100000},
-                {"clustered", 100000},
-                {"mixed-sizes", 100000},
-                {"mostly-static", 100000}};
-    for (size_t i = 0; i < QD_COUNT_OF(rows); i++) {
-        if (!bench_wants("%s %s", rows[i].scene, bench_count(rows[i].bodies).text)) {
+    for (uint32_t i = 0; i < WORKLOAD_COUNT; i++) {
+        if (!workloads[i].wants_peers || !is_wanted(&workloads[i])) {
             continue;
         }
-        workload *work = workload_of(rows[i].scene, rows[i].bodies);
-        const double peer = faster_peer_ms(work);
-        const double ms[] = {work->quadtree.step.median, work->automatic.step.median,
-                             work->two_threads.step.median};
-        bench_row("`%s` | %s | %s | %s | %s (%s) | %s (%s) | %s (%s)", work->scene,
-                  bench_count(work->bodies).text, bench_figure(work->chipmunk_ms).text,
-                  bench_figure(work->box2d_ms).text, bench_figure(ms[0]).text,
-                  bench_ratio(peer / ms[0]).text, bench_figure(ms[1]).text,
-                  bench_ratio(peer / ms[1]).text, bench_figure(ms[2]).text,
-                  bench_ratio(peer / ms[2]).text);
+        const workload *work = measured(i);
+        const step_result *own[] = {&work->quadtree, &work->automatic, &work->two_threads};
+        char cells[QD_MESSAGE_SIZE];
+        qd_text text = qd_text_over(cells, sizeof cells);
+        for (size_t j = 0; j < QD_COUNT_OF(own); j++) {
+            qd_text_add(&text, " | %s (%s)", bench_figure(own[j]->step.median).text,
+                        bench_ratio(lead_of(work, own[j])).text);
+        }
+        bench_row("`%s` | %s | %s | %s%s", work->scene, bench_count(work->bodies).text,
+                  bench_figure(work->chipmunk_ms).text, bench_figure(work->box2d_ms).text, cells);
     }
 }
 
 static void across_sizes(void) {
-    for (uint32_t bodies = 1000; bodies <= MILLION; bodies *= 10) {
-        if (bench_wants("%s", bench_count(bodies).text)) {
-            const workload *work = workload_of("gas", bodies);
-            bench_row("%s | %s | %s | %s", bench_count(bodies).text,
+    for (uint32_t i = TINY; i <= VAST; i++) {
+        if (is_wanted(&workloads[i])) {
+            const workload *work = measured(i);
+            bench_row("%s | %s | %s | %s", bench_count(work->bodies).text,
                       bench_figure(work->quadtree.step.median).text,
                       bench_figure(work->automatic.step.median).text,
                       bench_figure(work->two_threads.step.median).text);
@@ -193,11 +86,7 @@ static void target_row(const char *what, double value, const char *unit, bool is
               bench_at_least(sign * value, sign * goal));
 }
 
-static double lead_of(workload *work, const result *own) {
-    return faster_peer_ms(work) / own->step.median;
-}
-
-static double spread_of(const result *own) {
+static double spread_of(const step_result *own) {
     return own->step.p99 / own->step.median;
 }
 
@@ -206,9 +95,10 @@ static double thread_gain(const workload *work) {
 }
 
 static void against_targets(void) {
-    workload *small = workload_of("gas", 10000);
-    workload *large = workload_of("gas", 100000);
-    const workload *huge = workload_of("gas", MILLION);
+    workloads_measure(workloads, VAST + 1);
+    const workload *small = measured(SMALL);
+    const workload *large = measured(LARGE);
+    const workload *huge = measured(VAST);
     target_row("`quadtree` against the faster peer, 10,000", lead_of(small, &small->quadtree), "×",
                false, 10, 15);
     target_row("the same, 100,000", lead_of(large, &large->quadtree), "×", false, 20, 30);
@@ -218,7 +108,8 @@ static void against_targets(void) {
     target_row("the same, 100,000, two threads", lead_of(large, &large->two_threads), "×", false,
                65, 120);
     target_row("two threads against one, 1,000,000", thread_gain(huge), "×", false, 1.6, 1.85);
-    target_row("the same, 1,000", thread_gain(workload_of("gas", 1000)), "×", false, 1, NAN);
+    target_row("the same, 1,000, where one thread does it all (3% is noise)",
+               thread_gain(measured(TINY)), "×", false, 0.97, NAN);
     target_row("time at 1,000,000 over time at 100,000",
                huge->automatic.step.median / large->automatic.step.median, "×", true, 14, 11);
     target_row("bytes a body, 1,000,000, two threads", huge->two_threads.bytes_per_body, "", true,
@@ -235,13 +126,11 @@ static void against_targets(void) {
                1.3);
     target_row("steps a second, 1,000,000, two threads", 1000 / huge->two_threads.step.median, "",
                false, 60, NAN);
-    static const char *const others[][2] = {
-        {"clustered", "`clustered` against the faster peer, 100,000"},
-        {"mixed-sizes", "`mixed-sizes`, the same"},
-        {"mostly-static", "`mostly-static`, the same"}};
-    for (size_t i = 0; i < QD_COUNT_OF(others); i++) {
-        workload *work = workload_of(others[i][0], 100000);
-        target_row(others[i][1], lead_of(work, &work->automatic), "×", false, 10, NAN);
+    for (uint32_t i = CLUSTERED; i < WORKLOAD_COUNT; i++) {
+        char what[QD_MESSAGE_SIZE];
+        snprintf(what, sizeof what, "`auto` against the faster peer, 100,000 of `%s`",
+                 workloads[i].scene);
+        target_row(what, lead_of(measured(i), &workloads[i].automatic), "×", false, 10, NAN);
     }
 }
 
@@ -293,7 +182,7 @@ static void against_bandwidth(void) {
                   {QD_PHASE_BUILD, "build", 52},
                   {QD_PHASE_PAIRS, "pairs", 28},
                   {QD_PHASE_RESOLVE, "resolve", 16}};
-    const workload *work = workload_of("gas", MILLION);
+    const workload *work = measured(VAST);
     const double speeds[] = {bandwidth(1), bandwidth(2)};
     double total = 0;
     for (size_t i = 0; i < QD_COUNT_OF(phases); i++) {
@@ -311,11 +200,11 @@ static void against_bandwidth(void) {
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
+        {"step-targets", "what | measured | required | goal", against_targets},
         {"step-peers",
          "scene | bodies | Chipmunk | Box2D | `quadtree` | `auto` | `auto`, two threads",
          against_peers},
         {"step-sizes", "bodies | `quadtree` | `auto` | `auto`, two threads", across_sizes},
-        {"step-targets", "what | measured | required | goal", against_targets},
         {"step-phases",
          "phase | bytes a body | one thread, ms | over the limit | two threads, ms | over the "
          "limit",

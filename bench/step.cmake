@@ -1,3 +1,5 @@
+target_sources(${target} PRIVATE step_workload.c)
+
 find_path(CHIPMUNK_INCLUDE chipmunk/chipmunk.h)
 find_library(CHIPMUNK_LIBRARY chipmunk)
 if(CHIPMUNK_INCLUDE AND CHIPMUNK_LIBRARY)

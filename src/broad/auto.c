@@ -13,8 +13,8 @@ typedef enum choice {
 } choice;
 
 enum {
-    HANDFUL = 128,
-    HANDFUL_AT_MOST = 160 /* the gap keeps a count that wavers from switching to and fro */
+    HANDFUL = 256,
+    HANDFUL_AT_MOST = 320 /* the gap keeps a count that wavers from switching to and fro */
 };
 
 static const struct {

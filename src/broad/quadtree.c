@@ -1,6 +1,9 @@
 /* Searching the quadtree. */
 #include "broad/quadtree.h"
 
+#include "broad/registry.h"
+#include "broad/wording.h"
+
 static const qd_parameter PARAMETERS[] = {
     [QD_QUADTREE_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
     [QD_QUADTREE_DEPTH] = {"depth", "no node lies deeper than this", 32, 0, 64, true},
@@ -121,24 +124,8 @@ void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell_fn *visit, void 
     cells_under(self, &QD_QUAD_ROOT, view, visit, user);
 }
 
-typedef struct census {
-    uint32_t leaves, depth, fullest;
-} census;
-
-static bool count_cell(void *user, const qd_cell *cell) {
-    census *seen = user;
-    seen->leaves += cell->is_leaf;
-    seen->depth = qd_max_u32(seen->depth, cell->depth);
-    seen->fullest = qd_max_u32(seen->fullest, cell->load);
-    return true;
-}
-
 void qd_quadtree_describe(const void *self, qd_text *text) {
-    census seen = {0};
-    qd_quadtree_cells(self, QD_EVERYWHERE, count_cell, &seen);
-    qd_text_add(text, "%u %s, %u deep, with %u %s in the fullest", seen.leaves,
-                seen.leaves == 1 ? "leaf" : "leaves", seen.depth, seen.fullest,
-                seen.fullest == 1 ? "box" : "boxes");
+    qd_word_tree(text, &qd_algorithm_quadtree, self);
 }
 
 const qd_algorithm qd_algorithm_quadtree = {

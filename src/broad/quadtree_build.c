@@ -36,7 +36,7 @@ typedef struct split {
     qd_subset boxes;
     qd_corner cut;
     qd_quartering *shares; /* one for each lane */
-    qd_quad_task *children;
+    qd_slab slabs[4];
 } split;
 
 static uint32_t first_entry(const qd_quadtree *tree, const qd_quad_task *task) {
@@ -131,18 +131,11 @@ static qd_box32 refocus(qd_subset boxes, qd_box32 region) {
 
 static void fill_children(void *context, uint32_t lane) {
     const split *job = context;
-    const qd_quadtree *tree = job->builder->shared->tree;
-    for (uint32_t quarter = lane; quarter < 4; quarter += job->builder->lanes) {
-        qd_quad_task *child = &job->children[quarter];
-        if (child->count > 0) {
-            tree->kernels->take_quarter(job->boxes, job->builder->sides, quarter,
-                                        tree->entries.items + first_entry(tree, child),
-                                        child->room);
-        }
-        if (child->count == job->boxes.count) {
-            child->focus = refocus(job->boxes, child->place.region);
-        }
-    }
+    const qd_range quarters = job->builder->lanes == 1
+                                  ? (qd_range){0, 4}
+                                  : qd_lane_share(4, lane, qd_min_u32(job->builder->lanes, 4));
+    job->builder->shared->tree->kernels->take_quarters(job->boxes, job->builder->sides, quarters,
+                                                       job->slabs);
 }
 
 /* False if the arena is full, which the build notices at its end. */
@@ -169,7 +162,7 @@ static bool make_node(builder *self, const qd_quad_task *task, qd_quad_task chil
     const qd_quadtree *tree = self->shared->tree;
     qd_quad_node *node = &tree->nodes.items[task->place.node];
     *node = (qd_quad_node){.first = first_entry(tree, task), .count = task->count};
-    split job = {.builder = self, .boxes = boxes_of(tree, task), .children = children};
+    split job = {.builder = self, .boxes = boxes_of(tree, task)};
     qd_quartering quarters;
     if (!should_split(self->shared, task) || !choose_cut(self, task, &job.cut, &quarters)) {
         return false;
@@ -187,6 +180,11 @@ static bool make_node(builder *self, const qd_quad_task *task, qd_quad_task chil
         children[quarter] = (qd_quad_task){qd_quad_child(&task->place, node, quarter),
                                            qd_quarter_of(task->focus, job.cut, quarter), begin,
                                            counts[quarter], room};
+        job.slabs[quarter] =
+            (qd_slab){tree->entries.items + first_entry(tree, &children[quarter]), room};
+        if (counts[quarter] == task->count) {
+            children[quarter].focus = refocus(job.boxes, children[quarter].place.region);
+        }
         begin += room;
     }
     qd_jobs_run(&tree->setup.jobs, fill_children, &job, qd_min_u32(self->lanes, 4));

@@ -95,13 +95,23 @@ static inline qd_box32 qd_box_round(qd_box box) {
                       qd_edge_round(box.max.y)};
 }
 
+/* The same, for a box that is known to be within the limit. */
+static inline qd_box32 qd_box_narrow(qd_box box) {
+    return (qd_box32){(float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y};
+}
+
 static inline qd_box qd_box32_widen(qd_box32 box) {
     return (qd_box){{box.min_x, box.min_y}, {box.max_x, box.max_y}};
 }
 
+/* In one comparison of four lanes. Compilers turn the plain form into four branches. */
 static inline bool qd_box32_overlaps(qd_box32 a, qd_box32 b) {
-    return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
-           (b.min_y <= a.max_y);
+    typedef float edges __attribute__((vector_size(16)));
+    typedef int64_t halves __attribute__((vector_size(16)));
+    const edges lows = {a.min_x, a.min_y, b.min_x, b.min_y};
+    const edges highs = {b.max_x, b.max_y, a.max_x, a.max_y};
+    const halves is_in_order = (halves)(lows <= highs);
+    return (is_in_order[0] & is_in_order[1]) == -1;
 }
 
 /* Inside out if they do not overlap. */

@@ -1,34 +1,60 @@
 #include "physics/obstacles.h"
 
+#include "base/cpu.h"
 #include "base/error.h"
+#include "broad/registry.h"
+#include "broad/survey.h"
 #include "physics/polyline_contact.h"
+
+/* Patches serve a body that is swept over this many times its own size. */
+static const double SWEPT_SIZES = 1.5;
+
+static qd_status build_index(qd_obstacles *obstacles, qd_kernels kernels) {
+    const qd_bodies *bodies = obstacles->bodies;
+    const uint32_t count = bodies->static_count;
+    if (obstacles->grid == NULL) {
+        obstacles->grid = qd_algorithm_grid.create(
+            &(qd_algorithm_setup){.memory = obstacles->memory, .kernels = qd_cpu_kernels(kernels)});
+    }
+    if (obstacles->grid == NULL || !QD_ARRAY_RESIZE(obstacles->memory, &obstacles->boxes, count)) {
+        return QD_ERROR_MEMORY;
+    }
+    for (uint32_t item = 0; item < count; item++) {
+        const qd_box box = qd_bodies_box(bodies, item);
+        obstacles->bounds = qd_box_union(obstacles->bounds, box);
+        obstacles->boxes.items[item] = qd_box_round(box);
+    }
+    QD_TRY(qd_algorithm_grid.build(obstacles->grid,
+                                   &(qd_build_input){obstacles->boxes.items, NULL, count}));
+    const qd_survey movers = qd_survey_of(bodies, qd_bodies_box, count, bodies->count - count);
+    return qd_patches_build(obstacles->memory, &obstacles->patches, obstacles->boxes.items, count,
+                            qd_scale(movers.large_size, SWEPT_SIZES));
+}
 
 qd_status qd_obstacles_update(qd_obstacles *obstacles, const qd_bodies *bodies, qd_memory *memory,
                               qd_kernels kernels, qd_error *error) {
+    const uint32_t movers = bodies->count - bodies->static_count;
     obstacles->bodies = bodies;
-    if (obstacles->version == bodies->static_version) {
+    obstacles->memory = memory;
+    if (obstacles->version == bodies->static_version && movers <= 2 * obstacles->movers) {
         return QD_OK;
     }
-    if (obstacles->index == NULL && bodies->static_count > 0) {
-        qd_broad_def def = qd_broad_def_default();
-        def.allocator = qd_memory_allocator(memory);
-        def.kernels = kernels;
-        QD_TRY(qd_broad_create(&def, &obstacles->index, error));
-    }
-    if (obstacles->index != NULL) {
-        QD_TRY(
-            qd_broad_build(obstacles->index, bodies, bodies->static_count, qd_bodies_box, error));
-    }
     obstacles->bounds = QD_BOX_EMPTY;
-    for (uint32_t item = 0; item < bodies->static_count; item++) {
-        obstacles->bounds = qd_box_union(obstacles->bounds, qd_bodies_box(bodies, item));
+    obstacles->movers = 0;
+    if (bodies->static_count > 0) {
+        QD_TRY(qd_error_from(error, build_index(obstacles, kernels)));
     }
     obstacles->version = bodies->static_version;
+    obstacles->movers = movers;
     return QD_OK;
 }
 
 void qd_obstacles_release(qd_obstacles *obstacles) {
-    qd_broad_destroy(obstacles->index);
+    if (obstacles->grid != NULL) {
+        qd_algorithm_grid.destroy(obstacles->grid);
+    }
+    qd_patches_release(obstacles->memory, &obstacles->patches);
+    QD_ARRAY_FREE(obstacles->memory, &obstacles->boxes);
 }
 
 /* Looks for the deepest overlap, or with a sweep for the earliest hit. It works among the obstacles
@@ -94,6 +120,22 @@ static void place(search *self, qd_vec2 position, qd_vec2 shift) {
     self->region = qd_box_union(start, qd_box_shifted(start, self->travel));
 }
 
+static void search_region(search *self, const qd_obstacles *obstacles) {
+    const qd_box32 region = qd_box_round(self->region);
+    qd_range list;
+    if (!qd_obstacles_list(obstacles, region, &list)) {
+        qd_algorithm_grid.query(obstacles->grid,
+                                &(qd_box_query){.box = region, .report = try_body, .user = self});
+        return;
+    }
+    for (uint32_t i = list.begin; i < list.end; i++) {
+        const uint32_t item = obstacles->patches.entries.items[i];
+        if (qd_box32_overlaps(region, obstacles->boxes.items[item])) {
+            try_body(self, item);
+        }
+    }
+}
+
 static bool search_all(search *self, const qd_obstacles *obstacles, qd_obstacle_hit *hit) {
     const qd_space *space = &obstacles->bodies->space;
     const qd_vec2 position = self->piece.position;
@@ -102,7 +144,7 @@ static bool search_all(search *self, const qd_obstacles *obstacles, qd_obstacle_
         for (int x = -copies; x <= copies; x++) {
             place(self, position, (qd_vec2){x * space->size.x, y * space->size.y});
             if (qd_box_overlaps(self->region, obstacles->bounds)) {
-                qd_broad_query_box(obstacles->index, self->region, try_body, self);
+                search_region(self, obstacles);
             }
         }
     }

@@ -3,6 +3,7 @@
 #ifndef QD_PHYSICS_OBSTACLES_H
 #define QD_PHYSICS_OBSTACLES_H
 
+#include "broad/patches.h"
 #include "physics/piece.h"
 
 #include <quadrille/broad.h>
@@ -10,14 +11,53 @@
 /* All zero is empty. */
 typedef struct qd_obstacles {
     const qd_bodies *bodies;
-    qd_broad *index;
-    uint64_t version; /* the static_version that it was built from */
+    qd_memory *memory;
+    QD_ARRAY(qd_box32) boxes;
+    qd_patches patches; /* answer most questions in one look-up */
+    void *grid;         /* answers the rest */
+    uint32_t movers;    /* how many there were when the patches were fitted to their size */
+    uint64_t version;   /* the static_version that it was built from */
     qd_box bounds;
 } qd_obstacles;
 
 qd_status qd_obstacles_update(qd_obstacles *obstacles, const qd_bodies *bodies, qd_memory *memory,
                               qd_kernels kernels, qd_error *error);
 void qd_obstacles_release(qd_obstacles *obstacles);
+
+enum {
+    QD_LONGEST_OBSTACLE_LIST = 64
+};
+
+/* The patches' entries that might touch `region`. False if it is too large or its patch crowded. */
+static inline bool qd_obstacles_list(const qd_obstacles *obstacles, qd_box32 region,
+                                     qd_range *list) {
+    const uint32_t patch = qd_patches_find(&obstacles->patches, region);
+    *list = patch != QD_NO_PATCH ? qd_patches_list(&obstacles->patches, patch)
+                                 : (qd_range){0, UINT32_MAX};
+    return list->end - list->begin <= QD_LONGEST_OBSTACLE_LIST;
+}
+
+/* A quick look at a body's way from `start` to `end`: true only if no static body or edge of the
+ * world is near it, so that the questions below would find nothing. There are static bodies. */
+static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2 start, qd_vec2 end,
+                                          qd_vec2 half) {
+    const qd_space *space = &obstacles->bodies->space;
+    const double rounding = 4 * DBL_EPSILON * (space->size.x + space->size.y);
+    const qd_box way =
+        qd_box_grown(qd_box_union(qd_box_around(start, half), qd_box_around(end, half)), rounding);
+    if (space->is_periodic | (way.min.x < 0) | (way.min.y < 0) | (way.max.x > space->size.x) |
+        (way.max.y > space->size.y)) {
+        return false;
+    }
+    const qd_box32 region = qd_box_narrow(way);
+    qd_range list;
+    bool is_clear = qd_obstacles_list(obstacles, region, &list);
+    for (uint32_t i = list.begin; is_clear && i < list.end; i++) {
+        is_clear =
+            !qd_box32_overlaps(region, obstacles->boxes.items[obstacles->patches.entries.items[i]]);
+    }
+    return is_clear;
+}
 
 typedef struct qd_obstacle_hit {
     uint32_t item;

@@ -14,11 +14,6 @@ typedef struct move_job {
     uint32_t lanes;
 } move_job;
 
-/* Bodies are inside a world of bounded size, so this needs none of qd_box_round's clamping. */
-static inline qd_box32 narrowed(qd_box box) {
-    return (qd_box32){(float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y};
-}
-
 static qd_box move_carefully(const move_job *job, uint32_t item, bool is_fast, qd_tally *tally) {
     const qd_bodies *bodies = job->stepped->bodies;
     qd_mover mover = qd_mover_load(bodies, item);
@@ -39,7 +34,13 @@ static inline void finish_row(const move_job *job, const qd_body_slice *slice, u
     if ((box.min.x < 0) | (box.min.y < 0) | (box.max.x > size.x) | (box.max.y > size.y)) {
         box = move_carefully(job, slice->first + row, false, tally);
     }
-    job->stepped->boxes.items[slice->first + row] = narrowed(box);
+    job->stepped->boxes.items[slice->first + row] = qd_box_narrow(box);
+}
+
+/* Whether a sweep would change nothing. It would turn a speed of -0 into 0. */
+static inline bool flies_freely(const move_job *job, qd_vec2 start, qd_vec2 travel, qd_vec2 half) {
+    return travel.x != 0 && travel.y != 0 &&
+           qd_obstacles_are_clear(&job->stepped->obstacles, start, qd_add(start, travel), half);
 }
 
 static void move_rows(const move_job *job, const qd_body_slice *slice, qd_range rows,
@@ -57,8 +58,9 @@ static void move_rows(const move_job *job, const qd_body_slice *slice, qd_range 
         if (has_walls) {
             const double core =
                 slice->core != NULL ? slice->core[row] : qd_min(half[row].x, half[row].y);
-            if (qd_dot(travel, travel) > QD_FAST_SHARE * QD_FAST_SHARE * core * core) {
-                boxes[row] = narrowed(move_carefully(job, slice->first + row, true, tally));
+            if (qd_dot(travel, travel) > QD_FAST_SHARE * QD_FAST_SHARE * core * core &&
+                (has_gravity || !flies_freely(job, position[row], travel, half[row]))) {
+                boxes[row] = qd_box_narrow(move_carefully(job, slice->first + row, true, tally));
                 continue;
             }
         }
@@ -109,7 +111,7 @@ static void take_boxes_of(qd_stepped *stepped, qd_role role) {
         const qd_body_slice *slice = &stepped->bodies->slices[i];
         for (uint32_t row = 0; slice->role == role && row < slice->count; row++) {
             stepped->boxes.items[slice->first + row] =
-                narrowed(qd_box_around(slice->position[row], slice->half[row]));
+                qd_box_narrow(qd_box_around(slice->position[row], slice->half[row]));
         }
     }
 }

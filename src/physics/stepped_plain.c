@@ -189,10 +189,15 @@ static inline twin way_out(const meeting *met, twin *normal) {
     return met->radius - pick(at_corner, distance, pick(gap > swapped(gap), gap, swapped(gap)));
 }
 
-static void confine(const qd_obstacles *obstacles, uint32_t item, twin start, qd_tally *tally) {
-    qd_mover mover = qd_mover_load(obstacles->bodies, item);
-    qd_confine_pushed(&mover, (qd_vec2){start[0], start[1]}, obstacles, tally);
-    qd_mover_store(&mover);
+static void confine(const qd_obstacles *obstacles, const qd_body_slice *plain, uint32_t row,
+                    twin pushed_from, qd_tally *tally) {
+    const qd_vec2 start = {pushed_from[0], pushed_from[1]};
+    if (obstacles->bodies->static_count == 0 ||
+        !qd_obstacles_are_clear(obstacles, start, plain->position[row], plain->half[row])) {
+        qd_mover mover = qd_mover_load(obstacles->bodies, plain->first + row);
+        qd_confine_pushed(&mover, start, obstacles, tally);
+        qd_mover_store(&mover);
+    }
 }
 
 /* As qd_movers_exchange, for bodies that cannot spin. */
@@ -242,8 +247,8 @@ uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstac
         exchange(&plain, a, b, inverse_masses, normal, met.offset + normal * depth, tally);
         if (has_walls || !all_of((end_a > met.half_a) & (end_a + met.half_a < size) &
                                  (end_b > met.half_b) & (end_b + met.half_b < size))) {
-            confine(obstacles, plain.first + a, met.position_a, tally);
-            confine(obstacles, plain.first + b, met.position_b, tally);
+            confine(obstacles, slice, a, met.position_a, tally);
+            confine(obstacles, slice, b, met.position_b, tally);
         }
     }
     return i;

@@ -39,9 +39,9 @@ OPERATION ints load_some(const uint32_t *from, uint32_t count) {
 }
 
 OPERATION ints compress(ints values, uint32_t bits) {
-    const uint64_t high = LANES_OF_NIBBLE[bits >> 4] + 0x04040404U;
-    const uint64_t order = LANES_OF_NIBBLE[bits & 15] | high << (8 * count_bits(bits & 15));
-    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)order));
+    static const uint64_t orders[] = {LANES_OF_64(0), LANES_OF_64(64), LANES_OF_64(128),
+                                      LANES_OF_64(192)};
+    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)orders[bits]));
     return (ints)_mm256_permutevar8x32_epi32((__m256i)values, lanes);
 }
 

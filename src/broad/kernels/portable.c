@@ -45,9 +45,10 @@ OPERATION ints load_some(const uint32_t *from, uint32_t count) {
 }
 
 OPERATION ints compress(ints values, uint32_t bits) {
-    const uint32_t order = LANES_OF_NIBBLE[bits];
+    static const uint64_t orders[] = {LANES_OF_16(0)};
+    const uint64_t order = orders[bits];
     return (ints){values[order & 3], values[(order >> 8) & 3], values[(order >> 16) & 3],
-                  values[order >> 24]};
+                  values[(order >> 24) & 3]};
 }
 
 OPERATION void store_pairs(qd_pair *pairs, ints a, ints b) {

@@ -31,23 +31,42 @@ KERNEL qd_quartering quarter(qd_subset subset, qd_range range, qd_corner cut, ui
     return result;
 }
 
-KERNEL void take_quarter(qd_subset subset, const uint8_t *sides, uint32_t which, uint32_t *taken,
-                         uint32_t room) {
-    uint32_t count = 0;
+OPERATION void take_some(qd_subset subset, const uint8_t *sides, qd_range quarters,
+                         const qd_slab slabs[4]) {
+    uint32_t *next[4];
+    const uint32_t *end[4];
+    for (uint32_t which = quarters.begin; which < quarters.end; which++) {
+        next[which] = slabs[which].items;
+        end[which] = slabs[which].items + slabs[which].room;
+    }
     for (uint32_t at = 0; at < subset.count; at += LANES) {
-        stored_bits stored;
-        memcpy(&stored, sides + side_place(at, which), sizeof stored);
-        if (count + LANES <= room) {
-            const ints items = at + LANES <= subset.count
-                                   ? load_ints(subset.items + at)
-                                   : load_some(subset.items + at, subset.count - at);
-            store_ints(taken + count, compress(items, stored));
-            count += count_bits(stored);
-            continue;
+        const ints items = at + LANES <= subset.count
+                               ? load_ints(subset.items + at)
+                               : load_some(subset.items + at, subset.count - at);
+#pragma GCC unroll 4
+        for (uint32_t which = quarters.begin; which < quarters.end; which++) {
+            stored_bits stored;
+            memcpy(&stored, sides + side_place(at, which), sizeof stored);
+            if (end[which] - next[which] >= LANES) {
+                store_ints(next[which], compress(items, stored));
+                next[which] += count_bits(stored);
+                continue;
+            }
+            for (uint32_t bits = stored; bits != 0; bits &= bits - 1) {
+                *next[which]++ = subset.items[at + (uint32_t)__builtin_ctz(bits)];
+            }
         }
-        for (uint32_t bits = stored; bits != 0; bits &= bits - 1) {
-            taken[count++] = subset.items[at + (uint32_t)__builtin_ctz(bits)];
-        }
+    }
+}
+
+KERNEL void take_quarters(qd_subset subset, const uint8_t *sides, qd_range quarters,
+                          const qd_slab slabs[4]) {
+    if (quarters.end - quarters.begin == 4) {
+        take_some(subset, sides, (qd_range){0, 4}, slabs);
+        return;
+    }
+    for (uint32_t which = quarters.begin; which < quarters.end; which++) {
+        take_some(subset, sides, (qd_range){which, which + 1}, slabs);
     }
 }
 

@@ -26,6 +26,12 @@ typedef struct qd_quartering {
     uint32_t across_x, across_y; /* boxes on both sides of each line */
 } qd_quartering;
 
+/* Where a quarter's items go. Anything within its room may be overwritten. */
+typedef struct qd_slab {
+    uint32_t *items;
+    uint32_t room;
+} qd_slab;
+
 /* Numbers equal stretches of an axis from 0 to `last`; the two at the ends run on for ever. */
 typedef struct qd_ruler {
     float origin, scale, last;
@@ -75,9 +81,9 @@ typedef struct qd_kernel_table {
     /* Notes in `sides` which quarters each box in `range` touches. The range begins at a multiple
      * of QD_WIDEST_VECTOR; `sides` has a byte for each box of the subset, and 8 at least. */
     qd_quartering (*quarter)(qd_subset subset, qd_range range, qd_corner cut, uint8_t *sides);
-    /* Copies the items that touch one quarter, writing nothing past `room`. */
-    void (*take_quarter)(qd_subset subset, const uint8_t *sides, uint32_t quarter, uint32_t *taken,
-                         uint32_t room);
+    /* Copies to each of these quarters' slabs the items that touch it. */
+    void (*take_quarters)(qd_subset subset, const uint8_t *sides, qd_range quarters,
+                          const qd_slab slabs[4]);
 
     /* Notes each box's first and last row in its span, and adds it to those rows' counts. So that a
      * tall box costs no more than any other, `changes` holds each count less the one before. */

@@ -35,12 +35,18 @@ OPERATION floats weave_low(floats a, floats b);
 OPERATION floats weave_high(floats a, floats b);
 // NOLINTEND(readability-redundant-declaration)
 
-#if LANES < 16
-/* The numbers of the bits that are set, one to a byte. */
-static const uint32_t LANES_OF_NIBBLE[16] = {
-    0, 0,      1,      0x0100,   2,      0x0200,   0x0201,   0x020100,
-    3, 0x0300, 0x0301, 0x030100, 0x0302, 0x030200, 0x030201, 0x03020100};
-#endif
+/* For tables: the numbers of the lanes in a set of up to 8, one to a byte. */
+#define LANE_OF(bits, lane)                                                                        \
+    ((uint64_t)(((bits) >> (lane)&1) * (lane)) << 8 * __builtin_popcount((bits) % (1 << (lane))))
+#define LANES_OF(bits)                                                                             \
+    (LANE_OF(bits, 1) | LANE_OF(bits, 2) | LANE_OF(bits, 3) | LANE_OF(bits, 4) |                   \
+     LANE_OF(bits, 5) | LANE_OF(bits, 6) | LANE_OF(bits, 7))
+#define LANES_OF_4(bits)                                                                           \
+    LANES_OF(bits), LANES_OF((bits) + 1), LANES_OF((bits) + 2), LANES_OF((bits) + 3)
+#define LANES_OF_16(bits)                                                                          \
+    LANES_OF_4(bits), LANES_OF_4((bits) + 4), LANES_OF_4((bits) + 8), LANES_OF_4((bits) + 12)
+#define LANES_OF_64(bits)                                                                          \
+    LANES_OF_16(bits), LANES_OF_16((bits) + 16), LANES_OF_16((bits) + 32), LANES_OF_16((bits) + 48)
 
 OPERATION uint32_t count_bits(uint32_t bits) {
 #if LANES == 4
