@@ -31,7 +31,6 @@ enum {
     AGENTS = 1000,
     AGENT_SPEED = 32, /* tiles a second: a trip takes about ten */
     CROWD_STEPS = 600,
-    THROUGHPUT_STEPS = 120,
     TIME_MS = 60
 };
 
@@ -264,7 +263,7 @@ static void crowd_row(qd_search search, qd_pattern pattern) {
     }
     qd_world *world = crowded_world(search, pattern, 0);
     double samples[2 * CROWD_STEPS];
-    double first_wait = NAN; /* the queue is fair, so the median is the time to serve half */
+    double first_wait = NAN; /* all ask at once, so the median is the time to serve half */
     for (int step = 0; step < 2 * CROWD_STEPS; step++) {
         samples[step] = step_ms(world);
         if (isnan(first_wait) && qd_world_get_agents_stats(world)->searches >= AGENTS / 2) {
@@ -300,7 +299,7 @@ static double searches_a_second(uint32_t workers) {
     qd_world *world = crowded_world(QD_SEARCH_ASTAR, QD_PATTERN_POOL, workers);
     step_ms(world); /* the first builds the walls */
     double ms = 0;
-    for (int step = 0; step < THROUGHPUT_STEPS; step++) {
+    while (qd_world_get_agents_stats(world)->searches < AGENTS / 2) {
         ms += step_ms(world);
     }
     const double rate = (double)qd_world_get_agents_stats(world)->searches * 1000 / ms;

@@ -10,7 +10,7 @@ enum {
     DEFAULT_WORKERS = 2,
     MAP_TILES_A_BUDGET_UNIT = 8, /* so a search lasts a few steps on a map of any size */
     LEAST_DEFAULT_BUDGET = 64,
-    MOST_DEFAULT_BUDGET = 32768,
+    MOST_DEFAULT_BUDGET = 16384,
     MOST_LEGS = 512,
     LEAST_REST_STEPS = 20,
     MOST_REST_STEPS = 60,
@@ -51,6 +51,7 @@ qd_status qd_crowd_switch(qd_crowd *crowd, const qd_agents_def *def, qd_error *e
                    LEAST_DEFAULT_BUDGET);
     const qd_dispatch_def wanted = {.map = crowd->map,
                                     .agents = crowd->agents,
+                                    .agent_count = crowd->stats.count,
                                     .queue = &crowd->queue,
                                     .leg_capacity = crowd->leg_capacity,
                                     .search = search_of(def),
@@ -119,8 +120,9 @@ static qd_status populate(qd_crowd *crowd, const qd_agents_def *def, qd_error *e
     crowd->agents = qd_allocate(memory, def->count, sizeof *crowd->agents);
     crowd->legs = qd_allocate(memory, def->count, crowd->leg_capacity * sizeof *crowd->legs);
     crowd->timeline.states = qd_allocate(memory, crowd->timeline.row_count, QD_TIMELINE_STEPS);
-    if (crowd->agents == NULL || crowd->legs == NULL || crowd->timeline.states == NULL ||
-        !QD_ARRAY_RESERVE(memory, &crowd->queue, def->count)) {
+    crowd->sort_scratch = qd_allocate(memory, def->count, 2 * sizeof *crowd->sort_scratch);
+    if (crowd->agents == NULL || crowd->sort_scratch == NULL || crowd->legs == NULL ||
+        crowd->timeline.states == NULL || !QD_ARRAY_RESERVE(memory, &crowd->queue, def->count)) {
         return QD_FAIL_MEMORY(error);
     }
     for (uint32_t i = 0; i < def->count; i++) {
@@ -160,6 +162,7 @@ void qd_crowd_destroy(qd_crowd *crowd) {
     qd_searcher_destroy(crowd->watcher);
     QD_ARRAY_FREE(&crowd->memory, &crowd->queue);
     qd_free(&crowd->memory, crowd->timeline.states);
+    qd_free(&crowd->memory, crowd->sort_scratch);
     qd_free(&crowd->memory, crowd->legs);
     qd_free(&crowd->memory, crowd->agents);
     qd_object_free(crowd);
@@ -229,6 +232,7 @@ qd_status qd_crowd_step(qd_crowd *crowd, double distance, qd_error *error) {
     if (crowd->has_map_changed) {
         notice_map(crowd);
     }
+    qd_pace_order_newcomers(&crowd->queue, crowd->agents, crowd->sort_scratch);
     QD_TRY(qd_error_from(error, qd_dispatch_before_walking(crowd->dispatch)));
     uint8_t *column = qd_timeline_advance(&crowd->timeline);
     crowd->stats.waiting = 0;
@@ -242,6 +246,7 @@ qd_status qd_crowd_step(qd_crowd *crowd, double distance, qd_error *error) {
 }
 
 void qd_crowd_end_step(qd_crowd *crowd) {
+    qd_pace_order_newcomers(&crowd->queue, crowd->agents, crowd->sort_scratch);
     qd_dispatch_after_walking(crowd->dispatch);
 }
 
@@ -257,8 +262,14 @@ qd_status qd_crowd_send(qd_crowd *crowd, uint32_t agent, qd_tile goal, qd_error 
     QD_TRY(check_agent(crowd, agent, error));
     QD_TRY(qd_tilemap_check_open(crowd->map, goal, "goal", error));
     qd_crowd_wait(crowd);
-    qd_dispatch_withdraw(crowd->dispatch, agent);
     qd_agent *sent = &crowd->agents[agent];
+    if (sent->state == QD_AGENT_WAITING && qd_tilemap_connects(crowd->map, sent->origin, goal)) {
+        sent->goal = goal; /* and it keeps its place in the queue */
+        return QD_OK;
+    }
+    if (sent->state == QD_AGENT_WAITING || sent->state == QD_AGENT_SEARCHING) {
+        qd_dispatch_withdraw(crowd->dispatch, agent);
+    }
     qd_route_cut_short(&sent->route);
     sent->has_new_path = false;
     if (qd_route_is_over(&sent->route)) {

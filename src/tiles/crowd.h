@@ -15,6 +15,7 @@ typedef struct qd_crowd {
     qd_agents_stats stats;
     qd_timeline timeline;
     bool has_map_changed;
+    qd_keyed *sort_scratch;
     qd_searcher *watcher; /* NULL until a search is watched */
 
     /* Worker threads may be writing these: call qd_crowd_wait first. */

@@ -6,7 +6,6 @@
 #include "tiles/searcher.h"
 
 enum {
-    PACE_STEPS = 12,
     LEAST_PACED_BUDGET = 8,
     WORK_BETWEEN_POLLS = 1 << 15,
     PATH_TILES_A_UNIT = 4 /* handing a path over is work too */
@@ -68,7 +67,7 @@ static qd_status search(lane *self, uint64_t budget) {
         qd_route_follow(&agent->route, path, def->leg_capacity);
         agent->state = QD_AGENT_WALKING;
         agent->has_new_path = true;
-        self->effort.searches++;
+        self->effort.size += qd_pace_size(agent);
         drop_task(self);
     }
     return QD_OK;
@@ -128,7 +127,7 @@ static qd_status close_round(qd_dispatch *dispatch) {
     }
     for (uint32_t i = 0; i < dispatch->lane_count; i++) {
         dispatch->effort.work += dispatch->lanes[i].effort.work;
-        dispatch->effort.searches += dispatch->lanes[i].effort.searches;
+        dispatch->effort.size += dispatch->lanes[i].effort.size;
     }
     qd_u32_array *queue = dispatch->def.queue;
     uint32_t kept = 0;
@@ -140,25 +139,22 @@ static qd_status close_round(qd_dispatch *dispatch) {
     return QD_OK;
 }
 
-/* Agents ask at random moments, so serving each at once would make the steps uneven. A paced round
- * does a fixed share of the work that seems to be waiting, which evens them out and keeps the usual
- * wait near PACE_STEPS. The budget is 0 if nobody waits. */
+/* Each lane's; 0 if nobody waits. */
 static uint64_t budget_for_round(const qd_dispatch *dispatch) {
     const qd_dispatch_def *def = &dispatch->def;
-    uint64_t backlog = def->queue->count;
+    uint32_t backlog = def->queue->count;
     for (uint32_t i = 0; i < dispatch->lane_count; i++) {
         backlog += dispatch->lanes[i].task.agent != QD_NO_AGENT;
     }
     if (backlog == 0 || def->pattern == QD_PATTERN_BLOCKING) {
         return backlog == 0 ? 0 : UINT64_MAX;
     }
-    if (!def->is_paced || dispatch->effort.searches == 0) {
+    if (!def->is_paced) {
         return def->budget;
     }
-    const uint64_t usual_search = dispatch->effort.work / dispatch->effort.searches;
-    const uint64_t searches_a_lane = (backlog + dispatch->lane_count - 1) / dispatch->lane_count;
-    const uint64_t share = LEAST_PACED_BUDGET + usual_search * searches_a_lane / PACE_STEPS;
-    return share < def->budget ? share : def->budget;
+    const double work = qd_pace_work(dispatch->effort, def->agents, def->agent_count, backlog);
+    const uint32_t busy_lanes = qd_min_u32(backlog, dispatch->lane_count);
+    return (uint64_t)qd_min(LEAST_PACED_BUDGET + work / busy_lanes, def->budget);
 }
 
 static qd_status run_round_here(qd_dispatch *dispatch) {

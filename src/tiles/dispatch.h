@@ -7,21 +7,9 @@
 #ifndef QD_TILES_DISPATCH_H
 #define QD_TILES_DISPATCH_H
 
-#include "base/array.h"
-#include "tiles/route.h"
-
-#include <quadrille/agents.h>
+#include "tiles/pace.h"
 
 #define QD_NO_AGENT UINT32_MAX
-
-typedef struct qd_agent {
-    qd_agent_state state;
-    bool has_new_path; /* and has not yet set off along it */
-    uint32_t waited;
-    uint32_t rest;        /* steps until it chooses again */
-    qd_tile origin, goal; /* of its latest search */
-    qd_route route;
-} qd_agent;
 
 /* All that there is to say of a search under way: doing that much again restores it. */
 typedef struct qd_lane_task {
@@ -32,6 +20,7 @@ typedef struct qd_lane_task {
 typedef struct qd_dispatch_def {
     const qd_tilemap *map;
     qd_agent *agents;
+    uint32_t agent_count;
     qd_u32_array *queue; /* the waiting agents, oldest first */
     uint32_t leg_capacity;
     qd_path_def search; /* but for its ends */
@@ -40,11 +29,6 @@ typedef struct qd_dispatch_def {
     bool is_paced; /* a round spends only as much of the budget as the queue calls for */
     qd_interrupt interrupt;
 } qd_dispatch_def;
-
-/* What the searches have cost so far, which sets the pace. */
-typedef struct qd_effort {
-    uint64_t work, searches;
-} qd_effort;
 
 typedef struct qd_dispatch qd_dispatch;
 

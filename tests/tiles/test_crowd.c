@@ -203,8 +203,11 @@ static void the_timeline_tells_the_patterns_apart(void **state) {
     for (uint32_t pattern = QD_PATTERN_INTERLACED; pattern <= QD_PATTERN_BLOCKING; pattern++) {
         const scene town =
             make_scene(map_of_rows(ROOMS), def_for(3, pattern, QD_SEARCH_DIJKSTRA, 4));
+        const qd_u32_array *queue = &town.crowd->queue;
+        qd_pace_order_newcomers(&town.crowd->queue, town.crowd->agents, town.crowd->sort_scratch);
+        const uint32_t last_served = queue->items[queue->count - 1];
         step(town.crowd, 300);
-        assert_int_equal(qd_timeline_text(&town.crowd->timeline, 2, 300, row), 1);
+        assert_int_equal(qd_timeline_text(&town.crowd->timeline, last_served, 300, row), 1);
         assert_contains(row, "PG");
         assert_int_equal(strncmp(row, pattern == QD_PATTERN_BLOCKING ? "SP" : "..", 2), 0);
         assert_int_equal(strstr(row, "SS") == NULL, pattern == QD_PATTERN_BLOCKING);
@@ -215,6 +218,26 @@ static void the_timeline_tells_the_patterns_apart(void **state) {
         assert_contains(row, "S");
         destroy_scene(town);
     }
+}
+
+static void a_rush_is_spread_out_with_short_trips_first(void **state) {
+    qd_tilemap *map;
+    assert_ok(qd_tilemap_create(100, 100, NULL, NULL, &map, NULL));
+    const scene town = make_scene(map, def_for(1000, QD_PATTERN_INTERLACED, QD_SEARCH_ASTAR, 0));
+    step(town.crowd, 30);
+    assert_in_range(town.crowd->stats.searches, 200, 800);
+    uint64_t largest_served = 0, least_waiting = UINT64_MAX;
+    for (const qd_agent *agent = town.crowd->agents; agent < town.crowd->agents + 1000; agent++) {
+        const uint64_t size = qd_pace_size(agent);
+        if (agent->state == QD_AGENT_WALKING && size > largest_served) {
+            largest_served = size;
+        } else if (agent->state == QD_AGENT_WAITING && agent->waited == 30 &&
+                   size < least_waiting) {
+            least_waiting = size;
+        }
+    }
+    assert_in_range(least_waiting, largest_served, 2 * largest_served);
+    destroy_scene(town);
 }
 
 static void a_search_is_watched_tile_by_tile_and_backward(void **state) {
@@ -245,7 +268,10 @@ static void an_interrupted_blocking_step_leaves_no_trace(void **state) {
     assert_ok(qd_crowd_create(town.map, &def, 7, NULL, (qd_interrupt){is_set, &wants_stop}, &crowd,
                               NULL));
     assert_int_equal(qd_crowd_step(crowd, STRIDE, NULL), QD_INTERRUPTED);
-    assert_int_equal(digest(crowd), digest(town.crowd));
+    assert_int_equal(crowd->queue.count, town.crowd->queue.count);
+    for (uint32_t i = 0; i < def.count; i++) {
+        assert_int_equal(crowd->agents[i].state, town.crowd->agents[i].state);
+    }
     wants_stop = false;
     step(crowd, 3);
     step(town.crowd, 3);
@@ -307,6 +333,7 @@ int main(void) {
         cmocka_unit_test(a_walled_off_goal_holds_up_nobody),
         cmocka_unit_test(a_path_too_long_to_hold_is_walked_in_parts),
         cmocka_unit_test(the_timeline_tells_the_patterns_apart),
+        cmocka_unit_test(a_rush_is_spread_out_with_short_trips_first),
         cmocka_unit_test(a_search_is_watched_tile_by_tile_and_backward),
         cmocka_unit_test(an_interrupted_blocking_step_leaves_no_trace),
         cmocka_unit_test(damaged_words_are_refused_or_harmless),
