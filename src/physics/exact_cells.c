@@ -146,6 +146,12 @@ uint32_t qd_cells_find_residents(qd_cells *cells, qd_cell_range range, uint32_t 
     return for_each_piece(cells, range, QD_VACANT, find_residents, count);
 }
 
+static bool is_found(const qd_cells *cells, uint32_t count, uint32_t guest, qd_laps laps) {
+    const uint32_t place = cells->next.items[guest];
+    return place < count && cells->found.items[place] == guest &&
+           cells->found_laps.items[place].x == laps.x && cells->found_laps.items[place].y == laps.y;
+}
+
 static uint32_t find_guests(qd_cells *cells, qd_cell_range piece, qd_laps laps, uint32_t slot,
                             uint32_t count) {
     const qd_guest *guests = cells->guests.items;
@@ -153,10 +159,13 @@ static uint32_t find_guests(qd_cells *cells, qd_cell_range piece, qd_laps laps, 
         const uint32_t *row = &cells->guest_list.items[qd_cells_index(cells, (qd_cell){0, y})];
         for (int32_t x = piece.min.x; x <= piece.max.x; x++) {
             for (uint32_t i = row[x]; i != QD_VACANT; i = guests[i].next) {
-                cells->found.items[count] = guests[i].slot;
-                cells->found_laps.items[count] = (qd_laps){(int16_t)(guests[i].laps.x + laps.x),
-                                                           (int16_t)(guests[i].laps.y + laps.y)};
-                count += guests[i].slot != slot;
+                const qd_laps copy = {(int16_t)(guests[i].laps.x + laps.x),
+                                      (int16_t)(guests[i].laps.y + laps.y)};
+                if (guests[i].slot != slot && !is_found(cells, count, guests[i].slot, copy)) {
+                    cells->next.items[guests[i].slot] = count;
+                    cells->found.items[count] = guests[i].slot;
+                    cells->found_laps.items[count++] = copy;
+                }
             }
         }
     }

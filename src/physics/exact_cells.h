@@ -55,7 +55,7 @@ typedef struct qd_cells {
     bool is_periodic;
     qd_vec2 small_half;      /* the most of any small body */
     qd_u32_array places;     /* by cell */
-    qd_u32_array next;       /* by slot */
+    qd_u32_array next;       /* by slot; for a large body, where in `found` it was last put */
     qd_u32_array guest_list; /* by cell; empty if no body is large */
     qd_u32_array guest_base; /* by slot, and one more: its own run of `guests`; likewise */
     QD_ARRAY(qd_guest) guests;

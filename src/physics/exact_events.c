@@ -3,7 +3,7 @@
 
 enum {
     EVENTS_BETWEEN_POLLS = 256,
-    BODIES_IN_CACHE = 2000,
+    BODIES_IN_CACHE = 5000,
     FLIGHTS_BETWEEN_INSPECTIONS = 1 << 12,
     MOST_FLIGHTS_IN_STEP = 1 << 20
 };
@@ -15,8 +15,8 @@ static const double LEAST_HOP = 1e-5;
 /* Bodies part by at least this share of their speeds, or rounding could leave them closing. */
 static const double LEAST_REBOUND = 16 * DBL_EPSILON;
 
-static double rough_speed(qd_vec2 velocity) {
-    return fabs(velocity.x) + fabs(velocity.y);
+static double rough_length(qd_vec2 v) {
+    return fabs(v.x) + fabs(v.y);
 }
 
 /* `pace` is in sizes per unit time. */
@@ -39,13 +39,24 @@ static qd_vec2 touching_point(const qd_flyer *flyer, qd_vec2 normal, qd_vec2 off
                   qd_exact_clamped((qd_box){qd_negate(half), half}, toward));
 }
 
-static void count_impact(qd_exact *exact, uint32_t slot, uint32_t other_item, qd_vec2 normal,
-                         qd_vec2 offset, double impulse) {
-    qd_impact impact = {exact->static_count + slot, other_item, {0, 0}, normal, impulse};
+/* The impulse is `scale` times `line`, which points at the other. */
+static inline void count_impact(qd_exact *exact, uint32_t slot, uint32_t other_item, qd_vec2 line,
+                                qd_vec2 offset, double scale) {
+    qd_impact impact = {.a = exact->static_count + slot, .b = other_item};
     if (exact->tally.impact_memory != NULL) {
-        impact.point = touching_point(&exact->flyers[slot], normal, offset);
+        const double length = qd_max(qd_length(line), DBL_MIN);
+        impact.normal = (qd_vec2){line.x / length, line.y / length};
+        impact.point = touching_point(&exact->flyers[slot], impact.normal, offset);
+        impact.impulse = scale * length;
     }
     qd_tally_impact(&exact->tally, impact);
+}
+
+/* From one body to the copy of the other that it touches. */
+static qd_vec2 shift_between(const qd_space *space, qd_vec2 from, qd_vec2 to) {
+    const qd_vec2 gap = qd_sub(to, from);
+    const bool is_near = 2 * fabs(gap.x) < space->size.x && 2 * fabs(gap.y) < space->size.y;
+    return is_near ? (qd_vec2){0, 0} : qd_space_image_shift(space, from, to);
 }
 
 static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
@@ -53,29 +64,31 @@ static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
     const qd_flyer *second = &exact->flyers[other];
     qd_flight a = qd_exact_flight_now(exact, slot);
     qd_flight b = qd_exact_flight_now(exact, other);
-    const qd_vec2 shift = qd_space_image_shift(&exact->space, a.position, b.position);
+    const qd_vec2 shift = shift_between(&exact->space, a.position, b.position);
     const qd_vec2 offset = qd_add(qd_sub(b.position, a.position), shift);
-    const double distance = qd_length(offset);
-    const qd_vec2 normal = first->is_circle && second->is_circle && distance > 0
-                               ? (qd_vec2){offset.x / distance, offset.y / distance}
-                               : qd_negate(qd_exact_meet_body(exact, slot, other, shift).normal);
+    /* The normal at any length, which keeps a square root out of the way of the next forecast. */
+    const qd_vec2 line = first->is_circle && second->is_circle && qd_dot(offset, offset) > 0
+                             ? offset
+                             : qd_negate(qd_exact_meet_body(exact, slot, other, shift).normal);
+    const double length_squared = qd_max(qd_dot(line, line), DBL_MIN);
 
-    const double speeds = rough_speed(a.velocity) + rough_speed(b.velocity);
-    const double closing = qd_dot(qd_sub(a.velocity, b.velocity), normal);
-    const double change = closing + qd_max(fabs(closing), LEAST_REBOUND * speeds);
-    const double a_inverse = exact->plans[slot].inverse_mass;
-    const double b_inverse = exact->plans[other].inverse_mass;
-    const double inverses = a_inverse + b_inverse;
-    a.velocity = qd_add_scaled(a.velocity, normal, -change * (a_inverse / inverses));
-    b.velocity = qd_add_scaled(b.velocity, normal, change * (b_inverse / inverses));
+    const double speeds = rough_length(a.velocity) + rough_length(b.velocity);
+    const double closing = qd_dot(qd_sub(a.velocity, b.velocity), line);
+    const double rebound = qd_max(fabs(closing), LEAST_REBOUND * speeds * rough_length(line));
+    const double change = (closing + rebound) / length_squared;
+    const double a_mass = exact->plans[slot].mass;
+    const double b_mass = exact->plans[other].mass;
+    const double a_share = b_mass / (a_mass + b_mass);
+    a.velocity = qd_add_scaled(a.velocity, line, -change * a_share);
+    b.velocity = qd_add_scaled(b.velocity, line, change * (a_mass / (a_mass + b_mass)));
     const double pace = speeds / qd_min(qd_flyer_size(first), qd_flyer_size(second));
     begin_flight(exact, slot, a, pace);
     begin_flight(exact, other, b, pace);
 
-    const double impulse = change / inverses;
+    const double impulse = change * a_share * a_mass;
     exact->tally.free_collisions++;
-    qd_sum_add(&exact->tally.virial, impulse * qd_dot(offset, normal));
-    count_impact(exact, slot, exact->static_count + other, normal, offset, impulse);
+    qd_sum_add(&exact->tally.virial, impulse * qd_dot(offset, line));
+    count_impact(exact, slot, exact->static_count + other, line, offset, impulse);
 }
 
 /* Reflects a body off something that cannot move; `normal` points at that. The speed for a hop is
@@ -85,7 +98,7 @@ static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t it
     const double size = qd_flyer_size(&exact->flyers[slot]);
     const double closing = qd_dot(flight.velocity, normal);
     const double hop_squared = 2 * qd_dot(exact->space.gravity, normal) * LEAST_HOP * size;
-    double rebound = qd_max(fabs(closing), LEAST_REBOUND * rough_speed(flight.velocity));
+    double rebound = qd_max(fabs(closing), LEAST_REBOUND * rough_length(flight.velocity));
     if (rebound * rebound < hop_squared) {
         const double along = qd_cross(normal, flight.velocity);
         const double left = qd_dot(flight.velocity, flight.velocity) - hop_squared;
@@ -95,9 +108,8 @@ static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t it
     } else {
         flight.velocity = qd_add_scaled(flight.velocity, normal, -(closing + rebound));
     }
-    begin_flight(exact, slot, flight, rough_speed(flight.velocity) / size);
-    count_impact(exact, slot, item, normal, offset,
-                 (closing + rebound) / exact->plans[slot].inverse_mass);
+    begin_flight(exact, slot, flight, rough_length(flight.velocity) / size);
+    count_impact(exact, slot, item, normal, offset, (closing + rebound) * exact->plans[slot].mass);
 }
 
 static void meet_fixture(qd_exact *exact, uint32_t slot, const qd_fixture *fixture) {
@@ -125,7 +137,7 @@ static void meet_edge(qd_exact *exact, uint32_t slot, qd_side side) {
     /* At the top of a parabola, rounding could turn it back through the edge for ever. */
     double *speed = is_across ? &flight.velocity.x : &flight.velocity.y;
     *speed = copysign(*speed, outward);
-    begin_flight(exact, slot, flight, rough_speed(flight.velocity) / qd_flyer_size(flyer));
+    begin_flight(exact, slot, flight, rough_length(flight.velocity) / qd_flyer_size(flyer));
     qd_exact_move_home(exact, slot, qd_grid_cell_at(&exact->cells.grid, flight.position));
 }
 
@@ -170,8 +182,8 @@ static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
         return QD_OK;
     }
     if (partner < QD_FIRST_FIXTURE) {
-        const bool is_lower = plan->id < exact->plans[partner].id;
-        collide(exact, is_lower ? slot : partner, is_lower ? partner : slot);
+        const uint32_t swap = (slot ^ partner) * (plan->id > exact->plans[partner].id);
+        collide(exact, slot ^ swap, partner ^ swap); /* the lower id first, with no branch */
         qd_exact_forecast(exact, slot);
         qd_exact_forecast(exact, partner);
         QD_TRY(inspect(exact, partner, error));
@@ -206,8 +218,11 @@ static QD_ALWAYS_INLINE void fetch_ahead(const qd_exact *exact) {
 }
 
 qd_status qd_exact_run(qd_exact *exact, qd_interrupt interrupt, qd_error *error) {
-    qd_event event;
-    for (uint32_t taken = 1; qd_event_queue_take(&exact->queue, exact->step_end, &event); taken++) {
+    for (uint32_t taken = 1;; taken++) {
+        const qd_event event = qd_event_queue_take(&exact->queue, exact->step_end);
+        if (event.time > exact->step_end) {
+            return QD_OK;
+        }
         if (exact->count > BODIES_IN_CACHE) {
             fetch_ahead(exact);
         }
@@ -217,5 +232,4 @@ qd_status qd_exact_run(qd_exact *exact, qd_interrupt interrupt, qd_error *error)
             return qd_error_from(error, QD_INTERRUPTED);
         }
     }
-    return QD_OK;
 }

@@ -142,7 +142,7 @@ bool qd_cells_reset(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
     cells->is_periodic = bodies->space.is_periodic;
     cells->guest_list.count = cells->guest_base.count = cells->guests.count = 0;
     qd_cell widest = {1, 1};
-    if (!QD_ARRAY_RESIZE(memory, &cells->next, bodies->count - bodies->static_count) ||
+    if (!fill(memory, &cells->next, bodies->count - bodies->static_count, 0) ||
         !choose_grid(cells, memory, bodies, fixture_count) ||
         !fill(memory, &cells->places,
               QD_CELL_PLACES * qd_grid_cell_count(&cells->grid) + QD_CELLS_PADDING, QD_VACANT) ||

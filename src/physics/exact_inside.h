@@ -46,7 +46,7 @@ typedef struct qd_plan {
     uint16_t inspections_in_step;
     uint32_t last_step; /* of the latest inspection */
     double headway;     /* in sizes, since then */
-    double inverse_mass;
+    double mass;
 } qd_plan;
 
 _Static_assert(sizeof(qd_flyer) == QD_CACHE_LINE && sizeof(qd_plan) == QD_CACHE_LINE,

@@ -144,9 +144,8 @@ static void place_bodies(qd_exact *exact, const qd_bodies *bodies) {
         const bool is_circle = body.slice->shape[body.row] == QD_SHAPE_CIRCLE;
         const qd_cell home = qd_grid_cell_at(&exact->cells.grid, body.slice->position[body.row]);
         exact->flyers[slot] = (qd_flyer){exact->settled.items[slot].flight, half, 0, is_circle};
-        exact->plans[slot] = (qd_plan){.cell = home,
-                                       .id = body.slice->id[body.row],
-                                       .inverse_mass = 1 / body.slice->mass[body.row]};
+        exact->plans[slot] = (qd_plan){
+            .cell = home, .id = body.slice->id[body.row], .mass = body.slice->mass[body.row]};
         exact->has_boxes |= !is_circle;
         qd_cells_enter(&exact->cells, slot, home, half);
     }

@@ -69,9 +69,15 @@ void qd_event_queue_set_in_tree(qd_event_queue *queue, uint32_t slot, double tim
     queue->times.items[slot] = is_near ? NAN : time;
     qd_event *nodes = queue->tree.items;
     size_t node = (size_t)queue->times.count + slot;
-    nodes[node] = is_near ? (qd_event){time, slot} : NO_EVENT;
-    for (; node > 1; node /= 2) {
-        nodes[node / 2] = nodes[node ^ is_before(queue, nodes[node ^ 1], nodes[node])];
+    double least = is_near ? time : INFINITY;
+    for (;; node /= 2) {
+        nodes[node] = (qd_event){least, slot};
+        if (node == 1) {
+            return;
+        }
+        const qd_event rival = nodes[node ^ 1];
+        slot ^= (slot ^ rival.slot) * is_before(queue, rival, (qd_event){least, slot});
+        least = qd_min(rival.time, least);
     }
 }
 
@@ -168,7 +174,7 @@ static bool make_batch(qd_event_queue *queue, double start) {
     return true;
 }
 
-bool qd_event_queue_take_slowly(qd_event_queue *queue, double limit, qd_event *event) {
+qd_event qd_event_queue_take_slowly(qd_event_queue *queue, double limit) {
     for (;;) {
         const qd_event *batch = queue->batch.items;
         while (queue->next < queue->batch.count &&
@@ -177,18 +183,17 @@ bool qd_event_queue_take_slowly(qd_event_queue *queue, double limit, qd_event *e
         }
         const qd_event batched = queue->next < queue->batch.count ? batch[queue->next] : NO_EVENT;
         const bool is_from_tree = is_before(queue, queue->tree.items[1], batched);
-        *event = is_from_tree ? queue->tree.items[1] : batched;
-        if (event->time == INFINITY) {
+        const qd_event event = is_from_tree ? queue->tree.items[1] : batched;
+        if (event.time == INFINITY) {
             if (!make_batch(queue, queue->horizon)) {
-                return false;
+                return event;
             }
         } else if (queue->from_tree > queue->times.count + LEAST_BATCH) {
             empty_tree(queue); /* the horizon was much too far */
-            (void)make_batch(queue, event->time);
+            (void)make_batch(queue, event.time);
         } else {
-            const bool is_due = event->time <= limit;
-            *(is_from_tree ? &queue->from_tree : &queue->next) += is_due;
-            return is_due;
+            *(is_from_tree ? &queue->from_tree : &queue->next) += event.time <= limit;
+            return event;
         }
     }
 }

@@ -43,7 +43,7 @@ void qd_event_queue_release(qd_event_queue *queue, qd_memory *memory);
 
 /* The rare cases of the two calls below. */
 void qd_event_queue_set_in_tree(qd_event_queue *queue, uint32_t slot, double time);
-bool qd_event_queue_take_slowly(qd_event_queue *queue, double limit, qd_event *event);
+qd_event qd_event_queue_take_slowly(qd_event_queue *queue, double limit);
 
 /* `time` is not before the first event's. */
 static inline void qd_event_queue_set(qd_event_queue *queue, uint32_t slot, double time) {
@@ -54,15 +54,16 @@ static inline void qd_event_queue_set(qd_event_queue *queue, uint32_t slot, doub
     }
 }
 
-/* Gives the first event if it is due by `limit`; its slot must then be set again. */
-static inline bool qd_event_queue_take(qd_event_queue *queue, double limit, qd_event *event) {
-    *event = queue->batch.items[queue->next];
-    if (event->time == queue->times.items[event->slot] && event->time < queue->tree.items[1].time &&
-        event->time <= limit) {
+/* Gives the first event and, if it is due by `limit`, takes it: its slot must then be set again.
+ * Its time is INFINITY if there is none. */
+static inline qd_event qd_event_queue_take(qd_event_queue *queue, double limit) {
+    const qd_event *next = &queue->batch.items[queue->next];
+    if (next->time == queue->times.items[next->slot] && next->time < queue->tree.items[1].time &&
+        next->time <= limit) {
         queue->next++;
-        return true;
+        return (qd_event){next->time, next->slot};
     }
-    return qd_event_queue_take_slowly(queue, limit, event);
+    return qd_event_queue_take_slowly(queue, limit);
 }
 
 /* Some slot; most likely that of the event `ahead` after the next, below QD_QUEUE_LOOKAHEAD. */

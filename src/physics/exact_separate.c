@@ -132,9 +132,10 @@ static void push_clear(separator *work, uint32_t slot) {
         const uint32_t other = (uint32_t)work->touching[i].value;
         qd_contact contact;
         if (overlaps_body(exact, slot, other, &contact)) {
-            const double own = exact->plans[slot].inverse_mass;
-            const double share =
-                work->round <= GENTLE_ROUNDS ? own / (own + exact->plans[other].inverse_mass) : 0.5;
+            const double other_mass = exact->plans[other].mass;
+            const double share = work->round <= GENTLE_ROUNDS
+                                     ? other_mass / (other_mass + exact->plans[slot].mass)
+                                     : 0.5;
             const qd_vec2 apart = way_out(work, &contact);
             push(work, slot, qd_scale(apart, -share));
             push(work, other, qd_scale(apart, 1 - share));
