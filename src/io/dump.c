@@ -33,9 +33,7 @@ qd_status qd_dump_state(qd_world *world, FILE *stream, qd_error *error) {
     return status;
 }
 
-void qd_dump_item_name(void *world, uint32_t item, qd_text *text) {
-    const qd_body_ref body = qd_bodies_at(&((const qd_world *)world)->bodies, item);
-    const uint32_t id = body.slice->id[body.row];
+void qd_dump_id_name(uint32_t id, qd_text *text) {
     if (id >= QD_FIRST_AGENT_ID) {
         qd_text_add(text, "agent-%u", id - QD_FIRST_AGENT_ID);
     } else if (id >= QD_FIRST_WALL_ID) {
@@ -43,6 +41,11 @@ void qd_dump_item_name(void *world, uint32_t item, qd_text *text) {
     } else {
         qd_text_add(text, "%u", id);
     }
+}
+
+void qd_dump_item_name(void *world, uint32_t item, qd_text *text) {
+    const qd_body_ref body = qd_bodies_at(&((const qd_world *)world)->bodies, item);
+    qd_dump_id_name(body.slice->id[body.row], text);
 }
 
 qd_status qd_dump_boxes(qd_world *world, FILE *stream, qd_error *error) {
@@ -62,7 +65,7 @@ qd_status qd_dump_boxes(qd_world *world, FILE *stream, qd_error *error) {
         const uint32_t item = (uint32_t)order[i].value;
         qd_number_text id;
         qd_text text = qd_text_over(id.text, sizeof id.text);
-        qd_dump_item_name(world, item, &text);
+        qd_dump_id_name((uint32_t)order[i].key, &text);
         qd_box_list_write_row(stream, frame.text, id.text, qd_bodies_box(bodies, item),
                               item < bodies->static_count);
     }

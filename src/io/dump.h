@@ -16,7 +16,9 @@ qd_status qd_dump_state(qd_world *world, FILE *stream, qd_error *error);
  */
 qd_status qd_dump_boxes(qd_world *world, FILE *stream, qd_error *error);
 
-/* Adds "17", "wall-3" or "agent-0" for one of `world->bodies`. Fits qd_names. */
+/* Adds "17", "wall-3" or "agent-0". */
+void qd_dump_id_name(uint32_t id, qd_text *text);
+/* The same, for one of `world->bodies`. Fits qd_names. */
 void qd_dump_item_name(void *world, uint32_t item, qd_text *text);
 
 #endif

@@ -15,6 +15,23 @@ static uint32_t line_at(const qd_json_document *document, const char *text) {
     return qd_source_line(document->source, (size_t)(text - document->source->text));
 }
 
+static const char *hint_for(const char *complaint) {
+    static const char *const hints[][2] = {
+        {"near '/'", " (JSON has no comments)"},
+        {"string or '}' expected near '}'", " (no comma may follow the last member)"},
+        {"unexpected token near ']'", " (no comma may follow the last item)"},
+        {"expected near '\"", " (is a comma or a colon missing before it?)"},
+        {"']' expected near '{'", " (is a comma missing before it?)"},
+        {"near '''", " (text needs double quotes)"},
+        {"token near end of file", " (the file is empty or cut short)"}};
+    for (size_t i = 0; i < QD_COUNT_OF(hints); i++) {
+        if (strstr(complaint, hints[i][0]) != NULL) {
+            return hints[i][1];
+        }
+    }
+    return "";
+}
+
 /* Lines are counted as if `text` stood at `start` in the source. */
 static json_t *parse(qd_json_document *document, const char *text, size_t size, size_t flags,
                      const char *start, size_t *used) {
@@ -23,9 +40,8 @@ static json_t *parse(qd_json_document *document, const char *text, size_t size, 
     *used = (size_t)problem.position;
     if (value == NULL) {
         const uint32_t line = line_at(document, start) + (uint32_t)qd_max_i32(0, problem.line - 1);
-        document->status =
-            QD_FAIL_AT(document->error, document->source->name, line, "not valid JSON: %s%s",
-                       problem.text, strstr(problem.text, "'/'") ? " (JSON has no comments)" : "");
+        document->status = QD_FAIL_AT(document->error, document->source->name, line,
+                                      "not valid JSON: %s%s", problem.text, hint_for(problem.text));
     }
     return value;
 }

@@ -6,8 +6,13 @@
 #include "io/scatter_place.h"
 #include "world/body.h"
 
-#define DENSE_COVER 0.4 /* random placing slows down here, and jams at 0.55 */
-#define LEAST_WORLD 2.5 /* in sizes of the largest body */
+#define DENSE_COVER 0.4   /* random placing slows down here, and jams at 0.55 */
+#define JAMMED_COVER 0.65 /* out of its reach, unless the sizes differ widely */
+#define LEAST_WORLD 2.5   /* in sizes of the largest body */
+
+enum {
+    FEW_BODIES = 1000 /* may fit by luck, and cost little to try */
+};
 
 /* What a group's bodies add up to. */
 typedef struct census {
@@ -213,9 +218,19 @@ static qd_status place_densely(qd_placing *placing, const demand *need) {
     return qd_place_at_random(placing, 0);
 }
 
+static bool is_hopeless_at_random(const qd_placing *placing, const demand *need) {
+    qd_interval sizes = {INFINITY, 0};
+    for (uint32_t i = 0; i < placing->count; i++) {
+        const qd_vec2 half = placing->newcomers[i].half;
+        sizes = (qd_interval){qd_min(sizes.low, half.x), qd_max(sizes.high, half.x)};
+    }
+    return need->cover > JAMMED_COVER && sizes.high <= 2 * sizes.low && placing->count > FEW_BODIES;
+}
+
 static qd_status place_all(qd_placing *placing, const demand *need, qd_error *error) {
     qd_status status = QD_ERROR_LIMIT;
-    for (int attempt = 0; attempt < 2 && status == QD_ERROR_LIMIT; attempt++) {
+    const int attempts = is_hopeless_at_random(placing, need) ? 1 : 2;
+    for (int attempt = 0; attempt < attempts && status == QD_ERROR_LIMIT; attempt++) {
         qd_room_forget_placed(&placing->room);
         for (uint32_t i = 0; i < placing->count; i++) {
             placing->newcomers[i].is_placed = false;
