@@ -2,6 +2,7 @@
 #include "io/scatter_place.h"
 
 #include "base/jobs.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -12,7 +13,15 @@ enum {
     PAY_FOR_SUCCESS = 320,
     COST_OF_BODY = 8,
     COST_OF_OBSTACLE = 2,
-    POLL_EVERY = 4096,
+    POLL_EVERY = 4096
+};
+
+/* Each body draws a band of the world, and makes its first tries there. Taking the bodies band by
+ * band then keeps the work within the cache. */
+enum {
+    BANDS = 1024,
+    TRIES_IN_BAND = 8,
+    LOOK_AHEAD = 8,
     CLASS_SHIFT = 50 /* keeps a double's exponent and two bits: four classes to a doubling */
 };
 
@@ -49,13 +58,16 @@ static qd_vec2 point_in_cluster(qd_placing *placing, const qd_scatter_group *gro
     return qd_add_scaled(centre, (qd_vec2){x, qd_random_normal(&placing->random)}, group->spread);
 }
 
-static qd_status place(qd_placing *placing, qd_newcomer *body, int32_t *purse) {
+static qd_status place(qd_placing *placing, qd_newcomer *body, uint32_t band, int32_t *purse) {
     const qd_scatter_group *group = &placing->scatter->groups[body->group];
     qd_room *room = &placing->room;
     const qd_box range = qd_place_range(room->world, group, body->half);
-    while (*purse > 0) {
+    const double height = qd_box_size(range).y / BANDS;
+    const qd_box strip = {{range.min.x, range.min.y + band * height},
+                          {range.max.x, range.min.y + (band + 1) * height}};
+    for (int tries = 0; *purse > 0; tries++) {
         body->centre = group->clusters > 0 ? point_in_cluster(placing, group)
-                                           : point_in(&placing->random, range);
+                                           : point_in(&placing->random, tries < TRIES_IN_BAND ? strip : range);
         const qd_footprint footprint = qd_newcomer_footprint(placing, body);
         if (!qd_box_overlaps(range, qd_box_of_point(body->centre)) ||
             qd_room_meets_obstacle(room, footprint)) {
@@ -72,30 +84,37 @@ static qd_status place(qd_placing *placing, qd_newcomer *body, int32_t *purse) {
     return QD_ERROR_LIMIT;
 }
 
-static uint64_t size_class(double half) {
+/* Larger sizes first; within a class of sizes, from the top band of the world down. */
+static uint64_t turn_of(double half, uint32_t band) {
     uint64_t bits;
     memcpy(&bits, &half, sizeof bits);
-    return bits >> CLASS_SHIFT;
+    return (~bits >> CLASS_SHIFT) * BANDS + band;
 }
 
 qd_status qd_place_at_random(qd_placing *placing, double above) {
-    int32_t purse = PURSE;
-    /* Each pass places one class of sizes, and finds the next. The first only finds. */
-    for (uint64_t current = UINT64_MAX, next = 0; current > 0; current = next, next = 0) {
-        for (uint32_t i = 0; i < placing->count; i++) {
-            qd_newcomer *body = &placing->newcomers[i];
-            const double half = qd_max(body->half.x, body->half.y);
-            const uint64_t own = body->is_placed || half <= above ? 0 : size_class(half);
-            if (i % POLL_EVERY == 0 &&
-                qd_interrupt_requested(&placing->room.world->def.interrupt)) {
-                return QD_INTERRUPTED;
-            }
-            if (own == current) {
-                QD_TRY(place(placing, body, &purse));
-            } else if (own > next) {
-                next = own;
-            }
+    qd_world *world = placing->room.world;
+    qd_keyed *turns = qd_reallocate(&world->memory, NULL, placing->count, 2 * sizeof *turns);
+    if (turns == NULL) {
+        return QD_ERROR_MEMORY;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < placing->count; i++) {
+        const qd_newcomer *body = &placing->newcomers[i];
+        const double half = qd_max(body->half.x, body->half.y);
+        if (!body->is_placed && half > above) {
+            turns[count++] = (qd_keyed){turn_of(half, qd_random_below(&placing->random, BANDS)), i};
         }
     }
-    return QD_OK;
+    qd_sort_keyed(turns, turns + count, count);
+    int32_t purse = PURSE;
+    qd_status status = QD_OK;
+    for (uint32_t i = 0; i < count && status == QD_OK; i++) {
+        __builtin_prefetch(&placing->newcomers[turns[qd_min_u32(i + LOOK_AHEAD, count - 1)].value]);
+        status = i % POLL_EVERY == 0 && qd_interrupt_requested(&world->def.interrupt)
+                     ? QD_INTERRUPTED
+                     : place(placing, &placing->newcomers[turns[i].value],
+                             (uint32_t)(turns[i].key % BANDS), &purse);
+    }
+    qd_free(&world->memory, turns);
+    return status;
 }
