@@ -30,10 +30,6 @@ uint64_t qd_ecs_version(const qd_ecs *ecs) {
     return ecs->version;
 }
 
-size_t qd_ecs_bytes(const qd_ecs *ecs) {
-    return atomic_load(&ecs->memory.bytes);
-}
-
 static qd_status check_definition(const qd_ecs *ecs, const qd_component_def *def, qd_error *error) {
     if (def->name == NULL || def->name[0] == '\0') {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "a component needs a name");

@@ -31,10 +31,6 @@ bool qd_query_next(const qd_ecs *ecs, qd_query *query, qd_slice *slice) {
     return false;
 }
 
-bool qd_slice_has(const qd_slice *slice, qd_component component) {
-    return qd_component_set_has(&table_of(slice)->components, component);
-}
-
 const uint32_t *qd_slice_indices(const qd_slice *slice) {
     return qd_table_indices(table_of(slice));
 }
@@ -83,7 +79,8 @@ bool qd_entity_locate(const qd_ecs *ecs, qd_entity entity, qd_slice *slice, uint
 bool qd_entity_has(const qd_ecs *ecs, qd_entity entity, qd_component component) {
     qd_slice slice;
     uint32_t row;
-    return qd_entity_locate(ecs, entity, &slice, &row) && qd_slice_has(&slice, component);
+    return qd_entity_locate(ecs, entity, &slice, &row) &&
+           qd_component_set_has(&table_of(&slice)->components, component);
 }
 
 void *qd_entity_get(const qd_ecs *ecs, qd_entity entity, qd_component component, size_t size) {

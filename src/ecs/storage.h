@@ -10,9 +10,6 @@
  * version hold while it lasts. Never 0. Reordering moves no column and leaves it alone. */
 uint64_t qd_ecs_version(const qd_ecs *ecs);
 
-/* Held now. */
-size_t qd_ecs_bytes(const qd_ecs *ecs);
-
 /* Makes room for exactly `extra` more entities with these components. Creates their table if need
  * be, which also fixes its place in the order of queries. */
 qd_status qd_ecs_reserve(qd_ecs *ecs, const qd_component *components, uint32_t count,
@@ -26,8 +23,6 @@ qd_entity qd_ecs_entity_at(const qd_ecs *ecs, uint32_t index);
 
 /* False if the entity is gone. */
 bool qd_entity_locate(const qd_ecs *ecs, qd_entity entity, qd_slice *slice, uint32_t *row);
-
-bool qd_slice_has(const qd_slice *slice, qd_component component);
 
 /* Each row's qd_entity.index. */
 const uint32_t *qd_slice_indices(const qd_slice *slice);

@@ -52,12 +52,9 @@ typedef void qd_polyline_node_fn(void *user, uint32_t depth, qd_box box);
 void qd_polyline_list_level(const qd_polyline *polyline, uint32_t depth, qd_box view,
                             qd_polyline_node_fn *report, void *user);
 
-/* The public queries, also reporting each node that they go into. */
+/* As qd_polyline_contains, also reporting each node that it goes into. */
 bool qd_polyline_trace_contains(const qd_polyline *polyline, qd_vec2 point,
                                 qd_polyline_node_fn *visited, void *user);
-bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
-                               qd_polyline_place *nearest, qd_polyline_node_fn *visited,
-                               void *user);
 
 /* As qd_polyline_nearest, but looks no farther than `reach` from the path itself. */
 bool qd_polyline_nearest_within(const qd_polyline *polyline, qd_vec2 point, double reach,

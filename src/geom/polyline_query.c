@@ -38,7 +38,6 @@ static inline double distance_cost(const qd_walk *walk, qd_box box) {
 static inline qd_walk_turn visit_nearest(qd_walk *walk, qd_walk_node node, uint32_t first,
                                          uint32_t last) {
     const point_query *query = (const point_query *)walk;
-    tell(query->listener, walk->polyline, node);
     for (uint32_t i = first; node.height == 0 && i <= last; i++) {
         const qd_segment segment = qd_polyline_segment(walk->polyline, i);
         improve(walk, qd_segment_distance_squared(segment, query->point), i);
@@ -77,9 +76,9 @@ bool qd_polyline_contains(const qd_polyline *polyline, qd_vec2 point) {
     return qd_polyline_trace_contains(polyline, point, NULL, NULL);
 }
 
-static bool find_nearest(const qd_polyline *polyline, qd_vec2 point, double reach,
-                         node_listener listener, qd_polyline_place *nearest) {
-    point_query query = {{polyline, reach * reach, UINT32_MAX}, point, listener};
+bool qd_polyline_nearest_within(const qd_polyline *polyline, qd_vec2 point, double reach,
+                                qd_polyline_place *nearest) {
+    point_query query = {{polyline, reach * reach, UINT32_MAX}, .point = point};
     if (qd_vec2_is_finite(point)) {
         qd_polyline_walk(&query.walk, QD_WALK_CHEAPEST_FIRST, distance_cost, visit_nearest);
     }
@@ -97,18 +96,7 @@ static bool find_nearest(const qd_polyline *polyline, qd_vec2 point, double reac
 }
 
 bool qd_polyline_nearest(const qd_polyline *polyline, qd_vec2 point, qd_polyline_place *nearest) {
-    return find_nearest(polyline, point, INFINITY, (node_listener){0}, nearest);
-}
-
-bool qd_polyline_nearest_within(const qd_polyline *polyline, qd_vec2 point, double reach,
-                                qd_polyline_place *nearest) {
-    return find_nearest(polyline, point, reach, (node_listener){0}, nearest);
-}
-
-bool qd_polyline_trace_nearest(const qd_polyline *polyline, qd_vec2 point,
-                               qd_polyline_place *nearest, qd_polyline_node_fn *visited,
-                               void *user) {
-    return find_nearest(polyline, point, INFINITY, (node_listener){visited, user}, nearest);
+    return qd_polyline_nearest_within(polyline, point, INFINITY, nearest);
 }
 
 typedef struct ray_query {

@@ -196,19 +196,61 @@ static void an_id_is_never_given_twice(void **state) {
 static void an_entity_costs_twelve_bytes(void **state) {
     const uint32_t count = 100000;
     const double fixed_cost = 16000;
+    test_heap heap = {0};
+    const qd_allocator allocator = test_heap_allocator(&heap);
     qd_ecs *ecs;
     qd_component weight;
     qd_entity entity;
-    assert_ok(qd_ecs_create(NULL, &ecs, NULL));
+    assert_ok(qd_ecs_create(&allocator, &ecs, NULL));
     assert_ok(add_component(ecs, "weight", 8, false, &weight));
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t version = qd_ecs_version(ecs);
         assert_ok(qd_entity_create(ecs, &weight, 1, &entity, NULL));
         assert_true(qd_ecs_version(ecs) != version);
     }
-    assert_true(qd_ecs_bytes(ecs) < (8 + 12) * 1.07 * count + fixed_cost);
+    assert_true((double)heap.bytes < (8 + 12) * 1.07 * count + fixed_cost);
     qd_ecs_trim(ecs);
-    assert_true(qd_ecs_bytes(ecs) < (8 + 12) * count + fixed_cost);
+    assert_true((double)heap.bytes < (8 + 12) * count + fixed_cost);
+    qd_ecs_destroy(ecs);
+}
+
+enum {
+    ROWS_PER_LANE = 500
+};
+
+static void reverse_own_rows(void *slice, uint32_t lane) {
+    uint32_t order[ROWS_PER_LANE];
+    uint32_t scratch[ROWS_PER_LANE];
+    for (uint32_t i = 0; i < ROWS_PER_LANE; i++) {
+        order[i] = ROWS_PER_LANE - 1 - i;
+    }
+    qd_slice_reorder(slice, (qd_range){lane * ROWS_PER_LANE, (lane + 1) * ROWS_PER_LANE}, order,
+                     scratch);
+}
+
+static void lanes_may_reorder_at_once(void **state) {
+    const uint32_t lanes = 3;
+    qd_ecs *ecs;
+    qd_pool *pool;
+    qd_component number;
+    qd_entity entity = {0};
+    assert_ok(qd_ecs_create(NULL, &ecs, NULL));
+    assert_ok(qd_pool_create(lanes, NULL, &pool, NULL));
+    assert_ok(add_component(ecs, "number", sizeof(uint32_t), false, &number));
+    for (uint32_t i = 0; i < lanes * ROWS_PER_LANE; i++) {
+        assert_ok(qd_entity_create(ecs, &number, 1, &entity, NULL));
+        *QD_GET(uint32_t, ecs, entity, number) = i;
+    }
+    qd_slice slice;
+    uint32_t row;
+    assert_true(qd_entity_locate(ecs, entity, &slice, &row));
+    const qd_jobs jobs = qd_pool_jobs(pool);
+    qd_jobs_run(&jobs, reverse_own_rows, &slice, lanes);
+    assert_int_equal(QD_COLUMN(uint32_t, &slice, number)[0], ROWS_PER_LANE - 1);
+    for (uint32_t i = 0; i < slice.count; i++) {
+        assert_int_equal(*QD_GET(uint32_t, ecs, qd_ecs_entity_at(ecs, i), number), i);
+    }
+    qd_pool_destroy(pool);
     qd_ecs_destroy(ecs);
 }
 
@@ -287,6 +329,7 @@ int main(void) {
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(an_id_is_never_given_twice),
         cmocka_unit_test(an_entity_costs_twelve_bytes),
+        cmocka_unit_test(lanes_may_reorder_at_once),
         cmocka_unit_test(a_list_can_be_copied_from_its_own_pool),
         cmocka_unit_test(a_failed_call_leaves_the_order_of_tables),
         cmocka_unit_test(misuse_is_refused),

@@ -216,10 +216,6 @@ static void there_are_few_nodes_and_none_is_empty(void **state) {
             assert_true(depth > 0 || nodes == (count > 0));
         }
         assert_true(nodes == polyline->level_start[polyline->level_count] && nodes <= count);
-        uint32_t visited = 0;
-        qd_polyline_place place;
-        qd_polyline_trace_nearest(polyline, (qd_vec2){1, 1}, &place, count_node, &visited);
-        assert_int_equal(visited, polyline->level_count);
         qd_polyline_destroy(polyline);
     }
 }
