@@ -130,9 +130,10 @@ const char *qd_panel_title(qd_panel panel);
 typedef struct qd_side_report {
     char broad[QD_NAME_SIZE]; /* as --broad takes it */
     uint64_t tests, pairs, bytes;
-    double ms;              /* building and finding pairs, smoothed over a few steps */
-    uint64_t hash;          /* of the state, or a box list's pairs; see qd_frame.has_hash */
-    uint64_t missed, extra; /* while verifying */
+    double ms;                     /* building and finding pairs, smoothed over a few steps */
+    uint64_t hash;                 /* of the state, or a box list's pairs; see qd_frame.has_hash */
+    uint64_t missed, extra;        /* while verifying */
+    uint64_t checks, wrong_checks; /* steps verified since this broad phase was chosen */
 } qd_side_report;
 
 enum {

@@ -105,6 +105,8 @@ void qd_host_stop(qd_host *host) {
     }
     if (host->has_thread) {
         qd_thread_join(host->thread);
+    } else if (host->runner.player != NULL) {
+        qd_runner_wind_up(&host->runner);
     }
     qd_process_end(&host->process);
     qd_runner_close(&host->runner);

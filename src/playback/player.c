@@ -265,6 +265,21 @@ void qd_player_advance_once(qd_player *player) {
     player->pace.blend_ms = 0;
 }
 
+void qd_player_wind_up(qd_player *player) {
+    while (player->waiting.count > 0 &&
+           player->waiting.items[player->waiting.count - 1].verb != QD_DO_SAVE) {
+        player->waiting.count--;
+    }
+    const qd_spec usual = qd_spec_at(0, NULL);
+    for (uint32_t side = 0; player->stage->is_mid_step && side < player->stage->side_count;
+         side++) {
+        (void)qd_stage_set_broad(player->stage, side, &usual, NULL);
+    }
+    while (player->waiting.count > 0 && !player->has_failed) {
+        (void)do_chore(player, next_chore(player));
+    }
+}
+
 bool qd_player_is_slow(const qd_player *player) {
     return player->is_slow;
 }

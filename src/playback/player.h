@@ -24,6 +24,9 @@ double qd_player_advance(qd_player *player, double now_ms);
 /* Whatever the clock says: finishes what was asked for, then takes one step unless paused. */
 void qd_player_advance_once(qd_player *player);
 
+/* Call before quitting: if a save is waiting for a step to end, ends it quickly and saves. */
+void qd_player_wind_up(qd_player *player);
+
 /* Whether the latest step took longer than a drawn frame, or was abandoned. */
 bool qd_player_is_slow(const qd_player *player);
 

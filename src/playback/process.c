@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    GRACE_MS = 3000
+    GRACE_MS = 10000 /* enough to finish saving a large scene */
 };
 
 /* True if a byte came, and false if the other end closed. */

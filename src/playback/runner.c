@@ -101,6 +101,11 @@ void qd_runner_loop(qd_runner *runner, int doorbell) {
             (void)poll(&bell, 1, (int)ceil(qd_min(idle_ms, LONGEST_SLEEP_MS)));
         }
     }
-    /* A save may have been asked for just before quitting. */
+    qd_runner_wind_up(runner);
+}
+
+void qd_runner_wind_up(qd_runner *runner) {
     (void)take_commands(runner);
+    runner->patient_until_ms = INFINITY;
+    qd_player_wind_up(runner->player);
 }

@@ -30,4 +30,7 @@ double qd_runner_turn(qd_runner *runner);
 /* Takes turns until the exchange is stopping. A byte on the descriptor `doorbell` ends a sleep. */
 void qd_runner_loop(qd_runner *runner, int doorbell);
 
+/* The last turn, so that a save asked for just before quitting is not lost. */
+void qd_runner_wind_up(qd_runner *runner);
+
 #endif

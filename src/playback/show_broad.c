@@ -299,6 +299,10 @@ qd_status qd_show_verdict(qd_scenery *scenery, qd_error *error) {
         return QD_OK;
     }
     qd_text_add(&text, "%s %s.", side->spec.name, side->verdict_text);
+    if (side->report.wrong_checks > 0) {
+        qd_text_add(&text, " Wrong in %s of ", qd_number_grouped(side->report.wrong_checks).text);
+        qd_word_count(&text, side->report.checks, "check so far.", "checks so far.");
+    }
     for (uint32_t i = 0; i < side->verdict.fault_count; i++) {
         const qd_box *boxes = side->faulty[i];
         const qd_meaning meaning = side->verdict.faults[i].kind == QD_FAULT_MISSED

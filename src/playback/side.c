@@ -46,6 +46,8 @@ static qd_status verify(qd_side *side, qd_error *error) {
     const qd_names names = qd_side_names(side);
     qd_verdict_describe(&side->verdict, &names, &text);
     side->has_verdict = true;
+    side->report.checks++;
+    side->report.wrong_checks += !side->verdict.is_right;
     return QD_OK;
 }
 
