@@ -3,13 +3,12 @@
  * bench_tiles [--data FOLDER] [TABLE [ROW]]: the Moving AI maps are in FOLDER/movingai. The default
  * is $QUADRILLE_DATA, or else ../shared/data beside the source. */
 #include "base/random.h"
+#include "io/input.h"
 #include "io/map_reader.h"
 #include "io/movingai.h"
 #include "support/bench.h"
 #include "tiles/choices.h"
-
-#include <quadrille/agents.h>
-#include <quadrille/world.h>
+#include "world/agents.h"
 
 #include <limits.h>
 #include <math.h>
@@ -29,7 +28,6 @@ enum {
     RADIUS = 30,
     WINDOW = 2 * RADIUS + 1,
     AGENTS = 1000,
-    AGENT_SPEED = 32, /* tiles a second: a trip takes about ten */
     CROWD_STEPS = 600,
     TIME_MS = 60
 };
@@ -217,24 +215,17 @@ static void sight(void) {
     }
 }
 
-/* All of its agents ask for a path in the first step. */
-static qd_world *crowded_world(qd_search search, qd_pattern pattern, uint32_t workers) {
-    qd_world_def def = qd_world_def_default();
-    qd_tilemap *map = load_map(MAPS[0]);
-    def.map = map;
-    def.size =
-        (qd_vec2){def.tile_size * qd_tilemap_width(map), def.tile_size * qd_tilemap_height(map)};
-    qd_world *world;
-    bench_check(qd_world_create(&def, &world, &error), &error);
-    qd_tilemap_destroy(map);
-    qd_agents_def agents = qd_agents_def_default();
-    agents.count = AGENTS;
-    agents.speed = AGENT_SPEED * def.tile_size;
-    agents.search = search;
-    agents.pattern = pattern;
-    agents.workers = workers;
-    bench_check(qd_world_set_agents(world, &agents, &error), &error);
-    return world;
+/* A map as `quadrille run` opens it. All of its agents ask for a path in the first step. */
+static qd_world *crowded_world(qd_search search, qd_pattern pattern, bool has_bodies) {
+    qd_input_options options = qd_input_options_default();
+    options.agents = AGENTS;
+    options.bodies = has_bodies ? QD_NOT_GIVEN : 0;
+    options.search = qd_searches.items[search].name;
+    options.pattern = qd_patterns.items[pattern].name;
+    const qd_world_def host = qd_world_def_default();
+    qd_input input;
+    bench_check(qd_input_open(path_of(MAPS[0], ".map"), &options, &host, &input, &error), &error);
+    return input.world;
 }
 
 static double step_ms(qd_world *world) {
@@ -254,14 +245,14 @@ static double median_wait(const qd_world *world) {
 }
 
 /* The first half of the run takes in the rush at the start; the second is the steady state. */
-static void crowd_row(qd_search search, qd_pattern pattern) {
+static void crowd_row(qd_search search, qd_pattern pattern, bool has_bodies) {
     char label[64];
-    snprintf(label, sizeof label, "%s %s", qd_searches.items[search].name,
-             qd_patterns.items[pattern].name);
+    snprintf(label, sizeof label, "%s %s, %s", qd_searches.items[search].name,
+             qd_patterns.items[pattern].name, has_bodies ? "with bodies" : "alone");
     if (!bench_wants("%s", label)) {
         return;
     }
-    qd_world *world = crowded_world(search, pattern, 0);
+    qd_world *world = crowded_world(search, pattern, has_bodies);
     double samples[2 * CROWD_STEPS];
     double first_wait = NAN; /* all ask at once, so the median is the time to serve half */
     for (int step = 0; step < 2 * CROWD_STEPS; step++) {
@@ -287,16 +278,20 @@ static void crowd_row(qd_search search, qd_pattern pattern) {
 }
 
 static void crowd(void) {
-    static const qd_pattern patterns[] = {QD_PATTERN_INTERLACED, QD_PATTERN_POOL,
-                                          QD_PATTERN_BLOCKING};
-    for (size_t i = 0; i < QD_COUNT_OF(patterns); i++) {
-        crowd_row(QD_SEARCH_ASTAR, patterns[i]);
-        crowd_row(QD_SEARCH_JPS, patterns[i]);
+    for (int has_bodies = 1; has_bodies >= 0; has_bodies--) {
+        crowd_row(QD_SEARCH_ASTAR, QD_PATTERN_INTERLACED, has_bodies);
+        crowd_row(QD_SEARCH_ASTAR, QD_PATTERN_POOL, has_bodies);
+        crowd_row(QD_SEARCH_JPS, QD_PATTERN_INTERLACED, has_bodies);
+        crowd_row(QD_SEARCH_JPS, QD_PATTERN_POOL, has_bodies);
     }
+    crowd_row(QD_SEARCH_ASTAR, QD_PATTERN_BLOCKING, false);
 }
 
 static double searches_a_second(uint32_t workers) {
-    qd_world *world = crowded_world(QD_SEARCH_ASTAR, QD_PATTERN_POOL, workers);
+    qd_world *world = crowded_world(QD_SEARCH_ASTAR, QD_PATTERN_POOL, false);
+    qd_agents_def def = qd_agents_get_def(world);
+    def.workers = workers;
+    bench_check(qd_world_set_agents(world, &def, &error), &error);
     step_ms(world); /* the first builds the walls */
     double ms = 0;
     while (qd_world_get_agents_stats(world)->searches < AGENTS / 2) {
