@@ -26,12 +26,12 @@ enum {
 static const double AREA_PER_BOX = 160;
 
 typedef struct film {
-    qd_box *boxes; /* frame after frame */
+    qd_box *boxes; /* frame after frame, and then room for the one being shown */
     uint32_t count;
 } film;
 
 static film film_of_random(uint32_t count, uint32_t stationary_percent) {
-    const film made = {bench_allocate((size_t)FRAMES * count, sizeof(qd_box)), count};
+    const film made = {bench_allocate((size_t)(FRAMES + 1) * count, sizeof(qd_box)), count};
     const double side = sqrt(AREA_PER_BOX * count);
     qd_random random = {count};
     for (uint32_t i = 0; i < count; i++) {
@@ -52,7 +52,7 @@ static film film_of_random(uint32_t count, uint32_t stationary_percent) {
 /* In order of id, as `run --trace` writes them. */
 static film film_of_scene(const char *scene, uint32_t count) {
     qd_world *world = bench_scene(scene, count, (qd_jobs){0});
-    const film made = {bench_allocate((size_t)FRAMES * world->bodies.count, sizeof(qd_box)),
+    const film made = {bench_allocate((size_t)(FRAMES + 1) * world->bodies.count, sizeof(qd_box)),
                        world->bodies.count};
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         bench_step(world);
@@ -79,11 +79,22 @@ static bool count_pairs(void *user, const qd_pair *pairs, uint32_t count) {
     return true;
 }
 
-static void play_frame(void *user) {
+static qd_box *frame_of(const film *shown, uint32_t frame) {
+    return shown->boxes + (size_t)frame * shown->count;
+}
+
+/* Into one array, as a game updates its boxes in place. */
+static void next_frame(void *user) {
     player *self = user;
     const uint32_t place = self->played++ % (2 * FRAMES - 2);
-    const uint32_t frame = place < FRAMES ? place : 2 * FRAMES - 2 - place;
-    const qd_box *boxes = self->film->boxes + (size_t)frame * self->film->count;
+    memcpy(frame_of(self->film, FRAMES),
+           frame_of(self->film, place < FRAMES ? place : 2 * FRAMES - 2 - place),
+           self->film->count * sizeof(qd_box));
+}
+
+static void play_frame(void *user) {
+    player *self = user;
+    const qd_box *boxes = frame_of(self->film, FRAMES);
     self->pairs = 0;
     if (self->broad != NULL) {
         bench_check(qd_broad_build(self->broad, boxes, self->film->count, qd_bounds_in_array, NULL),
@@ -104,15 +115,21 @@ typedef struct race {
     uint64_t first_pairs;
 } race;
 
+static bench_text spec_of(uint32_t index, const char *cache) {
+    bench_text spec;
+    snprintf(spec.text, sizeof spec.text, "%s:cache=%s", qd_broad_algorithm_name(index), cache);
+    return spec;
+}
+
 static player start_player(const film *shown, uint32_t index, const char *cache) {
-    char spec[LINE_SIZE];
-    snprintf(spec, sizeof spec, "%s:cache=%s", qd_broad_algorithm_name(index), cache);
+    const bench_text spec = spec_of(index, cache);
     qd_broad_def def = qd_broad_def_default();
-    def.algorithm = spec;
+    def.algorithm = spec.text;
     player made = {.film = shown};
     bench_check(qd_broad_create(&def, &made.broad, NULL), NULL);
     for (const double end = qd_clock_ms() + SETTLING_MS;
          made.played < 2 * FRAMES && qd_clock_ms() < end;) {
+        next_frame(&made);
         play_frame(&made);
     }
     return made;
@@ -140,7 +157,8 @@ static race run_race(const film *shown, const char *cache) {
         const uint32_t i = turn % count;
         if (players[i].broad != NULL) {
             result.ms[i] =
-                fmin(result.ms[i], bench_time(play_frame, &players[i], budget_ms).median);
+                fmin(result.ms[i],
+                     bench_time_prepared(next_frame, play_frame, &players[i], budget_ms).median);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -184,7 +202,7 @@ static void against_rtree(void) {
     double peer_ms = NAN;
 #ifdef HAVE_BOOST
     player peer = {.film = &shown};
-    peer_ms = bench_time(play_frame, &peer, 500).median;
+    peer_ms = bench_time_prepared(next_frame, play_frame, &peer, 500).median;
     check_pairs(peer.first_pairs, result.first_pairs);
 #endif
     bench_row("Boost's packed R-tree | %s |", bench_figure(peer_ms).text);
@@ -228,12 +246,28 @@ static void at_ten_times(void) {
     print_races(growth, QD_COUNT_OF(growth), 1, bench_ratio);
 }
 
+static void step_world(void *world) {
+    bench_step(world);
+}
+
+static double time_world(qd_world *world, uint32_t index, const char *cache) {
+    bench_check(qd_world_set_broad(world, spec_of(index, cache).text, NULL), NULL);
+    return bench_time(step_world, world, ROUNDS * ROUND_MS).median;
+}
+
 static void with_cache(void) {
-    race gains[2];
-    for (uint32_t i = 0, count = 10000; i < QD_COUNT_OF(gains); i++, count *= 10) {
+    race gains[3];
+    for (uint32_t i = 0, count = 10000; i < 2; i++, count *= 10) {
         const race cached = race_once(film_of_random(count, 90), "auto");
         gains[i] = divided(race_once(film_of_random(count, 90), "off"), &cached);
     }
+    qd_world *world = bench_scene("mostly-static", 100000, (qd_jobs){0});
+    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+        gains[2].ms[i] = qd_registry_algorithm(i)->is_quadratic
+                             ? NAN
+                             : time_world(world, i, "off") / time_world(world, i, "auto");
+    }
+    qd_world_destroy(world);
     print_races(gains, QD_COUNT_OF(gains), 1, bench_ratio);
 }
 
@@ -256,7 +290,10 @@ int main(int argc, char **argv) {
          "ms | `gas` | `clustered` | `mixed-sizes` | `long-thin` | `mostly-static` | `one-spot`",
          on_scenes},
         {"boxes-growth", "100,000 over 10,000 | `gas` | `clustered` | `mixed-sizes`", at_ten_times},
-        {"boxes-cache", "gain from the cache | 10,000 boxes | 100,000 boxes", with_cache},
+        {"boxes-cache",
+         "gain from the cache | 10,000 boxes | 100,000 boxes | a whole step of `mostly-static`, "
+         "100,000",
+         with_cache},
         {"boxes-small",
          "µs | 100 boxes, 10% still | 50% | 90% | 300 boxes, 10% still | 50% | 90% | 1,000 boxes, "
          "10% still | 50% | 90%",

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MILLION = 1000000
@@ -134,34 +133,43 @@ static void against_targets(void) {
     }
 }
 
-typedef struct copier {
-    char *from, *to;
-    uint32_t lanes;
-} copier;
-
 enum {
-    COPIED_BYTES = 128 << 20 /* far more than any cache */
+    STREAM_LENGTH = 4 << 20, /* doubles; the streams together are larger than any cache */
+    STREAMS = 4,
+    STREAMS_WRITTEN = 1
 };
 
-static void copy_share(void *context, uint32_t lane) {
-    const copier *job = context;
-    const size_t share = COPIED_BYTES / job->lanes;
-    memcpy(job->to + lane * share, job->from + lane * share, share);
+typedef struct streams {
+    double *values;
+    uint32_t lanes;
+} streams;
+
+static void stream_share(void *context, uint32_t lane) {
+    const streams *job = context;
+    const qd_range share = qd_lane_share(STREAM_LENGTH, lane, job->lanes);
+    double *values = job->values;
+    for (size_t i = share.begin; i < share.end; i++) {
+        for (size_t stream = 1; stream < STREAMS; stream++) {
+            values[i] += values[stream * STREAM_LENGTH + i];
+        }
+    }
 }
 
-static void copy_all(void *context) {
-    const qd_jobs jobs = jobs_for(((const copier *)context)->lanes);
-    qd_jobs_run(&jobs, copy_share, context, ((const copier *)context)->lanes);
+static void stream_all(void *context) {
+    const qd_jobs jobs = jobs_for(((const streams *)context)->lanes);
+    qd_jobs_run(&jobs, stream_share, context, ((const streams *)context)->lanes);
 }
 
-/* Bytes read and written in a millisecond. */
+/* Bytes read and written in a millisecond by a loop that only adds arrays, which is more than
+ * memcpy manages. */
 static double bandwidth(uint32_t threads) {
-    copier job = {bench_allocate(COPIED_BYTES, 1), bench_allocate(COPIED_BYTES, 1), threads};
-    memset(job.from, 1, COPIED_BYTES);
-    const double ms = bench_time(copy_all, &job, 100).median;
-    free(job.from);
-    free(job.to);
-    return 2.0 * COPIED_BYTES / ms;
+    streams job = {bench_allocate((size_t)STREAMS * STREAM_LENGTH, sizeof(double)), threads};
+    for (size_t i = 0; i < (size_t)STREAMS * STREAM_LENGTH; i++) {
+        job.values[i] = 1;
+    }
+    const double ms = bench_time(stream_all, &job, 200).median;
+    free(job.values);
+    return (double)(STREAMS + STREAMS_WRITTEN) * STREAM_LENGTH * sizeof(double) / ms;
 }
 
 static void phase_row(const char *name, double bytes, const double ms[2], const double speeds[2]) {
@@ -194,8 +202,8 @@ static void against_bandwidth(void) {
     }
     phase_row("whole step", total,
               (double[]){work->automatic.step.median, work->two_threads.step.median}, speeds);
-    bench_row("`memcpy`, read and written | | %s GB/s | | %s GB/s |",
-              bench_figure(speeds[0] / 1e6).text, bench_figure(speeds[1] / 1e6).text);
+    bench_row("the limit | | %s GB/s | | %s GB/s |", bench_figure(speeds[0] / 1e6).text,
+              bench_figure(speeds[1] / 1e6).text);
 }
 
 int main(int argc, char **argv) {

@@ -3,6 +3,8 @@
 #include "support/bench.h"
 
 #include <chipmunk/chipmunk.h>
+#include <stdio.h>
+#include <unistd.h>
 
 enum {
     WALLS = 4,
@@ -34,9 +36,21 @@ static void add_body(engine *self, const peer_body *from) {
                                     : cpBoxShapeNew(body, 2 * from->half.x, 2 * from->half.y, 0));
 }
 
+/* A build with assertions says so on standard output, where the tables go. */
+static cpSpace *new_space(void) {
+    fflush(stdout);
+    const int tables = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    cpSpace *space = cpSpaceNew();
+    fflush(stdout);
+    dup2(tables, STDOUT_FILENO);
+    close(tables);
+    return space;
+}
+
 static void *create(const peer_scene *scene, bool uses_hash) {
     engine *self = bench_allocate(1, sizeof *self);
-    *self = (engine){cpSpaceNew(), bench_allocate(scene->count + WALLS, sizeof(cpShape *)), 0,
+    *self = (engine){new_space(), bench_allocate(scene->count + WALLS, sizeof(cpShape *)), 0,
                      scene->dt};
     cpSpaceSetIterations(self->space, 1);
     if (uses_hash) {

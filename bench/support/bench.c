@@ -63,19 +63,26 @@ void bench_row(const char *format, ...) {
     fflush(stdout);
 }
 
-qd_timing bench_time(void (*work)(void *user), void *user, double budget_ms) {
-    double samples[MOST_SAMPLES];
+qd_timing bench_time_prepared(void (*prepare)(void *user), void (*work)(void *user), void *user,
+                              double budget_ms) {
+    double samples[1 + MOST_SAMPLES]; /* the first is the warm-up */
     size_t count = 0;
-    work(user);
-    double now = qd_clock_ms();
-    const double deadline = now + budget_ms;
-    while (count < LEAST_SAMPLES || (count < MOST_SAMPLES && now < deadline)) {
-        const double start = now;
+    for (double now = 0, deadline = 0;
+         count <= LEAST_SAMPLES || (count <= MOST_SAMPLES && now < deadline); count++) {
+        if (prepare != NULL) {
+            prepare(user);
+        }
+        const double start = qd_clock_ms();
         work(user);
         now = qd_clock_ms();
-        samples[count++] = now - start;
+        samples[count] = now - start;
+        deadline = count == 0 ? now + budget_ms : deadline;
     }
-    return qd_timing_of(samples, count);
+    return qd_timing_of(samples + 1, count - 1);
+}
+
+qd_timing bench_time(void (*work)(void *user), void *user, double budget_ms) {
+    return bench_time_prepared(NULL, work, user, budget_ms);
 }
 
 bench_text bench_count(uint64_t count) {

@@ -28,6 +28,10 @@ void bench_row(const char *format, ...) QD_PRINTF(1, 2);
 /* Calls `work` once to warm up, then for about `budget_ms` and at least three times. */
 qd_timing bench_time(void (*work)(void *user), void *user, double budget_ms);
 
+/* The same, calling `prepare` before each, off the clock. */
+qd_timing bench_time_prepared(void (*prepare)(void *user), void (*work)(void *user), void *user,
+                              double budget_ms);
+
 /* Text for a cell, as in bench_row("%s", bench_figure(ms).text). */
 typedef struct bench_text {
     char text[48];

@@ -7,6 +7,8 @@
 #include "base/thread.h"
 
 static const double SPIN_MS = 0.3;
+/* A longer wait may mean that the thread waited for needs this very core. */
+static const double YIELD_AFTER_MS = 0.02;
 
 typedef struct worker {
     qd_pool *pool;
@@ -37,9 +39,13 @@ static bool all_finished(qd_pool *pool) {
 }
 
 static void wait_until(qd_pool *pool, bool (*ready)(qd_pool *)) {
-    const double deadline = qd_clock_ms() + pool->spin_ms;
+    const double start = qd_clock_ms();
     while (!ready(pool)) {
-        if (qd_clock_ms() < deadline) {
+        const double waited = qd_clock_ms() - start;
+        if (waited < pool->spin_ms) {
+            if (waited > YIELD_AFTER_MS) {
+                qd_thread_yield();
+            }
             continue;
         }
         qd_monitor_lock(&pool->monitor);

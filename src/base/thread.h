@@ -4,6 +4,7 @@
 #define QD_BASE_THREAD_H
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <time.h>
 
@@ -21,6 +22,10 @@ static inline bool qd_thread_start(qd_thread *thread, void *(*body)(void *), voi
 
 static inline void qd_thread_join(qd_thread thread) {
     pthread_join(thread, NULL);
+}
+
+static inline void qd_thread_yield(void) {
+    sched_yield();
 }
 
 static inline void qd_thread_sleep_ms(double ms) {
