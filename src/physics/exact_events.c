@@ -3,7 +3,6 @@
 
 enum {
     EVENTS_BETWEEN_POLLS = 256,
-    BODIES_IN_CACHE = 5000,
     FLIGHTS_BETWEEN_INSPECTIONS = 1 << 12,
     MOST_FLIGHTS_IN_STEP = 1 << 20
 };
@@ -198,7 +197,7 @@ static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
     return inspect(exact, slot, error);
 }
 
-/* Events come at random places, so a large world's would each wait for memory several times. */
+/* Events come at random places, so each would otherwise wait for memory several times. */
 static QD_ALWAYS_INLINE void fetch_ahead(const qd_exact *exact) {
     const uint32_t later = qd_event_queue_peek(&exact->queue, QD_QUEUE_LOOKAHEAD - 1);
     __builtin_prefetch(&exact->plans[later]);
@@ -223,9 +222,7 @@ qd_status qd_exact_run(qd_exact *exact, qd_interrupt interrupt, qd_error *error)
         if (event.time > exact->step_end) {
             return QD_OK;
         }
-        if (exact->count > BODIES_IN_CACHE) {
-            fetch_ahead(exact);
-        }
+        fetch_ahead(exact);
         exact->now = event.time;
         QD_TRY(take_event(exact, event.slot, error));
         if (taken % EVENTS_BETWEEN_POLLS == 0 && qd_interrupt_requested(&interrupt)) {

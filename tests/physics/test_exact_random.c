@@ -8,15 +8,20 @@
 static const double SIDE = 160;
 static const double TOUCHING = 1e-7;
 
+/* The low bits of a seed choose the kind of scene. */
 enum {
-    VARIANTS = 8 /* of the low bits of a seed: gravity, periodic, and no large bodies */
+    FALLING = 1,
+    PERIODIC = 2,
+    CIRCLES_ONLY = 4,
+    NONE_LARGE = 8,
+    VARIANTS = 16
 };
 
 static qd_world_def scene_def(uint64_t seed, double dt) {
     qd_world_def def = qd_world_def_default();
     def.size = (qd_vec2){SIDE, SIDE};
-    def.gravity = seed & 1 ? (qd_vec2){(double)(seed % 3) * 5, 40} : (qd_vec2){0, 0};
-    def.boundary = seed & 2 ? QD_BOUNDARY_PERIODIC : QD_BOUNDARY_WALLS;
+    def.gravity = seed & FALLING ? (qd_vec2){(double)(seed % 3) * 5, 40} : (qd_vec2){0, 0};
+    def.boundary = seed & PERIODIC ? QD_BOUNDARY_PERIODIC : QD_BOUNDARY_WALLS;
     def.solver = QD_SOLVER_EXACT;
     def.dt = dt;
     def.record_collisions = true;
@@ -53,14 +58,18 @@ static qd_world *make_scene(const qd_world_def *def, uint64_t seed) {
     qd_world *world = make_world(def);
     qd_random random = {seed};
     add_statics(world, &random);
-    add_random_bodies(world, 60, (qd_box){{4, 4}, {SIDE - 4, SIDE - 4}}, 60, seed);
-    for (int i = 0; i < 20; i++) {
+    const uint32_t mixed = seed & CIRCLES_ONLY ? 0 : 60;
+    add_random_bodies(world, mixed, (qd_box){{4, 4}, {SIDE - 4, SIDE - 4}}, 60, seed);
+    for (uint32_t i = mixed; i < 80; i++) {
         const qd_vec2 place = anywhere(&random);
-        add_circle(world, 0.2, place, qd_scale(qd_random_direction(&random), 200), 1);
+        const qd_vec2 velocity = qd_scale(qd_random_direction(&random), i < 60 ? 40 : 200);
+        add_circle(world, i < 60 ? 2 + i % 3 : 0.2, place, velocity, 1);
     }
-    if (!(seed & 4)) {
+    if (!(seed & NONE_LARGE)) {
         add_circle(world, 14, (qd_vec2){135, 110}, (qd_vec2){20, -30}, 90);
         add_circle(world, 11, (qd_vec2){20, 70}, (qd_vec2){-20, 10}, 90);
+    }
+    if (!(seed & (NONE_LARGE | CIRCLES_ONLY))) {
         add_box(world, (qd_vec2){44, 1}, (qd_vec2){70, 70}, (qd_vec2){-25, 15}, 0);
     }
     return world;
@@ -140,7 +149,7 @@ static double kinetic_energy(const qd_world *world) {
 }
 
 static void nothing_ever_overlaps_and_energy_is_kept(void **state) {
-    for (uint64_t seed = 0; seed < 2 * (uint64_t)VARIANTS; seed++) {
+    for (uint64_t seed = 0; seed < VARIANTS; seed++) {
         const qd_world_def def = scene_def(seed, 0.04);
         qd_world *world = make_scene(&def, seed);
         step_world(world, 1);
@@ -152,7 +161,8 @@ static void nothing_ever_overlaps_and_energy_is_kept(void **state) {
             blows += assert_blows_land(world);
         }
         assert_true(blows > 20 && world->progress.free_collisions > 200);
-        if ((seed & 3) != 3) { /* falling for ever round a periodic world gains energy */
+        if (!(seed & FALLING) ||
+            !(seed & PERIODIC)) { /* falling for ever round a periodic world gains energy */
             assert_near(qd_world_energy(world), energy, 1e-12 * kinetic_energy(world));
         }
         qd_world_destroy(world);
@@ -184,7 +194,7 @@ static qd_world *make_lattice(const qd_world_def *def, uint64_t seed) {
         const qd_vec2 place = {8 + 16 * (site % 10), 8 + 16 * row};
         const double across = 16.0 * qd_random_below(&random, 3) - 16;
         const qd_vec2 velocity = {across, 16.0 * qd_random_below(&random, 3) - 16};
-        if (i % 3 == 0) {
+        if (i % 3 == 0 && !(seed & CIRCLES_ONLY)) {
             add_box(world, (qd_vec2){12, 12}, place, velocity, 1 + i % 2);
         } else {
             add_circle(world, 6, place, velocity, 1 + i % 2);
@@ -193,7 +203,7 @@ static qd_world *make_lattice(const qd_world_def *def, uint64_t seed) {
     return world;
 }
 
-/* Moves the bodies to the end of their table, in a random order. */
+/* Moves some bodies to another table, or to the end of their own. */
 static void shuffle_rows(qd_world *world, qd_component tag, qd_random *random) {
     for (int i = 0; i < 20; i++) {
         assert_ok(qd_world_gather(world, NULL));
@@ -204,11 +214,14 @@ static void shuffle_rows(qd_world *world, qd_component tag, qd_random *random) {
     }
 }
 
-static void motion_does_not_depend_on_the_order_of_rows(void **state) {
+static void motion_does_not_depend_on_rows_or_kernels(void **state) {
     for (uint64_t seed = 0; seed < VARIANTS; seed++) {
-        const qd_world_def def = scene_def(seed, 0.25);
-        qd_world *plain = seed < 4 ? make_scene(&def, seed) : make_lattice(&def, seed);
-        qd_world *shuffled = seed < 4 ? make_scene(&def, seed) : make_lattice(&def, seed);
+        qd_world *(*const make)(const qd_world_def *, uint64_t) =
+            seed & NONE_LARGE ? make_lattice : make_scene;
+        qd_world_def def = scene_def(seed, 0.25);
+        qd_world *plain = make(&def, seed);
+        def.kernels = QD_KERNELS_PORTABLE;
+        qd_world *shuffled = make(&def, seed);
         qd_component_def tag_def = qd_component_def_default();
         tag_def.name = "tag";
         qd_component tag;
@@ -284,7 +297,7 @@ static void heap_on_one_spot_is_spread_out(void **state) {
 
 static void few_bodies_meet_every_copy_in_a_small_periodic_world(void **state) {
     for (uint32_t count = 2; count < 8; count++) {
-        qd_world_def def = scene_def(2 + count % 2, 0.05);
+        qd_world_def def = scene_def(PERIODIC + count % 2 * FALLING, 0.05);
         def.size = (qd_vec2){17, 17 + 3 * count};
         qd_world *world = make_world(&def);
         add_random_bodies(world, count, (qd_box){{0, 0}, def.size}, 60, count);
@@ -298,8 +311,8 @@ static void few_bodies_meet_every_copy_in_a_small_periodic_world(void **state) {
 }
 
 static void cells_list_every_small_body_once(void **state) {
-    const qd_world_def def = scene_def(4, 0.5);
-    qd_world *world = make_scene(&def, 4);
+    const qd_world_def def = scene_def(NONE_LARGE, 0.5);
+    qd_world *world = make_scene(&def, NONE_LARGE);
     assert_int_equal(qd_exact_system_grid(world).columns, 0);
     step_world(world, 3);
     const qd_exact_grid grid = qd_exact_system_grid(world);
@@ -372,7 +385,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_ever_overlaps_and_energy_is_kept),
         cmocka_unit_test(motion_does_not_depend_on_dt),
-        cmocka_unit_test(motion_does_not_depend_on_the_order_of_rows),
+        cmocka_unit_test(motion_does_not_depend_on_rows_or_kernels),
         cmocka_unit_test(exported_state_resumes_bit_for_bit),
         cmocka_unit_test(reversed_motion_goes_back_to_the_start),
         cmocka_unit_test(heap_on_one_spot_is_spread_out),
