@@ -19,6 +19,10 @@ function(quadrille_configure_strict target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wvla
                          -Wstrict-prototypes -Wmissing-prototypes
                          $<$<BOOL:${QUADRILLE_WERROR}>:-Werror>)
+  # mingw-w64's own isfinite and signbit macros set this one off.
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
   # Branch-free tests join their conditions with & and | on purpose.
   if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
     target_compile_options(${target} PRIVATE -Wno-bitwise-instead-of-logical)

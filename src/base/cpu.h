@@ -4,7 +4,8 @@
 
 #include <quadrille/base.h>
 
-#if defined(__x86_64__)
+/* On Windows, gcc cannot align the stack for wide vectors, so it gets the portable kernels. */
+#if defined(__x86_64__) && (!defined(_WIN32) || defined(__clang__))
 #define QD_X86 1
 #define QD_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define QD_TARGET_AVX512                                                                           \

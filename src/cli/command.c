@@ -82,6 +82,10 @@ static int run_command(const qd_command *command, void *settings, int argc, char
 }
 
 static int run_with_defaults(const qd_command *command, int argc, char **argv) {
+    if (command->run == NULL) {
+        fprintf(stderr, "quadrille: %s", command->description);
+        return QD_EXIT_BAD_INPUT;
+    }
     void *settings = calloc(1, command->settings_size + 1);
     if (settings == NULL) {
         return report(&(qd_error){QD_ERROR_MEMORY, "out of memory"});

@@ -75,7 +75,8 @@ typedef struct qd_command {
     unsigned shared;             /* QD_OPTIONS_ bits */
     const void *defaults;        /* its settings before the options are read; may be NULL */
     size_t settings_size;
-    /* A failure is printed, and gives QD_EXIT_BAD_INPUT; so does a failed write to stdout. */
+    /* A failure is printed, and gives QD_EXIT_BAD_INPUT; so does a failed write to stdout. NULL for
+     * a command that this build lacks, whose description then says why. */
     qd_status (*run)(qd_cli *cli, const void *settings, qd_error *error);
 } qd_command;
 

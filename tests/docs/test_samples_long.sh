@@ -8,7 +8,7 @@ need cc pkg-config
 unset DISPLAY WAYLAND_DISPLAY
 export CPATH=$QUADRILLE_SOURCE/include LIBRARY_PATH=$QUADRILLE_BUILD LD_LIBRARY_PATH=$QUADRILLE_BUILD
 read -r -a formats <<<"$(pkg-config --libs jansson expat zlib)"
-[[ $(quadrille view --help) == *--screenshot* ]] && has_window=true || has_window=false
+quadrille view --help &>/dev/null && has_window=true || has_window=false
 
 mkdir samples
 shopt -s nullglob
