@@ -45,6 +45,7 @@ static const char statuses[] =
     "0 done, 1 a check failed or no path exists, 2 bad usage or input.\n";
 
 void qd_help_program(const qd_command *const *commands) {
+    const char *usual = commands[0]->name;
     printf("Usage: quadrille [COMMAND] [INPUT] [OPTIONS]\n\n%s\nCommands:\n", purpose);
     for (const qd_command *const *command = commands; *command != NULL; command++) {
         char usage[LABEL_SIZE];
@@ -54,7 +55,7 @@ void qd_help_program(const qd_command *const *commands) {
     printf("\nWith no command, %s runs.\n%s\n"
            "`quadrille COMMAND --help` lists a command's options. --version prints the\n"
            "version, and --man the source of the man page.\n\nExit status: %s",
-           commands[0]->name, inputs, statuses);
+           usual, inputs, statuses);
 }
 
 static void print_options(const qd_command *command,

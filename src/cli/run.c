@@ -214,6 +214,11 @@ static qd_status open_and_run(runner *run, qd_error *error) {
                                  [SERIES] = settings->series};
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         QD_TRY(qd_cli_output_open(&run->outputs[i], paths[i], error));
+        if (run->cli->json && run->outputs[i].stream == stdout) {
+            return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                           "--json has standard output to itself, so %s cannot be written",
+                           paths[i]);
+        }
         for (int j = 0; j < i; j++) {
             if (qd_output_is_same(&run->outputs[i], &run->outputs[j])) {
                 return QD_FAIL(error, QD_ERROR_ARGUMENT,

@@ -197,8 +197,10 @@ static int choose_separator(qd_csv_cursor *cursor, const qd_box_columns *columns
         qd_csv_row row;
         if (qd_csv_next_row(&trial, &row)) {
             const int found = columns ? (int)count_numbers(&row, columns) : read_header(&row).found;
-            cursor->separator = found > most ? *separator : cursor->separator;
-            most = qd_max_i32(most, found);
+            if (found > most) {
+                cursor->separator = *separator;
+                most = found;
+            }
         }
     }
     return most;

@@ -10,7 +10,7 @@
 #define QD_BOX_LIST_MAX_BYTES (2048 * QD_MEGABYTE)
 
 enum {
-    QD_BOX_LIST_MAX_ROWS = 50000000
+    QD_BOX_LIST_MAX_LINES = 50000000
 };
 
 /* The rows that share a value in the frame column, in the file's order. Every box is valid. */

@@ -130,10 +130,7 @@ static qd_status read_row(const reader *in, const qd_csv_row *row) {
                                               "between the cells"
                                             : "");
     }
-    if (rows->boxes.count == QD_BOX_LIST_MAX_ROWS) {
-        return QD_FAIL(in->error, QD_ERROR_LIMIT, "a box list may have at most %s rows",
-                       qd_number_grouped(QD_BOX_LIST_MAX_ROWS).text);
-    }
+
     qd_box box;
     QD_TRY(read_box(in, row, &box));
     if (columns->is_static >= 0) {
@@ -153,6 +150,11 @@ static qd_status read_row(const reader *in, const qd_csv_row *row) {
 
 qd_status qd_box_rows_read(qd_memory *memory, const qd_source *source, const char *columns,
                            qd_box_rows *rows, qd_error *error) {
+    if (source->size > QD_BOX_LIST_MAX_LINES &&
+        qd_source_line(source, source->size - 1) > QD_BOX_LIST_MAX_LINES) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "%s: a box list may have at most %s lines",
+                       source->name, qd_number_grouped(QD_BOX_LIST_MAX_LINES).text);
+    }
     qd_csv_cursor cursor;
     QD_TRY(qd_box_columns_find(source, columns, &rows->columns, &cursor, error));
     const reader in = {memory, rows, cursor.separator,

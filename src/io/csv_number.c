@@ -104,13 +104,16 @@ char qd_csv_decimal_mark(qd_csv_cursor rows, const int *columns, int column_coun
             seen[qd_csv_read_number(qd_csv_cell_at(&row, columns[i]), '.', &value)] = true;
         }
     }
-    if (seen[QD_CSV_POINT] || seen[QD_CSV_COMMA]) {
-        return seen[QD_CSV_POINT] == seen[QD_CSV_COMMA] ? '\0' : seen[QD_CSV_POINT] ? '.' : ',';
+    bool is_point = seen[QD_CSV_POINT];
+    bool is_comma = seen[QD_CSV_COMMA];
+    if (!is_point && !is_comma) {
+        /* Three decimals on every number is a fixed format. Otherwise the separator has to tell. */
+        const bool is_fixed = !seen[QD_CSV_NO_MARK];
+        is_point = !seen[QD_CSV_COMMA_OR_GROUP] && (is_fixed || rows.separator != ';');
+        is_comma = !seen[QD_CSV_POINT_OR_GROUP] && (is_fixed || rows.separator == ';');
     }
-    /* Three decimals on every number is a fixed format. Otherwise the separator has to tell. */
-    if (!seen[QD_CSV_COMMA_OR_GROUP]) {
-        return !seen[QD_CSV_NO_MARK] || rows.separator != ';' ? '.' : '\0';
+    if (is_point == is_comma) {
+        return '\0';
     }
-    return !seen[QD_CSV_POINT_OR_GROUP] && (!seen[QD_CSV_NO_MARK] || rows.separator == ';') ? ','
-                                                                                            : '\0';
+    return is_point ? '.' : ',';
 }

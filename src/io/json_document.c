@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/json_scan.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -36,9 +37,14 @@ static const char *hint_for(const char *complaint) {
 static json_t *parse(qd_json_document *document, const char *text, size_t size, size_t flags,
                      const char *start, size_t *used) {
     json_error_t problem;
+    errno = 0;
     json_t *value = json_loadb(text, size, PARSE_FLAGS | flags, &problem);
     *used = (size_t)problem.position;
-    if (value == NULL) {
+    if (value == NULL && (problem.text[0] == '\0' || errno == ENOMEM)) {
+        document->status =
+            QD_FAIL(document->error, QD_ERROR_MEMORY, "%s: too large for the memory that is free",
+                    document->source->name);
+    } else if (value == NULL) {
         const uint32_t line = line_at(document, start) + (uint32_t)qd_max_i32(0, problem.line - 1);
         document->status = QD_FAIL_AT(document->error, document->source->name, line,
                                       "not valid JSON: %s%s", problem.text, hint_for(problem.text));
@@ -157,7 +163,10 @@ void qd_json_blame(const qd_json *place, qd_status status) {
     if (status == QD_OK || document->status != QD_OK) {
         return;
     }
-    document->status = status;
+    document->status = status == QD_ERROR_ARGUMENT ? QD_ERROR_INPUT : status;
+    if (document->error != NULL) {
+        document->error->status = document->status;
+    }
     char buffer[QD_MESSAGE_SIZE / 4];
     qd_text name = qd_text_over(buffer, sizeof buffer);
     const uint32_t line = line_at(document, locate(place, &name));

@@ -73,7 +73,7 @@ static lattice lay_out(const crowd *bodies, double spacing) {
 static double shake(qd_random *random, double site, double slack, double low, double high,
                     bool wraps) {
     const double shaken = site + qd_random_between(random, -slack, slack);
-    return wraps && shaken < low ? shaken + (high - low) : qd_clamp(shaken, low, high);
+    return qd_clamp(wraps && shaken < low ? shaken + (high - low) : shaken, low, high);
 }
 
 static bool find_sites(qd_placing *placing, const crowd *bodies, lattice sites, site_list *found) {

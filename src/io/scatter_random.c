@@ -66,8 +66,9 @@ static qd_status place(qd_placing *placing, qd_newcomer *body, uint32_t band, in
     const qd_box strip = {{range.min.x, range.min.y + band * height},
                           {range.max.x, range.min.y + (band + 1) * height}};
     for (int tries = 0; *purse > 0; tries++) {
-        body->centre = group->clusters > 0 ? point_in_cluster(placing, group)
-                                           : point_in(&placing->random, tries < TRIES_IN_BAND ? strip : range);
+        body->centre = group->clusters > 0
+                           ? point_in_cluster(placing, group)
+                           : point_in(&placing->random, tries < TRIES_IN_BAND ? strip : range);
         const qd_footprint footprint = qd_newcomer_footprint(placing, body);
         if (!qd_box_overlaps(range, qd_box_of_point(body->centre)) ||
             qd_room_meets_obstacle(room, footprint)) {

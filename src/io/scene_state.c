@@ -13,13 +13,13 @@
 
 static void read_id_run(void *user, const qd_json *item) {
     qd_scene_reader *reader = user;
-    const qd_id_run *last =
-        reader->ids.count > 0 ? &reader->ids.items[reader->ids.count - 1] : NULL;
+    const qd_id_run last =
+        reader->ids.count > 0 ? reader->ids.items[reader->ids.count - 1] : (qd_id_run){0, 0};
     const qd_json first = qd_json_item(item, 0);
     const qd_json count = qd_json_item(item, 1);
     qd_id_run run = {(uint32_t)qd_json_as_count(&first, QD_FIRST_WALL_ID - 1, 0), 0};
     run.count = (uint32_t)qd_json_as_count(&count, QD_FIRST_WALL_ID - run.first, 0);
-    if (run.count == 0 || (last != NULL && run.first < last->first + last->count)) {
+    if (run.count == 0 || run.first < last.first + last.count) {
         qd_json_refuse(item, "must be [first id, how many], after the ids before it");
     } else if (!QD_ARRAY_PUSH(&reader->memory, &reader->ids, run)) {
         qd_json_blame(item, QD_FAIL_MEMORY(reader->error));

@@ -130,8 +130,9 @@ void qd_source_free(qd_memory *memory, qd_source *source) {
 
 uint32_t qd_source_line(const qd_source *source, size_t offset) {
     uint32_t line = 1;
-    for (size_t i = 0; i < offset && i < source->size; i++) {
-        line += source->text[i] == '\n' || (source->text[i] == '\r' && source->text[i + 1] != '\n');
+    const char *end = source->text + (offset < source->size ? offset : source->size);
+    for (const char *at = source->text; at < end; at++) {
+        line += (uint32_t)((at[0] == '\n') + (at[0] == '\r') * (at[1] != '\n'));
     }
     return line;
 }

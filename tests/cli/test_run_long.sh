@@ -16,6 +16,8 @@ wait $! 2>/dev/null || true
 same "$(head -n 1 kept.json)" old
 
 ulimit -v 1000000
+head -c 50000001 /dev/zero | tr '\0' '\n' >long.csv
+refused "at most 50,000,000 lines" quadrille run long.csv --threads 2
 expect 0 quadrille run gas --bodies 50000 --steps 3 --threads 2 --save large.json
 wanted=$(quadrille run gas --bodies 50000 --steps 6 --threads 2 --json | jq .state_hash)
 expect 0 quadrille run large.json --steps 3 --threads 2 --json

@@ -2,7 +2,8 @@
 #include "support/test.h"
 #include "world/body.h"
 
-/* Works from the definition of each pair of shapes; a polygon counts as its circumscribed circle. */
+/* Works from the definition of each pair of shapes; a polygon counts as its circumscribed circle.
+ */
 static bool overlap(const qd_body_record *a, const qd_body_record *b, qd_vec2 shift) {
     const qd_vec2 centre = qd_add(b->position, shift);
     const qd_box box = qd_box_shifted(b->bounds, shift);
@@ -75,9 +76,10 @@ static void dense_crowds_find_room(void **state) {
     }
     check_clear("{'cover': 0.82, 'boundary': 'periodic', 'scatter': [{'count': 600, 'radius': 1}]}",
                 600);
-    check_clear("{'cover': 0.55, 'scatter': [{'count': 1, 'radius': 12}, {'count': 250, 'radius': 1},"
-                " {'shape': 'box', 'count': 250, 'size': 2}]}",
-                501);
+    check_clear(
+        "{'cover': 0.55, 'scatter': [{'count': 1, 'radius': 12}, {'count': 250, 'radius': 1},"
+        " {'shape': 'box', 'count': 250, 'size': 2}]}",
+        501);
     check_clear("{'cover': 0.58, 'scatter': [{'count': 500, 'radius': [1, 4]}]}", 500);
     check_clear("{'size': [100, 2.1], 'scatter': [{'count': 48, 'radius': 1}]}", 48);
 }

@@ -25,7 +25,8 @@ static void errors_name_the_line_and_the_place(void **state) {
         {"[1]", "s.json:1: must be an object"},
         {"{}", "s.json:1: a scene needs \"size\""},
         {SIZED "'version': 2, 'novelty': 1}", "s.json:2: version: this release reads version 1"},
-        {SIZED "\n'gravty': [0, 1]}", "s.json:3: gravty: unknown key \"gravty\"; the nearest is \"gravity\""},
+        {SIZED "\n'gravty': [0, 1]}",
+         "s.json:3: gravty: unknown key \"gravty\"; the nearest is \"gravity\""},
         {"{'size': [100,\n -5]}", "s.json:2: size[1]: must be above 0, not -5"},
         {"{'size': 100}", "size: must be a list of 2 numbers, not 100"},
         {SIZED "'dt': '0.1'}", "s.json:2: dt: must be a number, not the text \"0.1\""},
@@ -47,17 +48,21 @@ static void errors_name_the_line_and_the_place(void **state) {
          "s.json:3: scatter[1]: a scene can scatter at most"},
         {SIZED "'scatter': [{'count': 1, 'radius': 1},\n{'count': 1e5, 'radius': 1}]}",
          "s.json:3: scatter[1]: the bodies do not fit"},
-        {SIZED "'scatter': [{'count': 3, 'radius': 22}]}", "scatter[0]: the bodies do not fit: no room"},
+        {SIZED "'scatter': [{'count': 3, 'radius': 22}]}",
+         "scatter[0]: the bodies do not fit: no room"},
         {SIZED "'scatter': [{'count': 1, 'radius': 26}]}", "larger than the world"},
         {SIZED "'scatter': [{'count': 1, 'radius': [3, 2]}]}", "scatter[0].radius: is a range"},
-        {SIZED "'scatter': [{'shape': 'box', 'count': 1, 'size': [8, 2]}]}", "\"width\" and \"height\""},
+        {SIZED "'scatter': [{'shape': 'box', 'count': 1, 'size': [8, 2]}]}",
+         "\"width\" and \"height\""},
         {SIZED "'scatter': [{'count': 1, 'radius': 1, 'speed': 1, 'temperature': 1}]}", "not both"},
         {SIZED "'agents': {'count': 1}}", "s.json:2: agents: agents need a tile map"},
         {"{'map': {'rows': ['..',\n'.']}}", "s.json:2: map.rows[1]: has 1 tiles"},
         {"{'map': {'rows': ['.x']}}", "map.rows[0]: tile 1 must be"},
         {"{'map': {'file': 'absent.map'}}", "s.json:1: map.file: absent.map: cannot open"},
-        {"{'map': {'rows': ['..']}, 'agents': {'count': 1},\n'solver': 'exact'}", "s.json:2: solver: "},
-        {"{'map': {'rows': ['..']}, 'agents': {'count': 1}, 'state': {'agents': [1]}}", "state.agents: "},
+        {"{'map': {'rows': ['..']}, 'agents': {'count': 1},\n'solver': 'exact'}",
+         "s.json:2: solver: "},
+        {"{'map': {'rows': ['..']}, 'agents': {'count': 1}, 'state': {'agents': [1]}}",
+         "state.agents: "},
         {SIZED "'state': {'ids': [[5, 2], [6, 1]]}}", "state.ids[1]: must be"},
     };
     for (size_t i = 0; i < QD_COUNT_OF(cases); i++) {
@@ -93,8 +98,10 @@ static void a_large_file_reads_like_a_small_one(void **state) {
 static const char everything[] =
     "{'gravity': [0, 9], 'seed': 4, 'map': {'tile': 30, 'rows': ['....', '.#..', '....']},"
     " 'agents': {'count': 3, 'speed': 50, 'pattern': 'offloaded', 'budget': 1},"
-    " 'bodies': [{'shape': 'polyline', 'points': [[0, 80], [60, 88], [120, 80]], 'progress': [0.5, 2]},"
-    "  {'shape': 'polyline', 'spiral': {'box': [70.1, 10.1, 30.3, 30.3], 'segments': 50}, 'cycle': 1},"
+    " 'bodies': [{'shape': 'polyline', 'points': [[0, 80], [60, 88], [120, 80]], 'progress': [0.5, "
+    "2]},"
+    "  {'shape': 'polyline', 'spiral': {'box': [70.1, 10.1, 30.3, 30.3], 'segments': 50}, 'cycle': "
+    "1},"
     "  {'shape': 'polygon', 'points': [[0, 0], [7, 0], [1, 5]], 'position': [9, 9], 'spin': 2},"
     "  {'shape': 'box', 'size': [9, 1], 'position': [20, 70], 'static': true}],"
     " 'scatter': [{'count': 20, 'radius': [1, 2], 'speed': 40},"
