@@ -9,6 +9,10 @@ qd_status qd_map_parse(const qd_source *source, qd_map_options options,
     qd_memory memory = {.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
     const char first =
         *qd_chars_trimmed((qd_chars){source->text, source->text + source->size}).begin;
+    if (source->size == 0) {
+        return QD_FAIL_AT(error, source->name, 1,
+                          "the file is empty; expected a Moving AI or Tiled map");
+    }
     if (first == '<' || first == '{') {
         qd_tiled tiled = {.memory = &memory, .source = source, .error = error};
         qd_status status = first == '<' ? qd_tiled_read_xml(&tiled) : qd_tiled_read_json(&tiled);

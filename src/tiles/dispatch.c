@@ -321,10 +321,10 @@ void qd_dispatch_destroy(qd_dispatch *dispatch) {
     dispatch->is_quitting = true;
     qd_monitor_wake_all(&dispatch->monitor);
     qd_monitor_unlock(&dispatch->monitor);
+    for (uint32_t i = 0; i < dispatch->thread_count; i++) {
+        qd_thread_join(dispatch->lanes[i].thread);
+    }
     for (uint32_t i = 0; i < dispatch->lane_count; i++) {
-        if (i < dispatch->thread_count) {
-            qd_thread_join(dispatch->lanes[i].thread);
-        }
         qd_searcher_destroy(dispatch->lanes[i].searcher);
     }
     qd_monitor_destroy(&dispatch->monitor);

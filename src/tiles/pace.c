@@ -7,7 +7,7 @@
 #include <math.h>
 
 static const double USUAL_WAIT_STEPS = 12;
-static const double RUSH_STEPS = 168; /* to serve the whole crowd, should all ask at once */
+static const double RUSH_STEPS = 180; /* to serve the whole crowd, should all ask at once */
 static const uint64_t LEAST_SIZE = 64;
 
 /* A search covers an area, which grows as the square of the distance. */

@@ -14,10 +14,9 @@ void qd_route_follow(qd_route *route, const qd_path *path, uint32_t capacity) {
     qd_route_stand(route, route->tile);
     for (uint32_t i = 1; i < path->tile_count; i++) {
         const uint32_t direction = qd_direction_toward(path->tiles[i - 1], path->tiles[i]);
-        qd_leg *last = route->count > 0 ? &route->legs[route->count - 1] : NULL;
-        if (last != NULL && qd_leg_direction(*last) == direction &&
-            *last <= UINT16_MAX - ONE_MOVE) {
-            *last += ONE_MOVE;
+        const qd_leg last = route->count > 0 ? route->legs[route->count - 1] : UINT16_MAX;
+        if (qd_leg_direction(last) == direction && last <= UINT16_MAX - ONE_MOVE) {
+            route->legs[route->count - 1] += ONE_MOVE;
         } else if (route->count < capacity) {
             route->legs[route->count++] = (qd_leg)(ONE_MOVE + direction);
         } else {

@@ -59,7 +59,8 @@ static const sample GOOD[] = {
 };
 
 static const sample BAD[] = {
-    {"", "m:1: the file ends before its tiles"},
+    {"", "m:1: the file is empty"},
+    {"type octile\n", "m:1: the file ends before its tiles"},
     {"x,y,w,h\n", "m:1: did not expect \"x,y,w,h\""},
     {"height 2\nmap\n", "m:2: the header gives no width"},
     {"type octile\nheight -2\n", "m:2: the height is \"-2\""},

@@ -1,12 +1,11 @@
-/* The Moving AI scenarios. Jump point search runs every query. The slower two run a sample, or,
- * with QUADRILLE_EVERY_QUERY set, take some minutes to run them all. */
+/* The Moving AI scenarios. Jump point search runs every query. The slower two sample the large
+ * maps, or, with QUADRILLE_EVERY_QUERY set, take some minutes to run them all. */
 #include "io/movingai.h"
 #include "support/maps.h"
 
-static void check_published_lengths(qd_search search, uint32_t stride) {
+static void check_published_lengths(qd_search search, uint32_t sampling) {
     static const char *const names[] = {"arena",      "den312d",  "Berlin_0_256", "brc202d",
                                         "16room_000", "AR0011SR", "maze512-32-0", "random512-10-0"};
-    stride = getenv("QUADRILLE_EVERY_QUERY") != NULL ? 1 : stride;
     for (size_t i = 0; i < QD_COUNT_OF(names); i++) {
         qd_tilemap *map = public_map_or_skip(names[i]);
         qd_memory memory = {0};
@@ -14,6 +13,9 @@ static void check_published_lengths(qd_search search, uint32_t stride) {
         assert_ok(qd_scenario_read(movingai_or_skip(names[i], ".map.scen"), map, &memory, &scenario,
                                    NULL));
         assert_true(scenario.count > 100);
+        const bool runs_all =
+            qd_tilemap_width(map) <= 256 || getenv("QUADRILLE_EVERY_QUERY") != NULL;
+        const uint32_t stride = runs_all ? 1 : sampling;
         qd_searcher *searcher;
         assert_ok(qd_searcher_create(map, NULL, &searcher, NULL));
         for (uint32_t index = 0; index < scenario.count; index += stride) {
