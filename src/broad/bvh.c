@@ -6,7 +6,7 @@
 #include "broad/wording.h"
 
 static const qd_parameter PARAMETERS[] = {
-    [QD_BVH_LEAF] = {"leaf", "a node with more boxes than this is split", 64, 1, 1e6, true},
+    [QD_BVH_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
 };
 
 enum {

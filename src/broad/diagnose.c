@@ -74,6 +74,10 @@ static double badness(const doctor *self, qd_cause cause, uint32_t item) {
         const qd_box box = qd_broad_box(self->broad, item);
         return sqrt(qd_box_distance_squared(box, self->suspects.survey.middle));
     }
+    if (cause == QD_CAUSE_PILE) {
+        return -qd_length(
+            qd_sub(qd_box_centre(qd_broad_box(self->broad, item)), self->suspects.pile));
+    }
     return (double)self->suspects.items[item].tests + self->suspects.items[item].overlaps;
 }
 

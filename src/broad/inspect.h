@@ -8,6 +8,7 @@
 #ifndef QD_BROAD_INSPECT_H
 #define QD_BROAD_INSPECT_H
 
+#include "broad/packed.h"
 #include "broad/region.h"
 #include "broad/registry.h"
 

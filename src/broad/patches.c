@@ -83,7 +83,7 @@ qd_status qd_patches_build(qd_memory *memory, qd_patches *patches, const qd_box3
     }
     const uint32_t total = patches->columns * patches->rows;
     if (!QD_ARRAY_RESIZE(memory, &patches->starts, total + 1) ||
-        !QD_ARRAY_RESIZE(memory, &patches->entries, listings)) {
+        !QD_ARRAY_RESIZE(memory, &patches->entries, listings + QD_PATCH_STRIDE)) {
         patches->columns = 0;
         return QD_ERROR_MEMORY;
     }

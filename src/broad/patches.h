@@ -9,6 +9,10 @@
 
 #define QD_NO_PATCH UINT32_MAX
 
+enum {
+    QD_PATCH_STRIDE = 8 /* this many entries may be read from the start or end of any list */
+};
+
 typedef struct qd_patches {
     float left, top, per_unit;
     float reach_x, reach_y; /* the largest box that the lists are good for */

@@ -61,16 +61,35 @@ static bool surely_overlap(qd_box32 a, qd_box32 b) {
     return (a.min_x < b.max_x) & (b.min_x < a.max_x) & (a.min_y < b.max_y) & (b.min_y < a.max_y);
 }
 
-static uint32_t drop_near_misses(const qd_broad *broad, qd_pair *pairs, uint32_t count) {
-    const qd_box32 *rounded = broad->input.boxes;
+static bool is_true_pair(const qd_lane *lane, qd_pair entries) {
+    return qd_broad_is_pair(lane->broad, qd_layer_item(lane->layer, entries.a),
+                            qd_layer_item(second_layer(lane), entries.b));
+}
+
+/* The copies across an edge are grown a little, so they are never sure. */
+static uint32_t drop_near_misses(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    const qd_layer first = *lane->layer;
+    const qd_layer second = *second_layer(lane);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pairs[i];
-        if (surely_overlap(rounded[pair.a], rounded[pair.b]) ||
-            qd_wrap_overlaps(qd_broad_box(broad, pair.a), qd_broad_box(broad, pair.b),
-                             broad->input.period)) {
+        const bool is_sure = surely_overlap(first.boxes[pair.a], second.boxes[pair.b]) &
+                             (pair.a < first.originals) & (pair.b < second.originals);
+        if (is_sure || is_true_pair(lane, pair)) {
             pairs[kept++] = pair;
         }
+    }
+    return kept;
+}
+
+/* For an algorithm that saw the exact boxes, and so answers for its own mistakes. Only the copies
+ * across an edge are not exact, and only their near misses are forgiven. */
+static uint32_t drop_grown_copies(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        pairs[kept] = pair;
+        kept += qd_max_u32(pair.a, pair.b) < lane->layer->originals || is_true_pair(lane, pair);
     }
     return kept;
 }
@@ -93,28 +112,25 @@ static uint32_t drop_crosses(const qd_broad *broad, qd_pair *pairs, uint32_t cou
     return kept;
 }
 
-static uint32_t make_exact(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
-    const qd_broad *broad = lane->broad;
-    /* An algorithm that saw the exact boxes answers for its own mistakes. */
-    const bool saw_exact = broad->spec.algorithm->needs_exact && lane->source == QD_SOURCE_LAYER &&
-                           lane->layer->count == lane->layer->originals;
-    if (!saw_exact) {
-        count = drop_near_misses(broad, pairs, count);
-    }
+static void put_in_order(qd_pair *pairs, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pairs[i];
         pairs[i] = (qd_pair){qd_min_u32(pair.a, pair.b), qd_max_u32(pair.a, pair.b)};
     }
-    return count;
 }
 
 uint32_t qd_lane_refine(qd_lane *lane) {
     const qd_broad *broad = lane->broad;
     qd_pair *pairs = lane->sink.pairs;
     uint32_t count = lane->sink.count;
+    const bool saw_exact = broad->spec.algorithm->needs_exact && lane->source == QD_SOURCE_LAYER;
     if (lane->source != QD_SOURCE_REMEMBERED) {
         if (qd_wraps(broad->input.period)) {
             count = drop_echoes(lane, pairs, count);
+            count = saw_exact ? drop_grown_copies(lane, pairs, count) : count;
+        }
+        if (!lane->search->is_rough && !saw_exact) {
+            count = drop_near_misses(lane, pairs, count);
         }
         name_items(lane, pairs, count);
     }
@@ -125,7 +141,7 @@ uint32_t qd_lane_refine(qd_lane *lane) {
         count = drop_static(broad->input.static_count, pairs, count);
     }
     if (!lane->search->is_rough && lane->source != QD_SOURCE_REMEMBERED) {
-        count = make_exact(lane, pairs, count);
+        put_in_order(pairs, count);
     }
     if (broad->tests_corners_only && lane->search->only == NULL) {
         count = drop_crosses(broad, pairs, count);

@@ -157,6 +157,10 @@ qd_status qd_broad_candidates(qd_broad *broad, qd_candidates_fn *report, void *u
     return run_for_the_record(broad, &search, error);
 }
 
+qd_status qd_broad_count_pairs(qd_broad *broad, qd_error *error) {
+    return run_for_the_record(broad, &(qd_search){.is_parallel = true}, error);
+}
+
 typedef struct listener {
     qd_pairs_fn *report;
     void *user;

@@ -78,6 +78,10 @@ static inline qd_memory qd_broad_side_account(const qd_broad *broad) {
     return (qd_memory){.allocator = broad->memory.allocator};
 }
 
+/* Fills `exact`, `rounded`, `input` and the cache's rests, and keeps the origin near the boxes. */
+qd_status qd_broad_gather(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
+                          qd_error *error);
+
 /* For a box that is not valid. */
 qd_status qd_broad_refuse_box(const char *name, qd_box box, qd_error *error);
 

@@ -5,7 +5,7 @@
 
 enum {
     LARGE = 16,      /* times the usual side */
-    ELONGATED = 8,   /* times as long as it is wide */
+    ELONGATED = 4,   /* times as long as it is wide */
     FAR = 20,        /* times the extent of the core */
     LEAST_PILE = 20, /* boxes over one point */
     PILE_DEPTH = 4,  /* times the overlaps of a box that is not in the pile */
@@ -103,12 +103,14 @@ static void find_pile(const qd_broad *broad, qd_suspects *suspects) {
     if (PILE_DEPTH * overlaps_elsewhere > (uint64_t)depth * suspects->count) {
         return;
     }
-    suspects->pile = qd_box_centre(top);
+    uint32_t members = 0;
     for (uint32_t item = 0; item < suspects->count; item++) {
         qd_suspect *suspect = &suspects->items[item];
         if (suspect->cause == QD_CAUSE_NONE && suspect->overlaps >= depth / PILE_DEPTH &&
             qd_box_overlaps(qd_broad_box(broad, item), spot)) {
             suspect->cause = QD_CAUSE_PILE;
+            const qd_vec2 offset = qd_sub(qd_box_centre(qd_broad_box(broad, item)), suspects->pile);
+            suspects->pile = qd_add_scaled(suspects->pile, offset, 1.0 / ++members);
         }
     }
 }

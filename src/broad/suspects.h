@@ -17,7 +17,7 @@ typedef struct qd_suspects {
     uint32_t count;
     qd_survey survey;
     double usual_side; /* of a box; the spacing, if boxes are points */
-    qd_vec2 pile;      /* where the pile is, if there is one */
+    qd_vec2 pile;      /* the mean centre of the pile, if there is one */
     uint64_t tests, pairs;
 } qd_suspects;
 

@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    SHORT_RUN = 8 /* a longer one goes to the vector kernel */
+    FETCH_DISTANCE = 24,
+    SHORT_RUN = 12 /* a longer one goes to the vector kernel */
 };
 
 static void *create(const qd_algorithm_setup *setup) {
@@ -73,7 +74,7 @@ static inline bool test_ahead(const scan *self, uint32_t at) {
     const float *min_x = edges->min_x + run.begin;
     const float *min_y = edges->min_y + run.begin;
     const float *max_y = edges->max_y + run.begin;
-    static const int32_t bits[SHORT_RUN] = {1, 2, 4, 8, 16, 32, 64, 128};
+    static const int32_t bits[SHORT_RUN] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048};
     const int32_t left = (int32_t)(run.end - run.begin);
     int32_t tests = 0;
     int32_t hits = 0;
@@ -116,16 +117,42 @@ static void show_scanline(const scan *self) {
     }
 }
 
+/* The scanline reads from more lists at once than the processor can follow by itself. */
+static void fetch_ahead(const qd_edges *edges, uint32_t place) {
+    __builtin_prefetch(edges->min_x + place);
+    __builtin_prefetch(edges->min_y + place);
+    __builtin_prefetch(edges->max_x + place);
+    __builtin_prefetch(edges->max_y + place);
+    __builtin_prefetch(edges->items + place);
+}
+
+static bool test_above(const scan *self, uint32_t home) {
+    uint32_t reached[QD_SWEEP_MOST_LEVELS];
+    uint32_t count = 0;
+    for (uint32_t above = home / 2; above > 0; above /= 2) {
+        reached[count] = above;
+        count += reaches(&self->sweep->nodes.items[above], self->box);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!test_ahead(self, reached[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool stop_at_next_box_of(scan *self, uint32_t home) {
     const qd_sweep *sweep = self->sweep;
+    const qd_sweep_node *node = &sweep->nodes.items[home];
     const uint32_t place = self->ahead[home]++;
     self->box = qd_edges_box(&sweep->edges, place);
     self->item = sweep->edges.items[place];
+    fetch_ahead(&sweep->edges, qd_min_u32(place + FETCH_DISTANCE, sweep->count));
     show_scanline(self);
-    for (uint32_t above = home / 2; above > 0; above /= 2) {
-        if (reaches(&sweep->nodes.items[above], self->box) && !test_ahead(self, above)) {
-            return false;
-        }
+    const bool is_clear =
+        (node->clear_top < self->box.min_y) & (self->box.max_y < node->clear_bottom);
+    if (!is_clear && !test_above(self, home)) {
+        return false;
     }
     return 2 * home >= sweep->nodes.count ? test_ahead(self, home) : test_below(self, home);
 }

@@ -18,8 +18,9 @@ enum {
 
 typedef struct qd_sweep_node {
     float cut; /* a box goes low if it ends below this, and high if it starts at or past it */
-    float top, bottom; /* the span in y of its own boxes; inside out if it has none */
-    qd_range boxes;    /* in `edges` */
+    float top, bottom;             /* the span in y of its own boxes; inside out if it has none */
+    float clear_top, clear_bottom; /* no node above it has a box that reaches between these */
+    qd_range boxes;                /* in `edges` */
 } qd_sweep_node;
 
 typedef struct qd_sweep {

@@ -11,7 +11,7 @@ enum {
 
 /* How many boxes of one leaf the scanline should cross at once. More cuts mean shorter lists, but
  * more boxes that span one, and those are tested on both sides. */
-#define CROSSED_IN_LEAF 2.5
+#define CROSSED_IN_LEAF 8
 #define LEAST_LEAF_HEIGHT 6 /* in boxes */
 
 /* Sweeps along the axis on which the scanline crosses fewer boxes at once. */
@@ -46,7 +46,7 @@ static void place_cuts(qd_sweep *sweep, const qd_build_input *input) {
     }
     qd_sort_keyed(sample, sample + taken, taken);
     for (uint32_t at = 0; at < 2 * leaves; at++) {
-        sweep->nodes.items[at] = (qd_sweep_node){.top = INFINITY, .bottom = -INFINITY};
+        sweep->nodes.items[at] = (qd_sweep_node){.clear_top = -INFINITY, .clear_bottom = INFINITY};
     }
     for (uint32_t row = 1; row < leaves; row *= 2) {
         for (uint32_t i = 0; i < row; i++) {
@@ -114,6 +114,15 @@ static void fill_node(qd_sweep *sweep, qd_sweep_node *node, const qd_box32 *boxe
     sweep->bounds = qd_box32_union(sweep->bounds, bounds);
 }
 
+static void pass_clearance_down(qd_sweep_node *nodes, size_t at) {
+    qd_sweep_node *low = &nodes[2 * at];
+    qd_sweep_node *high = &nodes[2 * at + 1];
+    low->clear_top = nodes[at].clear_top;
+    low->clear_bottom = qd_min_f32(nodes[at].clear_bottom, nodes[at].top);
+    high->clear_top = qd_max_f32(nodes[at].clear_top, nodes[at].bottom);
+    high->clear_bottom = nodes[at].clear_bottom;
+}
+
 qd_status qd_sweep_build(void *self, const qd_build_input *input) {
     qd_sweep *sweep = self;
     qd_memory *memory = sweep->setup.memory;
@@ -141,6 +150,9 @@ qd_status qd_sweep_build(void *self, const qd_build_input *input) {
     sweep->bounds = (qd_box32){INFINITY, INFINITY, -INFINITY, -INFINITY};
     for (uint32_t at = 1; at < sweep->nodes.count; at++) {
         fill_node(sweep, &sweep->nodes.items[at], input->boxes);
+        if (2 * at < sweep->nodes.count) {
+            pass_clearance_down(sweep->nodes.items, at);
+        }
     }
     return QD_OK;
 }

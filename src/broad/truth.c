@@ -171,3 +171,7 @@ void qd_truth_destroy(qd_truth *truth) {
         qd_object_free(truth);
     }
 }
+
+uint64_t qd_truth_pairs(const qd_truth *truth) {
+    return truth->pairs;
+}

@@ -41,6 +41,7 @@ typedef struct qd_truth qd_truth;
 
 qd_status qd_truth_create(const qd_broad *broad, qd_truth **truth, qd_error *error);
 void qd_truth_destroy(qd_truth *truth);
+uint64_t qd_truth_pairs(const qd_truth *truth);
 qd_status qd_truth_check(const qd_truth *truth, qd_broad *broad, qd_verdict *verdict,
                          qd_error *error);
 

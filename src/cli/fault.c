@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+qd_fault_file qd_fault_file_at(const char *path) {
+    qd_fault_file file = {0};
+    snprintf(file.path, sizeof file.path, "%s", path != NULL ? path : "");
+    return file;
+}
+
 static void choose_new_path(const char *algorithm, char path[PATH_MAX]) {
     for (uint32_t attempt = 1; attempt == 1 || access(path, F_OK) == 0; attempt++) {
         qd_text text = qd_text_over(path, PATH_MAX);

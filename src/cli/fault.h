@@ -11,6 +11,18 @@ typedef struct qd_fault_file {
     uint32_t boxes;
 } qd_fault_file;
 
+/* `path` may be NULL. */
+qd_fault_file qd_fault_file_at(const char *path);
+
+/* The qd_option that gives that path, for a `const char *` at `field_offset`. */
+#define QD_FAULT_OPTION(field_offset)                                                              \
+    {                                                                                              \
+        .name = "fault", .value = "F.csv",                                                         \
+        .help = "where to write the few boxes that show a wrong pair (default: wrong-NAME.csv, "   \
+                "in the current folder)",                                                          \
+        .kind = QD_OPTION_TEXT, .offset = (field_offset)                                           \
+    }
+
 /* Says on standard error what went wrong `when` ("in step 12"), shrinks the frame to a few boxes
  * that still show it, and writes them as a box list. That goes to file->path, or, if that is empty,
  * to a new file in the current folder, which it then names. */

@@ -1,0 +1,163 @@
+/* Taking in the caller's boxes. */
+#include "base/number.h"
+#include "broad/state.h"
+
+#include <string.h>
+
+enum {
+    GATHERED = 32, /* boxes at a time */
+    BUILDS_BETWEEN_SURVEYS = 16,
+    FAR_FROM_ORIGIN = 16 /* times the boxes' own extent */
+};
+
+static qd_status reserve(qd_broad *broad, uint32_t count) {
+    qd_cache *cache = &broad->cache;
+    const uint32_t kept = qd_min_u32(count, broad->exact.count);
+    const uint32_t highest = qd_max_u32(count, cache->rests.count);
+    if (!QD_ARRAY_RESERVE(&broad->memory, &broad->exact, count) ||
+        !QD_ARRAY_RESERVE(&broad->memory, &broad->rounded, count) ||
+        !QD_ARRAY_RESIZE(&broad->memory, &cache->rests, highest)) {
+        return QD_ERROR_MEMORY;
+    }
+    for (uint32_t i = kept; i < qd_max_u32(count, broad->exact.count); i++) {
+        cache->rests.items[i] = 0;
+    }
+    return QD_OK;
+}
+
+qd_status qd_broad_refuse_box(const char *name, qd_box box, qd_error *error) {
+    return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                   "%s, from (%s, %s) to (%s, %s), must be finite, with no negative size", name,
+                   qd_number_exact(box.min.x).text, qd_number_exact(box.min.y).text,
+                   qd_number_exact(box.max.x).text, qd_number_exact(box.max.y).text);
+}
+
+static qd_status refuse(qd_box box, uint32_t index, qd_error *error) {
+    char name[sizeof "box 4294967295"];
+    qd_text text = qd_text_over(name, sizeof name);
+    qd_text_add(&text, "box %u", index);
+    return qd_broad_refuse_box(name, box, error);
+}
+
+typedef double two_doubles __attribute__((vector_size(16)));
+typedef float two_floats __attribute__((vector_size(8)));
+typedef int64_t two_words __attribute__((vector_size(16)));
+
+static bool is_same_box(const qd_box *a, const qd_box *b) {
+    two_words first[2], second[2];
+    memcpy(first, a, sizeof first);
+    memcpy(second, b, sizeof second);
+    const two_words difference = (first[0] ^ second[0]) | (first[1] ^ second[1]);
+    return (difference[0] | difference[1]) == 0;
+}
+
+/* qd_box_is_valid and qd_broad_round at once, for any box that needs no clamping. */
+static bool round_if_ordinary(const qd_box *box, two_doubles origin, qd_box32 *rounded) {
+    two_doubles corners[2];
+    memcpy(corners, box, sizeof corners);
+    const two_doubles low = corners[0] - origin;
+    const two_doubles high = corners[1] - origin;
+    const two_floats narrow[2] = {__builtin_convertvector(low, two_floats),
+                                  __builtin_convertvector(high, two_floats)};
+    memcpy(rounded, narrow, sizeof narrow);
+    const two_doubles limit = {QD_BOX32_LIMIT, QD_BOX32_LIMIT};
+    const two_words is_ordinary = (two_words)(-limit <= low) &
+                                  (two_words)(corners[0] <= corners[1]) &
+                                  (two_words)(high <= limit);
+    return (is_ordinary[0] & is_ordinary[1]) != 0;
+}
+
+/* Ages the items of a block that are where they were, and lists the others. No branch depends on
+ * which they are, since that cannot be predicted. */
+static uint32_t list_moved(qd_broad *broad, const qd_box *boxes, qd_range block, uint32_t *moved) {
+    const qd_box *exact = broad->exact.items;
+    uint8_t *rests = broad->cache.rests.items;
+    const uint32_t known =
+        broad->spec.cache == QD_CACHE_OFF ? 0 : qd_min_u32(broad->exact.count, block.end);
+    uint32_t count = 0;
+    uint32_t item = block.begin;
+    for (; item < known; item++) {
+        const uint32_t is_still = is_same_box(&boxes[item - block.begin], &exact[item]);
+        const uint32_t rest = rests[item];
+        rests[item] = (uint8_t)((rest + (rest < QD_REST_LONGEST)) * is_still);
+        moved[count] = item;
+        count += 1 - is_still;
+    }
+    for (; item < block.end; item++) {
+        moved[count++] = item;
+    }
+    return count;
+}
+
+/* The one pass over the caller's items: checks, keeps and rounds those that have moved. */
+static qd_status gather(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
+                        qd_error *error) {
+    qd_box *exact = broad->exact.items;
+    qd_box32 *rounded = broad->rounded.items;
+    const two_doubles origin = {broad->origin.x, broad->origin.y};
+    for (uint32_t first = 0; first < count; first += GATHERED) {
+        const qd_range block = {first, qd_min_u32(first + GATHERED, count)};
+        qd_box boxes[GATHERED];
+        for (uint32_t item = first; item < block.end; item++) {
+            boxes[item - first] = bounds(items, item);
+            __builtin_prefetch(&exact[item]);
+        }
+        uint32_t moved[GATHERED];
+        const uint32_t moved_count = list_moved(broad, boxes, block, moved);
+        for (uint32_t i = 0; i < moved_count; i++) {
+            const uint32_t item = moved[i];
+            const qd_box *box = &boxes[item - first];
+            exact[item] = *box;
+            if (!round_if_ordinary(box, origin, &rounded[item])) {
+                if (!qd_box_is_valid(*box)) {
+                    return refuse(*box, item, error);
+                }
+                rounded[item] = qd_broad_round(broad, *box);
+            }
+        }
+    }
+    broad->exact.count = count;
+    broad->input = (qd_packed_boxes){
+        .boxes = rounded, .count = count, .bounds = qd_bounds_in_array, .items = exact};
+    return QD_OK;
+}
+
+/* Moves the origin to the boxes if they are far from it. */
+static void follow_boxes(qd_broad *broad) {
+    const qd_survey survey = qd_broad_survey(broad);
+    broad->spacing = survey.spacing;
+    const qd_vec2 extent = qd_add(qd_box_size(survey.core), survey.usual_size);
+    const qd_vec2 away = qd_sub(survey.middle, broad->origin);
+    if (qd_max(fabs(away.x), fabs(away.y)) <= FAR_FROM_ORIGIN * qd_max(extent.x, extent.y)) {
+        return;
+    }
+    broad->origin = survey.middle;
+    qd_cache_empty(&broad->cache);
+    for (uint32_t i = 0; i < broad->exact.count; i++) {
+        broad->rounded.items[i] = qd_broad_round(broad, broad->exact.items[i]);
+    }
+}
+
+/* A survey would be a good part of a small build, so between surveys one box stands for all. */
+static bool is_survey_due(qd_broad *broad, qd_vec2 witness_before) {
+    const qd_box witness = broad->exact.items[broad->exact.count / 2];
+    const double before = qd_length(qd_sub(witness_before, broad->origin));
+    return broad->builds_since_survey++ % BUILDS_BETWEEN_SURVEYS == 0 ||
+           qd_length(qd_sub(witness.min, broad->origin)) > FAR_FROM_ORIGIN * before;
+}
+
+qd_status qd_broad_gather(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
+                          qd_error *error) {
+    if (count > QD_BROAD_MOST_ITEMS) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "%s boxes are too many; the limit is %s",
+                       qd_number_grouped(count).text, qd_number_grouped(QD_BROAD_MOST_ITEMS).text);
+    }
+    const qd_vec2 witness =
+        broad->exact.count > 0 ? broad->exact.items[broad->exact.count / 2].min : broad->origin;
+    QD_TRY(qd_error_from(error, reserve(broad, count)));
+    QD_TRY(gather(broad, items, count, bounds, error));
+    if (count > 0 && is_survey_due(broad, witness)) {
+        follow_boxes(broad);
+    }
+    return QD_OK;
+}

@@ -1,0 +1,53 @@
+/* The parts of `compare`: compare_trial.c measures one broad phase, compare_tune.c searches its
+ * parameters, and compare_report.c prints what they found. */
+#ifndef QD_CLI_COMPARE_H
+#define QD_CLI_COMPARE_H
+
+#include "base/clock.h"
+#include "cli/fault.h"
+#include "cli/frames.h"
+
+typedef struct qd_compare_settings {
+    bool tune;
+    int64_t frames;
+    double limit; /* seconds for one broad phase */
+    const char *fault;
+} qd_compare_settings;
+
+typedef struct qd_contender {
+    qd_spec spec;
+    double skipped_ms; /* how long it would have taken; 0 if it ran */
+    qd_timing ms;
+    uint64_t tests, pairs; /* a frame, on average */
+    uint64_t bytes;        /* the most that it held */
+    uint64_t allocations;  /* after the first frame, if there are more */
+    bool is_wrong;
+    qd_fault_file fault;
+} qd_contender;
+
+typedef struct qd_comparison {
+    qd_memory memory;
+    qd_cli *cli;
+    const qd_compare_settings *settings;
+    qd_broad_def def;
+    qd_cli_frames frames;
+    uint32_t frame_count;
+    QD_ARRAY(qd_truth *) truths; /* by frame; each is found when it is first needed */
+    QD_ARRAY(double) samples;
+    QD_ARRAY(qd_contender) contenders;
+    bool has_written_fault;
+} qd_comparison;
+
+/* Adds it to the contenders, measured and checked, or skipped. */
+qd_status qd_compare_enter(qd_comparison *comparison, const qd_spec *spec, qd_error *error);
+
+/* Times it without checking, on as many frames as fit in a moment. */
+qd_status qd_compare_glance(qd_comparison *comparison, const qd_spec *spec, double most_ms,
+                            double *ms, qd_error *error);
+
+/* Looks for better parameters for a contender, and enters them if there are any. */
+qd_status qd_compare_tune(qd_comparison *comparison, uint32_t contender, qd_error *error);
+
+qd_status qd_compare_report(const qd_comparison *comparison, qd_error *error);
+
+#endif

@@ -1,0 +1,137 @@
+/* quadrille pairs */
+#include "broad/cursor.h"
+#include "cli/fault.h"
+#include "cli/frames.h"
+#include "cli/terminal.h"
+#include "io/csv.h"
+
+#include <inttypes.h>
+
+typedef struct pairs_settings {
+    bool count_only, verify;
+    const char *fault;
+} pairs_settings;
+
+typedef struct lister {
+    qd_memory memory;
+    qd_cli *cli;
+    const pairs_settings *settings;
+    qd_box_list *list;
+    qd_broad *broad;
+    uint64_t count;
+} lister;
+
+static void print_text(const lister *self, const char *text, char after) {
+    if (self->cli->json) {
+        json_t *string = json_string_nocheck(text);
+        json_dumpf(string, stdout, JSON_ENCODE_ANY);
+        json_decref(string);
+    } else {
+        qd_csv_write_text(stdout, text);
+    }
+    putchar(after);
+}
+
+static void print_pair(const lister *self, const qd_box_frame *frame, qd_pair pair) {
+    if (self->cli->json) {
+        fputs(self->count > 0 ? ", [" : "[", stdout);
+    }
+    if (self->list->has_frames) {
+        print_text(self, frame->label, ',');
+    }
+    qd_number_text spare;
+    print_text(self, qd_box_frame_id(frame, pair.a, &spare), ',');
+    print_text(self, qd_box_frame_id(frame, pair.b, &spare), self->cli->json ? ']' : '\n');
+}
+
+static qd_status print_frame(lister *self, const qd_box_frame *frame, qd_error *error) {
+    if (self->settings->count_only) {
+        QD_TRY(qd_broad_count_pairs(self->broad, error));
+        self->count += qd_broad_get_stats(self->broad)->pairs;
+        return QD_OK;
+    }
+    qd_pair_cursor cursor;
+    const qd_status status = qd_pair_cursor_open(&cursor, &self->memory, self->broad, error);
+    for (qd_pair pair; status == QD_OK && !ferror(stdout) && qd_pair_cursor_next(&cursor, &pair);) {
+        print_pair(self, frame, pair);
+        self->count++;
+    }
+    qd_pair_cursor_close(&cursor);
+    return status;
+}
+
+/* Only the first wrong frame is written out. */
+static qd_status verify_frame(const lister *self, qd_cli_frame *frame, qd_error *error) {
+    qd_verdict verdict;
+    QD_TRY(qd_broad_verify(self->broad, &verdict, error));
+    if (verdict.is_right) {
+        return QD_OK;
+    }
+    self->cli->check_failed = true;
+    const qd_names names = qd_cli_frame_names(frame);
+    qd_fault_file file = qd_fault_file_at(self->settings->fault);
+    return qd_cli_report_fault(self->broad, &verdict, &names, qd_cli_frame_place(frame).text, &file,
+                               error);
+}
+
+static qd_status list_pairs(lister *self, qd_error *error) {
+    qd_cli *cli = self->cli;
+    qd_broad_def def;
+    QD_TRY(qd_cli_broad_def(cli, &def, error));
+    QD_TRY(qd_broad_create(&def, &self->broad, error));
+    QD_TRY(qd_box_list_read(cli->operand, cli->input.columns, NULL, &self->list, error));
+    const bool prints_pairs = !self->settings->count_only;
+    if (cli->json) {
+        fputs(prints_pairs ? "{\"pairs\": [" : "{", stdout);
+    } else if (prints_pairs) {
+        puts(self->list->has_frames ? "frame,a,b" : "a,b");
+    }
+    for (uint32_t i = 0; i < self->list->frame_count && !ferror(stdout); i++) {
+        qd_cli_frame frame = {.rows = self->list->frames[i]};
+        QD_TRY(qd_cli_frame_build(&frame, UINT32_MAX, self->broad, error));
+        QD_TRY(print_frame(self, &frame.rows, error));
+        if (self->settings->verify && !cli->check_failed) {
+            QD_TRY(verify_frame(self, &frame, error));
+        }
+    }
+    if (cli->json) {
+        printf("%s\"count\": %" PRIu64 "}\n", prints_pairs ? "], " : "", self->count);
+    } else if (!prints_pairs) {
+        printf("%" PRIu64 "\n", self->count);
+    }
+    return QD_OK;
+}
+
+static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
+    lister self = {.cli = cli, .settings = settings};
+    const qd_status status = list_pairs(&self, error);
+    qd_broad_destroy(self.broad);
+    qd_box_list_destroy(self.list);
+    return status;
+}
+
+static const qd_option options[] = {
+    {.name = "count",
+     .help = "print only how many pairs there are",
+     .kind = QD_OPTION_FLAG,
+     .offset = offsetof(pairs_settings, count_only)},
+    {.name = "verify",
+     .help = "check each frame's pairs against a brute-force search",
+     .kind = QD_OPTION_FLAG,
+     .offset = offsetof(pairs_settings, verify)},
+    QD_FAULT_OPTION(offsetof(pairs_settings, fault)),
+    {0},
+};
+
+const qd_command qd_command_pairs = {
+    .name = "pairs",
+    .operand = "BOXES",
+    .summary = "Print every overlapping pair in a box list.",
+    .description = "Prints each pair once, in input order, as CSV: a,b, or frame,a,b if the list\n"
+                   "has frames. Boxes that touch overlap. BOXES may be - for standard input.\n",
+    .options = options,
+    .shared = QD_OPTIONS_COLUMNS | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS | QD_OPTIONS_JSON,
+    .defaults = &(const pairs_settings){0},
+    .settings_size = sizeof(pairs_settings),
+    .run = run,
+};

@@ -1,0 +1,37 @@
+# shellcheck source=tests/support/shell.sh
+source "$QUADRILLE_SOURCE/tests/support/shell.sh"
+need jq cc
+
+plugin() { cc -O1 -shared -fPIC -I "$QUADRILLE_SOURCE/include" -x c - -o "$1"; }
+plugin right.so <"$QUADRILLE_SOURCE/examples/plugin.c"
+sed 's/b->box.min.x <= a->box.max.x/b->box.min.x < a->box.max.x/' "$QUADRILLE_SOURCE/examples/plugin.c" | plugin wrong.so
+
+expect 0 quadrille compare mostly-static --bodies 150 --frames 3 --plugin right.so --json
+json_holds '(.results | length) == 10 and all(.results[]; .correct and .ms_p99 >= .ms_median and .bytes > 0)'
+json_holds '(.results | map(.pairs) | unique | length) == 1 and .frames == 3 and .skipped == []'
+json_holds '.best == (.results | min_by(.ms_median) | .broad)'
+
+# Of sixty boxes, two only touch, and only in the second frame.
+awk 'BEGIN {
+    print "frame,id,x,y,w,h"
+    for (f = 0; f < 2; f++) for (i = 0; i < 60; i++) print f ",b" i "," (f && i == 41 ? 404 : i * 10) ",0,4,4"
+}' >row.csv
+echo keep >wrong-my-sweep.csv
+expect 1 quadrille compare row.csv --plugin wrong.so
+out_has WRONG
+out_lacks 'Fastest: --broad my-sweep'
+err_has 'in frame 1, my-sweep missed 1 of 1 pair, such as b40 and b41'
+same "$(<wrong-my-sweep.csv)" keep
+same "$(cut -d, -f1 wrong-my-sweep-2.csv | xargs)" 'id b40 b41'
+expect 1 quadrille pairs wrong-my-sweep-2.csv --plugin wrong.so --broad my-sweep --verify --fault again.csv
+cmp again.csv wrong-my-sweep-2.csv
+expect 1 quadrille pairs row.csv --plugin wrong.so --broad my-sweep --verify --fault no/such/folder.csv
+err_has missed
+
+awk 'BEGIN { print "x,y,w,h"; for (i = 0; i < 2500; i++) print i % 50 * 10 "," int(i / 50) * 10 ",6,6" }' >lattice.csv
+expect 0 quadrille compare lattice.csv --limit 1e-6 --broad quadtree:leaf=1 --tune --json
+json_holds '(.skipped | map(.broad)) == ["exhaustive", "deduplicated"]'
+json_holds '.results[0].broad == "quadtree:leaf=1" and (.results[-1].broad | startswith("quadtree"))'
+expect 0 quadrille pairs lattice.csv --broad "$(jq -r .best "$out")"
+
+refused 'not a broad phase' quadrille compare row.csv --broad my-sweep
