@@ -1,7 +1,9 @@
 /* quadrille run */
 #include "cli/run.h"
 
+#include "broad/survey.h"
 #include "cli/fault.h"
+#include "cli/frames.h"
 #include "cli/terminal.h"
 #include "io/dump.h"
 
@@ -157,20 +159,6 @@ static qd_status run_world(runner *run, qd_error *error) {
     return qd_measure(world, &warmed, &run->result.measured, error);
 }
 
-static qd_box frame_box(const void *frame, uint32_t row) {
-    return ((const qd_box_frame *)frame)->boxes[row];
-}
-
-static void add_row_name(void *frame, uint32_t row, qd_text *text) {
-    qd_number_text spare;
-    qd_text_add(text, "%s", qd_box_frame_id(frame, row, &spare));
-}
-
-static bool pass_over_pairs(void *user, const qd_pair *pairs, uint32_t count) {
-    (void)user, (void)pairs, (void)count;
-    return true;
-}
-
 static qd_status run_boxes(runner *run, qd_error *error) {
     const qd_box_list *list = run->input.boxes;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
@@ -190,15 +178,15 @@ static qd_status run_boxes(runner *run, qd_error *error) {
     for (uint32_t i = 0; i < steps && !run->cli->check_failed; i++) {
         qd_box_frame *frame = &list->frames[i];
         const double start = qd_clock_ms();
-        QD_TRY(qd_broad_build(run->broad, frame, frame->count, frame_box, error));
-        QD_TRY(qd_broad_pairs(run->broad, pass_over_pairs, NULL, error));
+        QD_TRY(qd_broad_build(run->broad, frame->boxes, frame->count, qd_bounds_in_array, error));
+        QD_TRY(qd_broad_count_pairs(run->broad, error));
         const qd_broad_stats *found = qd_broad_get_stats(run->broad);
         QD_TRY(count_step(run, qd_clock_ms() - start, found->tests, found->pairs, steps, error));
         run->result.boxes = qd_max_u32(run->result.boxes, frame->count);
         if (run->settings->verify) {
             char when[64];
             snprintf(when, sizeof when, "in frame %s", frame->label);
-            QD_TRY(verify(run, run->broad, &(qd_names){add_row_name, frame}, when, error));
+            QD_TRY(verify(run, run->broad, &(qd_names){qd_cli_row_name, frame}, when, error));
         }
     }
     qd_progress_clear();
@@ -261,8 +249,7 @@ static const qd_option options[] = {
      QD_OPTION_COUNT, SETTING(steps), .most = QD_MAX_WHOLE_NUMBER},
     {"verify", NULL, "check each step's pairs against brute force, and stop at the first fault",
      QD_OPTION_FLAG, SETTING(verify)},
-    {"fault", "F.csv", "where --verify writes the few boxes that show a fault", QD_OPTION_TEXT,
-     SETTING(fault)},
+    QD_FAULT_OPTION(offsetof(qd_run_settings, fault)),
     {"dump", "F.csv", "write the final state of every body", QD_OPTION_TEXT, SETTING(dump)},
     {"save", "F.json", "write a scene that resumes this run bit for bit", QD_OPTION_TEXT,
      SETTING(save)},
