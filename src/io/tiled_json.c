@@ -1,4 +1,5 @@
 /* Tiled's JSON syntax, .tmj or .json. */
+#include "base/number.h"
 #include "io/tiled.h"
 
 #include <jansson.h>
@@ -107,6 +108,15 @@ static qd_status read_map(qd_tiled *tiled, const json_t *map) {
     return read_layers(tiled, map);
 }
 
+/* An object, a list or a string takes far more room than a number, so size alone is no limit. */
+static size_t count_parts(const qd_source *source) {
+    size_t halves = 0;
+    for (const char *c = source->text; *c != '\0'; c++) {
+        halves += *c == '{' || *c == '}' || *c == '[' || *c == ']' || *c == '"';
+    }
+    return halves / 2;
+}
+
 qd_status qd_tiled_read_json(qd_tiled *tiled) {
     const qd_source *source = tiled->source;
     if (source->size > QD_TILED_JSON_MAX_BYTES) {
@@ -114,6 +124,12 @@ qd_status qd_tiled_read_json(qd_tiled *tiled) {
                        "%s: larger than %d MB, the limit for a map in JSON; in Tiled's map "
                        "properties, set the tile layer format to Base64 (zlib)",
                        source->name, (int)(QD_TILED_JSON_MAX_BYTES / QD_MEGABYTE));
+    }
+    if (count_parts(source) > QD_TILED_JSON_MAX_PARTS) {
+        return QD_FAIL(tiled->error, QD_ERROR_LIMIT,
+                       "%s: more than %s objects, lists and strings, the limit for a map in JSON; "
+                       "save it as .tmx",
+                       source->name, qd_number_grouped(QD_TILED_JSON_MAX_PARTS).text);
     }
     json_error_t problem;
     json_t *map = json_loadb(source->text, source->size, 0, &problem);

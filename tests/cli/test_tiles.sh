@@ -53,3 +53,5 @@ json_holds '.walls[2] == [4, 2, 1, 2]'
 head -c 45 room.map >cut.map
 refused 'cut.map:6: ' quadrille walls cut.map
 err_has truncated
+{ printf '{"layers": [' && head -c 4000000 /dev/zero | tr '\0' '"'; } >crowded.tmj
+refused 'the limit for a map in JSON' quadrille walls crowded.tmj
