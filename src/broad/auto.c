@@ -2,8 +2,10 @@
  * by the clock, so the same boxes always lead to the same choice.
  *
  * The quadtree is fastest for a handful of boxes, which fit in a few leaves. For more the grid is,
- * unless boxes of very different sizes make it test too much. Then the quadtree gets a trial of one
- * build, and the cheaper stays until its own cost has doubled or halved. */
+ * unless boxes of very different scales make it test too much. Either can tell, once built, how
+ * many tests it would make, so the one that loses is never searched and cannot stall a step. */
+#include "base/error.h"
+#include "broad/grid.h"
 #include "broad/registry.h"
 
 typedef enum choice {
@@ -12,37 +14,26 @@ typedef enum choice {
     CHOICE_COUNT
 } choice;
 
+static const qd_algorithm *const CHOICES[CHOICE_COUNT] = {&qd_algorithm_grid,
+                                                          &qd_algorithm_quadtree};
+
 enum {
     HANDFUL = 256,
-    HANDFUL_AT_MOST = 320 /* the gap keeps a count that wavers from switching to and fro */
+    /* Builds until the next review. One that builds both is kept to under one step in a hundred. */
+    SOON = 16,
+    SELDOM = 128
 };
 
-static const struct {
-    const qd_algorithm *algorithm;
-    double overhead; /* what it spends on a box besides testing it, in tests */
-} CHOICES[CHOICE_COUNT] = {
-    [GRID] = {&qd_algorithm_grid, 60},
-    [QUADTREE] = {&qd_algorithm_quadtree, 100},
-};
-
-/* A trial is worth its risk only if the other could be this much cheaper. */
-static const double WORTH_A_TRIAL = 1.25;
+/* What the quadtree spends on a box beyond what the grid does, besides testing, in tests. */
+static const double TREE_HANDICAP = 50;
 
 typedef struct chooser {
     qd_algorithm_setup setup;
+    void *built[CHOICE_COUNT]; /* each NULL until it is needed */
     choice current;
-    void *inner;    /* of the current choice; NULL until it is needed */
-    uint32_t count; /* of the latest build */
-    bool is_handful;
-    double rival_cost;   /* during a trial, that of the one it would replace; otherwise 0 */
-    double settled_cost; /* of the winner of the latest trial; 0 if there has been none */
-    atomic_uint_fast64_t tests;
-    atomic_uint searched_parts;
+    uint32_t builds_to_review;
+    uint32_t reviewed_count; /* of boxes */
 } chooser;
-
-static const qd_algorithm *chosen(const chooser *self) {
-    return CHOICES[self->current].algorithm;
-}
 
 static void *create(const qd_algorithm_setup *setup) {
     chooser *self = qd_allocate(setup->memory, 1, sizeof *self);
@@ -52,105 +43,104 @@ static void *create(const qd_algorithm_setup *setup) {
     return self;
 }
 
-static void release_inner(chooser *self) {
-    if (self->inner != NULL) {
-        chosen(self)->destroy(self->inner);
-        self->inner = NULL;
+static void release(chooser *self, choice which) {
+    if (self->built[which] != NULL) {
+        CHOICES[which]->destroy(self->built[which]);
+        self->built[which] = NULL;
     }
 }
 
 static void destroy(void *state) {
     chooser *self = state;
-    release_inner(self);
+    release(self, GRID);
+    release(self, QUADTREE);
     qd_free(self->setup.memory, self);
 }
 
-static uint32_t part_count(const void *state) {
-    const chooser *self = state;
-    return chosen(self)->part_count(self->inner);
+static qd_status build_with(chooser *self, choice which, const qd_build_input *input) {
+    const qd_algorithm *algorithm = CHOICES[which];
+    if (self->built[which] == NULL) {
+        qd_algorithm_setup setup = self->setup;
+        for (uint32_t i = 0; i < algorithm->parameter_count; i++) {
+            setup.parameters[i] = algorithm->parameters[i].usual;
+        }
+        self->built[which] = algorithm->create(&setup);
+    }
+    self->current = which;
+    return self->built[which] != NULL ? algorithm->build(self->built[which], input)
+                                      : QD_ERROR_MEMORY;
 }
 
-/* Chooses between the grid and the quadtree, given what the current one has just cost for a box. */
-static choice judge(chooser *self, double cost) {
-    const choice other = self->current == GRID ? QUADTREE : GRID;
-    if (self->rival_cost > 0) {
-        const bool has_won = cost < self->rival_cost;
-        self->settled_cost = qd_min(cost, self->rival_cost);
-        self->rival_cost = 0;
-        return has_won ? self->current : other;
-    }
-    const bool is_settled = cost < 2 * self->settled_cost && self->settled_cost < 2 * cost;
-    if (is_settled || cost < CHOICES[other].overhead * WORTH_A_TRIAL) {
-        return self->current;
-    }
-    self->rival_cost = cost;
-    return other;
+static bool add_leaf_tests(void *tests, const qd_cell *cell) {
+    *(double *)tests += 0.5 * cell->load * (cell->load - 1.0);
+    return true;
 }
 
-static choice choose(chooser *self, uint32_t count) {
-    const bool was_handful = self->is_handful;
-    self->is_handful = count <= (was_handful ? HANDFUL_AT_MOST : HANDFUL);
-    if (self->is_handful || was_handful) {
-        self->rival_cost = self->settled_cost = 0;
-        return self->is_handful ? QUADTREE : GRID;
+static qd_status review(chooser *self, const qd_build_input *input) {
+    if (input->count <= HANDFUL) {
+        QD_TRY(build_with(self, QUADTREE, input));
+        self->builds_to_review = SOON;
+        return QD_OK;
     }
-    const uint32_t parts = atomic_load(&self->searched_parts);
-    if (parts == 0 || parts % part_count(self) != 0) {
-        return self->current;
+    QD_TRY(build_with(self, GRID, input));
+    const double grid_tests = qd_grid_estimate_tests(self->built[GRID]);
+    if (grid_tests < TREE_HANDICAP * input->count) {
+        /* Near the line it is kept, or a wavering estimate would allocate again and again. */
+        if (grid_tests < TREE_HANDICAP / 4 * input->count && input->count > 2 * HANDFUL) {
+            release(self, QUADTREE);
+        }
+        self->builds_to_review = SOON;
+        return QD_OK;
     }
-    const double searches = (double)parts / part_count(self);
-    const double tests = (double)atomic_load(&self->tests) / searches / self->count;
-    return judge(self, CHOICES[self->current].overhead + tests);
+    QD_TRY(build_with(self, QUADTREE, input));
+    double tree_tests = TREE_HANDICAP * input->count;
+    qd_algorithm_quadtree.cells(self->built[QUADTREE], QD_EVERYWHERE, add_leaf_tests, &tree_tests);
+    self->current = tree_tests < grid_tests ? QUADTREE : GRID;
+    self->builds_to_review = SELDOM;
+    return QD_OK;
 }
 
 static qd_status build(void *state, const qd_build_input *input) {
     chooser *self = state;
-    const choice next = choose(self, input->count);
-    atomic_store(&self->tests, 0);
-    atomic_store(&self->searched_parts, 0);
-    self->count = input->count;
-    if (next != self->current) {
-        release_inner(self);
-        self->current = next;
+    if (self->builds_to_review > 0 && input->count / 2 <= self->reviewed_count &&
+        self->reviewed_count / 2 <= input->count) {
+        self->builds_to_review--;
+        return build_with(self, self->current, input);
     }
-    if (self->inner == NULL) {
-        qd_algorithm_setup setup = self->setup;
-        for (uint32_t i = 0; i < chosen(self)->parameter_count; i++) {
-            setup.parameters[i] = chosen(self)->parameters[i].usual;
-        }
-        self->inner = chosen(self)->create(&setup);
-    }
-    return self->inner != NULL ? chosen(self)->build(self->inner, input) : QD_ERROR_MEMORY;
+    self->builds_to_review = 0;
+    self->reviewed_count = input->count;
+    return review(self, input);
+}
+
+static uint32_t part_count(const void *state) {
+    const chooser *self = state;
+    return CHOICES[self->current]->part_count(self->built[self->current]);
 }
 
 static bool pairs(void *state, uint32_t part, qd_sink *sink) {
-    chooser *self = state;
-    const uint64_t before = sink->tests;
-    const bool finished = chosen(self)->pairs(self->inner, part, sink);
-    atomic_fetch_add_explicit(&self->tests, sink->tests - before, memory_order_relaxed);
-    atomic_fetch_add_explicit(&self->searched_parts, finished, memory_order_relaxed);
-    return finished;
+    const chooser *self = state;
+    return CHOICES[self->current]->pairs(self->built[self->current], part, sink);
 }
 
 static bool query(const void *state, const qd_box_query *wanted) {
     const chooser *self = state;
-    return chosen(self)->query(self->inner, wanted);
+    return CHOICES[self->current]->query(self->built[self->current], wanted);
 }
 
 static void cells(const void *state, qd_box32 view, qd_cell_fn *visit, void *user) {
     const chooser *self = state;
-    chosen(self)->cells(self->inner, view, visit, user);
+    CHOICES[self->current]->cells(self->built[self->current], view, visit, user);
 }
 
 static void describe(const void *state, qd_text *text) {
     const chooser *self = state;
-    qd_text_add(text, "%s: ", chosen(self)->name);
-    chosen(self)->describe(self->inner, text);
+    qd_text_add(text, "%s: ", CHOICES[self->current]->name);
+    CHOICES[self->current]->describe(self->built[self->current], text);
 }
 
 const qd_algorithm qd_algorithm_auto = {
     .name = "auto",
-    .summary = "picks one of the others from the boxes, and picks again as they change",
+    .summary = "picks the grid or the quadtree from the boxes, and picks again as they change",
     .create = create,
     .destroy = destroy,
     .build = build,

@@ -2,10 +2,13 @@
 #include "broad/grid.h"
 
 #include "base/number.h"
+#include "base/random.h"
 
 enum {
     LEAST_PART = 2048, /* entries */
-    MOST_PARTS = 128
+    MOST_PARTS = 128,
+    ENTRIES_PER_SAMPLE = 128,
+    MOST_SAMPLES = 128
 };
 
 static const qd_parameter PARAMETERS[] = {
@@ -56,6 +59,36 @@ static qd_range within_reach(const qd_grid *grid, uint32_t row, qd_box32 box) {
     return (qd_range){begin, qd_min_u32(end, boxes.count)};
 }
 
+/* How many of the boxes after it the sweep tests one against. */
+static uint32_t tests_of(const qd_grid *grid, uint32_t row, uint32_t at) {
+    const qd_subset boxes = qd_grid_row_boxes(grid, row);
+    const qd_row_order order = qd_grid_row_order(grid, row);
+    return count_below(boxes, order, qd_row_key(order, boxes.boxes[boxes.items[at]].max_x) + 1) -
+           at - 1;
+}
+
+static uint32_t row_holding(const qd_grid *grid, uint32_t entry) {
+    uint32_t row = 0;
+    for (uint32_t step = QD_MOST_ROWS / 2; step > 0; step /= 2) {
+        row +=
+            row + step < grid->rows.count && grid->rows.items[row + step].begin <= entry ? step : 0;
+    }
+    return row;
+}
+
+double qd_grid_estimate_tests(const qd_grid *grid) {
+    const uint32_t samples = qd_min_u32(grid->entries.count / ENTRIES_PER_SAMPLE + 1, MOST_SAMPLES);
+    qd_random random = {0};
+    double tests = 0;
+    for (uint32_t i = 0; i < samples; i++) {
+        const qd_range share = qd_lane_share(grid->entries.count, i, samples);
+        const uint32_t entry = share.begin + qd_random_below(&random, share.end - share.begin);
+        const uint32_t row = row_holding(grid, entry);
+        tests += tests_of(grid, row, entry - grid->rows.items[row].begin);
+    }
+    return tests * grid->entries.count / samples;
+}
+
 static uint32_t column_at(const qd_grid *grid, qd_subset row, uint32_t at) {
     return qd_ruler_read(grid->plan.slices, row.boxes[row.items[at]].min_x) / QD_GRID_SLICES;
 }
@@ -88,17 +121,13 @@ static uint32_t cell_begin(qd_subset row, const qd_cell *cell) {
 /* Tells an observer the cells that begin among these heads, and the tests that the sweep makes. */
 static void show_sweep(const qd_grid *grid, uint32_t row, qd_range heads, const qd_sink *sink) {
     const qd_subset boxes = qd_grid_row_boxes(grid, row);
-    const qd_row_order order = qd_grid_row_order(grid, row);
     for (uint32_t at = heads.begin; at < heads.end; at++) {
         if (sink->observer->entered != NULL &&
             (at == 0 || column_at(grid, boxes, at) != column_at(grid, boxes, at - 1))) {
             const qd_cell cell = cell_around(grid, row, at);
             sink->observer->entered(sink->observer->user, &cell);
         }
-        const uint32_t item = boxes.items[at];
-        const uint32_t end =
-            count_below(boxes, order, qd_row_key(order, boxes.boxes[item].max_x) + 1);
-        qd_sink_show_tests(sink, item, boxes.items + at + 1, end - at - 1);
+        qd_sink_show_tests(sink, boxes.items[at], boxes.items + at + 1, tests_of(grid, row, at));
     }
 }
 
@@ -126,11 +155,7 @@ static bool pairs(void *self, uint32_t part, qd_sink *sink) {
     const qd_grid *grid = self;
     const qd_grid_row *rows = grid->rows.items;
     const qd_range share = qd_lane_share(grid->entries.count, part, part_count(grid));
-    uint32_t row = 0;
-    for (uint32_t step = QD_MOST_ROWS / 2; step > 0; step /= 2) {
-        row += row + step < grid->rows.count && rows[row + step].begin <= share.begin ? step : 0;
-    }
-    for (; rows[row].begin < share.end; row++) {
+    for (uint32_t row = row_holding(grid, share.begin); rows[row].begin < share.end; row++) {
         const qd_range heads = {qd_max_u32(share.begin, rows[row].begin) - rows[row].begin,
                                 qd_min_u32(share.end, rows[row + 1].begin) - rows[row].begin};
         if (!sweep_heads(grid, row, heads, sink)) {

@@ -54,6 +54,9 @@ qd_grid_plan qd_grid_plan_sized(qd_box32 core, uint32_t count, double cell);
 
 qd_status qd_grid_build(void *self, const qd_build_input *input);
 
+/* About how many tests a search would make, from a sample. */
+double qd_grid_estimate_tests(const qd_grid *grid);
+
 static inline qd_subset qd_grid_row_boxes(const qd_grid *grid, uint32_t row) {
     const qd_grid_row *rows = grid->rows.items;
     return (qd_subset){grid->boxes, grid->entries.items + rows[row].begin,

@@ -22,6 +22,7 @@ typedef struct build {
     atomic_bool interrupted;
     uint32_t lanes;
     qd_box32 lane_bounds[QD_MAX_LANES];
+    qd_quartering lane_quarters[QD_MAX_LANES];
 } build;
 
 typedef struct builder {
@@ -35,7 +36,6 @@ typedef struct split {
     const builder *builder;
     qd_subset boxes;
     qd_corner cut;
-    qd_quartering *shares; /* one for each lane */
     qd_slab slabs[4];
 } split;
 
@@ -53,8 +53,8 @@ static void quarter_share(void *context, uint32_t lane) {
     const qd_range share = qd_lane_share(vectors, lane, job->builder->lanes);
     const qd_range range = {share.begin * QD_WIDEST_VECTOR,
                             qd_min_u32(share.end * QD_WIDEST_VECTOR, job->boxes.count)};
-    job->shares[lane] = job->builder->shared->tree->kernels->quarter(job->boxes, range, job->cut,
-                                                                     job->builder->sides);
+    job->builder->shared->lane_quarters[lane] = job->builder->shared->tree->kernels->quarter(
+        job->boxes, range, job->cut, job->builder->sides);
 }
 
 static qd_quartering try_cut(const builder *self, qd_subset boxes, qd_corner cut) {
@@ -62,8 +62,8 @@ static qd_quartering try_cut(const builder *self, qd_subset boxes, qd_corner cut
     if (self->lanes == 1) {
         return tree->kernels->quarter(boxes, (qd_range){0, boxes.count}, cut, self->sides);
     }
-    qd_quartering shares[QD_MAX_LANES];
-    split job = {.builder = self, .boxes = boxes, .cut = cut, .shares = shares};
+    const qd_quartering *shares = self->shared->lane_quarters;
+    split job = {.builder = self, .boxes = boxes, .cut = cut};
     qd_jobs_run(&tree->setup.jobs, quarter_share, &job, self->lanes);
     qd_quartering total = {0};
     for (uint32_t lane = 0; lane < self->lanes; lane++) {

@@ -21,11 +21,11 @@ static inline qd_rounded_box qd_rounded_box_sum(qd_rounded_box a, qd_rounded_box
     return (qd_rounded_box){qd_add(a.half, b.half), a.radius + b.radius};
 }
 
-/* `offset` runs from a's centre to b's. Has no branch, since most candidates are near misses. */
+/* `offset` runs from a's centre to b's. */
 static inline bool qd_plain_overlap(qd_rounded_box sum, qd_vec2 offset) {
     const qd_vec2 gap = {fabs(offset.x) - sum.half.x, fabs(offset.y) - sum.half.y};
     const qd_vec2 outside = {qd_max(gap.x, 0), qd_max(gap.y, 0)};
-    return (qd_max(gap.x, gap.y) < 0) | (qd_dot(outside, outside) < sum.radius * sum.radius);
+    return qd_max(gap.x, gap.y) < 0 || qd_dot(outside, outside) < sum.radius * sum.radius;
 }
 
 /* Sets the normal and depth of the way out, or of the way in if they are apart. */

@@ -29,7 +29,8 @@ typedef enum layout {
 } layout;
 
 enum {
-    MOST_BOXES = 40000
+    MOST_BOXES = 40000,
+    SETTLING_BUILDS = 130
 };
 
 static qd_box32 boxes[MOST_BOXES];
@@ -282,6 +283,53 @@ static void rebuilding_moving_boxes_allocates_nothing(void **state) {
     }
 }
 
+/* Builds the same boxes many times, and says what the algorithm then made of them. */
+static const char *settle_on(subject *open, qd_build_input input) {
+    static char description[128];
+    const digest expected = brute_force(input.count);
+    for (uint32_t build = 0; build < SETTLING_BUILDS; build++) {
+        assert_ok(open->algorithm->build(open->self, &input));
+    }
+    assert_same_set(find_pairs(open, input, NULL), expected);
+    qd_text text = qd_text_over(description, sizeof description);
+    open->algorithm->describe(open->self, &text);
+    return description;
+}
+
+static void auto_picks_again_as_the_boxes_change(void **state) {
+    (void)state;
+    subject open = {0};
+    subject_open(&open, &qd_algorithm_auto, (qd_algorithm_setup){0});
+    assert_contains(settle_on(&open, lay_out(UNIFORM, 100)), "quadtree: ");
+    assert_contains(settle_on(&open, lay_out(UNIFORM, 3000)), "grid: cells ");
+
+    /* A column of specks is all in one slice of one cell. */
+    const qd_build_input input = lay_out(UNIFORM, 4000);
+    for (uint32_t i = 0; i < input.count; i += 3) {
+        boxes[i] = (qd_box32){0, (float)i * 1e-3F, 1e-4F, (float)i * 1e-3F};
+    }
+    assert_contains(settle_on(&open, input), "quadtree: ");
+    assert_contains(settle_on(&open, lay_out(UNIFORM, 4000)), "grid: ");
+    assert_contains(settle_on(&open, lay_out(PILES, 1000)), "grid: ");
+    subject_close(&open);
+}
+
+static void the_grid_says_when_it_overrules_a_cell_size(void **state) {
+    (void)state;
+    static const struct {
+        double cell;
+        const char *part;
+    } cases[] = {{20, "cells 20 wide in"},
+                 {1e-6, "since cells 1e-06 wide would take too much memory"}};
+    for (size_t i = 0; i < QD_COUNT_OF(cases); i++) {
+        subject open = {0};
+        subject_open(&open, &qd_algorithm_grid,
+                     (qd_algorithm_setup){.parameters = {cases[i].cell}});
+        assert_contains(settle_on(&open, lay_out(UNIFORM, 1000)), cases[i].part);
+        subject_close(&open);
+    }
+}
+
 static void build_with_scarce_memory(qd_allocator allocator, void *user) {
     subject open = {.memory.allocator = allocator};
     subject_open(&open, ALGORITHMS[*(const uint32_t *)user], (qd_algorithm_setup){0});
@@ -309,6 +357,8 @@ int main(void) {
         cmocka_unit_test(large_layouts_take_bounded_work_and_memory_on_any_lanes),
         cmocka_unit_test(observers_and_cells_show_the_real_work),
         cmocka_unit_test(rebuilding_moving_boxes_allocates_nothing),
+        cmocka_unit_test(auto_picks_again_as_the_boxes_change),
+        cmocka_unit_test(the_grid_says_when_it_overrules_a_cell_size),
         cmocka_unit_test(a_failed_build_can_be_tried_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
