@@ -33,10 +33,8 @@ static void one_box_reads_the_same_however_it_was_saved(void **state) {
         "H , Width,note, Y,X\r\n\r\n 4 ,1234,\"a,\"\"b\"\"\n\", -2 ,1.5\r\n,,,,\r\n",
         "x,y,w,h\r1.5,-2,1234,4\r",
         "Level 3, \"draft\nsep=;\n\nx;y;w;h;\n1,5;-2;1234;4;\n",
-        "x;y;w;h\n1,5;\xe2\x88\x92"
-        "2;1.234;4\n",
-        "x;y;w;h\n1,50;-2,00;1\xc2\xa0"
-        "234,00;4,00\n",
+        "x;y;w;h\n1,5;\u22122;1.234;4\n",
+        "x;y;w;h\n1,50;-2,00;1\u00a0234,00;4,00\n",
         "x\ty\tw\th\n1,5\t-2\t1234\t4\n",
         "x,y,w,h\n1.5,-2,\"1,234\",4\n",
         "\"x\",\"y\",\"w\",\"h\"\n\"1,5\",\"-2\",\"1234\",\"4\"\n",

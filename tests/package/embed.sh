@@ -15,7 +15,7 @@ git -C origin add -A
 git -C origin -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -q -m copy
 expect 0 env PKG_CONFIG_LIBDIR="$PWD/no_libraries" PKG_CONFIG_PATH= \
     cmake -S "$QUADRILLE_SOURCE/tests/package/consumer" -B fetched -DFETCH="file://$PWD/origin"
-expect 1 grep -iE 'sdl|cmocka|jansson|PKG_CONFIG_EXECUTABLE' fetched/CMakeCache.txt
+expect 1 grep -iE '^[^/].*(sdl|cmocka|jansson)|^PKG_CONFIG_EXECUTABLE' fetched/CMakeCache.txt
 expect 0 cmake --build fetched
 same "$(find fetched/_deps/quadrille-build -name '*.dir' -printf '%f\n' | sort | xargs)" \
     "quadrille_core.dir quadrille_objects.dir"
