@@ -51,7 +51,7 @@ static film film_of_random(uint32_t count, uint32_t stationary_percent) {
 
 /* In order of id, as `run --trace` writes them. */
 static film film_of_scene(const char *scene, uint32_t count) {
-    qd_world *world = bench_scene(scene, count, (qd_jobs){0});
+    qd_world *world = bench_scene(scene, count, (qd_jobs){0}, QD_KERNELS_BEST);
     const film made = {bench_allocate((size_t)(FRAMES + 1) * world->bodies.count, sizeof(qd_box)),
                        world->bodies.count};
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
@@ -189,6 +189,22 @@ static void print_races(const race *races, uint32_t count, double scale,
     }
 }
 
+static bench_text judged(double ratio, bool is_missed) {
+    const bench_text plain = bench_ratio(ratio);
+    bench_text marked;
+    snprintf(marked.text, sizeof marked.text, "%.30s%s", plain.text,
+             is_missed ? " **missed**" : "");
+    return marked;
+}
+
+static bench_text judged_growth(double ratio) {
+    return judged(ratio, ratio > 20);
+}
+
+static bench_text judged_gain(double ratio) {
+    return judged(ratio, ratio < 3);
+}
+
 static race divided(race above, const race *below) {
     for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
         above.ms[i] /= below->ms[i];
@@ -205,11 +221,18 @@ static void against_rtree(void) {
     peer_ms = bench_time_prepared(next_frame, play_frame, &peer, 500).median;
     check_pairs(peer.first_pairs, result.first_pairs);
 #endif
-    bench_row("Boost's packed R-tree | %s |", bench_figure(peer_ms).text);
+    bench_row("Boost's packed R-tree | %s | |", bench_figure(peer_ms).text);
     for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
-        if (!isnan(result.ms[i])) {
-            bench_row("`%s` | %s | %s", qd_broad_algorithm_name(i), bench_figure(result.ms[i]).text,
-                      bench_ratio(peer_ms / result.ms[i]).text);
+        const qd_algorithm *algorithm = qd_registry_algorithm(i);
+        const double lead = peer_ms / result.ms[i];
+        const double target = algorithm == &qd_algorithm_grid       ? 15
+                              : algorithm == &qd_algorithm_quadtree ? 6
+                                                                    : NAN;
+        char verdict[LINE_SIZE];
+        snprintf(verdict, sizeof verdict, "%g×: %s", target, bench_at_least(lead, target));
+        if (!algorithm->is_quadratic) {
+            bench_row("`%s` | %s | %s | %s", algorithm->name, bench_figure(result.ms[i]).text,
+                      bench_ratio(lead).text, isnan(target) ? "" : verdict);
         }
     }
     free(shown.boxes);
@@ -231,7 +254,7 @@ static void on_scenes(void) {
             best = is_auto ? best : fmin(best, races[scene].ms[i]);
             automatic = is_auto ? races[scene].ms[i] : automatic;
         }
-        qd_text_add(&text, " | %s", bench_ratio(automatic / best).text);
+        qd_text_add(&text, " | %s", judged(automatic / best, automatic / best > 1.3).text);
     }
     print_races(races, QD_COUNT_OF(SCENES), 1, bench_figure);
     bench_row("`auto` over the best of the rest%s", line);
@@ -243,7 +266,7 @@ static void at_ten_times(void) {
         const race fewer = race_once(film_of_scene(SCENES[scene], 10000), "auto");
         growth[scene] = divided(race_once(film_of_scene(SCENES[scene], 100000), "auto"), &fewer);
     }
-    print_races(growth, QD_COUNT_OF(growth), 1, bench_ratio);
+    print_races(growth, QD_COUNT_OF(growth), 1, judged_growth);
 }
 
 static void step_world(void *world) {
@@ -261,14 +284,14 @@ static void with_cache(void) {
         const race cached = race_once(film_of_random(count, 90), "auto");
         gains[i] = divided(race_once(film_of_random(count, 90), "off"), &cached);
     }
-    qd_world *world = bench_scene("mostly-static", 100000, (qd_jobs){0});
+    qd_world *world = bench_scene("mostly-static", 100000, (qd_jobs){0}, QD_KERNELS_BEST);
     for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
         gains[2].ms[i] = qd_registry_algorithm(i)->is_quadratic
                              ? NAN
                              : time_world(world, i, "off") / time_world(world, i, "auto");
     }
     qd_world_destroy(world);
-    print_races(gains, QD_COUNT_OF(gains), 1, bench_ratio);
+    print_races(gains, QD_COUNT_OF(gains), 1, judged_gain);
 }
 
 static void at_the_small_end(void) {
@@ -285,7 +308,7 @@ static void at_the_small_end(void) {
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
-        {"boxes-rtree", "algorithm | ms | against the R-tree", against_rtree},
+        {"boxes-rtree", "algorithm | ms | against the R-tree | target", against_rtree},
         {"boxes-scenes",
          "ms | `gas` | `clustered` | `mixed-sizes` | `long-thin` | `mostly-static` | `one-spot`",
          on_scenes},

@@ -1,4 +1,5 @@
 /* The whole step: against other engines, across sizes and threads, and against memory's speed. */
+#include "base/cpu.h"
 #include "base/text.h"
 #include "step_workload.h"
 #include "support/bench.h"
@@ -67,6 +68,21 @@ static void across_sizes(void) {
                       bench_figure(work->automatic.step.median).text,
                       bench_figure(work->two_threads.step.median).text);
         }
+    }
+}
+
+static void across_widths(void) {
+    static const char *const names[] = {"portable", "AVX2", "AVX-512"};
+    workload widths[QD_COUNT_OF(names)];
+    for (uint32_t i = 0; i < QD_COUNT_OF(names); i++) {
+        widths[i] = (workload){"gas", 100000, false, QD_KERNELS_PORTABLE + i};
+    }
+    const uint32_t available = qd_cpu_kernels(QD_KERNELS_BEST) - QD_KERNELS_PORTABLE + 1;
+    workloads_measure(widths, available);
+    for (uint32_t i = 0; i < QD_COUNT_OF(names); i++) {
+        bench_row("%s | %s | %s", names[i],
+                  bench_figure(i < available ? widths[i].quadtree.step.median : NAN).text,
+                  bench_figure(i < available ? widths[i].automatic.step.median : NAN).text);
     }
 }
 
@@ -188,8 +204,8 @@ static void against_bandwidth(void) {
     } phases[] = {{QD_PHASE_SORT, "re-sort", 3},
                   {QD_PHASE_MOVE, "move", 80},
                   {QD_PHASE_BUILD, "build", 52},
-                  {QD_PHASE_PAIRS, "pairs", 28},
-                  {QD_PHASE_RESOLVE, "resolve", 16}};
+                  {QD_PHASE_PAIRS, "pairs", 23},
+                  {QD_PHASE_RESOLVE, "resolve", 8}};
     const workload *work = measured(VAST);
     const double speeds[] = {bandwidth(1), bandwidth(2)};
     double total = 0;
@@ -213,6 +229,7 @@ int main(int argc, char **argv) {
          "scene | bodies | Chipmunk | Box2D | `quadtree` | `auto` | `auto`, two threads",
          against_peers},
         {"step-sizes", "bodies | `quadtree` | `auto` | `auto`, two threads", across_sizes},
+        {"step-kernels", "vector code | `quadtree` | `auto`", across_widths},
         {"step-phases",
          "phase | bytes a body | one thread, ms | over the limit | two threads, ms | over the "
          "limit",

@@ -99,8 +99,8 @@ static peer_scene peer_scene_of(const qd_world *world) {
 }
 
 static contestants line_up(workload *work) {
-    contestants all = {bench_scene(work->scene, work->bodies, jobs_for(1)),
-                       bench_scene(work->scene, work->bodies, jobs_for(2))};
+    contestants all = {bench_scene(work->scene, work->bodies, jobs_for(1), work->kernels),
+                       bench_scene(work->scene, work->bodies, jobs_for(2), work->kernels)};
     work->chipmunk_ms = work->box2d_ms = NAN;
     if (work->wants_peers) {
         const peer_scene scene = peer_scene_of(all.one_thread);

@@ -13,11 +13,12 @@ typedef struct step_result {
     uint64_t allocations; /* in all rounds */
 } step_result;
 
-/* A scene at one size. Set the first three fields. */
+/* A scene at one size. Set the first four fields. */
 typedef struct workload {
     const char *scene;
     uint32_t bodies;
     bool wants_peers;
+    qd_kernels kernels;
     bool is_measured;
     step_result quadtree, automatic, two_threads;
     double chipmunk_ms, box2d_ms; /* NaN if not installed */

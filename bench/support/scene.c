@@ -12,12 +12,13 @@ void bench_step(qd_world *world) {
     bench_check(qd_world_step(world, &error), &error);
 }
 
-qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs) {
+qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernels kernels) {
     qd_input_options options = qd_input_options_default();
     options.bodies = bodies;
     options.broad = "auto";
     qd_world_def host = qd_world_def_default();
     host.jobs = jobs;
+    host.kernels = kernels;
     qd_input input;
     qd_error error;
     bench_check(qd_input_open(name, &options, &host, &input, &error), &error);

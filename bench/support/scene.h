@@ -5,7 +5,7 @@
 #include <quadrille/world.h>
 
 /* A scene at the size that `--bodies` would give it, stepped until it has forgotten its start. */
-qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs);
+qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernels kernels);
 
 void bench_step(qd_world *world);
 
