@@ -73,9 +73,13 @@ static void publishing(void) {
         const char *label;
         double zoom;
         uint32_t overlays;
-    } views[] = {{"whole world", 1, 0}, {"whole world, partition", 1, QD_OVERLAY_PARTITION},
-                 {"zoom 3", 3, 0},      {"zoom 8", 8, 0},
-                 {"zoom 12", 12, 0},    {"zoom 30, partition", 30, QD_OVERLAY_PARTITION}};
+    } views[] = {{"whole world", 1, 0},
+                 {"whole world, partition", 1, QD_OVERLAY_PARTITION},
+                 {"zoom 3", 3, 0},
+                 {"zoom 5", 5, 0},
+                 {"zoom 7.5", 7.5, 0},
+                 {"zoom 12", 12, 0},
+                 {"zoom 30, partition", 30, QD_OVERLAY_PARTITION}};
     running self = start("million", QD_NOT_GIVEN, 0);
     for (size_t i = 0; i < QD_COUNT_OF(views); i++) {
         if (bench_wants("%s", views[i].label)) {

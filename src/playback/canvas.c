@@ -2,19 +2,15 @@
 
 #include <string.h>
 
-static const double PANNING_MARGIN = 0.08; /* of the view's longer side */
+static const double PANNING_MARGIN = 0.03; /* of the view's longer side */
 static const double UNSIZED_VIEW_PIXELS = 1024;
-
-static double longer_side(qd_box box) {
-    return qd_max(qd_box_size(box).x, qd_box_size(box).y);
-}
 
 qd_canvas qd_canvas_over(qd_frame *frame) {
     const qd_view *view = &frame->view;
     const bool is_sized = view->pixel > 0 && isfinite(view->pixel) && qd_box_is_valid(view->box) &&
-                          longer_side(view->box) > 0;
+                          qd_longer_side(view->box) > 0;
     const qd_box box = is_sized ? view->box : frame->bounds;
-    const double side = longer_side(box) > 0 ? longer_side(box) : 1;
+    const double side = qd_longer_side(box) > 0 ? qd_longer_side(box) : 1;
     frame->origin = qd_box_centre(box);
     return (qd_canvas){.frame = frame,
                        .view = qd_box_grown(box, PANNING_MARGIN * side),
@@ -27,7 +23,7 @@ void qd_canvas_begin(qd_canvas *canvas, uint32_t sides) {
 }
 
 qd_box qd_canvas_clip(const qd_canvas *canvas, qd_box box) {
-    const qd_box near = qd_box_grown(canvas->view, longer_side(canvas->view));
+    const qd_box near = qd_box_grown(canvas->view, qd_longer_side(canvas->view));
     return (qd_box){
         {qd_clamp(box.min.x, near.min.x, near.max.x), qd_clamp(box.min.y, near.min.y, near.max.y)},
         {qd_clamp(box.max.x, near.min.x, near.max.x), qd_clamp(box.max.y, near.min.y, near.max.y)}};

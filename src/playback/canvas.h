@@ -18,6 +18,10 @@ typedef struct qd_canvas {
     uint32_t mark_limit;
 } qd_canvas;
 
+static inline double qd_longer_side(qd_box box) {
+    return qd_max(qd_box_size(box).x, qd_box_size(box).y);
+}
+
 /* Reads the frame's view and bounds, and sets its origin. */
 qd_canvas qd_canvas_over(qd_frame *frame);
 

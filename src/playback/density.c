@@ -4,20 +4,24 @@
 
 enum {
     LONGEST_SIDE = 1022, /* cells; with one more at each end, the image is still within its room */
+    LOOKAHEAD = 32,      /* dabs */
     RUN_ROWS = 256,
     RUN_MARGIN = 8 /* a run counts as in view within the image's size over this */
 };
 
 static const double FINEST_CELL_PIXELS = 1.5;
-static const double DABS_PER_CELL = 1.5;
+/* A whole crowd shows as specks of its bodies' size. The thinner a sample, the more of its dabs it
+ * takes to cover a cell, up to this many, which smooths over those left out. */
+static const double MOST_DABS_TO_COVER = 8;
 
-qd_density_brush qd_density_begin(const qd_canvas *canvas, qd_box area, uint32_t dab_count) {
+qd_density_brush qd_density_begin(const qd_canvas *canvas, double mean_area, uint32_t stride) {
+    const qd_box area = canvas->frame->bounds;
     const qd_box view = canvas->view;
     const qd_vec2 least = {qd_clamp(area.min.x, view.min.x, view.max.x),
                            qd_clamp(area.min.y, view.min.y, view.max.y)};
     const qd_vec2 size = {qd_clamp(area.max.x, least.x, view.max.x) - least.x,
                           qd_clamp(area.max.y, least.y, view.max.y) - least.y};
-    const double even = sqrt(size.x * size.y * DABS_PER_CELL / qd_max(dab_count, 1));
+    const double even = sqrt(mean_area * stride * qd_min(stride, MOST_DABS_TO_COVER));
     /* A whole number of half pixels, so that the cells keep still from frame to frame. */
     const double wanted = qd_max(qd_max(FINEST_CELL_PIXELS * canvas->pixel, even),
                                  qd_max(size.x, size.y) / LONGEST_SIDE);
@@ -50,6 +54,8 @@ void qd_density_sample(const qd_density_brush *brush, const qd_body_slice *slice
             qd_box_union(qd_box_of_point(position[first]), qd_box_of_point(position[end - 1]));
         if (qd_box_overlaps(ends, near)) {
             for (uint32_t row = first; row < end; row += stride) {
+                __builtin_prefetch(
+                    &position[qd_min_u32(row + LOOKAHEAD * stride, slice->count - 1)]);
                 qd_density_dab(&local, position[row], strength);
             }
         }

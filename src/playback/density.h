@@ -12,8 +12,8 @@ typedef struct qd_density_brush {
     double width, height; /* in cells */
 } qd_density_brush;
 
-/* Clears the image, with cells that suit about `dab_count` dabs over the part of `area` in view. */
-qd_density_brush qd_density_begin(const qd_canvas *canvas, qd_box area, uint32_t dab_count);
+/* Clears the image, for bodies of this mean area of which one in `stride` will be dabbed. */
+qd_density_brush qd_density_begin(const qd_canvas *canvas, double mean_area, uint32_t stride);
 
 /* What a dab of this area adds to a cell: never 0, so that no body is lost to sight. */
 static inline uint32_t qd_density_strength(const qd_density_brush *brush, double area) {

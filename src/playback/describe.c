@@ -1,9 +1,11 @@
 /* A frame in words. */
 #include "broad/wording.h"
+#include "io/scene.h"
 #include "playback/frame.h"
 #include "world/state.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     TIMELINE_ROWS_READ = 12
@@ -36,8 +38,7 @@ static void describe_scene(const qd_frame *frame, qd_text *text) {
         qd_word_count(text, frame->agents, "agent", "agents");
         qd_text_add(text, ", with the %s search and the %s pattern", frame->search, frame->pattern);
     }
-    qd_text_add(text, ". %s at %s %" PRIu64 ".", frame->is_paused ? "Paused" : "Running",
-                frame->is_box_list ? "frame" : "step", frame->step);
+    qd_text_add(text, ". %s at %s.", frame->is_paused ? "Paused" : "Running", frame->step_name);
     if (frame->speed != 1) {
         qd_text_add(text, " The speed is %.3g times real time.", frame->speed);
     }
@@ -65,7 +66,11 @@ static void describe_scene(const qd_frame *frame, qd_text *text) {
 }
 
 static void describe_sides(const qd_frame *frame, qd_text *text) {
-    for (uint32_t i = 0; i < frame->side_count; i++) {
+    const bool is_exact = strcmp(frame->solver, qd_solver_names[QD_SOLVER_EXACT]) == 0;
+    if (is_exact) {
+        qd_text_add(text, "The exact solver finds neighbours its own way, with no broad phase.\n");
+    }
+    for (uint32_t i = 0; i < frame->side_count && !is_exact; i++) {
         const qd_side_report *side = &frame->sides[i];
         qd_text_add(text, "%s is %s: ",
                     frame->side_count == 1 ? "The broad phase"

@@ -111,5 +111,10 @@ qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error) {
     qd_side_forget(side);
     const qd_status status = apply(edit, side, error);
     const qd_status gathered = qd_world_gather(side->world, status == QD_OK ? error : NULL);
+    if (gathered != QD_OK) {
+        /* The slices may point to columns that have moved. */
+        qd_bodies *bodies = &side->world->bodies;
+        bodies->slice_count = bodies->count = bodies->static_count = 0;
+    }
     return status != QD_OK ? status : gathered;
 }

@@ -187,7 +187,7 @@ typedef struct qd_frame {
     uint32_t scene_serial;       /* goes up when another input opens: fit the view to `bounds` */
     char scene[QD_NAME_SIZE];    /* its name, without folders */
     char caption[QD_PANEL_SIZE]; /* what to look for; may be empty */
-    qd_box bounds;               /* the world, or all of a box list; not from `origin` */
+    qd_box bounds;               /* the world, or a box list but for strays; not from `origin` */
     double tile_size;            /* 0 without a map */
     bool is_box_list, is_periodic;
     char solver[QD_NAME_SIZE];                        /* empty for a box list */
@@ -204,6 +204,7 @@ typedef struct qd_frame {
     uint32_t work_stages, hierarchy_levels; /* while those overlays are on */
 
     uint64_t step;                  /* or the frame of a box list, from 0 */
+    char step_name[QD_NAME_SIZE];   /* "step 12", or "frame 340" as the box list calls it */
     uint64_t first_step, last_step; /* what history reaches */
     uint64_t slowest_step;
     double time;

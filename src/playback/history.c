@@ -6,6 +6,7 @@
 
 enum {
     SHORTEST_KEYFRAME_GAP = 30,
+    WAYPOINT_LEAD = 24, /* steps before the replay's end */
     /* Steps must have taken this many times as long as a keyframe before the next is due. */
     STEPPING_PER_KEYFRAME = 120
 };
@@ -30,6 +31,11 @@ qd_status qd_history_begin(qd_history *history, const qd_side *side, qd_error *e
     return add_keyframe(history, side, error);
 }
 
+static void drop_waypoint(qd_history *history) {
+    qd_snapshot_release(history->memory, &history->waypoint.snapshot);
+    history->has_waypoint = false;
+}
+
 static void drop_newest_keyframe(qd_history *history) {
     qd_snapshot_release(history->memory,
                         &history->keyframes.items[--history->keyframes.count].snapshot);
@@ -39,6 +45,7 @@ void qd_history_release(qd_history *history) {
     while (history->keyframes.count > 0) {
         drop_newest_keyframe(history);
     }
+    drop_waypoint(history);
     QD_ARRAY_FREE(history->memory, &history->keyframes);
     QD_ARRAY_FREE(history->memory, &history->edits);
     qd_kept_paths_release(history->memory, &history->paths);
@@ -67,7 +74,9 @@ qd_range qd_history_edits_at(const qd_history *history, uint64_t step) {
 }
 
 static size_t bytes_held(const qd_history *history) {
-    size_t bytes = history->edits.count * sizeof(qd_edit);
+    /* Room is left for a waypoint. */
+    size_t bytes = history->edits.count * sizeof(qd_edit) +
+                   qd_snapshot_bytes(&history->keyframes.items[0].snapshot);
     for (uint32_t i = 0; i < history->keyframes.count; i++) {
         bytes += qd_snapshot_bytes(&history->keyframes.items[i].snapshot);
     }
@@ -95,6 +104,7 @@ void qd_history_extend(qd_history *history, const qd_side *side) {
     if (gap < (is_earned ? SHORTEST_KEYFRAME_GAP : QD_LONGEST_KEYFRAME_GAP)) {
         return;
     }
+    drop_waypoint(history);
     /* Without memory for one, going back merely has more steps to do again. */
     (void)add_keyframe(history, side, NULL);
     while (
@@ -102,6 +112,17 @@ void qd_history_extend(qd_history *history, const qd_side *side) {
         (qd_keyframe_step(&history->keyframes.items[1]) + QD_HISTORY_STEPS <= history->last_step ||
          bytes_held(history) > history->most_bytes)) {
         drop_oldest_keyframe(history);
+    }
+}
+
+void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target) {
+    const uint64_t step = side->world->progress.steps;
+    if (step + WAYPOINT_LEAD == target &&
+        step - qd_keyframe_step(qd_history_keyframe_for(history, step + 1)) > WAYPOINT_LEAD) {
+        drop_waypoint(history);
+        history->waypoint.tests_corners_only = side->tests_corners_only;
+        history->has_waypoint = qd_snapshot_take(history->memory, side->world,
+                                                 &history->waypoint.snapshot, NULL) == QD_OK;
     }
 }
 
@@ -115,6 +136,9 @@ void qd_history_record(qd_history *history, const qd_edit *edit) {
     history->last_step = edit->step;
     while (qd_keyframe_step(&history->keyframes.items[history->keyframes.count - 1]) > edit->step) {
         drop_newest_keyframe(history);
+    }
+    if (qd_keyframe_step(&history->waypoint) > edit->step) {
+        drop_waypoint(history);
     }
     uint32_t count = edits_before(history, edit->step + 1);
     if (count > 0 && edit->kind == QD_EDIT_MOVE) {
@@ -132,5 +156,8 @@ const qd_keyframe *qd_history_keyframe_for(const qd_history *history, uint64_t s
     while (keyframe > history->keyframes.items && qd_keyframe_step(keyframe) >= step) {
         keyframe--;
     }
-    return keyframe;
+    const uint64_t waypoint = qd_keyframe_step(&history->waypoint);
+    return history->has_waypoint && waypoint < step && waypoint > qd_keyframe_step(keyframe)
+               ? &history->waypoint
+               : keyframe;
 }

@@ -23,6 +23,8 @@ typedef struct qd_history {
     qd_kept_paths paths;
     QD_ARRAY(qd_keyframe) keyframes; /* oldest first; never empty once begun */
     QD_ARRAY(qd_edit) edits;         /* likewise in order */
+    qd_keyframe waypoint;            /* one more, left near the end of the latest long replay */
+    bool has_waypoint;
     uint64_t last_step;
     double keyframe_ms; /* what the latest took to make */
     double stepped_ms;  /* since then */
@@ -36,6 +38,10 @@ uint64_t qd_history_first_step(const qd_history *history);
 
 /* Call after each step that goes past `last_step`. */
 void qd_history_extend(qd_history *history, const qd_side *side);
+
+/* Call after each step of a replay, before its edits. Whoever went back once is likely to again,
+ * and this saves doing a long replay twice. */
+void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target);
 
 /* Makes sure that the next qd_history_record has room. */
 qd_status qd_history_reserve(qd_history *history, qd_error *error);

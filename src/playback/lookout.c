@@ -43,7 +43,7 @@ static const struct {
 
 void qd_lookout_clear(qd_lookout *lookout) {
     qd_searcher_destroy(lookout->watch.searcher);
-    QD_ARRAY_FREE(lookout->memory, &lookout->trails);
+    qd_sprite_store_release(lookout->memory, &lookout->sprites);
     *lookout = (qd_lookout){.memory = lookout->memory, .view = lookout->view};
 }
 
@@ -52,7 +52,7 @@ const qd_census *qd_lookout_census(qd_lookout *lookout, const qd_stage *stage) {
     const bool has_new_cast =
         !lookout->has_census || lookout->census_revision != stage->cast_revision;
     if (has_new_cast && side->world != NULL) {
-        qd_trails_reset(lookout->memory, &lookout->trails, qd_side_item_count(side));
+        qd_sprite_store_reset(lookout->memory, &lookout->sprites, qd_side_item_count(side));
     }
     /* Only gravity changes how fast bodies are on the whole. */
     const bool is_falling = side->world != NULL && qd_length(side->world->def.gravity) > 0;
@@ -118,7 +118,7 @@ qd_status qd_lookout_show(qd_lookout *lookout, qd_stage *stage, bool is_hurried,
                           qd_error *error) {
     qd_scenery scenery = {lookout, stage, stage->sides, qd_canvas_over(frame), frame->is_paused};
     qd_sprites_show(&scenery.canvas, stage->sides, qd_lookout_census(lookout, stage),
-                    &lookout->trails, frame->is_paused && !is_hurried);
+                    &lookout->sprites, frame->is_paused && !is_hurried);
     qd_status outcome = QD_OK;
     for (size_t i = 0; i < QD_COUNT_OF(OVERLAYS); i++) {
         const overlay_needs needs = OVERLAYS[i].needs;

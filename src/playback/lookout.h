@@ -45,7 +45,7 @@ typedef struct qd_lookout {
     bool has_census;
     uint64_t census_revision;
     qd_census census;
-    qd_trails trails;
+    qd_sprite_store sprites;
     qd_freshness energy_freshness, measured_freshness;
     double energy;
     qd_measurements measured;

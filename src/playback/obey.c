@@ -74,7 +74,7 @@ void qd_player_carry_out(qd_player *player, const qd_player_command *command) {
 }
 
 static bool must_wait(const qd_player *player, qd_verb verb) {
-    const bool is_on_errand = player->errand != QD_ERRAND_NONE;
+    const bool is_on_errand = player->errand != QD_ERRAND_NONE || player->stage->is_spoilt;
     switch (VERBS[verb].when) {
     case AT_STEP_END:
         return player->waiting.count > 0 || is_on_errand || player->stage->is_mid_step;
@@ -101,7 +101,8 @@ void qd_player_obey(qd_player *player, const qd_player_command *command) {
 
 static void step_by(qd_player *player, int64_t amount) {
     const qd_stage *stage = player->stage;
-    const uint64_t from = player->errand == QD_ERRAND_SEEK ? player->target : stage->step;
+    const bool has_target = player->errand == QD_ERRAND_SEEK || player->errand == QD_ERRAND_RUN;
+    const uint64_t from = has_target ? player->target : stage->step;
     const uint64_t first = qd_stage_first_step(stage);
     uint64_t target = from + (uint64_t)amount;
     if (amount < 0 && -(uint64_t)amount > from - first) {

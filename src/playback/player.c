@@ -7,7 +7,7 @@
 
 enum {
     MOST_CATCHING_UP = 5, /* steps */
-    USUAL_HISTORY_MEGABYTES = 256
+    USUAL_HISTORY_MEGABYTES = 320
 };
 
 static const double BATCH_MS = 14;        /* of work before a frame is due */
@@ -107,9 +107,10 @@ static qd_status run_errand(qd_player *player, qd_error *error) {
         }
         player->errand = QD_ERRAND_SEEK;
         player->target = qd_stage_slowest_step(stage);
-        qd_player_tell(player, "The slowest is %s %llu.",
-                       qd_stage_world(stage) != NULL ? "step" : "frame",
-                       (unsigned long long)player->target);
+        char name[QD_NAME_SIZE];
+        qd_text text = qd_text_over(name, sizeof name);
+        qd_stage_name_step(stage, player->target, &text);
+        qd_player_tell(player, "The slowest is %s.", name);
     }
     if (stage->step != player->target || stage->is_mid_step) {
         QD_TRY(qd_stage_approach(stage, player->target, error));
@@ -153,6 +154,13 @@ static qd_status find_figures(qd_player *player, qd_error *error) {
     return QD_OK;
 }
 
+static qd_status mend(qd_player *player, qd_error *error) {
+    if (player->errand == QD_ERRAND_NONE) {
+        qd_player_start_errand(player, QD_ERRAND_SEEK, player->stage->step);
+    }
+    return qd_stage_approach(player->stage, player->stage->step, error);
+}
+
 typedef qd_status chore_fn(qd_player *player, qd_error *error);
 
 /* NULL if there is nothing to do. */
@@ -160,6 +168,9 @@ static chore_fn *next_chore(const qd_player *player) {
     const qd_stage *stage = player->stage;
     if (player->has_failed) {
         return NULL;
+    }
+    if (stage->is_spoilt) {
+        return mend;
     }
     if (player->errand != QD_ERRAND_NONE) {
         return run_errand;

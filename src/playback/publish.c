@@ -31,7 +31,10 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->is_seeking = player->errand != QD_ERRAND_NONE;
     frame->is_mid_step = stage->is_mid_step;
     frame->selected_count = player->lookout.selected_count;
+    frame->bounds = stage->bounds;
     frame->step = stage->step;
+    qd_text name = qd_text_over(frame->step_name, sizeof frame->step_name);
+    qd_stage_name_step(stage, stage->step, &name);
     frame->first_step = qd_stage_first_step(stage);
     frame->last_step = qd_stage_last_step(stage);
     frame->slowest_step = qd_stage_slowest_step(stage);
@@ -45,7 +48,6 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
 }
 
 static void report_world(const qd_world *world, qd_frame *frame) {
-    frame->bounds = (qd_box){{0, 0}, world->def.size};
     frame->tile_size = world->map != NULL ? world->def.tile_size : 0;
     frame->is_periodic = world->bodies.space.is_periodic;
     frame->skips_separation = world->skips_separation;
@@ -93,7 +95,6 @@ void qd_player_publish(qd_player *player, bool is_hurried, qd_frame *frame) {
         report_world(world, frame);
     } else {
         frame->is_box_list = true;
-        frame->bounds = stage->input.boxes->bounds;
         frame->bodies = stage->sides[0].boxes->count;
     }
     report_sides(stage, frame);

@@ -49,11 +49,15 @@ void qd_runner_close(qd_runner *runner) {
     runner->player = NULL;
 }
 
-/* True if any was urgent. Obeying is never abandoned, so that no command is lost. */
-static bool take_commands(qd_runner *runner) {
+typedef struct post {
+    bool has_command, is_urgent;
+} post;
+
+/* Obeying is never abandoned, so that no command is lost. */
+static post take_commands(qd_runner *runner) {
     qd_exchange *exchange = runner->exchange;
     const uint32_t urgings = atomic_load(&exchange->urgings);
-    const bool was_urged = urgings != runner->urgings_heard;
+    post taken = {.is_urgent = urgings != runner->urgings_heard};
     runner->urgings_heard = urgings;
     runner->patient_until_ms = INFINITY;
     atomic_store(&runner->had_input, false);
@@ -63,20 +67,21 @@ static bool take_commands(qd_runner *runner) {
     qd_player_command command;
     for (uint32_t i = 0; i < QD_QUEUE_SLOTS && qd_exchange_pop(exchange, &command); i++) {
         qd_player_obey(runner->player, &command);
+        taken.has_command = true;
     }
     runner->patient_until_ms = qd_clock_ms() + PATIENCE_MS;
-    return was_urged;
+    return taken;
 }
 
 double qd_runner_turn(qd_runner *runner) {
-    const bool was_urged = take_commands(runner);
+    const post taken = take_commands(runner);
     /* A key's effect is shown first, not after another slow step. */
-    const bool is_hurried =
-        was_urged && qd_player_is_slow(runner->player) && !runner->steps_once_a_turn;
+    const bool is_slow = qd_player_is_slow(runner->player) && !runner->steps_once_a_turn;
+    const bool is_hurried = is_slow && taken.is_urgent;
     double idle_ms = 0;
     if (runner->steps_once_a_turn) {
         qd_player_advance_once(runner->player);
-    } else if (!is_hurried) {
+    } else if (!is_hurried && !(is_slow && taken.has_command)) {
         idle_ms = qd_player_advance(runner->player, qd_clock_ms());
     }
     const double advanced_at_ms = qd_clock_ms();

@@ -7,7 +7,8 @@
 #include "world/body.h"
 
 enum {
-    NAMES_LISTED = 8
+    NAMES_LISTED = 8,
+    MOST_TRACED_LIVE = 200000 /* with more items, one click would slow the world to a crawl */
 };
 
 /* Counts items and cells as it marks them, and keeps the first items to name. */
@@ -168,7 +169,10 @@ qd_status qd_show_reasons(qd_scenery *scenery, qd_error *error) {
     uint32_t items[QD_MOST_SELECTED];
     const uint32_t count = find_selected(scenery, items);
     qd_broad *broad = NULL;
-    if (count > 0) {
+    if (count > 0 && !scenery->is_paused && qd_side_item_count(scenery->side) > MOST_TRACED_LIVE) {
+        qd_text text = qd_scenery_panel(scenery, QD_PANEL_SELECTION);
+        qd_text_add(&text, "Pause to see the cells and tests.");
+    } else if (count > 0) {
         QD_TRY(qd_scenery_broad(scenery, QD_FIT_EXACT, QD_PANEL_SELECTION, &broad, error));
     }
     if (broad == NULL) {

@@ -13,10 +13,6 @@ static const double SMALLEST_CELL_PIXELS = 4;
 static const double HEAT_CELL_PIXELS = 12;
 static const double SEARCHED_WEIGHT = 0.35;
 
-static double longer_side(qd_box box) {
-    return qd_max(qd_box_size(box).x, qd_box_size(box).y);
-}
-
 /* Smaller cells could not be told apart, or would be too many. */
 static double smallest_cell(const qd_canvas *canvas) {
     const qd_vec2 view = qd_box_size(canvas->view);
@@ -34,14 +30,14 @@ typedef struct cell_list {
 
 static bool try_cell(void *user, const qd_region *region) {
     cell_list *list = user;
-    *(longer_side(region->box) < list->smallest ? &list->has_hidden : &list->has_shown) = true;
+    *(qd_longer_side(region->box) < list->smallest ? &list->has_hidden : &list->has_shown) = true;
     return false;
 }
 
 /* The weight is the load for now. A cell whose children are left out counts as full. */
 static bool list_cell(void *user, const qd_region *region) {
     cell_list *list = user;
-    const double side = longer_side(region->box);
+    const double side = qd_longer_side(region->box);
     const bool hides_children = !region->is_leaf && side < 2 * list->smallest;
     list->has_hidden |= hides_children || side < list->smallest;
     if (side < list->smallest && region->depth == 0) {
@@ -126,7 +122,7 @@ qd_status qd_show_partition(qd_scenery *scenery, qd_error *error) {
 static qd_heat_map lay_out_heat(const qd_canvas *canvas, float *wasted) {
     const qd_box view = canvas->view;
     const double cell = exp2(ceil(
-        log2(qd_max(HEAT_CELL_PIXELS * canvas->pixel, longer_side(view) / (QD_HEAT_SIDE - 2)))));
+        log2(qd_max(HEAT_CELL_PIXELS * canvas->pixel, qd_longer_side(view) / (QD_HEAT_SIDE - 2)))));
     const qd_vec2 corner = {cell * floor(view.min.x / cell), cell * floor(view.min.y / cell)};
     const qd_vec2 cells = {qd_clamp(ceil((view.max.x - corner.x) / cell), 1, QD_HEAT_SIDE),
                            qd_clamp(ceil((view.max.y - corner.y) / cell), 1, QD_HEAT_SIDE)};
@@ -189,7 +185,7 @@ static void list_work_step(void *user, const qd_work_step *step) {
     }
     list->current = *step;
     list->tests += step->tests;
-    if (step->number + 1 < list->stage && longer_side(step->region.box) >= list->smallest) {
+    if (step->number + 1 < list->stage && qd_longer_side(step->region.box) >= list->smallest) {
         qd_overlay_mark *mark =
             qd_canvas_box(&list->scenery->canvas, QD_MARK_CELL, step->region.box,
                           step->is_split ? 0 : SEARCHED_WEIGHT);

@@ -7,49 +7,57 @@
 #include <string.h>
 
 enum {
+    WORD_BITS = 64,
     POLL_SIZE = 1024,                            /* bodies asked whether they are in view */
     MOST_SMALL_SPRITES = QD_MAX_SPRITES / 4 * 3, /* leaves room for the poll to be out */
     FEWEST_DABS = 1 << 15,
-    MOST_DABS = 1 << 17,
+    MOST_DABS = 80000,
     SMALL_SIZES = 2,   /* in a crowd, a body up to this many times the usual size is a dab */
     LONGEST_TRAIL = 64 /* steps */
 };
 
-static const double TINY_PIXELS = 2;
+static const double TINY_PIXELS = 2.5;
 
 typedef struct easel {
     qd_canvas *canvas;
     const qd_side *side;
     const qd_census *census;
-    qd_trails *trails;
+    qd_sprite_store *store;
+    bool shows_motion;
     qd_box view;      /* bodies outside it are skipped */
     double dab_below; /* a size; 0 if there is no density image */
     qd_density_brush brush;
     double speed_scale;
 } easel;
 
-void qd_trails_reset(qd_memory *memory, qd_trails *trails, uint32_t body_count) {
+void qd_sprite_store_reset(qd_memory *memory, qd_sprite_store *store, uint32_t body_count) {
     uint32_t size = 2;
     while (size < 2 * qd_min_u32(body_count, QD_MAX_SPRITES)) {
         size *= 2;
     }
-    (void)QD_ARRAY_RESIZE(memory, trails, size);
-    if (trails->count > 0) {
-        memset(trails->items, UINT8_MAX, trails->count * sizeof *trails->items);
+    store->trails.count = store->found.count = 0;
+    if (QD_ARRAY_RESIZE(memory, &store->trails, size)) {
+        memset(store->trails.items, UINT8_MAX, size * sizeof *store->trails.items);
     }
+    if (QD_ARRAY_RESIZE(memory, &store->found, body_count / WORD_BITS + 1)) {
+        memset(store->found.items, 0, store->found.count * sizeof *store->found.items);
+    }
+}
+
+void qd_sprite_store_release(qd_memory *memory, qd_sprite_store *store) {
+    QD_ARRAY_FREE(memory, &store->trails);
+    QD_ARRAY_FREE(memory, &store->found);
 }
 
 /* How far the body came in the latest step: the mean, if it was last drawn several steps ago. */
 static qd_point32 motion_of(const easel *work, const qd_body_slice *slice, uint32_t row) {
     const qd_world *world = work->side->world;
-    if (slice->role == QD_ROLE_STATIC || work->trails->count == 0) {
-        return (qd_point32){0, 0};
-    }
     const uint32_t id = slice->id[row];
     const uint32_t step = (uint32_t)world->progress.steps;
     const qd_vec2 at = slice->position[row];
     qd_trail *trail =
-        &work->trails->items[(id >= QD_FIRST_AGENT_ID ? ~id : id) & (work->trails->count - 1)];
+        &work->store->trails
+             .items[(id >= QD_FIRST_AGENT_ID ? ~id : id) & (work->store->trails.count - 1)];
     const uint32_t age = step - trail->step;
     if (trail->id != id || age > 0) {
         qd_vec2 motion = qd_scale(slice->velocity[row], world->def.dt);
@@ -109,7 +117,8 @@ static void add_outline(const easel *work, const qd_body_slice *slice, uint32_t 
 }
 
 /* `shift` takes it to another of its images in periodic space. */
-static void show_image(const easel *work, const qd_body_slice *slice, uint32_t row, qd_vec2 shift) {
+static QD_ALWAYS_INLINE void show_image(const easel *work, const qd_body_slice *slice, uint32_t row,
+                                        qd_vec2 shift) {
     qd_frame *frame = work->canvas->frame;
     const qd_vec2 at = qd_add(slice->position[row], shift);
     const qd_vec2 half = slice->half[row];
@@ -126,12 +135,14 @@ static void show_image(const easel *work, const qd_body_slice *slice, uint32_t r
     qd_sprite *sprite = &frame->sprites[frame->sprite_count++];
     *sprite = (qd_sprite){
         .at = qd_canvas_point(work->canvas, at),
-        .motion = motion_of(work, slice, row),
         .half = {(float)half.x, (float)half.y},
         .id = slice->id[row],
         .form = slice->shape[row] == QD_SHAPE_BOX ? QD_FORM_BOX : QD_FORM_CIRCLE,
         .kind = (uint8_t)kind_of(work->side->world, slice->role, slice->id[row]),
         .speed = (uint8_t)qd_min(qd_length(slice->velocity[row]) * work->speed_scale, UINT8_MAX)};
+    if (work->shows_motion && slice->role != QD_ROLE_STATIC) {
+        sprite->motion = motion_of(work, slice, row);
+    }
     if (slice->geometry != NULL) {
         add_outline(work, slice, row, sprite);
     }
@@ -141,22 +152,24 @@ static double wrap_along(double at, double half, double size) {
     return at - half < 0 ? size : at + half > size ? -size : 0;
 }
 
-static void show_body(const easel *work, const qd_body_slice *slice, uint32_t row) {
+static void show_wrapped(const easel *work, const qd_body_slice *slice, uint32_t row) {
     const qd_space *space = &work->side->world->bodies.space;
-    show_image(work, slice, row, (qd_vec2){0, 0});
-    if (!space->is_periodic) {
-        return;
-    }
     const qd_vec2 wrap = {wrap_along(slice->position[row].x, slice->half[row].x, space->size.x),
                           wrap_along(slice->position[row].y, slice->half[row].y, space->size.y)};
-    if (wrap.x != 0) {
-        show_image(work, slice, row, (qd_vec2){wrap.x, 0});
+    const qd_vec2 shifts[] = {{wrap.x, 0}, {0, wrap.y}, wrap};
+    const bool crosses[] = {wrap.x != 0, wrap.y != 0, wrap.x != 0 && wrap.y != 0};
+    for (size_t i = 0; i < QD_COUNT_OF(shifts); i++) {
+        if (crosses[i]) {
+            show_image(work, slice, row, shifts[i]);
+        }
     }
-    if (wrap.y != 0) {
-        show_image(work, slice, row, (qd_vec2){0, wrap.y});
-    }
-    if (wrap.x != 0 && wrap.y != 0) {
-        show_image(work, slice, row, wrap);
+}
+
+static QD_ALWAYS_INLINE void show_body(const easel *work, const qd_body_slice *slice,
+                                       uint32_t row) {
+    show_image(work, slice, row, (qd_vec2){0, 0});
+    if (work->side->world->bodies.space.is_periodic) {
+        show_wrapped(work, slice, row);
     }
 }
 
@@ -171,28 +184,42 @@ static void show_role(const easel *work, qd_role role) {
     }
 }
 
-static bool show_if_free(void *user, uint32_t item) {
-    const easel *work = user;
-    const qd_body_ref body = qd_bodies_at(&work->side->world->bodies, item);
-    if (body.slice->role == QD_ROLE_FREE) {
-        show_body(work, body.slice, body.row);
-    }
+static bool note_found(void *found, uint32_t item) {
+    ((uint64_t *)found)[item / WORD_BITS] |= (uint64_t)1 << item % WORD_BITS;
     return true;
 }
 
-static void show_free(easel *work, uint32_t in_view, uint32_t dab_count) {
+/* Asks the broad phase who is in view, then takes them in the order that they lie in memory. The
+ * view's margin covers what contacts have moved since it was built. */
+static void show_free_in_view(const easel *work) {
+    const qd_world *world = work->side->world;
+    uint64_t *found = work->store->found.items;
+    qd_broad_query_box(world->broad, work->view, note_found, found);
+    for (uint32_t word = 0; word < work->store->found.count; word++) {
+        for (uint64_t bits = found[word]; bits != 0; bits &= bits - 1) {
+            const qd_body_ref body =
+                qd_bodies_at(&world->bodies, word * WORD_BITS + (uint32_t)__builtin_ctzll(bits));
+            if (body.slice->role == QD_ROLE_FREE) {
+                show_body(work, body.slice, body.row);
+            }
+        }
+        found[word] = 0;
+    }
+}
+
+static void show_free(const easel *work, uint32_t in_view, uint32_t stride) {
     const qd_world *world = work->side->world;
     const qd_bodies *bodies = &world->bodies;
     if (work->census->largest_size < work->dab_below) {
         for (uint32_t i = 0; i < bodies->slice_count; i++) {
             if (bodies->slices[i].role == QD_ROLE_FREE) {
-                qd_density_sample(&work->brush, &bodies->slices[i],
-                                  (in_view + dab_count - 1) / dab_count, work->census->mean_area);
+                qd_density_sample(&work->brush, &bodies->slices[i], stride,
+                                  work->census->mean_area);
             }
         }
-    } else if (in_view < bodies->count / 4 && work->side->fit != QD_FIT_NONE) {
-        /* The view's margin covers what contacts have moved since the broad phase was built. */
-        qd_broad_query_box(world->broad, work->view, show_if_free, work);
+    } else if (in_view < bodies->count / 4 && work->side->fit != QD_FIT_NONE &&
+               work->store->found.count > bodies->count / WORD_BITS) {
+        show_free_in_view(work);
     } else {
         show_role(work, QD_ROLE_FREE);
     }
@@ -233,32 +260,34 @@ static uint32_t estimate_in_view(const qd_side *side, qd_box view) {
 }
 
 void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_census *census,
-                     qd_trails *trails, bool is_thorough) {
+                     qd_sprite_store *store, bool is_thorough) {
     const uint32_t count = qd_side_item_count(side);
     const bool is_culled = count > QD_FEW_BODIES || side->world == NULL;
     easel work = {.canvas = canvas,
                   .side = side,
                   .census = census,
-                  .trails = trails,
+                  .store = store,
                   .view = is_culled ? canvas->view
                                     : (qd_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}},
                   .speed_scale = census->rms_speed > 0 ? UINT8_MAX / (2 * census->rms_speed) : 0};
     const uint32_t in_view = count > QD_FEW_BODIES ? estimate_in_view(side, work.view) : count;
     const double tiny = TINY_PIXELS * canvas->pixel;
-    uint32_t dab_count = in_view;
+    uint32_t stride = 1;
     if (in_view > (census->usual_size < tiny ? QD_FEW_BODIES : MOST_SMALL_SPRITES)) {
         work.dab_below = qd_max(tiny, SMALL_SIZES * census->usual_size);
         if (!is_thorough && side->world != NULL && census->largest_size < work.dab_below) {
-            dab_count =
-                qd_min_u32(in_view, qd_min_u32(qd_max_u32(count / 8, FEWEST_DABS), MOST_DABS));
+            stride += (in_view - 1) / qd_min_u32(qd_max_u32(count / 8, FEWEST_DABS), MOST_DABS);
         }
-        work.brush = qd_density_begin(canvas, canvas->frame->bounds, dab_count);
+        work.brush = qd_density_begin(canvas, census->mean_area, stride);
     }
     if (side->world == NULL) {
         show_boxes(&work);
         return;
     }
+    /* Among many, a move too small to see is not worth looking up. */
+    work.shows_motion = store->trails.count > 0 &&
+                        (!is_culled || census->rms_speed * side->world->def.dt >= canvas->pixel);
     show_role(&work, QD_ROLE_STATIC);
-    show_free(&work, in_view, dab_count);
+    show_free(&work, in_view, stride);
     show_role(&work, QD_ROLE_AGENT);
 }

@@ -13,15 +13,19 @@ typedef struct qd_trail {
     uint32_t step; /* its low bits */
 } qd_trail;
 
-/* A table by id. Bodies that share a slot go by their velocity instead. */
-typedef QD_ARRAY(qd_trail) qd_trails;
+/* What is kept from frame to frame. All zero is empty. */
+typedef struct qd_sprite_store {
+    QD_ARRAY(qd_trail) trails; /* by id; bodies that share a slot go by their velocity instead */
+    QD_ARRAY(uint64_t) found;  /* a bit for each item, all clear between frames */
+} qd_sprite_store;
 
 /* `is_thorough` spends longer, for a finer density image. */
 void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_census *census,
-                     qd_trails *trails, bool is_thorough);
+                     qd_sprite_store *store, bool is_thorough);
 
-/* Empties the table and sizes it for this many bodies, as far as memory allows. */
-void qd_trails_reset(qd_memory *memory, qd_trails *trails, uint32_t body_count);
+/* Empties the store and sizes it for this many bodies, as far as memory allows. */
+void qd_sprite_store_reset(qd_memory *memory, qd_sprite_store *store, uint32_t body_count);
+void qd_sprite_store_release(qd_memory *memory, qd_sprite_store *store);
 
 enum {
     QD_FEW_BODIES = 1 << 14 /* so few are all sent, wherever the view is */

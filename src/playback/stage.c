@@ -1,7 +1,10 @@
 #include "playback/stage.h"
 
 #include "base/error.h"
+#include "broad/survey.h"
+#include "playback/canvas.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +14,9 @@ enum {
     SHORTEST_JUMP = 16 /* steps; fewer are quicker to take than a keyframe is to restore */
 };
 
+/* A box farther from the bulk of a list than this many times the bulk's size is a stray. */
+static const double STRAY_DISTANCE = 50;
+
 static qd_status begin_world(qd_stage *stage, qd_broad_def broad, qd_error *error) {
     qd_world *world = stage->input.world;
     broad.algorithm = world->def.broad;
@@ -18,7 +24,25 @@ static qd_status begin_world(qd_stage *stage, qd_broad_def broad, qd_error *erro
     stage->input.world = NULL;
     qd_side_adopt(&stage->sides[0], world);
     stage->step = world->progress.steps;
+    stage->bounds = (qd_box){{0, 0}, world->def.size};
     return qd_history_begin(&stage->history, &stage->sides[0], error);
+}
+
+/* One stray would shrink all the rest to a dot. */
+static qd_box bounds_without_strays(const qd_box_list *list) {
+    qd_box bounds = QD_BOX_EMPTY;
+    for (const qd_box_frame *frame = list->frames; frame < list->frames + list->frame_count;
+         frame++) {
+        const qd_survey survey = qd_survey_of(frame->boxes, qd_bounds_in_array, 0, frame->count);
+        const qd_box near = qd_box_grown(
+            survey.core, STRAY_DISTANCE * qd_max(qd_longer_side(survey.core), survey.spacing));
+        for (uint32_t row = 0; row < frame->count; row++) {
+            if (qd_box_overlaps(frame->boxes[row], near)) {
+                bounds = qd_box_union(bounds, frame->boxes[row]);
+            }
+        }
+    }
+    return qd_box_is_valid(bounds) ? bounds : list->bounds;
 }
 
 static qd_status begin_list(qd_stage *stage, const qd_broad_def *broad, qd_error *error) {
@@ -27,6 +51,7 @@ static qd_status begin_list(qd_stage *stage, const qd_broad_def *broad, qd_error
     if (stage->frame_ms == NULL) {
         return QD_FAIL_MEMORY(error);
     }
+    stage->bounds = bounds_without_strays(list);
     QD_TRY(qd_side_open(&stage->sides[0], broad, error));
     return qd_side_show_boxes(&stage->sides[0], &list->frames[0], error);
 }
@@ -112,7 +137,9 @@ static qd_status play_frame(qd_stage *stage, uint64_t frame, qd_error *error) {
 static qd_status apply_to_sides(qd_stage *stage, const qd_edit *edit, qd_error *error) {
     stage->revision++;
     stage->cast_revision += edit->kind != QD_EDIT_MOVE;
-    QD_TRY(qd_edit_apply(edit, &stage->sides[0], error));
+    const qd_status status = qd_edit_apply(edit, &stage->sides[0], error);
+    stage->is_spoilt |= status == QD_ERROR_MEMORY;
+    QD_TRY(status);
     stage->settled = qd_stage_world(stage)->progress;
     if (stage->side_count > 1 && qd_edit_apply(edit, &stage->sides[1], NULL) != QD_OK) {
         qd_stage_unsplit(stage);
@@ -128,8 +155,11 @@ static qd_status redo_edits(qd_stage *stage, qd_error *error) {
     return QD_OK;
 }
 
-/* A replayed step keeps the cost that it had, so that the slowest stays the slowest. */
-static qd_status step_worlds(qd_stage *stage, bool is_replay, bool is_unseen, qd_error *error) {
+/* `replay_end` is the step being sought, or 0. A replayed step keeps the cost that it had, so that
+ * the slowest stays the slowest. */
+static qd_status step_worlds(qd_stage *stage, uint64_t replay_end, qd_error *error) {
+    const bool is_replay = stage->step < replay_end && stage->step < stage->history.last_step;
+    const bool is_unseen = is_replay && stage->step + 1 < replay_end;
     stage->revision++;
     stage->is_mid_step = true;
     for (uint32_t i = 0; i < stage->side_count; i++) {
@@ -144,7 +174,9 @@ static qd_status step_worlds(qd_stage *stage, bool is_replay, bool is_unseen, qd
     }
     stage->is_mid_step = false;
     stage->step++;
-    if (!is_replay) {
+    if (is_replay) {
+        qd_history_pass(&stage->history, &stage->sides[0], replay_end);
+    } else {
         stage->costs[stage->step % QD_COSTS_KEPT] = stage->sides[0].cost;
     }
     if (stage->step > stage->history.last_step) {
@@ -156,7 +188,7 @@ static qd_status step_worlds(qd_stage *stage, bool is_replay, bool is_unseen, qd
 qd_status qd_stage_step(qd_stage *stage, qd_error *error) {
     const qd_box_list *list = stage->input.boxes;
     return list != NULL ? play_frame(stage, (stage->step + 1) % list->frame_count, error)
-                        : step_worlds(stage, false, false, error);
+                        : step_worlds(stage, 0, error);
 }
 
 static qd_status restore(qd_stage *stage, const qd_keyframe *keyframe, qd_error *error) {
@@ -175,7 +207,7 @@ static qd_status restore(qd_stage *stage, const qd_keyframe *keyframe, qd_error 
         qd_side_adopt(&stage->sides[i], worlds[i]);
     }
     stage->step = qd_keyframe_step(keyframe);
-    stage->is_mid_step = false;
+    stage->is_mid_step = stage->is_spoilt = false;
     stage->revision++;
     stage->cast_revision++;
     if (stage->settled.steps > stage->step) {
@@ -192,8 +224,7 @@ qd_status qd_stage_approach(qd_stage *stage, uint64_t target, qd_error *error) {
     if (target <= stage->step || qd_keyframe_step(keyframe) >= stage->step + SHORTEST_JUMP) {
         return restore(stage, keyframe, error);
     }
-    const bool is_replay = stage->step < stage->history.last_step;
-    return step_worlds(stage, is_replay, is_replay && stage->step + 1 < target, error);
+    return step_worlds(stage, target, error);
 }
 
 qd_status qd_stage_refuse_edit(qd_error *error) {
@@ -285,6 +316,14 @@ uint64_t qd_stage_slowest_step(const qd_stage *stage) {
         }
     }
     return slowest;
+}
+
+void qd_stage_name_step(const qd_stage *stage, uint64_t step, qd_text *text) {
+    if (stage->input.boxes != NULL) {
+        qd_text_add(text, "frame %s", stage->input.boxes->frames[step].label);
+    } else {
+        qd_text_add(text, "step %" PRIu64, step);
+    }
 }
 
 bool qd_stage_is_surveyed(const qd_stage *stage) {

@@ -14,12 +14,14 @@ typedef struct qd_stage {
     qd_memory memory;
     char name[QD_PATH_SIZE]; /* as it was opened */
     qd_input input;          /* its world, if it had one, is now the first side's */
+    qd_box bounds;           /* what is worth fitting in the window */
     qd_side sides[QD_MAX_SIDES];
     uint32_t side_count;
 
-    uint64_t step;             /* or the frame of a box list */
-    bool is_mid_step;          /* a world's next step is begun; no edit until it is finished */
-    uint64_t revision;         /* goes up when anything changes */
+    uint64_t step;     /* or the frame of a box list */
+    bool is_mid_step;  /* a world's next step is begun; no edit until it is finished */
+    bool is_spoilt;    /* an edit ran out of memory halfway: approach this step again to mend it */
+    uint64_t revision; /* goes up when anything changes */
     uint64_t cast_revision;    /* goes up when the bodies may be others than they were */
     qd_history history;        /* of a world */
     qd_world_progress settled; /* at the latest edit: measurements are means since then */
@@ -63,6 +65,9 @@ void qd_stage_unsplit(qd_stage *stage);
 qd_status qd_stage_refuse_edit(qd_error *error);
 
 qd_status qd_stage_set_broad(qd_stage *stage, uint32_t side, const qd_spec *spec, qd_error *error);
+
+/* "step 12", or "frame 340" as the box list calls it. */
+void qd_stage_name_step(const qd_stage *stage, uint64_t step, qd_text *text);
 
 /* Of the steps that have been timed. */
 uint64_t qd_stage_slowest_step(const qd_stage *stage);

@@ -14,7 +14,9 @@ static void check_every_way_back(qd_host_def def, uint32_t steps) {
         hashes[step] = rig_hash(DO(&player, QD_DO_STEP, .amount = 1));
     }
     assert_int_equal(hashes[steps], headless_hash(&def, steps));
-    assert_int_equal(rig_hash(DO(&player, QD_DO_STEP, .amount = -1)), hashes[steps - 1]);
+    for (uint32_t back = 1; back <= 30; back++) {
+        assert_int_equal(rig_hash(DO(&player, QD_DO_STEP, .amount = -1)), hashes[steps - back]);
+    }
     const uint32_t stops[] = {steps / 2, 0, steps - 3, 1, steps};
     for (size_t i = 0; i < QD_COUNT_OF(stops); i++) {
         assert_int_equal(rig_hash(DO(&player, QD_DO_SEEK, .amount = stops[i])), hashes[stops[i]]);
@@ -121,7 +123,7 @@ static void history_keeps_within_its_bytes(void **state) {
     test_heap heap = {0};
     qd_host_def def = rig_def("gas", 40);
     def.allocator = test_heap_allocator(&heap);
-    def.history_bytes = 8000;
+    def.history_bytes = 12000;
     rig player = rig_start(def);
     DO(&player, QD_DO_RUN_TO, .amount = 100);
     const size_t before = heap.bytes;
@@ -163,7 +165,7 @@ static void a_box_list_plays_and_scrubs(void **state) {
     qd_text list = qd_text_over(text, sizeof text);
     qd_text_add(&list, "frame,id,x,y,w,h\n0,a,0,0,2,2\n0,b,1,1,2,2\n");
     for (int i = 0; i < PILE; i++) {
-        qd_text_add(&list, "1,p%d,0,0,5,5\n", i);
+        qd_text_add(&list, "70,p%d,0,0,5,5\n", i);
     }
     qd_text_add(&list, "2,b,9,9,2,2\n2,a,0,0,2,2\n");
     rig player = rig_start_text(".csv", text);
@@ -172,6 +174,7 @@ static void a_box_list_plays_and_scrubs(void **state) {
     assert_int_equal(player.frame->sides[0].pairs, 1);
     DO(&player, QD_DO_SELECT, .point = {2.5, 2.5});
     assert_int_equal(DO(&player, QD_DO_SLOWEST)->step, 1);
+    assert_string_equal(player.frame->step_name, "frame 70");
     assert_int_equal(player.frame->sides[0].pairs, PILE * (PILE - 1) / 2);
     assert_contains(player.frame->panels[QD_PANEL_SELECTION], "not in this step");
     assert_int_equal(DO(&player, QD_DO_STEP, .amount = 1)->sides[0].pairs, 0);

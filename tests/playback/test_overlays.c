@@ -71,6 +71,7 @@ static void the_partition_is_the_chosen_one_even_when_paused(void **state) {
     DO(&player, QD_DO_TOGGLE_SOLVER);
     assert_true(DO(&player, QD_DO_STEP, .amount = 1)->mark_count > 20);
     assert_contains(PANEL(player, PARTITION), "its own way");
+    assert_null(strstr(described(player.frame), "tests find"));
     qd_host_stop(player.host);
 }
 
@@ -226,6 +227,27 @@ static void a_periodic_world_is_drawn_wrapped(void **state) {
     qd_host_stop(player.host);
 }
 
+static void a_box_list_is_sharp_far_from_zero_and_despite_a_stray(void **state) {
+    (void)state;
+    char text[2048];
+    qd_text list = qd_text_over(text, sizeof text);
+    qd_text_add(&list, "x,y,w,h\n1e23,0,1,1\n");
+    for (int i = 0; i < 40; i++) {
+        qd_text_add(&list, "%d,0,1,1\n", 1000000000 + 2 * i);
+    }
+    rig player = rig_start_text(".csv", text);
+    assert_near(qd_box_size(player.frame->bounds).x, 79, 0);
+    assert_near(place_of(player.frame, 2).x, 1000000002.5, 1e-4);
+    qd_host_stop(player.host);
+
+    player = rig_start_text(".csv", "x,y,w,h\n");
+    player.view.overlays = UINT32_MAX;
+    DO(&player, QD_DO_SELECT_NEXT);
+    assert_int_equal(DO(&player, QD_DO_SLOWEST)->sprite_count, 0);
+    assert_contains(described(player.frame), "0 boxes");
+    qd_host_stop(player.host);
+}
+
 static void a_crowd_becomes_an_image_until_the_view_is_near(void **state) {
     (void)state;
     enum {
@@ -278,6 +300,7 @@ int main(void) {
         cmocka_unit_test(agents_show_their_ways_and_what_they_see),
         cmocka_unit_test(a_polyline_lights_up_and_shows_its_levels),
         cmocka_unit_test(a_periodic_world_is_drawn_wrapped),
+        cmocka_unit_test(a_box_list_is_sharp_far_from_zero_and_despite_a_stray),
         cmocka_unit_test(a_crowd_becomes_an_image_until_the_view_is_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -58,6 +58,8 @@ static void pictures_take_one_step_each(void **state) {
         assert_int_equal(rig_poll(&player)->step, step);
         assert_near(player.frame->blend_ms, 0, 0);
     }
+    SEND(&player, QD_DO_STEP, .amount = 30);
+    assert_int_equal(DO(&player, QD_DO_STEP, .amount = 30)->step, 68);
     qd_host_stop(player.host);
 }
 
@@ -198,9 +200,12 @@ static void play_with_little_memory(qd_allocator allocator, void *path) {
         DO(&player, verbs[i], .amount = 1, .factor = 2, .point = {15, 15},
            .to = {verbs[i] == QD_DO_PAINT ? 15 : 35, 15});
     }
-    const uint64_t step = player.frame->step;
-    DO(&player, QD_DO_RUN_TO, .amount = (int64_t)step + 1);
-    assert_int_equal(DO(&player, QD_DO_RUN_TO, .amount = (int64_t)step + 1)->step, step + 1);
+    /* Whatever was lost, history still leads to where the world is. */
+    DO(&player, QD_DO_RUN_TO, .amount = 3);
+    const uint64_t hash = rig_hash(DO(&player, QD_DO_RUN_TO, .amount = 3));
+    DO(&player, QD_DO_SEEK, .amount = 0);
+    DO(&player, QD_DO_SEEK, .amount = 3);
+    assert_int_equal(rig_hash(DO(&player, QD_DO_SEEK, .amount = 3)), hash);
     qd_host_stop(player.host);
 }
 
