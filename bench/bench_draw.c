@@ -41,13 +41,14 @@ static void show(qd_window *window, qd_screen *screen, qd_viewer *viewer) {
 }
 
 /* One step a frame, with the drawing on the thread that steps. */
-static frame_costs measure(const char *scene, uint32_t overlays, window_shape shape,
-                           size_t frames) {
-    const qd_host_def def = {.mode = QD_HOST_INLINE,
-                             .input = scene,
-                             .options = qd_input_options_default(),
-                             .view = {.overlays = overlays},
-                             .steps_once_a_frame = true};
+static frame_costs measure(const char *scene, const char *broad, uint32_t overlays,
+                           window_shape shape, size_t frames) {
+    qd_host_def def = {.mode = QD_HOST_INLINE,
+                       .input = scene,
+                       .options = qd_input_options_default(),
+                       .view = {.overlays = overlays},
+                       .steps_once_a_frame = true};
+    def.options.broad = broad;
     qd_error error;
     qd_viewer *viewer = NULL;
     qd_window window;
@@ -84,7 +85,8 @@ static void showcase(void) {
     for (size_t i = 0; i < QD_COUNT_OF(shapes); i++) {
         const qd_line label = label_of(shapes[i]);
         if (bench_wants("%s", label.text)) {
-            const frame_costs costs = measure("showcase", overlays, shapes[i], SHOWCASE_FRAMES);
+            const frame_costs costs =
+                measure("showcase", NULL, overlays, shapes[i], SHOWCASE_FRAMES);
             const double rate = 1000 / costs.whole.p99;
             bench_row("%s | %s | %s | %s | %s | %s", label.text,
                       bench_figure(costs.draw.median).text, bench_figure(costs.whole.median).text,
@@ -95,11 +97,14 @@ static void showcase(void) {
 }
 
 static void million(void) {
-    for (size_t i = 0; i < QD_COUNT_OF(shapes); i++) {
-        const qd_line label = label_of(shapes[i]);
+    static const char *const broads[] = {"quadtree", "auto"};
+    for (size_t i = 0; i < QD_COUNT_OF(shapes) * QD_COUNT_OF(broads); i++) {
+        const char *broad = broads[i / QD_COUNT_OF(shapes)];
+        const window_shape shape = shapes[i % QD_COUNT_OF(shapes)];
+        const qd_line label = qd_line_of("%s | %s", broad, label_of(shape).text);
         if (bench_wants("%s", label.text)) {
             const frame_costs costs =
-                measure("million", QD_OVERLAY_PARTITION, shapes[i], MILLION_FRAMES);
+                measure("million", broad, QD_OVERLAY_PARTITION, shape, MILLION_FRAMES);
             const double frame_ms = costs.whole.median - costs.step.median;
             bench_row("%s | %s | %s | %s | %s | %s", label.text,
                       bench_figure(costs.step.median).text, bench_figure(costs.draw.median).text,
@@ -116,7 +121,8 @@ int main(int argc, char **argv) {
          "60",
          showcase},
         {"draw-million",
-         "pixels | step, ms | drawing, ms | making and drawing the frame, ms | over a step | at "
+         "broad phase | pixels | step, ms | drawing, ms | making and drawing the frame, ms | over "
+         "a step | at "
          "most 1×",
          million},
     };

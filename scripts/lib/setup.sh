@@ -36,6 +36,7 @@ checks  aarch64-linux-gnu-gcc   gcc-aarch64-linux-gnu    gcc-aarch64-linux-gnu  
 checks  /usr/aarch64-linux-gnu/lib/libc.a libc6-dev-arm64-cross -                 aarch64-linux-gnu-glibc -
 checks  qemu-aarch64            qemu-user                qemu-user                qemu-user              -
 checks  x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64     mingw64-gcc              mingw-w64-gcc          mingw-w64
+images  convert                 imagemagick              ImageMagick              imagemagick            imagemagick
 fuzz    clang                   clang                    clang                    clang                  llvm
 fuzz    /usr/lib*/clang/*/lib/*/libclang_rt.fuzzer* libclang-rt-dev compiler-rt   compiler-rt            -
 '

@@ -2,7 +2,7 @@
 
 static const double FIT_SHARE = 0.96; /* of the rectangle, that the whole world takes */
 static const double LEAST_DOUBLINGS = -3;
-static const double MOST_DOUBLINGS = 20; /* about where a frame's floats run out */
+static const double MOST_DOUBLINGS = 36; /* leaves a double enough bits to place a pixel */
 
 static double fitting_zoom(qd_box world, qd_rect rect) {
     const qd_vec2 size = qd_box_size(world);

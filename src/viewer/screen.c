@@ -51,7 +51,7 @@ static void draw(qd_screen *screen, const qd_ui *ui, const qd_drawing *drawing) 
 
 qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error) {
     QD_TRY(prepare(screen, viewer, error));
-    qd_fill_rect(&screen->raster, viewer->window, QD_GROUND);
+    qd_fill_rect(&screen->raster, viewer->backdrop, QD_GROUND);
     for (uint32_t side = 0; side < viewer->stage_count; side++) {
         qd_picture_draw(viewer, &screen->raster, side);
     }

@@ -32,6 +32,7 @@ typedef struct showing {
     int width, height;   /* in points; 0 if not given */
     int64_t frames_left; /* after the script; negative for no end */
     qd_script script;
+    qd_events events;
     qd_viewer *viewer;
     qd_screen screen;
 } showing;
@@ -84,7 +85,8 @@ static qd_status take_picture(showing *show, qd_error *error) {
 }
 
 static qd_status keep_window(showing *show, qd_window *window, qd_error *error) {
-    qd_events events = {0};
+    /* The first frame does not wait for a slow step either. */
+    show->events.is_unanswered = true;
     do {
         const qd_window_size size = qd_window_measure(window);
         qd_viewer_update(show->viewer, size.width, size.height, size.scale);
@@ -92,8 +94,9 @@ static qd_status keep_window(showing *show, qd_window *window, qd_error *error) 
         QD_TRY(qd_window_present(window, &show->screen.raster, show->viewer->frame, error));
         qd_window_keep_time(window);
         show->viewer->frames_per_second = window->frames_per_second;
+        show->events.is_unanswered = false;
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            qd_events_take(&events, &event, size.density, show->viewer);
+            qd_events_take(&show->events, &event, size.density, show->viewer);
         }
     } while (goes_on(show));
     return QD_OK;
@@ -128,7 +131,7 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         .view = {.overlays = QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS},
         .starts_paused = settings->is_paused,
         .steps_once_a_frame = is_picture,
-        .has_input = {.requested = qd_events_are_waiting},
+        .has_input = {is_picture ? NULL : qd_events_are_waiting, &show.events},
     };
     QD_TRY(qd_viewer_create(&def, &show.viewer, error));
     show.viewer->announces = settings->announces;
@@ -142,22 +145,22 @@ static const char *const physics_names[] = {
     [QD_HOST_THREAD] = "thread", [QD_HOST_INLINE] = "inline", [QD_HOST_PROCESS] = "process", NULL};
 
 static const qd_option options[] = {
-    {"physics", "WHERE", "Where the world is stepped.", QD_OPTION_CHOICE,
+    {"physics", "WHERE", "where the world is stepped", QD_OPTION_CHOICE,
      offsetof(view_settings, physics), .choices = physics_names},
-    {"paused", NULL, "Start paused.", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
-    {"size", "WxH", "The size of the window or screenshot, in points.", QD_OPTION_TEXT,
+    {"paused", NULL, "start paused", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
+    {"size", "WxH", "the size of the window or screenshot, in points", QD_OPTION_TEXT,
      .offset = offsetof(view_settings, size)},
-    {"scale", "S", "Pixels to a point, in place of what the desktop says.", QD_OPTION_POSITIVE,
+    {"scale", "S", "pixels to a point, in place of what the desktop says", QD_OPTION_POSITIVE,
      .offset = offsetof(view_settings, scale)},
-    {"announce", NULL, "Print each message of the status bar, for a screen reader.", QD_OPTION_FLAG,
+    {"announce", NULL, "print each message of the status bar, for a screen reader", QD_OPTION_FLAG,
      .offset = offsetof(view_settings, announces)},
     {"script", "WORDS",
-     "Play these first, one a frame: keys as the help names them, move:X,Y, click:X,Y and "
-     "drag:X,Y,X,Y in world units, type:TEXT and wait:N.",
+     "play these first, one a frame: keys as the help names them; move:X,Y, click:X,Y and "
+     "drag:X,Y,X,Y in world units; type:TEXT and wait:N",
      QD_OPTION_TEXT, .offset = offsetof(view_settings, script)},
-    {"frames", "N", "Stop after this many frames, not counting the script's; 60 for a screenshot.",
+    {"frames", "N", "stop after this many frames, not counting the script's (60 for a screenshot)",
      QD_OPTION_COUNT, offsetof(view_settings, frames), .least = 1, .most = INT32_MAX},
-    {"screenshot", "F.png", "Open no window: draw the frames, one step each, and save the last.",
+    {"screenshot", "F.png", "open no window: draw the frames, one step each, and save the last",
      QD_OPTION_TEXT, .offset = offsetof(view_settings, screenshot)},
     {0},
 };

@@ -10,6 +10,7 @@
 
 /* How long the text form waits for a slow step, so as to show what was asked for before it. */
 static const double PRINT_PATIENCE_MS = 3000;
+static const double PICTURE_FRAME_MS = 1000.0 / 60;
 
 qd_status qd_viewer_create(const qd_host_def *def, qd_viewer **viewer, qd_error *error) {
     qd_viewer *made = calloc(1, sizeof *made);
@@ -88,7 +89,9 @@ static void print_view(const qd_viewer *viewer) {
 
 static void take_frame(qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame = qd_host_frame(viewer->host);
-    viewer->now_ms = qd_clock_ms();
+    /* Pictures keep time by their frames, so that they are repeatable. */
+    viewer->now_ms =
+        viewer->def->steps_once_a_frame ? viewer->now_ms + PICTURE_FRAME_MS : qd_clock_ms();
     if (viewer->failure == NULL && (viewer->failure = qd_host_failure(viewer->host)) != NULL) {
         qd_viewer_say(viewer, true, viewer->failure);
     }
@@ -117,7 +120,12 @@ static void look(qd_viewer *viewer) {
     const qd_lens lens = qd_viewer_lens(viewer, 0);
     viewer->view.box = qd_lens_view(&lens);
     viewer->view.pixel = 1 / lens.zoom;
-    qd_host_look(viewer->host, &viewer->view);
+    qd_view asked = viewer->view;
+    /* The finished partition would hide the one that is unfolding. */
+    if (qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
+        asked.overlays &= ~(uint32_t)QD_OVERLAY_PARTITION;
+    }
+    qd_host_look(viewer->host, &asked);
 }
 
 void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale) {
@@ -126,8 +134,11 @@ void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale) {
     }
     take_frame(viewer);
     qd_layout(viewer, width, height, scale);
-    if (viewer->wants_print && (viewer->behind_since_ms == 0 ||
-                                viewer->now_ms - viewer->behind_since_ms > PRINT_PATIENCE_MS)) {
+    const qd_frame *frame = viewer->frame;
+    const bool is_settled =
+        viewer->behind_since_ms == 0 && !(frame->is_provisional && frame->is_paused);
+    if (viewer->wants_print &&
+        (is_settled || viewer->now_ms - viewer->print_asked_ms > PRINT_PATIENCE_MS)) {
         viewer->wants_print = false;
         print_view(viewer);
     }

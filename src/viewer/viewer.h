@@ -43,6 +43,7 @@ typedef struct qd_trail_point {
 /* The mouse and the keyboard move the same cursor. */
 typedef struct qd_cursor {
     qd_vec2 pixel;
+    double moved_at_ms;
     bool is_present;
     bool is_keyboard;       /* moved by keys last, so it is drawn */
     bool follows_selection; /* until it is next moved */
@@ -88,6 +89,7 @@ typedef struct qd_viewer {
     uint32_t sections; /* a bit for each in the sidebar, to tell which are new */
     qd_scroll sidebar_scroll, dialog_scroll;
     qd_rect window;
+    qd_rect backdrop;             /* what the bars leave */
     qd_rect stages[QD_MAX_SIDES]; /* where the world is drawn */
     uint32_t stage_count;
     qd_ui ui;
@@ -95,6 +97,7 @@ typedef struct qd_viewer {
     bool has_acted;
     bool announces; /* prints each message */
     bool wants_quit, wants_print, wants_screenshot;
+    double print_asked_ms;
     uint32_t files_saved;
 } qd_viewer;
 

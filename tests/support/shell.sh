@@ -61,3 +61,6 @@ err_has() { grep -qF -- "$1" "$err" || fail "standard error lacks '$1'"; }
 
 # json_holds CONDITION: a jq condition on the latest standard output.
 json_holds() { [[ $(jq "$1" "$out") == true ]] || fail "not true of the JSON: $1"; }
+
+# png_size FILE: prints WIDTHxHEIGHT, from its header.
+png_size() { od -An -tu1 -j16 -N8 "$1" | awk '{ print $3 * 256 + $4 "x" $7 * 256 + $8 }'; }

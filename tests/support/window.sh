@@ -6,6 +6,8 @@ need Xvfb xdotool
 
 patience=40
 printed=$scratch/printed # the window's standard output
+# shellcheck disable=SC2034 # for the tests
+inputs=$QUADRILLE_SOURCE/tests/viewer/inputs
 
 # eventually COMMAND...: runs it until it succeeds.
 eventually() {
@@ -16,9 +18,11 @@ eventually() {
     done
 }
 
-Xvfb -displayfd 3 -screen 0 1600x1200x24 -dpi 96 -nolisten tcp -noreset 3>"$scratch/display" 2>/dev/null &
+Xvfb -displayfd 3 -screen 0 1600x1200x24 -dpi 96 -nolisten tcp -noreset -r \
+    3>"$scratch/display" 2>/dev/null &
 eventually test -s "$scratch/display"
-export DISPLAY=:$(<"$scratch/display") SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software
+DISPLAY=:$(<"$scratch/display")
+export DISPLAY SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software
 
 find_window() { window=$(xdotool search --onlyvisible --name ' - Quadrille$' 2>/dev/null); }
 
@@ -28,7 +32,6 @@ open_window() {
     viewer=$!
     eventually find_window
     xdotool windowmove "$window" 0 0 mousemove 1 1 windowfocus --sync "$window"
-    look
 }
 
 # close_window KEY: it must end the program, with status 0.
@@ -37,9 +40,10 @@ close_window() {
     wait "$viewer" || fail "the window ended with status $?"
 }
 
-press() { xdotool key --delay 0 "$@"; }
+# Any faster, and a key pressed twice would be taken for one held down.
+press() { xdotool key --delay 8 "$@"; }
 click() { xdotool mousemove "$1" "$2" click --delay 0 "${3:-1}"; }
-drag() { xdotool mousemove "$1" "$2" mousedown 1 mousemove "$3" "$4" mouseup 1; }
+
 
 has_printed_past() { tail -c "+$(($1 + 1))" "$printed" >"$out" && grep -q '^Window:' "$out"; }
 
@@ -61,3 +65,32 @@ seen() { [[ $(<"$out") =~ $1 ]] && echo "${BASH_REMATCH[1]}"; }
 
 is_titled() { [[ $(xdotool getwindowname "$window") == "$1 - Quadrille" ]]; }
 titled() { eventually is_titled "$1"; }
+
+# survey: learns which pixel shows which place, by pointing at two. Call it when the view has moved.
+survey() {
+    local corner
+    landmarks=()
+    look # so that the layout has settled
+    for corner in 200 300; do
+        xdotool mousemove "$corner" "$corner"
+        look
+        landmarks+=("$(seen 'Cursor at ([^,]+),')" "$(seen 'Cursor at [^,]+, ([^ ]+)\.')")
+    done
+}
+
+# pixel_of X Y: prints where that place in the world is on the screen.
+pixel_of() {
+    awk '{ printf "%d %d", 200 + 100 * ($5 - $1) / ($3 - $1), 200 + 100 * ($6 - $2) / ($4 - $2) }' \
+        <<<"${landmarks[*]} $*"
+}
+
+# These take places in the world.
+point_at() {
+    local x y
+    read -r x y <<<"$(pixel_of "$1" "$2")"
+    xdotool mousemove "$x" "$y"
+}
+click_at() { survey && point_at "$1" "$2" && xdotool click --delay 0 1; }
+hold_at() { survey && point_at "$1" "$2" && xdotool mousedown 1; }
+let_go() { xdotool mouseup 1; }
+drag_from() { hold_at "$1" "$2" && point_at "$3" "$4" && let_go; }

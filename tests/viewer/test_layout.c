@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    MIXES = 60
+    MIXES = 60,
+    MOST_PAGES = 12
 };
 
 static const char SENTENCES[] = "Bodies 1,204 and 77,310 were not tested, because the split at x = "
@@ -81,6 +82,10 @@ static void make_up_viewer(qd_random *random) {
     viewer.sidebar_scroll.first = viewer.dialog_scroll.first = (int)qd_random_below(random, 60);
     viewer.folds_settings = toss(random);
     viewer.cursor.is_keyboard = toss(random);
+    viewer.cursor.is_present = true;
+    viewer.cursor.pixel =
+        (qd_vec2){qd_random_between(random, 0, 800), qd_random_between(random, 0, 100)};
+    viewer.now_ms = 1000;
     viewer.message.is_error = toss(random);
     snprintf(viewer.message.text, QD_MESSAGE_SIZE, "%s", toss(random) ? SENTENCES : "");
     qd_menu_reset(&viewer);
@@ -158,7 +163,7 @@ static void nothing_overlaps_or_is_cut_off(void **state) {
         for (int scale = 1; scale <= 2; scale++) {
             qd_layout(&viewer, 800 * scale, 600 * scale, scale);
             check_layout(false);
-            assert_true(viewer.stages[0].h > 60 * scale);
+            assert_true(viewer.stages[0].h > 160 * scale);
         }
         qd_layout(&viewer, 1280, 800, 1);
         check_layout(false);
@@ -189,8 +194,7 @@ static bool shows(const char *text) {
 
 static bool scrolls_to(const char *text) {
     qd_scroll *scroll = qd_viewer_scroll(&viewer);
-    for (int first = 0; first == 0 || scroll->first + scroll->shown == first;
-         first += scroll->shown) {
+    for (int page = 0, first = 0; page < MOST_PAGES; page++, first += scroll->shown) {
         scroll->first = first;
         qd_layout(&viewer, 800, 600, 1);
         if (shows(text)) {
@@ -225,10 +229,12 @@ static void the_exact_solver_says_how_it_finds_neighbours(void **state) {
     make_up_frame(&random);
     make_up_viewer(&random);
     viewer.dialog = QD_DIALOG_NONE;
-    strcpy(frame.solver, "exact");
-    assert_true(scrolls_to("The exact solver finds neighbours"));
-    strcpy(frame.solver, "stepped");
-    assert_false(scrolls_to("The exact solver finds neighbours"));
+    viewer.hides_sidebar = true;
+    for (int is_exact = 0; is_exact <= 1; is_exact++) {
+        strcpy(frame.solver, is_exact ? "exact" : "stepped");
+        qd_layout(&viewer, 800, 600, 1);
+        assert_int_equal(shows("The exact solver finds neighbours its own way."), is_exact);
+    }
 }
 
 static void no_key_has_two_meanings(void **state) {

@@ -114,7 +114,9 @@ void qd_fill_mask(const qd_raster *raster, qd_rect rect, const uint8_t *coverage
         const uint8_t *covers = coverage + (ptrdiff_t)(y - rect.y) * pitch;
         for (int x = shown.x; x < shown.x + shown.w; x++) {
             const uint32_t cover = covers[x - rect.x];
-            row[x] = qd_colour_mix(row[x], colour, (cover + (cover >> 7)) * weight >> 8);
+            if (cover > 0) {
+                row[x] = qd_colour_mix(row[x], colour, (cover + (cover >> 7)) * weight >> 8);
+            }
         }
     }
 }

@@ -246,6 +246,7 @@ static void do_other(qd_viewer *viewer, qd_action action, int64_t amount) {
         break;
     case QD_ACT_PRINT:
         viewer->wants_print = true;
+        viewer->print_asked_ms = viewer->now_ms;
         break;
     case QD_ACT_QUIT:
         viewer->wants_quit = true;

@@ -39,6 +39,7 @@ static void move_to(qd_viewer *viewer, qd_vec2 pixel) {
     qd_cursor *cursor = &viewer->cursor;
     qd_vec2 before = cursor->pixel;
     cursor->pixel = pixel;
+    cursor->moved_at_ms = viewer->now_ms;
     cursor->is_present = true;
     cursor->follows_selection = false;
     if (cursor->gesture == QD_GESTURE_PRESSED &&

@@ -14,6 +14,9 @@ static const struct {
     {SDLK_KP_MINUS, "-"},
 };
 
+static const uint32_t urgent_types[] = {SDL_QUIT,          SDL_KEYDOWN,    SDL_MOUSEBUTTONDOWN,
+                                        SDL_MOUSEBUTTONUP, SDL_MOUSEWHEEL, SDL_DROPFILE};
+
 static bool is_letter(const char *name) {
     return SDL_isalpha((unsigned char)name[0]) && name[1] == '\0';
 }
@@ -56,6 +59,9 @@ static void take_key(const SDL_KeyboardEvent *event, qd_viewer *viewer) {
 }
 
 void qd_events_take(qd_events *events, const SDL_Event *event, double density, qd_viewer *viewer) {
+    for (size_t i = 0; i < QD_COUNT_OF(urgent_types); i++) {
+        events->is_unanswered |= event->type == urgent_types[i];
+    }
     switch (event->type) {
     case SDL_QUIT:
         viewer->wants_quit = true;
@@ -97,12 +103,11 @@ void qd_events_take(qd_events *events, const SDL_Event *event, double density, q
     }
 }
 
-bool qd_events_are_waiting(void *user) {
-    (void)user;
-    if (SDL_WasInit(SDL_INIT_VIDEO) == 0) {
-        return false;
-    }
+bool qd_events_are_waiting(void *events) {
+    bool is_waiting = ((const qd_events *)events)->is_unanswered;
     SDL_PumpEvents();
-    return SDL_HasEvent(SDL_QUIT) || SDL_HasEvent(SDL_KEYDOWN) ||
-           SDL_HasEvent(SDL_MOUSEBUTTONDOWN) || SDL_HasEvent(SDL_DROPFILE);
+    for (size_t i = 0; i < QD_COUNT_OF(urgent_types); i++) {
+        is_waiting = is_waiting || SDL_HasEvent(urgent_types[i]);
+    }
+    return is_waiting;
 }

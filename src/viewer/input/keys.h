@@ -45,13 +45,6 @@ typedef enum qd_action {
     QD_ACT_SIGHT,
     QD_ACT_SIGHT_METHOD,
 
-    QD_ACT_MOVE_TOOL,
-    QD_ACT_ADD_TOOL,
-    QD_ACT_DELETE_TOOL,
-    QD_ACT_QUERY_TOOL,
-    QD_ACT_PAINT_TOOL,
-    QD_ACT_WATCH_TOOL,
-
     QD_ACT_CURSOR,
     QD_ACT_NUDGE,
     QD_ACT_CLICK,
@@ -60,6 +53,13 @@ typedef enum qd_action {
     QD_ACT_SELECT_SECOND,
     QD_ACT_DELETE,
     QD_ACT_CLEAR,
+
+    QD_ACT_MOVE_TOOL,
+    QD_ACT_ADD_TOOL,
+    QD_ACT_DELETE_TOOL,
+    QD_ACT_QUERY_TOOL,
+    QD_ACT_PAINT_TOOL,
+    QD_ACT_WATCH_TOOL,
 
     QD_ACT_ZOOM,
     QD_ACT_PAN,

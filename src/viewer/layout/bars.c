@@ -128,7 +128,8 @@ void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area) {
                       &(qd_button){qd_tools[tool].action, (int)tool, .icon = qd_tools[tool].icon,
                                    .is_on = viewer->tool == tool, .is_flat = true});
     }
-    for (size_t i = 0; i < QD_COUNT_OF(camera_buttons) && bar.h >= pitch; i++) {
+    const bool has_room = bar.h >= pitch * (int)QD_COUNT_OF(camera_buttons);
+    for (size_t i = 0; i < QD_COUNT_OF(camera_buttons) && has_room; i++) {
         qd_button_put(ui, qd_cut_bottom(&bar, pitch), &camera_buttons[i]);
     }
 }

@@ -12,6 +12,10 @@ enum {
     AGENTS_A_ROW = 8, /* of the list, which scrolls by rows */
 };
 
+/* The graph reaches the 99th percentile, within these multiples of the median. */
+static const double LEAST_MEDIANS = 1.25;
+static const double MOST_MEDIANS = 8;
+
 /* Neighbours differ in lightness as well as hue, and the legend lists them in their order. */
 static const qd_colour phase_colours[QD_COST_PHASES] = {QD_BLUE,  QD_YELLOW,    QD_VIOLET,
                                                         QD_GREEN, QD_VERMILION, QD_INK_SOFT};
@@ -37,7 +41,9 @@ static double round_above(double value) {
 }
 
 static void put_step_graph(qd_ui *ui, qd_rect chart, const qd_recent_steps *recent) {
-    const double top_ms = round_above(qd_max(recent->timing.p99, 1.25 * recent->timing.median));
+    const qd_timing *timing = &recent->timing;
+    const double top_ms = round_above(
+        qd_clamp(timing->p99, LEAST_MEDIANS * timing->median, MOST_MEDIANS * timing->median));
     qd_ui_fill(ui, chart, QD_WELL);
     const qd_rect label =
         qd_rect_inset(qd_cut_top(&chart, ui->fonts[QD_FONT_SMALL].line), qd_ui_px(ui, 4), 0);
@@ -56,7 +62,7 @@ static void put_step_graph(qd_ui *ui, qd_rect chart, const qd_recent_steps *rece
     }
 }
 
-/* Two a line, each with its share of the time. */
+/* The legend, with each phase's share of the time. */
 static void put_phase_shares(qd_list *list, const qd_recent_steps *recent) {
     double phase_ms[QD_COST_PHASES] = {0};
     double total_ms = DBL_MIN;
@@ -128,9 +134,17 @@ static void put_agent(qd_ui *ui, qd_rect chart, const qd_recent_steps *recent, c
 void qd_layout_timeline(qd_list *list, const qd_frame *frame) {
     const qd_recent_steps *recent = &frame->recent;
     const int height = qd_ui_px(list->ui, AGENT_HEIGHT);
+    qd_rect chart;
+    if (frame->agents == 0) {
+        qd_list_paragraph(list, QD_INK_SOFT, "This scene has no agents.");
+        return;
+    }
+    if (qd_list_row(list, qd_ui_px(list->ui, CHART_HEIGHT), &chart)) {
+        qd_cut_bottom(&chart, height);
+        put_step_graph(list->ui, chart, recent);
+    }
     for (uint32_t first = 0; first < recent->row_count; first += AGENTS_A_ROW) {
         const uint32_t count = qd_min_u32(AGENTS_A_ROW, recent->row_count - first);
-        qd_rect chart;
         if (qd_list_row(list, (int)count * height, &chart)) {
             qd_ui_fill(list->ui, chart, QD_WELL);
             for (uint32_t agent = first; agent < first + count; agent++) {
@@ -138,11 +152,7 @@ void qd_layout_timeline(qd_list *list, const qd_frame *frame) {
             }
         }
     }
-    if (frame->agents == 0) {
-        qd_list_paragraph(list, QD_INK_SOFT, "This scene has no agents.");
-    } else {
-        qd_list_legend(list, state_legend, QD_COUNT_OF(state_legend));
-    }
+    qd_list_legend(list, state_legend, QD_COUNT_OF(state_legend));
 }
 
 static void put_histogram(qd_ui *ui, qd_rect chart, const qd_speed_chart *speeds) {

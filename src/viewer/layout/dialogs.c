@@ -1,12 +1,11 @@
 /* The help and the menus, over everything else. */
+#include "viewer/draw/utf8.h"
 #include "viewer/input/menu.h"
 #include "viewer/layout/layout.h"
 
-#include "viewer/draw/utf8.h"
-
 /* In characters. */
 enum {
-    KEYS_WIDTH = 15,
+    KEYS_WIDTH = 16,
     HELP_WIDTH = KEYS_WIDTH + 28,
     NAME_WIDTH = 17
 };
@@ -15,34 +14,46 @@ enum {
 enum {
     MARGIN = 16,
     TITLE_HEIGHT = 44,
-    HELP_HEIGHT = 640,
     COLUMN_EXTRA = 26,
-    MENU_WIDTH = 760,
-    MENU_HEIGHT = 560,
+    MENU_WIDTH = 780,
+    FIELD_HEIGHT = 38,
     ENTRY_HEIGHT = 26
 };
 
-/* Returns the room below the title. */
-static qd_rect put_sheet(qd_ui *ui, qd_rect window, int width, int height, const char *title,
-                         const char *hint) {
+/* The part of a sheet that is below its title. */
+static qd_rect body_of(const qd_ui *ui, qd_rect sheet) {
     const int margin = qd_ui_px(ui, MARGIN);
+    qd_cut_top(&sheet, qd_ui_px(ui, TITLE_HEIGHT));
+    qd_cut_left(&sheet, margin);
+    qd_cut_right(&sheet, margin / 4);
+    qd_cut_bottom(&sheet, margin);
+    return sheet;
+}
+
+/* The tallest sheet of that width that the window holds. */
+static qd_rect largest_sheet(const qd_ui *ui, qd_rect window, int width) {
+    const int margin = qd_ui_px(ui, MARGIN);
+    const int headroom = qd_max_i32(margin, (window.h - qd_ui_px(ui, 720)) / 3);
+    width = qd_min_i32(width, window.w - 2 * margin);
+    return (qd_rect){(window.w - width) / 2, headroom, width, window.h - headroom - margin};
+}
+
+/* Shortens `sheet` to suit a body of that height, and returns the body. */
+static qd_rect put_sheet(qd_ui *ui, qd_rect window, qd_rect sheet, int body_height,
+                         const char *title, const char *hint) {
     ui->layer++;
     qd_ui_control(ui, (qd_control){window, .action = QD_ACT_CLOSE});
     qd_ui_fill(ui, window, QD_VEIL);
-    qd_rect card = qd_rect_centred(window, qd_min_i32(width, window.w - 2 * margin),
-                                   qd_min_i32(height, window.h - 2 * margin));
-    qd_card_put(ui, card, QD_HOVER);
-    qd_cut_left(&card, margin);
-    qd_cut_right(&card, margin / 4);
-    qd_cut_bottom(&card, margin / 2);
-    qd_rect row = qd_cut_top(&card, qd_ui_px(ui, TITLE_HEIGHT));
-    qd_cut_right(&row, margin / 2);
+    qd_cut_bottom(&sheet, body_of(ui, sheet).h - body_height);
+    qd_card_put(ui, sheet, QD_HOVER);
+    const qd_rect body = body_of(ui, sheet);
+    qd_rect row = {body.x, sheet.y, body.w - qd_ui_px(ui, QD_GAP), body.y - sheet.y};
     qd_button_put_right(ui, &row,
                         &(qd_button){QD_ACT_CLOSE, .icon = QD_ICON_CROSS, .is_flat = true});
     qd_ui_text(ui, qd_cut_left(&row, qd_ui_width(ui, QD_FONT_TITLE, title)),
                (qd_pen){QD_FONT_TITLE, QD_INK, QD_ALIGN_LEFT}, title);
     qd_ui_text(ui, row, (qd_pen){QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_RIGHT}, hint);
-    return card;
+    return body;
 }
 
 static void put_key_rows(qd_list *list, const void *user) {
@@ -68,10 +79,13 @@ static void put_help(qd_viewer *viewer, qd_rect window) {
     const int column = HELP_WIDTH * ui->fonts[QD_FONT_SMALL].advance + qd_ui_px(ui, COLUMN_EXTRA);
     const int frame = qd_ui_px(ui, MARGIN);
     const int columns = qd_max_i32(1, qd_min_i32(3, (window.w - 3 * frame) / column));
-    const int width = columns > 1 ? columns * column + frame : window.w;
-    const qd_rect area = put_sheet(ui, window, width, qd_ui_px(ui, HELP_HEIGHT), "Keys",
-                                   "PgDn for more · Esc closes");
-    qd_list_put(ui, area, columns, &viewer->dialog_scroll, put_key_rows, NULL);
+    const qd_rect sheet =
+        largest_sheet(ui, window, columns > 1 ? columns * column + frame : window.w);
+    /* With some to spare, since a column may end early. */
+    const int height = qd_list_height(ui, column, put_key_rows, NULL) / columns + 2 * frame;
+    const qd_rect body =
+        put_sheet(ui, window, sheet, height, "Keys", "F2 prints them · Esc closes");
+    qd_list_put(ui, body, columns, &viewer->dialog_scroll, put_key_rows, NULL);
 }
 
 static void put_entry_rows(qd_list *list, const void *user) {
@@ -127,16 +141,19 @@ static void put_field(qd_ui *ui, qd_rect field, const char *typed, const char *p
 static void put_menu(qd_viewer *viewer, qd_rect window) {
     qd_ui *ui = &viewer->ui;
     const bool is_scenes = viewer->dialog == QD_DIALOG_SCENES;
-    qd_rect area = put_sheet(ui, window, qd_ui_px(ui, MENU_WIDTH),
-                             qd_ui_px(ui, is_scenes ? MENU_HEIGHT + 160 : MENU_HEIGHT - 60),
-                             is_scenes ? "Open a scene" : "Choose a broad phase",
-                             "Enter takes it · Esc closes");
-    qd_rect field = qd_cut_top(&area, qd_ui_px(ui, 30));
+    const qd_rect sheet = largest_sheet(ui, window, qd_ui_px(ui, MENU_WIDTH));
+    const int height = qd_ui_px(ui, FIELD_HEIGHT) +
+                       qd_list_height(ui, body_of(ui, sheet).w, put_entry_rows, viewer);
+    qd_rect area =
+        put_sheet(ui, window, sheet, height, is_scenes ? "Open a scene" : "Choose a broad phase",
+                  "Enter takes it · Esc closes");
+    qd_rect field = qd_cut_top(&area, qd_ui_px(ui, FIELD_HEIGHT));
     qd_cut_right(&field, qd_ui_px(ui, QD_PADDING));
+    qd_cut_bottom(&field, qd_ui_px(ui, 8));
     put_field(ui, field, viewer->menu.typed,
               is_scenes ? "Type a name or a file's path, or drop a file on the window"
                         : "Type a name, with any parameters: quadtree:leaf=8");
-    qd_cut_top(&area, qd_ui_px(ui, 8));
+
     qd_list_put(ui, area, 1, &viewer->dialog_scroll, put_entry_rows, viewer);
     viewer->menu.has_moved = false;
 }

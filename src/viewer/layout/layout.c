@@ -24,7 +24,9 @@ void qd_layout(qd_viewer *viewer, int width, int height, double scale) {
     if (!viewer->hides_sidebar) {
         qd_layout_sidebar(viewer, &area);
     }
+    viewer->backdrop = area;
     qd_layout_stage(viewer, area);
+    area.h = viewer->stages[0].y + viewer->stages[0].h - area.y;
     qd_layout_status_bar(viewer, status, area);
     if (viewer->dialog != QD_DIALOG_NONE) {
         ui->mouse = mouse;

@@ -4,8 +4,6 @@
 #include "tiles/choices.h"
 #include "viewer/layout/layout.h"
 
-#include <string.h>
-
 /* In points. */
 enum {
     ROW_HEIGHT = 25,
@@ -90,12 +88,5 @@ void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
         }
         put_choice(list, "box test", QD_ACT_CORNERS,
                    frame->tests_corners_only ? "corners only" : "whole");
-    }
-    if (strcmp(frame->solver, "exact") == 0) {
-        qd_list_paragraph(list, QD_AMBER,
-                          "The exact solver finds neighbours its own way, not by the broad phase.");
-    }
-    if (frame->skips_separation || frame->tests_corners_only) {
-        qd_list_paragraph(list, QD_VERMILION, "Broken on purpose, to show what goes wrong.");
     }
 }

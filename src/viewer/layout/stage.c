@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void put_note(qd_ui *ui, qd_rect *area, const char *note) {
+static void put_note(qd_ui *ui, qd_rect *area, qd_colour colour, const char *note) {
     const int padding = qd_ui_px(ui, QD_PADDING + 4);
     const int gap = qd_ui_px(ui, 10);
     const int width = area->w - 2 * padding;
@@ -15,7 +15,8 @@ static void put_note(qd_ui *ui, qd_rect *area, const char *note) {
         qd_rect strip =
             qd_rect_inset(qd_cut_top(area, qd_min_i32(height + gap, area->h / 3)), padding, 0);
         qd_cut_top(&strip, gap);
-        qd_ui_paragraph(ui, strip, (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_CENTRE}, note);
+        qd_cut_top(area, gap / 2);
+        qd_ui_paragraph(ui, strip, (qd_pen){QD_FONT_SMALL, colour, QD_ALIGN_CENTRE}, note);
     }
 }
 
@@ -74,37 +75,36 @@ static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
             .text);
     qd_line words;
     const qd_legend_item verdict = verdict_of(viewer->frame, side, &words);
-    qd_legend_put(ui, card, &verdict, 1);
+    qd_rect sign = qd_cut_left(&card, line);
+    sign.w -= gap;
+    qd_ui_icon(ui, sign, verdict.icon, 11, verdict.colour);
+    qd_ui_text(ui, card, (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_LEFT}, verdict.label);
 }
 
-/* Side by side, unless one above the other shows the world larger or leaves the headings room. */
 static void put_halves(qd_viewer *viewer, qd_rect area) {
-    enum {
-        HEADING_WIDTH = 225,
-        HEADING_HEIGHT = 78
-    };
-    const qd_ui *ui = &viewer->ui;
-    const qd_vec2 world = qd_box_size(viewer->frame->bounds);
-    const int heading = qd_ui_px(ui, HEADING_HEIGHT);
-    const double beside = qd_min(area.w / 2.0 * world.y, (area.h - heading) * world.x);
-    const double above = qd_min(area.w * world.y, (area.h / 2.0 - heading) * world.x);
-    const bool is_stacked = above > beside || area.w < 2 * qd_ui_px(ui, HEADING_WIDTH);
-    const qd_rect whole = area;
-    viewer->stages[0] =
-        is_stacked ? qd_cut_top(&area, whole.h / 2) : qd_cut_left(&area, whole.w / 2);
-    viewer->stages[1] =
-        is_stacked ? qd_cut_top(&area, whole.h / 2) : qd_cut_left(&area, whole.w / 2);
+    const int width = area.w / QD_MAX_SIDES;
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
-        put_side_heading(viewer, &viewer->stages[side], side);
-        viewer->stages[side] = qd_rect_inset(viewer->stages[side], qd_ui_px(ui, 2), 0);
+        qd_rect half = qd_cut_left(&area, width);
+        put_side_heading(viewer, &half, side);
+        viewer->stages[side] = qd_rect_inset(half, qd_ui_px(&viewer->ui, 2), 0);
     }
 }
 
 void qd_layout_stage(qd_viewer *viewer, qd_rect area) {
-    viewer->stage_count = viewer->frame->side_count > 1 ? QD_MAX_SIDES : 1;
+    const qd_frame *frame = viewer->frame;
+    viewer->stage_count = frame->side_count > 1 ? QD_MAX_SIDES : 1;
     if (viewer->stage_count == 1) {
-        put_note(&viewer->ui, &area, viewer->frame->caption);
+        put_note(&viewer->ui, &area, QD_INK_SOFT, frame->caption);
     }
+    put_note(&viewer->ui, &area, QD_AMBER,
+             qd_line_of("%s%s",
+                        frame->skips_separation || frame->tests_corners_only
+                            ? "Broken on purpose, to show what goes wrong.\n"
+                            : "",
+                        strcmp(frame->solver, "exact") == 0
+                            ? "The exact solver finds neighbours its own way."
+                            : "")
+                 .text);
     put_legend(viewer, &area);
     area = qd_rect_inset(area, 0, qd_ui_px(&viewer->ui, 4));
     if (viewer->stage_count == 1) {

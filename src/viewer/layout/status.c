@@ -1,9 +1,10 @@
-/* The status bar: what just happened or what to press, and the two rates. */
+/* The status bar: what just happened or what to press, and the two rates; and notes that float. */
 #include "viewer/input/tools.h"
 #include "viewer/layout/layout.h"
 
 static const double MESSAGE_MS = 4000;
 static const double ERROR_MS = 20000;
+static const double REST_MS = 350;
 static const double PATIENCE_MS = 250; /* before saying that the physics is busy */
 
 enum {
@@ -48,11 +49,7 @@ static void put_hint(qd_ui *ui, qd_rect *row, const char *key, const char *text)
 
 static void put_hints(qd_viewer *viewer, qd_rect row) {
     qd_ui *ui = &viewer->ui;
-    const qd_control *hovered = qd_ui_control_at(ui, ui->mouse);
-    if (hovered != NULL && hovered->action != QD_ACT_NONE &&
-        hovered->action < QD_KEYED_ACTION_COUNT) {
-        put_hint(ui, &row, qd_keys_of(hovered->action).text, qd_bindings[hovered->action].help);
-    } else if (viewer->cursor.is_keyboard) {
+    if (viewer->cursor.is_keyboard) {
         const bool is_held = viewer->cursor.gesture != QD_GESTURE_NONE;
         put_hint(ui, &row, qd_key_for(QD_ACT_CLICK, 0), is_held ? "finish or throw" : "click");
         put_hint(ui, &row, qd_key_for(QD_ACT_HOLD, 0), is_held ? "let go" : "begin a drag");
@@ -87,6 +84,36 @@ static void put_toast(qd_ui *ui, qd_rect stage, bool is_error, const char *text)
     qd_ui_paragraph(ui, card, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT}, text);
 }
 
+/* Says what the button under a resting mouse does, and its keys. */
+static void put_tooltip(qd_viewer *viewer) {
+    qd_ui *ui = &viewer->ui;
+    const qd_control *button = qd_ui_control_at(ui, ui->mouse);
+    if (button == NULL || button->action == QD_ACT_NONE ||
+        button->action >= QD_KEYED_ACTION_COUNT ||
+        viewer->now_ms - viewer->cursor.moved_at_ms < REST_MS ||
+        viewer->message.at_ms > viewer->cursor.moved_at_ms) {
+        return;
+    }
+    const qd_keys_text keys = qd_keys_of(button->action);
+    const char *help = qd_bindings[button->action].help;
+    const int gap = qd_ui_px(ui, QD_GAP);
+    qd_rect tip = {button->rect.x, button->rect.y + button->rect.h + gap,
+                   qd_keycap_width(ui, keys.text) + qd_ui_width(ui, QD_FONT_SMALL, help) + 4 * gap,
+                   qd_ui_px(ui, QD_BUTTON_SIZE + 4)};
+    tip.x = qd_min_i32(tip.x, viewer->window.w - tip.w - gap);
+    tip.y = tip.y > viewer->window.h / 2 ? button->rect.y - tip.h - gap : tip.y;
+    if (button->rect.x < viewer->backdrop.x &&
+        qd_rect_holds(viewer->backdrop, (qd_vec2){viewer->backdrop.x, button->rect.y})) {
+        /* Beside the tools, so as not to cover the next. */
+        tip.x = viewer->backdrop.x + gap;
+        tip.y = qd_rect_centred(button->rect, tip.w, tip.h).y;
+    }
+    ui->layer++;
+    qd_ui_rounded(ui, tip, QD_CORNER_RADIUS, QD_HOVER);
+    tip = qd_rect_inset(tip, gap, 0);
+    put_hint(ui, &tip, keys.text, help);
+}
+
 void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect stage) {
     qd_ui *ui = &viewer->ui;
     const qd_message *message = &viewer->message;
@@ -111,4 +138,5 @@ void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect stage) {
     } else if (is_fresh && !is_short) {
         put_toast(ui, stage, message->is_error, message->text);
     }
+    put_tooltip(viewer);
 }

@@ -5,7 +5,10 @@
 static const double SPECK_HALF = 0.7; /* nothing is drawn smaller */
 static const double RIMMED_HALF = 7;  /* from here on a body has a darker middle */
 static const double RIM_WIDTH = 1.5;
-static const double LEAST_AGENT = 11;
+static const double LEAST_AGENT = 6.5;
+static const double CLEAR_AGENT = 11;
+
+static const qd_colour DEEP_BLUE = 0xFF103F78U;
 
 static qd_vec2 centre_of(const qd_picture *picture, const qd_sprite *sprite) {
     return (qd_vec2){sprite->at.x - sprite->motion.x * picture->lag,
@@ -39,13 +42,17 @@ static void draw_body(const qd_picture *picture, const qd_sprite *sprite) {
     const qd_vec2 half = half_of(picture, sprite);
     const qd_box box = qd_box_around(centre, half);
     const qd_colour colour =
-        sprite->kind == QD_SPRITE_STATIC ? QD_WALL_EDGE : qd_speed_colour(sprite->speed);
+        sprite->kind == QD_SPRITE_STATIC
+            ? QD_WALL_EDGE
+            : qd_colour_mix(qd_speed_colour(sprite->speed), QD_FLOOR, picture->dimming);
     const double rim = RIM_WIDTH * picture->point;
     /* The middle darkens by degrees, so that zooming shows no jump. */
     const double hollow =
-        qd_clamp(qd_min(half.x, half.y) / (RIMMED_HALF * picture->point) - 1, 0, 0.55);
+        qd_clamp(qd_min(half.x, half.y) / (RIMMED_HALF * picture->point) - 1, 0, 0.3);
     const qd_colour middle =
-        hollow > 0 ? qd_colour_mix(colour, QD_FLOOR, (uint32_t)(256 * hollow)) : 0;
+        hollow > 0 ? qd_colour_mix(colour, sprite->kind == QD_SPRITE_STATIC ? QD_FLOOR : DEEP_BLUE,
+                                   (uint32_t)(256 * hollow))
+                   : 0;
     if (sprite->form == QD_FORM_BOX || qd_max(half.x, half.y) <= SPECK_HALF * picture->point) {
         qd_fill_box(raster, box, colour);
         if (middle != 0) {
@@ -82,7 +89,7 @@ void qd_picture_bodies(const qd_picture *picture) {
     }
 }
 
-/* On whole pixels, so that no seam shows between them. */
+/* On whole pixels, so that no seam shows between them, and never too thin to see. */
 void qd_picture_walls(const qd_picture *picture) {
     const qd_frame *frame = picture->frame;
     for (uint32_t i = 0; i < frame->sprite_count; i++) {
@@ -91,7 +98,10 @@ void qd_picture_walls(const qd_picture *picture) {
             const qd_vec2 half = {sprite->half.x * picture->lens.zoom,
                                   sprite->half.y * picture->lens.zoom};
             const qd_box box = qd_box_around(qd_picture_point(picture, sprite->at), half);
-            qd_fill_rect(&picture->raster, qd_raster_snapped(&picture->raster, box), QD_WALL);
+            qd_rect rect = qd_raster_snapped(&picture->raster, box);
+            rect.w = qd_max_i32(rect.w, 1);
+            rect.h = qd_max_i32(rect.h, 1);
+            qd_fill_rect(&picture->raster, rect, QD_WALL);
         }
     }
 }
@@ -101,8 +111,9 @@ static void draw_agent(const qd_picture *picture, const qd_sprite *sprite) {
     const qd_legend_item *look = &qd_agent_looks[sprite->kind - QD_SPRITE_AGENT_WAITING];
     const qd_vec2 centre = qd_lens_point(&picture->lens, centre_of(picture, sprite));
     const double radius = half_of(picture, sprite).x;
-    const double crowding = picture->frame->agents > 200 ? 0.6 : 1;
-    const double size = qd_max(1.4 * radius, LEAST_AGENT * crowding * picture->point);
+    /* Larger than life, until life is large enough. */
+    const double size = qd_max(1.4 * radius, qd_clamp(3 * radius, LEAST_AGENT * picture->point,
+                                                      CLEAR_AGENT * picture->point));
     const qd_vec2 motion = {sprite->motion.x, sprite->motion.y};
     /* Its true outline once that is large enough to see, and until then a shadow to set it off. */
     const bool is_large = radius > 0.7 * size;

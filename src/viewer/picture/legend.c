@@ -9,12 +9,12 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
                       QD_PANEL_PARTITION,
                       UNDER,
                       QD_FIGURE_TILING,
-                      .shade_by_weight = 0.16F,
+                      .shade_by_weight = 0.12F,
                       .line = 0.62F,
                       .width = 1},
     [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, lighter if more"},
                       QD_PANEL_HEAT,
-                      SHADING,
+                      OVER,
                       .shade_by_weight = 0.7F},
     [QD_MARK_CELL_AT_WORK] = {{QD_ICON_FRAME, QD_YELLOW, "at work"},
                               QD_PANEL_WORK,
@@ -29,12 +29,8 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
                               .shade = 0.05F,
                               .line = 0.8F,
                               .width = 1},
-    [QD_MARK_CELL_VISITED] = {{QD_ICON_FRAME, QD_GREEN, "visited"},
-                              QD_PANEL_QUERY,
-                              UNDER,
-                              .shade = 0.045F,
-                              .line = 0.7F,
-                              .width = 1},
+    [QD_MARK_CELL_VISITED] =
+        {{QD_ICON_FRAME, QD_GREEN, "visited"}, QD_PANEL_QUERY, UNDER, .line = 0.9F, .width = 1},
     [QD_MARK_SELECTED] = {{QD_ICON_RING, QD_YELLOW, "selected"},
                           QD_PANEL_SELECTION,
                           OVER,
@@ -96,15 +92,15 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
                               QD_PANEL_AGENTS,
                               SHADING,
                               .shade = 0.45F},
-    [QD_MARK_TILES_SEEN] = {{QD_ICON_SQUARE, 0xFFC9BE8AU, "seen"},
+    [QD_MARK_TILES_SEEN] = {{QD_ICON_SQUARE, QD_BLUE, "seen"},
                             QD_PANEL_SIGHT,
                             SHADING,
-                            .shade = 0.26F},
+                            .shade = 0.5F},
     [QD_MARK_TILES_DISPUTED] = {{QD_ICON_STRIPES, QD_VERMILION, "methods disagree"},
                                 QD_PANEL_SIGHT,
                                 OVER,
                                 QD_FIGURE_STRIPED,
-                                .shade = 0.25F},
+                                .shade = 0.1F},
     [QD_MARK_GOAL] =
         {{QD_ICON_CROSS, QD_AMBER, "goal"}, QD_PANEL_AGENTS, UNDER, QD_FIGURE_ICON, .line = 0.9F},
     [QD_MARK_NODE] = {{QD_ICON_FRAME, QD_PINK, "node"},
@@ -117,7 +113,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
                               QD_PANEL_HIERARCHY,
                               OVER,
                               QD_FIGURE_BRACKETS,
-                              .shade = 0.03F,
+
                               .line = 1,
                               .width = 1},
     [QD_MARK_POLYLINE] =
@@ -163,7 +159,9 @@ qd_legend qd_legend_of(const qd_viewer *viewer) {
     for (uint32_t i = 0; i < QD_AGENT_LOOKS && frame->agents > 0; i++) {
         legend.items[legend.count++] = qd_agent_looks[i];
     }
-    if (!frame->is_box_list) {
+    if (frame->density.width > 0) {
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DOTS, QD_SKY, "lighter if denser"};
+    } else if (!frame->is_box_list) {
         legend.items[legend.count++] = (qd_legend_item){QD_ICON_DISC, qd_speed_colour(0), "slow"};
         legend.items[legend.count++] =
             (qd_legend_item){QD_ICON_DISC, qd_speed_colour(UINT8_MAX), "fast"};

@@ -7,7 +7,7 @@ enum {
     BRACKET_LENGTH = 12,
     ARROW_LENGTH = 9,
     LEAST_ICON = 9,
-    LARGEST_RING = 60 /* a ring around anything longer would hide where it is */
+    LARGE_BODY = 60 /* which gets a plain outline, not a ring or a fill */
 };
 
 static qd_colour line_colour(const qd_mark_style *style, const qd_overlay_mark *mark) {
@@ -63,11 +63,14 @@ static qd_box box_of(const qd_picture *picture, const qd_mark_style *style,
 
 static void draw_shade(const qd_picture *picture, const qd_mark_style *style,
                        const qd_overlay_mark *mark) {
-    const qd_colour colour =
-        qd_colour_faded(style->key.colour, style->shade + style->shade_by_weight * mark->weight);
+    const qd_rect rect = qd_raster_snapped(&picture->raster, box_of(picture, style, mark));
+    /* A large body's bounds must not hide all that is in them. */
+    const bool is_veiling =
+        style->margin > 0 && qd_min_i32(rect.w, rect.h) > LARGE_BODY * picture->point;
+    const qd_colour colour = qd_colour_faded(
+        style->key.colour, is_veiling ? 0 : style->shade + style->shade_by_weight * mark->weight);
     if (colour >> 24 > 0) {
-        qd_fill_rect(&picture->raster,
-                     qd_raster_snapped(&picture->raster, box_of(picture, style, mark)), colour);
+        qd_fill_rect(&picture->raster, rect, colour);
     }
 }
 
@@ -75,8 +78,8 @@ static void draw_shade(const qd_picture *picture, const qd_mark_style *style,
  * borders would hide all else. */
 static void draw_tiling(const qd_picture *picture, const qd_mark_style *style, qd_rect rect,
                         int width) {
-    const double clear_size = 24 * picture->point;
-    const double clarity = qd_min(1, 0.45 + qd_min_i32(rect.w, rect.h) / clear_size);
+    const double clear_size = 32 * picture->point;
+    const double clarity = qd_min(1, 0.25 + qd_min_i32(rect.w, rect.h) / clear_size);
     const qd_colour colour =
         qd_colour_mix(QD_FLOOR, style->key.colour, (uint32_t)(256 * style->line * clarity));
     qd_stroke_rect(&picture->raster, (qd_rect){rect.x, rect.y, rect.w + width, rect.h + width},
@@ -97,7 +100,7 @@ static void draw_box(const qd_picture *picture, const qd_mark_style *style,
         qd_icon_draw(raster, style->key.icon, qd_box_centre(box),
                      qd_max(size.x, LEAST_ICON * picture->point), colour);
     } else if (style->figure == QD_FIGURE_RING &&
-               qd_max(size.x, size.y) < LARGEST_RING * picture->point) {
+               qd_max(size.x, size.y) < LARGE_BODY * picture->point) {
         const double radius = 0.6 * qd_max(size.x, size.y);
         qd_fill_disc(raster, qd_box_centre(box), radius, qd_colour_faded(colour, style->shade));
         qd_stroke_circle(raster, qd_box_centre(box), radius, width, colour);

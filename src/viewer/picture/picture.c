@@ -9,6 +9,8 @@ enum {
     CROSSHAIR_REACH = 13
 };
 
+static const uint32_t DIMMING = 130;
+
 /* Dashed if bodies pass through it. */
 static void draw_edge(const qd_picture *picture, qd_rect world) {
     const int width = qd_picture_width(picture, 1);
@@ -54,12 +56,15 @@ static void draw_cursor(const qd_picture *picture, const qd_viewer *viewer) {
 void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t side) {
     const qd_frame *frame = viewer->frame;
     const qd_lens lens = qd_viewer_lens(viewer, side);
+    const bool is_floor_wanted = frame->is_watching || frame->panels[QD_PANEL_HEAT][0] != '\0' ||
+                                 (frame->panels[QD_PANEL_SIGHT][0] != '\0' && frame->tile_size > 0);
     qd_picture stage = {qd_raster_within(raster, lens.rect),
                         frame,
                         lens,
                         viewer->ui.scale,
                         viewer->def->steps_once_a_frame ? 0 : qd_frame_lag(frame, viewer->now_ms),
-                        side};
+                        side,
+                        is_floor_wanted ? DIMMING : 0};
     stage.lens.centre = qd_sub(lens.centre, frame->origin);
     const qd_rect world = qd_raster_snapped(&stage.raster, qd_lens_box(&lens, frame->bounds));
     qd_fill_rect(&stage.raster, world, QD_FLOOR);
@@ -69,9 +74,9 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t 
     inside.raster = frame->is_box_list ? stage.raster : qd_raster_within(&stage.raster, world);
     qd_picture_density(&inside);
     qd_picture_marks(&inside, QD_LAYER_SHADING);
+    qd_picture_marks(&inside, QD_LAYER_UNDER_BODIES);
     qd_picture_walls(&inside);
     draw_edge(&stage, world);
-    qd_picture_marks(&inside, QD_LAYER_UNDER_BODIES);
     qd_picture_bodies(frame->is_periodic ? &inside : &stage);
     qd_picture_agents(&stage);
     qd_picture_marks(&stage, QD_LAYER_OVER_BODIES);

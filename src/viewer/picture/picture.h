@@ -8,10 +8,11 @@
 typedef struct qd_picture {
     qd_raster raster;
     const qd_frame *frame;
-    qd_lens lens;  /* takes the frame's places, which count from its origin */
-    double point;  /* pixels to a point */
-    double lag;    /* see qd_frame_lag */
-    uint32_t side; /* of a split view */
+    qd_lens lens;     /* takes the frame's places, which count from its origin */
+    double point;     /* pixels to a point */
+    double lag;       /* see qd_frame_lag */
+    uint32_t side;    /* of a split view */
+    uint32_t dimming; /* how far bodies fade, from 0 to 256, so that shading shows among them */
 } qd_picture;
 
 /* Draws one of the viewer's stages. */

@@ -7,10 +7,15 @@ enum {
     HEADING_HEIGHT = 34
 };
 
-/* A heading needs room for the row after it too. */
+/* A heading needs room for what follows it too: more of it, the more columns there are. */
 static int room_needed(const qd_list *list, int row) {
-    return list->heights[row] +
-           (list->is_heading[row] && row + 1 < QD_MAX_ROWS ? list->heights[row + 1] : 0);
+    const int end =
+        qd_min_i32(QD_MAX_ROWS, row + 1 + (list->is_heading[row] ? list->column_count : 0));
+    int room = 0;
+    for (; row < end; row++) {
+        room += list->heights[row];
+    }
+    return room;
 }
 
 /* Moves past `row`. False if the columns are full. */
@@ -53,13 +58,41 @@ static void put_scroll_bar(qd_list *list, qd_rect rect, int count, int last_firs
     qd_ui_rounded(ui, thumb, 2, is_hovered ? QD_SKY : QD_WALL_EDGE);
 }
 
-void qd_list_put(qd_ui *ui, qd_rect area, int column_count, qd_scroll *scroll, qd_rows_fn *rows,
-                 const void *user) {
-    const qd_rect bar = qd_cut_right(&area, qd_ui_px(ui, BAR_WIDTH));
+static qd_list measured(qd_ui *ui, qd_rect area, int column_count, qd_rows_fn *rows,
+                        const void *user) {
+    qd_cut_right(&area, qd_ui_px(ui, BAR_WIDTH));
     const int width = (area.w - (column_count - 1) * qd_ui_px(ui, COLUMN_GAP)) / column_count;
     qd_list list = {ui, area, column_count, width, .is_measuring = true};
     rows(&list, user);
+    return list;
+}
+
+int qd_list_height(qd_ui *ui, int width, qd_rows_fn *rows, const void *user) {
+    const qd_list list = measured(ui, (qd_rect){.w = width}, 1, rows, user);
+    int height = 0;
+    for (int row = 0; row < list.row; row++) {
+        height += list.heights[row];
+    }
+    return height;
+}
+
+static void put_foot(qd_ui *ui, qd_rect foot, bool has_above, bool has_below) {
+    if (has_below) {
+        qd_button_put_right(
+            ui, &foot, &(qd_button){QD_ACT_SCROLL, 1, "more", .shows_key = true, .is_flat = true});
+    }
+    if (has_above) {
+        qd_button_put_left(
+            ui, &foot, &(qd_button){QD_ACT_SCROLL, -1, "back", .shows_key = true, .is_flat = true});
+    }
+}
+
+void qd_list_put(qd_ui *ui, qd_rect area, int column_count, qd_scroll *scroll, qd_rows_fn *rows,
+                 const void *user) {
+    qd_list list = measured(ui, area, column_count, rows, user);
     const int count = list.row;
+    const bool scrolls = end_shown(&list, 0, count) < count;
+    const qd_rect foot = qd_cut_bottom(&list.area, scrolls ? qd_ui_px(ui, QD_BUTTON_SIZE) : 0);
     list.first = scroll->first;
     if (list.reveal_end > 0) {
         list.first = qd_min_i32(qd_max_i32(list.first, first_showing(&list, list.reveal_end)),
@@ -74,7 +107,8 @@ void qd_list_put(qd_ui *ui, qd_rect area, int column_count, qd_scroll *scroll, q
     list.row = list.column = list.y = 0;
     rows(&list, user);
     if (last_first > 0) {
-        put_scroll_bar(&list, bar, count, last_first);
+        put_scroll_bar(&list, qd_cut_right(&area, area.w - list.area.w), count, last_first);
+        put_foot(ui, foot, list.first > 0, list.first < last_first);
     }
 }
 

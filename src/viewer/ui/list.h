@@ -35,6 +35,9 @@ typedef void qd_rows_fn(qd_list *list, const void *user);
 void qd_list_put(qd_ui *ui, qd_rect area, int column_count, qd_scroll *scroll, qd_rows_fn *rows,
                  const void *user);
 
+/* What the rows need in one column, to be shown without scrolling. */
+int qd_list_height(qd_ui *ui, int width, qd_rows_fn *rows, const void *user);
+
 /* Whether the next row is in view; if so, draw it in `*rect`. */
 bool qd_list_row(qd_list *list, int height, qd_rect *rect);
 /* A row that is never left at the foot of a column. Returns whether it is in view, and if so leaves
