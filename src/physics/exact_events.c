@@ -11,6 +11,9 @@ enum {
 static const double WEDGED_HEADWAY = 1e-7;
 /* Resting on something would take bounces without end, so a body hops this share of its size. */
 static const double LEAST_HOP = 1e-5;
+/* A body pays for its hop from its speed along the surface if that has this many times the energy.
+ * A slower one would be turned so far that it could not get out of a groove. */
+static const double SPARE_ENERGY = 100;
 /* Bodies part by at least this share of their speeds, or rounding could leave them closing. */
 static const double LEAST_REBOUND = 16 * DBL_EPSILON;
 
@@ -90,8 +93,7 @@ static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
     count_impact(exact, slot, exact->static_count + other, line, offset, impulse);
 }
 
-/* Reflects a body off something that cannot move; `normal` points at that. The speed for a hop is
- * taken from the speed along the surface, so only a body at rest gains energy. */
+/* Reflects a body off something that cannot move; `normal` points at that. */
 static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t item, qd_vec2 normal,
                    qd_vec2 offset) {
     const double size = qd_flyer_size(&exact->flyers[slot]);
@@ -99,11 +101,13 @@ static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t it
     const double hop_squared = 2 * qd_dot(exact->space.gravity, normal) * LEAST_HOP * size;
     double rebound = qd_max(fabs(closing), LEAST_REBOUND * rough_length(flight.velocity));
     if (rebound * rebound < hop_squared) {
-        const double along = qd_cross(normal, flight.velocity);
-        const double left = qd_dot(flight.velocity, flight.velocity) - hop_squared;
+        double along = qd_cross(normal, flight.velocity);
+        if (along * along > SPARE_ENERGY * hop_squared) {
+            along = copysign(sqrt(along * along + closing * closing - hop_squared), along);
+        }
         rebound = sqrt(hop_squared);
-        flight.velocity = qd_add_scaled(qd_scale(normal, -rebound), qd_perpendicular(normal),
-                                        copysign(sqrt(qd_max(left, 0)), along));
+        flight.velocity =
+            qd_add_scaled(qd_scale(normal, -rebound), qd_perpendicular(normal), along);
     } else {
         flight.velocity = qd_add_scaled(flight.velocity, normal, -(closing + rebound));
     }

@@ -63,7 +63,7 @@ static bool add_polyline(const collector *into, const qd_polyline *polyline) {
 static bool add_polygon(const collector *into, qd_body_ref body) {
     const qd_piece piece = qd_piece_of(into->bodies, body);
     qd_vec2 corners[QD_MAX_OUTLINE];
-    const uint32_t count = piece.shape->outline(piece.geometry, corners, QD_MAX_OUTLINE);
+    const uint32_t count = qd_shape_polygon()->outline(piece.geometry, corners, QD_MAX_OUTLINE);
     for (uint32_t i = 0; i < count; i++) {
         corners[i] = qd_add(piece.position, qd_rotate(corners[i], piece.turn));
     }

@@ -7,24 +7,15 @@ enum {
     FORECASTS_BETWEEN_POLLS = 256
 };
 
-static uint64_t mix_in(uint64_t hash, double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return qd_mix(hash + 1) ^ bits;
-}
-
 static uint64_t fingerprint_of(const qd_bodies *bodies) {
     const qd_space *space = &bodies->space;
-    const double setting[] = {space->size.x,    space->size.y,      space->gravity.x,
-                              space->gravity.y, space->is_periodic, bodies->count};
-    uint64_t hash = qd_mix(bodies->version) ^ bodies->static_version;
-    for (size_t i = 0; i < QD_COUNT_OF(setting); i++) {
-        hash = mix_in(hash, setting[i]);
-    }
+    uint64_t hash = qd_mix(qd_mix(bodies->version) + bodies->static_version) + space->is_periodic;
+    hash = qd_mix_vec2(qd_mix_vec2(hash, space->size), space->gravity);
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         const qd_body_slice *slice = &bodies->slices[i];
         for (uint32_t row = 0; slice->polyline != NULL && row < slice->count; row++) {
-            hash = mix_in(mix_in(hash, slice->polyline[row]->start), slice->polyline[row]->end);
+            const qd_polyline *path = slice->polyline[row];
+            hash = qd_mix_vec2(hash, (qd_vec2){path->start, path->end});
         }
     }
     return hash;

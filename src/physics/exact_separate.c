@@ -11,6 +11,7 @@ enum {
     /* It gives up after testing this many pairs, and this many more for each body. */
     MOST_TESTS = 100000000,
     MOST_TESTS_PER_BODY = 1000,
+    TESTS_PER_PUSH = 4, /* that take as long */
     TESTS_BETWEEN_POLLS = 20000
 };
 
@@ -68,6 +69,7 @@ static void push(separator *work, uint32_t slot, qd_vec2 shift) {
     flyer->flight.position = qd_exact_clamped(qd_exact_room(space, flyer->half), position);
     qd_exact_move_home(exact, slot, qd_grid_cell_at(&exact->cells.grid, flyer->flight.position));
     list_as_moved(work, slot);
+    work->tests += TESTS_PER_PUSH;
 }
 
 static qd_vec2 way_out(separator *work, const qd_contact *contact) {
@@ -189,7 +191,25 @@ static qd_status list_overlapping(separator *work, qd_error *error) {
     return QD_OK;
 }
 
+static qd_status check_cover(const qd_exact *exact, qd_error *error) {
+    double area = 0;
+    for (uint32_t slot = 0; slot < exact->count; slot++) {
+        const qd_piece piece = piece_of(exact, slot);
+        area += qd_piece_area(&piece);
+    }
+    const double cover = area / (exact->space.size.x * exact->space.size.y);
+    if (cover > 1 + QD_TOUCH_TOLERANCE) {
+        return QD_FAIL(
+            error, QD_ERROR_UNSUPPORTED,
+            "the exact solver needs bodies that do not overlap, and these have %.3g times "
+            "the world's area; take some out, or use the stepped solver",
+            cover);
+    }
+    return QD_OK;
+}
+
 static qd_status run_rounds(separator *work, qd_error *error) {
+    QD_TRY(check_cover(work->exact, error));
     QD_TRY(list_overlapping(work, error));
     while (work->moved_count > 0) {
         const uint32_t count = work->moved_count;

@@ -38,6 +38,13 @@ static inline qd_piece qd_piece_circle(qd_vec2 position, double radius) {
 /* Tight, at its present angle. */
 qd_box qd_piece_bounds(const qd_piece *piece);
 
+static inline double qd_piece_area(const qd_piece *piece) {
+    if (piece->shape != NULL) {
+        return piece->shape->mass(piece->geometry).area;
+    }
+    return (piece->is_circle ? QD_PI : 4) * piece->half.x * piece->half.y;
+}
+
 /* Its farthest point along `direction`, which has length 1. */
 qd_vec2 qd_piece_extreme(const qd_piece *piece, qd_vec2 direction);
 

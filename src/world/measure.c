@@ -36,19 +36,12 @@ typedef struct totals {
     double disk_radius; /* 0 unless all are circles of one size */
 } totals;
 
-static double area_of(const qd_piece *piece) {
-    if (piece->shape != NULL) {
-        return piece->shape->mass(piece->geometry).area;
-    }
-    return (piece->is_circle ? QD_PI : 4) * piece->half.x * piece->half.y;
-}
-
 static void add_slice(const qd_bodies *bodies, const qd_body_slice *slice, totals *sum) {
     for (uint32_t row = 0; row < slice->count; row++) {
         const qd_piece piece = qd_piece_of(bodies, (qd_body_ref){slice, row});
         const qd_vec2 momentum = qd_scale(slice->velocity[row], slice->mass[row]);
         qd_sum_add(&sum->mass, slice->mass[row]);
-        qd_sum_add(&sum->area, area_of(&piece));
+        qd_sum_add(&sum->area, qd_piece_area(&piece));
         qd_sum_add(&sum->momentum_x, momentum.x);
         qd_sum_add(&sum->momentum_y, momentum.y);
         qd_sum_add(&sum->twice_kinetic, qd_dot(momentum, slice->velocity[row]));

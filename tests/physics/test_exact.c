@@ -90,6 +90,9 @@ static void overlaps_with_no_room_are_refused(void **state) {
     add_circle(world, 3, (qd_vec2){4, 4}, AT_REST, 1);
     const qd_entity second = add_circle(world, 3, (qd_vec2){6, 6}, AT_REST, 1);
     assert_step_refused(world, "found no room for body");
+    const qd_entity third = add_box(world, (qd_vec2){9, 9}, (qd_vec2){5, 5}, AT_REST, 1);
+    assert_step_refused(world, "1.38 times the world's area");
+    assert_ok(qd_world_remove_body(world, third, NULL));
     assert_ok(qd_world_remove_body(world, second, NULL));
     step_world(world, 1);
     qd_world_destroy(world);
@@ -195,7 +198,10 @@ static void resting_bodies_stay_where_they_are(void **state) {
         add_box(world, (qd_vec2){10, 10}, (qd_vec2){70, 95 - 10 * level}, AT_REST, 1);
     }
     add_circle(world, 5, (qd_vec2){30, 50}, AT_REST, STATIC);
+    add_circle(world, 3, (qd_vec2){50, 25}, AT_REST, 1); /* in a groove */
+    add_path(world, (const qd_vec2[]){{41, 18}, {50, 30}, {59, 18}}, 3, 0);
     step_world(world, 300);
+    assert_vec2_near(body_with_id(world, 7).position, 50, 25, 1e-2);
     assert_vec2_near(body_with_id(world, 0).position, 10, 95, 1e-4);
     assert_vec2_near(body_with_id(world, 1).position, 30, 40, 1e-4);
     assert_vec2_near(body_with_id(world, 5).position, 70, 65, 1e-2);
