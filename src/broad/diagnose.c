@@ -241,7 +241,12 @@ static void examine_waste(doctor *self) {
 
 static qd_status examine(doctor *self) {
     qd_diagnosis *diagnosis = self->diagnosis;
-    QD_TRY(qd_suspects_find(self->broad, &self->suspects));
+    diagnosis->uncached = self->broad->is_packed ? 0 : self->broad->cache.members;
+    if (diagnosis->uncached > 0) {
+        QD_TRY(qd_trial_build(&self->trial, &self->broad->spec));
+    }
+    QD_TRY(qd_suspects_find(diagnosis->uncached > 0 ? self->trial.broad : self->broad,
+                            &self->suspects));
     diagnosis->tests = self->suspects.tests;
     diagnosis->pairs = self->suspects.pairs;
     if (self->broad->spec.algorithm->cells != NULL) {
@@ -275,6 +280,11 @@ qd_status qd_broad_diagnose(qd_broad *broad, const qd_names *names, qd_diagnosis
 }
 
 void qd_diagnosis_describe(const qd_diagnosis *diagnosis, qd_text *text) {
+    if (diagnosis->uncached > 0) {
+        qd_text_add(text, "The stationary cache answers for ");
+        qd_word_count(text, diagnosis->uncached, "box", "boxes");
+        qd_text_add(text, "; what follows is the work without it.\n");
+    }
     if (diagnosis->tests > 0) {
         qd_word_count(text, diagnosis->tests, "test found ", "tests found ");
     } else {

@@ -108,6 +108,9 @@ typedef struct qd_finding {
 
 typedef struct qd_diagnosis {
     uint64_t tests, pairs;
+    /* Boxes that the cache had noticed lying still. That would hide what they cost once they move,
+     * so the diagnosis is of a search without it. */
+    uint32_t uncached;
     qd_cause cause; /* that of the first finding if it is costly; else QD_CAUSE_NONE */
     uint32_t finding_count;
     qd_finding findings[QD_MOST_FINDINGS]; /* the largest share first */

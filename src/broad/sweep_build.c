@@ -1,10 +1,11 @@
 #include "broad/sweep.h"
 
+#include "base/random.h"
 #include "broad/keys.h"
-#include "broad/survey.h"
 
 enum {
-    SAMPLES_A_LEAF = 4,
+    BLOCK = 64,
+    SAMPLES_A_LEAF = 16,
     BOXES_IN_PART = 2048,
     LEAST_LEAF_LOAD = 32
 };
@@ -12,22 +13,42 @@ enum {
 /* How many boxes of one leaf the scanline should cross at once. More cuts mean shorter lists, but
  * more boxes that span one, and those are tested on both sides. */
 #define CROSSED_IN_LEAF 8
-#define LEAST_LEAF_HEIGHT 6 /* in boxes */
+#define LEAST_LEAF_HEIGHT 8 /* in boxes */
+/* So that chance does not flip the axis from step to step. */
+#define CLEAR_ADVANTAGE 2
+
+/* The chance that a line at one box's edge crosses another, judged from a sample. */
+static double chance_of_crossing(const qd_sweep *sweep, const qd_build_input *input, bool on_y) {
+    const uint32_t taken = qd_min_u32(input->count, (uint32_t)(2 * sqrt(input->count)));
+    qd_keyed *sample = sweep->order.items;
+    qd_random random = {0};
+    for (uint32_t i = 0; i < taken; i++) {
+        const qd_range share = qd_lane_share(input->count, i, taken);
+        const qd_box32 box =
+            input->boxes[share.begin + qd_random_below(&random, share.end - share.begin)];
+        sample[i] = (qd_keyed){qd_key_of_float(on_y ? box.min_y : box.min_x),
+                               qd_key_of_float(on_y ? box.max_y : box.max_x)};
+    }
+    qd_sort_keyed(sample, sample + taken, taken);
+    uint64_t crossings = 1;
+    for (uint32_t i = 0; i < taken; i++) {
+        for (uint32_t j = i + 1; j < taken && sample[j].key <= sample[i].value; j++) {
+            crossings++;
+        }
+    }
+    return (double)crossings / ((double)taken * taken);
+}
 
 /* Sweeps along the axis on which the scanline crosses fewer boxes at once. */
 static void plan(qd_sweep *sweep, const qd_build_input *input) {
-    const qd_survey survey = qd_survey_of(input->boxes, qd_bounds_in_array32, 0, input->count);
-    const qd_vec2 extent = qd_box_size(survey.core);
-    const qd_vec2 size =
-        qd_add(qd_scale(survey.usual_size, 0.75), qd_scale(survey.large_size, 0.25));
-    const qd_vec2 crossed = {(size.x + DBL_MIN) / (extent.x + size.x + DBL_MIN),
-                             (size.y + DBL_MIN) / (extent.y + size.y + DBL_MIN)};
-    sweep->is_mirrored = crossed.y * 1.5 < crossed.x;
+    const qd_vec2 crossed = {chance_of_crossing(sweep, input, false),
+                             chance_of_crossing(sweep, input, true)};
+    sweep->is_mirrored = crossed.y * CLEAR_ADVANTAGE < crossed.x;
     const double along = sweep->is_mirrored ? crossed.y : crossed.x;
     const double across = sweep->is_mirrored ? crossed.x : crossed.y;
-    const double leaves = qd_min(
-        qd_min(input->count * along / CROSSED_IN_LEAF, 1 / (across * LEAST_LEAF_HEIGHT + DBL_MIN)),
-        (double)input->count / LEAST_LEAF_LOAD);
+    const double leaves =
+        qd_min(qd_min(input->count * along / CROSSED_IN_LEAF, 1 / (across * LEAST_LEAF_HEIGHT)),
+               (double)input->count / LEAST_LEAF_LOAD);
     for (sweep->levels = 0;
          sweep->levels < QD_SWEEP_MOST_LEVELS && (1U << sweep->levels) < leaves;) {
         sweep->levels++;
@@ -56,27 +77,44 @@ static void place_cuts(qd_sweep *sweep, const qd_build_input *input) {
     }
 }
 
-/* The lowest node above both the leaf of its top edge and that of its bottom edge. */
-static uint32_t node_for(const qd_sweep_node *nodes, uint32_t levels, qd_box32 box) {
-    uint32_t top = 1;
-    uint32_t bottom = 1;
-    for (uint32_t level = 0; level < levels; level++) {
-        top = 2 * top + (box.min_y >= nodes[top].cut);
-        bottom = 2 * bottom + (box.max_y >= nodes[bottom].cut);
+/* Finds each box's node: the lowest above both the leaf of its top edge and that of its bottom
+ * edge. A block goes down together, a level at a time, so that no load waits for the last. */
+static void choose_nodes(const qd_sweep *sweep, const float *cuts, const qd_box32 *boxes,
+                         qd_range block) {
+    float edges[2 * BLOCK];
+    uint32_t leaves[2 * BLOCK];
+    const size_t count = block.end - block.begin;
+    for (size_t i = 0; i < count; i++) {
+        const qd_box32 box = qd_sweep_mirror(sweep, boxes[block.begin + i]);
+        edges[2 * i] = box.min_y;
+        edges[2 * i + 1] = box.max_y;
+        leaves[2 * i] = leaves[2 * i + 1] = 1;
+        sweep->order.items[block.begin + i].key = qd_key_of_float(box.min_x);
     }
-    const uint32_t parted = 31U - (uint32_t)__builtin_clz(2 * (top ^ bottom) + 1);
-    return top >> parted;
+    for (uint32_t level = 0; level < sweep->levels; level++) {
+        for (size_t i = 0; i < 2 * count; i++) {
+            leaves[i] = 2 * leaves[i] + (edges[i] >= cuts[leaves[i]]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t differing = leaves[2 * i] ^ leaves[2 * i + 1];
+        const uint32_t node = leaves[2 * i] >> (31 - __builtin_clz(2 * differing + 1));
+        sweep->nodes.items[node].boxes.end++;
+        sweep->order.items[block.begin + i].value = qd_pack(node, block.begin + (uint32_t)i);
+    }
 }
 
 /* Leaves each node's range empty, at its start. */
 static void count_and_sort(qd_sweep *sweep, const qd_build_input *input) {
     qd_sweep_node *nodes = sweep->nodes.items;
     qd_keyed *order = sweep->order.items;
-    for (uint32_t item = 0; item < input->count; item++) {
-        const qd_box32 box = qd_sweep_mirror(sweep, input->boxes[item]);
-        const uint32_t node = node_for(nodes, sweep->levels, box);
-        nodes[node].boxes.end++;
-        order[item] = (qd_keyed){qd_key_of_float(box.min_x), qd_pack(node, item)};
+    float cuts[QD_SWEEP_MOST_NODES / 2];
+    for (uint32_t at = 0; at < sweep->nodes.count / 2; at++) {
+        cuts[at] = nodes[at].cut;
+    }
+    for (uint32_t first = 0; first < input->count; first += BLOCK) {
+        choose_nodes(sweep, cuts, input->boxes,
+                     (qd_range){first, qd_min_u32(first + BLOCK, input->count)});
     }
     for (uint32_t at = 1, start = 0; at < sweep->nodes.count; at++) {
         const uint32_t load = nodes[at].boxes.end;
@@ -126,7 +164,6 @@ static void pass_clearance_down(qd_sweep_node *nodes, size_t at) {
 qd_status qd_sweep_build(void *self, const qd_build_input *input) {
     qd_sweep *sweep = self;
     qd_memory *memory = sweep->setup.memory;
-    plan(sweep, input);
     sweep->count = input->count;
     sweep->part_count = qd_min_u32(input->count / BOXES_IN_PART + 1, QD_SWEEP_MOST_PARTS);
     /* Room for the deepest tree that this count allows, so that a change of plan allocates nothing.
@@ -140,6 +177,7 @@ qd_status qd_sweep_build(void *self, const qd_build_input *input) {
         !qd_edges_reserve(memory, &sweep->edges, input->count)) {
         return QD_ERROR_MEMORY;
     }
+    plan(sweep, input);
     sweep->nodes.count = 2U << sweep->levels;
     place_cuts(sweep, input);
     count_and_sort(sweep, input);
