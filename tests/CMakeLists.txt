@@ -20,6 +20,11 @@ if(QUADRILLE_SANITIZE)
   list(FILTER test_files EXCLUDE REGEX "_long\\.")
 endif()
 
+# These start no threads that other tests do not.
+if(QUADRILLE_SANITIZE STREQUAL thread)
+  list(FILTER test_files EXCLUDE REGEX "^(ecs|geom|io)/|test_(usage|mishaps|number)\\.")
+endif()
+
 set(environment QUADRILLE=${PROJECT_BINARY_DIR}/quadrille QUADRILLE_SOURCE=${PROJECT_SOURCE_DIR}
     QUADRILLE_BUILD=${PROJECT_BINARY_DIR} QUADRILLE_DATA=${QUADRILLE_DATA})
 foreach(file ${test_files})
