@@ -139,15 +139,13 @@ static void dismiss(const contestants *all) {
 
 void workloads_measure(workload *workloads, uint32_t count) {
     contestants *all = bench_allocate(count, sizeof *all);
-    for (uint32_t turn = 0; turn < ROUNDS * count; turn++) {
-        const uint32_t i = turn % count;
-        if (workloads[i].is_measured) {
-            continue;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (!workloads[i].is_measured) {
+                all[i] = round == 0 ? line_up(&workloads[i]) : all[i];
+                run_round(&workloads[i], &all[i]);
+            }
         }
-        if (turn < count) {
-            all[i] = line_up(&workloads[i]);
-        }
-        run_round(&workloads[i], &all[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
         dismiss(&all[i]);

@@ -78,7 +78,7 @@ static double usual_size(float *sizes, uint32_t count) {
 
 /* The side of the square that a box has to itself, where the boxes are. */
 static double usual_gap(const sample *taken, uint32_t count) {
-    float nearest[MOST_SAMPLE];
+    float nearest[MOST_SAMPLE] = {0};
     for (uint32_t i = 0; i < taken->count; i++) {
         nearest[i] = FLT_MAX;
     }
@@ -134,7 +134,7 @@ qd_grid_plan qd_grid_plan_sized(qd_box32 core, uint32_t count, double cell) {
 }
 
 qd_grid_plan qd_grid_plan_for(const qd_box32 *boxes, uint32_t count, double wanted, double before) {
-    sample taken;
+    sample taken = {.count = 0};
     take_sample(&taken, boxes, count);
     if (wanted == 0) {
         const double best = best_cell(&taken, count);

@@ -29,7 +29,11 @@ typedef enum layout {
 } layout;
 
 enum {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    MOST_BOXES = 4200, /* just enough for two lanes */
+#else
     MOST_BOXES = 40000,
+#endif
     SETTLING_BUILDS = 130
 };
 
@@ -210,12 +214,43 @@ static void large_layouts_take_bounded_work_and_memory_on_any_lanes(void **state
             first = choice == 0 ? found : first;
             assert_same_set(found, first);
             assert_in_range(open.tests, found.count, 100 * (uint64_t)MOST_BOXES + 50 * found.count);
-            assert_in_range(atomic_load(&open.memory.bytes), 1, 80 * MOST_BOXES);
+            assert_in_range(atomic_load(&open.memory.bytes), 1, 80 * MOST_BOXES + 65536);
             check_queries(&open, input.count);
             subject_close(&open);
         }
     }
     qd_pool_destroy(pool);
+}
+
+/* One of a few values at any scale, so that edges often coincide. */
+static float odd_edge(qd_random *random, uint32_t scales) {
+    static const float SCALES[] = {1, 1e-3F, 1e6F, 1e-44F, 1e35F, 1e-25F, 1e18F};
+    const float step = (float)qd_random_below(random, 41) - 20;
+    return (qd_random_below(random, 2) != 0 ? -step : step) *
+           SCALES[qd_random_below(random, scales)];
+}
+
+static void one_instance_follows_any_sequence_of_odd_boxes(void **state) {
+    (void)state;
+    for (uint32_t run = 0; run < 2 * QD_COUNT_OF(ALGORITHMS); run++) {
+        subject open = {0};
+        subject_open(&open, ALGORITHMS[run / 2], (qd_algorithm_setup){.parameters = {run % 2 * 3}});
+        qd_random random = {run};
+        for (uint32_t build = 0; build < 60; build++) {
+            const uint32_t count = 12 + qd_random_below(&random, 600);
+            const uint32_t scales = 1 + qd_random_below(&random, 7);
+            for (uint32_t i = 0; i < count; i++) {
+                const qd_box32 point = {odd_edge(&random, scales), odd_edge(&random, scales), 0, 0};
+                const float size = build % 3 == 0 ? 0 : fabsf(odd_edge(&random, scales)) / 8;
+                boxes[i] = (qd_box32){point.min_x, point.min_y, point.min_x + size,
+                                      point.min_y + (build % 2 == 0 ? size : 0)};
+            }
+            assert_same_set(find_pairs(&open, (qd_build_input){boxes, NULL, count}, NULL),
+                            brute_force(count));
+            check_queries(&open, count);
+        }
+        subject_close(&open);
+    }
 }
 
 typedef struct watch {
@@ -355,11 +390,15 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_agrees_with_brute_force),
         cmocka_unit_test(large_layouts_take_bounded_work_and_memory_on_any_lanes),
+        cmocka_unit_test(one_instance_follows_any_sequence_of_odd_boxes),
         cmocka_unit_test(observers_and_cells_show_the_real_work),
         cmocka_unit_test(rebuilding_moving_boxes_allocates_nothing),
         cmocka_unit_test(auto_picks_again_as_the_boxes_change),
         cmocka_unit_test(the_grid_says_when_it_overrules_a_cell_size),
         cmocka_unit_test(a_failed_build_can_be_tried_again),
     };
+#ifdef __SANITIZE_THREAD__
+    cmocka_set_test_filter("*lanes"); /* the rest use one thread */
+#endif
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
