@@ -3,6 +3,7 @@
 
 enum {
     EVENTS_BETWEEN_POLLS = 256,
+    BODIES_IN_CACHE = 30000, /* beyond this, fetching neighbours ahead repays its cost */
     FLIGHTS_BETWEEN_INSPECTIONS = 1 << 12,
     MOST_FLIGHTS_IN_STEP = 1 << 20
 };
@@ -201,6 +202,18 @@ static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
     return inspect(exact, slot, error);
 }
 
+static QD_ALWAYS_INLINE void fetch_neighbours(const qd_exact *exact, qd_cell home) {
+    if (!qd_grid_is_inner(&exact->cells.grid, home)) {
+        return;
+    }
+    for (int32_t y = home.y - 1; y <= home.y + 1; y++) {
+        const uint32_t *row = qd_cells_places(&exact->cells, (qd_cell){home.x - 1, y});
+        for (int place = 0; place < 3 * QD_CELL_PLACES; place++) {
+            __builtin_prefetch(&exact->flyers[row[place] & ~(QD_VACANT | QD_FOLLOWED)]);
+        }
+    }
+}
+
 /* Events come at random places, so each would otherwise wait for memory several times. */
 static QD_ALWAYS_INLINE void fetch_ahead(const qd_exact *exact) {
     const uint32_t later = qd_event_queue_peek(&exact->queue, QD_QUEUE_LOOKAHEAD - 1);
@@ -217,6 +230,10 @@ static QD_ALWAYS_INLINE void fetch_ahead(const qd_exact *exact) {
     for (int32_t y = plan->cell.y - 1; y <= plan->cell.y + 1; y++) {
         const qd_cell cell = {plan->cell.x, qd_min_i32(qd_max_i32(y, 0), last_row)};
         __builtin_prefetch(qd_cells_places(&exact->cells, cell));
+    }
+
+    if (exact->count > BODIES_IN_CACHE) {
+        fetch_neighbours(exact, exact->plans[qd_event_queue_peek(&exact->queue, 2)].cell);
     }
 }
 

@@ -29,6 +29,11 @@ static qd_status start(qd_world *world, qd_error *error) {
 
 qd_status qd_exact_system_step(qd_world *world, qd_error *error) {
     QD_TRY(check_paths(world, error));
+    if (world->exact == NULL) {
+        /* Only for speed. A later sort would make the solver plan every body again. */
+        QD_TRY(qd_world_sort(world, error));
+        QD_TRY(qd_world_gather(world, error));
+    }
     QD_TRY(start(world, error));
     return qd_exact_step(world->exact, &world->bodies, world->def.dt, world->def.interrupt,
                          &world->tally, error);
