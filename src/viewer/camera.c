@@ -1,7 +1,7 @@
 #include "viewer/camera.h"
 
 static const double FIT_SHARE = 0.96; /* of the rectangle, that the whole world takes */
-static const double LEAST_DOUBLINGS = -3;
+static const double LEAST_DOUBLINGS = -6;
 static const double MOST_DOUBLINGS = 36; /* leaves a double enough bits to place a pixel */
 
 static double fitting_zoom(qd_box world, qd_rect rect) {

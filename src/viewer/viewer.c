@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "viewer/input/cursor.h"
+#include "viewer/input/menu.h"
 #include "viewer/input/tools.h"
 #include "viewer/layout/layout.h"
 
@@ -79,6 +80,11 @@ static void print_view(const qd_viewer *viewer) {
     for (qd_action action = QD_ACT_NONE + 1;
          action < QD_KEYED_ACTION_COUNT && viewer->dialog == QD_DIALOG_HELP; action++) {
         qd_text_add(&text, "\nKey %s: %s.", qd_keys_of(action).text, qd_bindings[action].help);
+    }
+    qd_menu_entry entry;
+    for (uint32_t i = 0; qd_menu_entry_at(viewer, i, &entry); i++) {
+        qd_text_add(&text, "\n%s %s: %s", i == viewer->menu.chosen ? "Chosen," : "Or", entry.name,
+                    entry.summary.text);
     }
     if (viewer->failure != NULL) {
         qd_text_add(&text, "\n%s", viewer->failure);

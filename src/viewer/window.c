@@ -18,13 +18,23 @@ static const double USUAL_DPI = 96;
 static const double LEAST_RATE = 60; /* frames a second, whatever the display claims */
 static const double RATE_MS = 500;   /* how long frames are counted for */
 
+static bool may_have_desktop(void) {
+#ifdef __linux__
+    return SDL_getenv("DISPLAY") != NULL || SDL_getenv("WAYLAND_DISPLAY") != NULL;
+#else
+    return true;
+#endif
+}
+
 /* With no display, SDL succeeds with a driver that shows nothing, unless that was asked for. */
 static qd_status start_video(qd_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     const char *asked = SDL_getenv("SDL_VIDEODRIVER");
-    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+    const char *driver = (asked != NULL || may_have_desktop()) && SDL_Init(SDL_INIT_VIDEO) == 0
+                             ? SDL_GetCurrentVideoDriver()
+                             : NULL;
     const bool shows_nothing = driver == NULL || strcmp(driver, "offscreen") == 0 ||
                                strcmp(driver, "dummy") == 0 || strcmp(driver, "evdev") == 0;
     if (shows_nothing && (driver == NULL || asked == NULL || strcmp(asked, driver) != 0)) {

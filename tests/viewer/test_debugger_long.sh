@@ -46,12 +46,12 @@ for physics in thread inline process; do
 done
 
 # Two broad phases side by side, and one broken on purpose.
-open_window "$inputs/cross.csv" --paused
+open_window "$inputs/cross.csv" --paused --broad quadtree:leaf=5
 press x v
-titled "cross.csv - quadtree and grid"
+titled "cross.csv - quadtree:leaf=5 and grid"
 sees "hashes are the same"
 press shift+x l
-titled "cross.csv - quadtree:leaf=192 and sweep"
+titled "cross.csv - quadtree:leaf=10 and sweep"
 press x F7
 sees "^Against brute force: .*missed 1"
 close_window q

@@ -41,11 +41,11 @@ static void make_up_charts(qd_random *random) {
 static void make_up_frame(qd_random *random) {
     static const char *const broads[] = {"quadtree-heap:leaf=128,depth=12", "grid:cell=1234.5",
                                          "deduplicated"};
-    strcpy(frame.scene, "mostly-static");
+    snprintf(frame.scene, QD_NAME_SIZE, "%s", "mostly-static");
     snprintf(frame.caption, sizeof frame.caption, "%s", toss(random) ? SENTENCES : "");
-    strcpy(frame.solver, toss(random) ? "exact" : "stepped");
-    strcpy(frame.search, "dijkstra");
-    strcpy(frame.pattern, "interlaced");
+    snprintf(frame.solver, QD_NAME_SIZE, "%s", toss(random) ? "exact" : "stepped");
+    snprintf(frame.search, QD_NAME_SIZE, "%s", "dijkstra");
+    snprintf(frame.pattern, QD_NAME_SIZE, "%s", "interlaced");
     frame.bounds = (qd_box){{0, 0}, {800, toss(random) ? 200 : 900}};
     frame.tile_size = 16;
     frame.bodies = frame.agents = 1000000;
@@ -59,8 +59,8 @@ static void make_up_frame(qd_random *random) {
     frame.skips_separation = frame.tests_corners_only = toss(random);
     frame.side_count = 1 + toss(random);
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
-        frame.sides[side] =
-            (qd_side_report){.tests = 999999999, .ms = 123, .hash = side, .missed = 1000 * side};
+        frame.sides[side] = (qd_side_report){
+            .tests = 999999999, .ms = 123, .hash = side, .missed = UINT64_C(1000) * side};
         snprintf(frame.sides[side].broad, QD_NAME_SIZE, "%s",
                  broads[qd_random_below(random, QD_COUNT_OF(broads))]);
     }
@@ -231,7 +231,7 @@ static void the_exact_solver_says_how_it_finds_neighbours(void **state) {
     viewer.dialog = QD_DIALOG_NONE;
     viewer.hides_sidebar = true;
     for (int is_exact = 0; is_exact <= 1; is_exact++) {
-        strcpy(frame.solver, is_exact ? "exact" : "stepped");
+        snprintf(frame.solver, QD_NAME_SIZE, "%s", is_exact ? "exact" : "stepped");
         qd_layout(&viewer, 800, 600, 1);
         assert_int_equal(shows("The exact solver finds neighbours its own way."), is_exact);
     }

@@ -1,7 +1,6 @@
 # The view command with no display.
 source "$QUADRILLE_SOURCE/tests/support/shell.sh"
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
-export XDG_RUNTIME_DIR=$scratch
 table=$QUADRILLE_SOURCE/tests/viewer/inputs/table.json
 picture() { quadrille view gas --bodies 200 --size 800x600 "$@"; }
 
@@ -25,9 +24,7 @@ while read -r row; do
     grep -qF -- "$row" "$QUADRILLE_SOURCE/docs/tour.md" || fail "the tour lacks: $row"
 done < <(sed -nE 's/^Key ([^:]+): (.*)\.$/| `\1` | \2 |/p' "$out")
 
-if [[ ! -e /dev/dri ]]; then # with one, SDL could take over the console
-    refused "there is no display" quadrille "$table"
-fi
+refused "there is no display" quadrille "$table"
 refused "--size takes WIDTHxHEIGHT" picture --size 80x60
 refused "--scale takes a number" picture --scale 100
 refused "'click:1' is not a key" picture --script 'P click:1'

@@ -87,8 +87,9 @@ static void letters_go_by_the_character_typed(void **state) {
 }
 
 static void drop(const char *name) {
-    take((SDL_Event){.drop = {SDL_DROPFILE, .file = SDL_strdup(input_path(name).text)}});
-    update();
+    SDL_Event event = {.drop = {SDL_DROPFILE, .file = SDL_strdup(input_path(name).text)}};
+    take(event);
+    update(); // NOLINT(clang-analyzer-unix.Malloc): whoever takes the event frees the name
 }
 
 static void a_dropped_file_opens_unless_it_is_bad(void **state) {
@@ -112,6 +113,24 @@ static qd_colour colour_at(double x, double y) {
     return qd_raster_row(&screen.raster, (int)pixel.y)[(int)pixel.x];
 }
 
+static void a_menu_takes_the_keys_while_it_is_open(void **state) {
+    (void)state;
+    press("Ctrl+B");
+    press("Tab");
+    qd_key_press(viewer, "Q", "q", false);
+    press("Backspace");
+    qd_key_press(viewer, "", "grid:cell=50é", false);
+    press("Backspace");
+    press("Enter");
+    assert_false(viewer->wants_quit);
+    assert_string_equal(viewer->frame->scene, "table.json");
+    assert_string_equal(viewer->frame->sides[0].broad, "grid:cell=50");
+    press("Ctrl+B");
+    press("Down");
+    press("Enter");
+    assert_string_equal(viewer->frame->sides[0].broad, "sweep");
+}
+
 static void the_mouse_counts_in_points_on_a_dense_display(void **state) {
     (void)state;
     const qd_vec2 pixel = pixel_of(120, 120);
@@ -122,6 +141,7 @@ static void the_mouse_counts_in_points_on_a_dense_display(void **state) {
     take(event);
     update();
     assert_contains(viewer->frame->panels[QD_PANEL_SELECTION], "Body 1 is a box");
+    assert_near(pixel_of(120, 120).y, pixel.y, 0);
 }
 
 /* A frame made up by hand, drawn halfway through a step. */
@@ -289,6 +309,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STEERED(letters_go_by_the_character_typed),
         STEERED(a_dropped_file_opens_unless_it_is_bad),
+        STEERED(a_menu_takes_the_keys_while_it_is_open),
         STEERED(the_mouse_counts_in_points_on_a_dense_display),
         STEERED(bodies_are_drawn_between_steps_and_cut_where_space_wraps),
         STEERED(a_moving_body_is_caught_where_it_was_pressed),

@@ -293,7 +293,9 @@ void qd_action_do(qd_viewer *viewer, qd_action action, int64_t amount) {
 void qd_key_press(qd_viewer *viewer, const char *name, const char *typed, bool is_repeat) {
     int amount = 0;
     const qd_action action = qd_key_action(name, &amount);
-    if (qd_menu_takes_key(viewer, name, typed) || action == QD_ACT_NONE ||
+    const bool is_covered =
+        viewer->dialog != QD_DIALOG_NONE && (action == QD_ACT_CLICK || action == QD_ACT_HOLD);
+    if (qd_menu_takes_key(viewer, name, typed) || action == QD_ACT_NONE || is_covered ||
         (is_repeat && !qd_bindings[action].repeats)) {
         return;
     }

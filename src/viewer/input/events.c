@@ -50,7 +50,12 @@ static void take_key(const SDL_KeyboardEvent *event, qd_viewer *viewer) {
     const bool has_control = (key->mod & (KMOD_CTRL | KMOD_GUI)) != 0;
     const bool is_word = strlen(name) > 1 && key->sym != SDLK_SPACE;
     const bool is_shifted = (key->mod & KMOD_SHIFT) != 0 && (is_word || is_letter(name));
-    if ((has_control || is_word) && (key->mod & KMOD_ALT) == 0) {
+    if (has_control && key->sym == SDLK_v) {
+        char *pasted = SDL_GetClipboardText();
+        pasted[strcspn(pasted, "\r\n")] = '\0';
+        qd_key_press(viewer, "", pasted, false);
+        SDL_free(pasted);
+    } else if ((has_control || is_word) && (key->mod & KMOD_ALT) == 0) {
         qd_key_press(
             viewer,
             qd_line_of("%s%s%s", has_control ? "Ctrl+" : "", is_shifted ? "Shift+" : "", name).text,

@@ -93,6 +93,13 @@ bool qd_menu_takes_key(qd_viewer *viewer, const char *name, const char *typed) {
     } else if (is_menu && strcasecmp(name, "Enter") == 0) {
         qd_menu_choose(viewer, viewer->menu.chosen);
     } else {
+        /* Keys that edit text elsewhere must not edit the world behind a menu. */
+        static const char *const editing[] = {"Tab", "Shift+Tab", "Delete", "Home", "End"};
+        for (size_t i = 0; i < QD_COUNT_OF(editing) && is_menu; i++) {
+            if (strcasecmp(name, editing[i]) == 0) {
+                return true;
+            }
+        }
         return false;
     }
     return true;

@@ -20,18 +20,27 @@ static void put_note(qd_ui *ui, qd_rect *area, qd_colour colour, const char *not
     }
 }
 
-/* The world matters more than its legend, which loses its last items where room is short. */
+/* Its height does not depend on what it holds, so that the world keeps still under a click. Where
+ * room is short, it loses its last items. */
 static void put_legend(qd_viewer *viewer, qd_rect *area) {
+    enum {
+        USUAL_LENGTH = 1300, /* in points */
+        MOST_LINES = 3
+    };
     qd_ui *ui = &viewer->ui;
     const int padding = qd_ui_px(ui, QD_PADDING + 4);
     const int width = area->w - 2 * padding;
+    const int line = qd_legend_height(ui, width, &qd_agent_looks[0], 1);
+    const int lines = qd_min_i32(MOST_LINES, 1 + qd_ui_px(ui, USUAL_LENGTH) / qd_max_i32(width, 1));
     qd_legend legend = qd_legend_of(viewer);
-    while (qd_legend_height(ui, width, legend.items, legend.count) > area->h / 5) {
+    while (qd_legend_height(ui, width, legend.items, legend.count) > lines * line) {
         legend.count--;
     }
-    const int height = qd_legend_height(ui, width, legend.items, legend.count) + qd_ui_px(ui, 8);
-    qd_legend_put(ui, qd_rect_inset(qd_cut_bottom(area, height), padding, 0), legend.items,
-                  legend.count);
+    qd_cut_bottom(area, qd_ui_px(ui, QD_GAP));
+    qd_rect strip = qd_rect_inset(qd_cut_bottom(area, lines * line), padding, 0);
+    qd_legend_put(ui,
+                  qd_cut_bottom(&strip, qd_legend_height(ui, width, legend.items, legend.count)),
+                  legend.items, legend.count);
 }
 
 static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *side,

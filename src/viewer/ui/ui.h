@@ -76,7 +76,7 @@ qd_rect qd_cut_left(qd_rect *rect, int width);
 qd_rect qd_cut_right(qd_rect *rect, int width);
 qd_rect qd_cut_top(qd_rect *rect, int height);
 qd_rect qd_cut_bottom(qd_rect *rect, int height);
-qd_rect qd_rect_centred(qd_rect within, int width, int height);
+qd_rect qd_rect_centred(qd_rect outer, int width, int height);
 
 void qd_ui_fill(qd_ui *ui, qd_rect rect, qd_colour colour);
 void qd_ui_rounded(qd_ui *ui, qd_rect rect, double radius_points, qd_colour colour);
