@@ -3,6 +3,7 @@
 #include "broad/bvh.h"
 
 #include "base/error.h"
+#include "broad/survey.h"
 
 enum {
     DEEPEST_BY_PLACE = 64, /* below this, nodes are halved by count, which bounds the depth */
@@ -58,17 +59,13 @@ static uint32_t divide(const qd_bvh_entry *from, qd_bvh_entry *to, qd_range rang
     return low;
 }
 
-static float girth_of(qd_box32 box) {
-    return (box.max_x - box.min_x) + (box.max_y - box.min_y);
-}
-
 static void fill_leaf(const qd_bvh *tree, qd_bvh_node *leaf, const qd_bvh_entry *entries) {
     for (uint32_t i = leaf->boxes.begin; i < leaf->boxes.end; i++) {
         const float *edges = entries[i].edges;
         qd_edges_set(&tree->edges, i, (qd_box32){edges[0], edges[1], edges[2], edges[3]},
                      entries[i].item);
     }
-    leaf->built_girth = girth_of(leaf->box);
+    leaf->built_girth = qd_box32_girth(leaf->box);
 }
 
 static qd_status build_node(qd_bvh *tree, uint32_t at, qd_range range, uint32_t depth) {
@@ -140,7 +137,7 @@ static bool refit(qd_bvh *tree, const qd_build_input *input) {
             continue;
         }
         node->box = refit_leaf(tree, node->boxes, input->boxes);
-        const float spread = (girth_of(node->box) + FLT_MIN) / (node->built_girth + FLT_MIN);
+        const float spread = (qd_box32_girth(node->box) + FLT_MIN) / (node->built_girth + FLT_MIN);
         excess += (double)(node->boxes.end - node->boxes.begin) *
                   qd_clamp(spread - 1, 0, MOST_LEAF_SPREAD);
         if (excess > (MOST_SPREAD - 1) * (double)input->count) {

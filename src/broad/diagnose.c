@@ -6,9 +6,10 @@
 #include <string.h>
 
 enum {
+    FEW_TESTS = 2000,    /* too few to be worth saving */
     FEW_BOXES = 200,     /* so few that any algorithm will do */
     CELL_COST = 16,      /* in tests: making and visiting a cell */
-    CROWDED = 400,       /* wasted tests a box */
+    CROWDED = 200,       /* wasted tests a box */
     CELL_TOO_LARGE = 16, /* times the spacing */
     CELL_TOO_SMALL = 4,  /* times smaller than a box */
     LEAST_OVER_SHARE = 2 /* a costly group causes this many times its share of the work */
@@ -129,9 +130,9 @@ typedef struct group {
 
 static const group GROUPS[] = {
     {QD_CAUSE_LONG_BOXES, "long, thin box, such as a wall,", "long, thin boxes, such as walls,",
-     "Cut them into shorter pieces, or try the bvh broad phase, which files each box once."},
+     "Cut long boxes into shorter pieces, or try the bvh broad phase, which files each box once."},
     {QD_CAUSE_LARGE_BOXES, "very large box", "very large boxes",
-     "Try the bvh broad phase, which files each box once, or keep them out of the broad phase."},
+     "Try the bvh broad phase, which files each box once, or test the largest boxes yourself."},
     {QD_CAUSE_PILE, "box", "boxes in a pile on one spot",
      "No algorithm can part boxes that overlap. Spread them out, or leave out those that are not "
      "in play: pooled objects parked on one spot are a usual cause."},
@@ -149,10 +150,10 @@ static qd_status examine_group(doctor *self, const group *kind, effort whole) {
     QD_TRY(measure(self, &self->broad->spec, kind->cause, &without));
     finding.share = share_saved(whole.tests, without.tests);
     const double fair_share = (double)count / self->suspects.count;
-    const bool is_heavy = whole.tests > (uint64_t)CROWDED / 4 * self->suspects.count;
-    finding.is_costly =
-        finding.share >= COSTLY_SHARE && (finding.share >= LEAST_OVER_SHARE * fair_share ||
-                                          is_heavy || kind->cause == QD_CAUSE_PILE);
+    const bool is_heavy = whole.tests > (uint64_t)CROWDED / 2 * self->suspects.count;
+    finding.is_costly = finding.share >= COSTLY_SHARE && whole.tests > FEW_TESTS &&
+                        (finding.share >= LEAST_OVER_SHARE * fair_share || is_heavy ||
+                         kind->cause == QD_CAUSE_PILE);
 
     qd_text text = qd_text_over(finding.what, sizeof finding.what);
     qd_word_count(&text, count, kind->one, kind->many);
@@ -166,7 +167,8 @@ static qd_status examine_group(doctor *self, const group *kind, effort whole) {
     text = qd_text_over(finding.advice, sizeof finding.advice);
     const bool has_bvh = strcmp(self->broad->spec.name, "bvh") == 0;
     const bool is_size = kind->cause == QD_CAUSE_LONG_BOXES || kind->cause == QD_CAUSE_LARGE_BOXES;
-    qd_text_add(&text, "%s", has_bvh && is_size ? "Cut them into smaller pieces." : kind->advice);
+    qd_text_add(&text, "%s",
+                has_bvh && is_size ? "Cut such boxes into smaller pieces." : kind->advice);
     add_finding(self->diagnosis, &finding);
     return QD_OK;
 }
@@ -215,28 +217,34 @@ static qd_status examine_settings(doctor *self, effort whole) {
 }
 
 /* For when the tests are many and no few boxes are to blame. */
-static void examine_waste(doctor *self) {
+static qd_status examine_waste(doctor *self) {
     const qd_suspects *suspects = &self->suspects;
     const bool is_brute = self->broad->spec.algorithm->is_quadratic;
     const uint64_t wasted =
         suspects->tests > suspects->pairs ? suspects->tests - suspects->pairs : 0;
     if (is_brute ? suspects->count <= FEW_BOXES : wasted <= (uint64_t)CROWDED * suspects->count) {
-        return;
+        return QD_OK;
     }
+    qd_search rough = {.is_rough = true};
+    QD_TRY(qd_search_run(self->broad, &rough));
+    const bool is_blurred = !is_brute && rough.pairs > suspects->pairs + wasted / 2;
     qd_finding finding = {.cause = is_brute ? QD_CAUSE_BRUTE_FORCE : QD_CAUSE_CROWDING,
                           .share = share_saved(suspects->tests, suspects->pairs),
                           .is_costly = true};
     qd_text text = qd_text_over(finding.what, sizeof finding.what);
     qd_text_add(&text, "%s: %s of the tests find nothing.",
-                is_brute ? "Brute force tests every box against every other"
-                         : "The structure parts these boxes poorly",
+                is_brute     ? "Brute force tests every box against every other"
+                : is_blurred ? "Many boxes lie so far from the rest that floats cannot part them"
+                             : "The structure parts these boxes poorly",
                 qd_word_share(finding.share).text);
     if (!is_brute && list_worst(self, QD_CAUSE_NONE, &finding) > 0) {
         word_worst(self, &finding, &text);
     }
     text = qd_text_over(finding.advice, sizeof finding.advice);
-    qd_text_add(&text, "Try the auto broad phase, or let compare find the fastest.");
+    qd_text_add(&text, is_blurred ? "Give each distant group a broad phase of its own."
+                                  : "Try the auto broad phase, or let compare find the fastest.");
     add_finding(self->diagnosis, &finding);
+    return QD_OK;
 }
 
 static qd_status examine(doctor *self) {
@@ -258,7 +266,7 @@ static qd_status examine(doctor *self) {
         QD_TRY(examine_settings(self, whole));
     }
     if (!diagnosis->findings[0].is_costly) {
-        examine_waste(self);
+        QD_TRY(examine_waste(self));
     }
     diagnosis->cause =
         diagnosis->findings[0].is_costly ? diagnosis->findings[0].cause : QD_CAUSE_NONE;
@@ -300,6 +308,9 @@ void qd_diagnosis_describe(const qd_diagnosis *diagnosis, qd_text *text) {
             qd_text_add(text, "%s\nWhat to try: %s\n", finding->what, finding->advice);
         } else {
             qd_text_add(text, "Worth knowing: %s\n", finding->what);
+            if (i == 0) {
+                qd_text_add(text, "What to try, should that grow: %s\n", finding->advice);
+            }
         }
     }
 }

@@ -102,7 +102,7 @@ static qd_status gather(qd_broad *broad, const void *items, uint32_t count, qd_b
             boxes[item - first] = bounds(items, item);
             __builtin_prefetch(&exact[item]);
         }
-        uint32_t moved[GATHERED];
+        uint32_t moved[GATHERED] = {0};
         const uint32_t moved_count = list_moved(broad, boxes, block, moved);
         for (uint32_t i = 0; i < moved_count; i++) {
             const uint32_t item = moved[i];

@@ -152,16 +152,12 @@ typedef struct heat_count {
     uint32_t *wasted; /* by item */
 } heat_count;
 
-static float girth_of(qd_box32 box) {
-    return (box.max_x - box.min_x) + (box.max_y - box.min_y);
-}
-
 static void count_waste(void *user, uint32_t item, const uint32_t *others, uint32_t count) {
     const heat_count *heat = user;
     const qd_box32 *boxes = heat->broad->input.boxes;
-    const float girth = girth_of(boxes[item]);
+    const float girth = qd_box32_girth(boxes[item]);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t smaller = girth_of(boxes[others[i]]) < girth ? others[i] : item;
+        const uint32_t smaller = qd_box32_girth(boxes[others[i]]) < girth ? others[i] : item;
         heat->wasted[smaller] += !qd_broad_test_hits(heat->broad, item, others[i]);
     }
 }

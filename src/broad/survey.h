@@ -7,6 +7,11 @@
 
 #include <quadrille/broad.h>
 
+/* Half the perimeter: a size that a box with no area still has. */
+static inline float qd_box32_girth(qd_box32 box) {
+    return (box.max_x - box.min_x) + (box.max_y - box.min_y);
+}
+
 typedef struct qd_survey {
     qd_vec2 middle;     /* the median centre */
     qd_box core;        /* holds all but a sixteenth of the centres on each side */

@@ -127,7 +127,7 @@ static void fetch_ahead(const qd_edges *edges, uint32_t place) {
 }
 
 static bool test_above(const scan *self, uint32_t home) {
-    uint32_t reached[QD_SWEEP_MOST_LEVELS];
+    uint32_t reached[QD_SWEEP_MOST_LEVELS] = {0};
     uint32_t count = 0;
     for (uint32_t above = home / 2; above > 0; above /= 2) {
         reached[count] = above;

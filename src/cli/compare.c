@@ -48,6 +48,9 @@ static qd_status compare(qd_comparison *self, qd_error *error) {
             QD_TRY(qd_compare_tune(self, i, error));
         }
     }
+    for (uint32_t i = 0; i < self->contenders.count; i++) {
+        QD_TRY(qd_compare_retime(self, &self->contenders.items[i], error));
+    }
     return qd_compare_report(self, error);
 }
 

@@ -41,6 +41,9 @@ typedef struct qd_comparison {
 /* Adds it to the contenders, measured and checked, or skipped. */
 qd_status qd_compare_enter(qd_comparison *comparison, const qd_spec *spec, qd_error *error);
 
+/* Times a quick one again and keeps the better run, in case the machine was busy the first time. */
+qd_status qd_compare_retime(qd_comparison *comparison, qd_contender *contender, qd_error *error);
+
 /* Times it without checking, on as many frames as fit in a moment. */
 qd_status qd_compare_glance(qd_comparison *comparison, const qd_spec *spec, double most_ms,
                             double *ms, qd_error *error);

@@ -9,8 +9,10 @@ enum {
 };
 
 /* A short run is repeated for this long, to steady its median. */
-#define ENOUGH_MS 150.0
+#define ENOUGH_MS 100.0
 #define GLANCE_MS 40.0
+#define RETIME_BELOW_MS 600.0
+#define CHECK_COST 10.0
 /* Below this, a time says more about the clock and the allocator than about the algorithm. */
 #define TELLING_MS 10.0
 /* Each box meets this share of the rest, and this many, only where the work is quadratic. */
@@ -34,18 +36,40 @@ static qd_status create(const qd_comparison *self, const qd_spec *spec, deadline
     return qd_broad_create(&def, broad, error);
 }
 
-static qd_status time_frame(const qd_cli_frame *frame, uint32_t count, qd_broad *broad, double *ms,
+static qd_status time_frame(const qd_cli_frame *frame, qd_broad *broad, double *ms,
                             qd_error *error) {
     const double start = qd_clock_ms();
-    QD_TRY(qd_cli_frame_build(frame, count, broad, error));
+    QD_TRY(qd_cli_frame_build(frame, broad, error));
     QD_TRY(qd_broad_count_pairs(broad, error));
     *ms = qd_clock_ms() - start;
     return QD_OK;
 }
 
+/* Times `count` boxes from all through the frame, since its first ones may be unlike the rest. */
+static qd_status time_sample(qd_comparison *self, const qd_spec *spec, const qd_box_frame *rows,
+                             uint32_t count, double *ms, qd_broad_stats *stats, qd_error *error) {
+    qd_box *boxes = qd_allocate(&self->memory, count, sizeof *boxes);
+    if (boxes == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        boxes[i] = rows->boxes[qd_lane_share(rows->count, i, count).begin];
+    }
+    qd_broad *broad;
+    qd_status status = create(self, spec, NULL, &broad, error);
+    if (status == QD_OK) {
+        status =
+            time_frame(&(qd_cli_frame){.rows = {.count = count, .boxes = boxes}}, broad, ms, error);
+        *stats = *qd_broad_get_stats(broad);
+    }
+    qd_broad_destroy(broad);
+    qd_free(&self->memory, boxes);
+    return status;
+}
+
 /* Times ever more of the largest frame's boxes, for as long as the way that the time grows promises
  * an end within the limit. Gives what all the frames would take if it does not, and otherwise 0. */
-static qd_status forecast(const qd_comparison *self, const qd_spec *spec, double *total_ms,
+static qd_status forecast(qd_comparison *self, const qd_spec *spec, double *total_ms,
                           qd_error *error) {
     const qd_cli_frame *frames = self->frames.list.items;
     const qd_cli_frame *largest = frames;
@@ -56,13 +80,12 @@ static qd_status forecast(const qd_comparison *self, const qd_spec *spec, double
     *total_ms = 0;
     for (uint32_t count = FIRST_FORECAST; count < largest->rows.count; count *= FORECAST_GROWTH) {
         const double before = ms;
-        qd_broad *broad;
-        QD_TRY(create(self, spec, NULL, &broad, error));
-        const qd_status status = time_frame(largest, count, broad, &ms, error);
+        qd_broad_stats stats;
+        QD_TRY(time_sample(self, spec, &largest->rows, count, &ms, &stats, error));
         /* Tests can be counted, and so tell the growth without the noise of a clock. */
-        const double tests_a_box = (double)qd_broad_get_stats(broad)->tests / count;
-        qd_broad_destroy(broad);
-        QD_TRY(status);
+        const double tests_a_box = (double)stats.tests / count;
+        /* Checking a pair costs more than finding it, which tells where nearly all boxes pair. */
+        const double checking = 1 + CHECK_COST * (double)stats.pairs / count / count;
         const bool is_plugin = spec->algorithm == &qd_algorithm_plugin;
         const bool is_quadratic = is_plugin
                                       ? before >= TELLING_MS && ms > 3 * FORECAST_GROWTH * before
@@ -70,7 +93,7 @@ static qd_status forecast(const qd_comparison *self, const qd_spec *spec, double
         double total = 0;
         for (uint32_t i = 0; i < self->frame_count; i++) {
             const double scale = (double)frames[i].rows.count / count;
-            total += ms * scale * (is_quadratic ? scale : 1);
+            total += ms * checking * scale * (is_quadratic ? scale : 1);
         }
         if (is_quadratic && total > 1000 * self->settings->limit) {
             *total_ms = total;
@@ -126,7 +149,7 @@ static qd_status run_frames(qd_comparison *self, pass *run, qd_broad *broad, qd_
     double spent_ms = 0;
     for (uint32_t i = 0; i < run->frame_count; i++) {
         double ms;
-        QD_TRY(time_frame(&self->frames.list.items[i], UINT32_MAX, broad, &ms, error));
+        QD_TRY(time_frame(&self->frames.list.items[i], broad, &ms, error));
         spent_ms += ms;
         /* The first of many frames pays for the memory, and says nothing of a steady step. */
         if ((i > 0 || run->frame_count == 1) && !QD_ARRAY_PUSH(&self->memory, &self->samples, ms)) {
@@ -183,6 +206,18 @@ qd_status qd_compare_enter(qd_comparison *comparison, const qd_spec *spec, qd_er
     QD_TRY(run_passes(comparison, run, ENOUGH_MS, &contender->ms, error));
     contender->tests = (contender->tests + frames / 2) / frames;
     contender->pairs = (contender->pairs + frames / 2) / frames;
+    return QD_OK;
+}
+
+qd_status qd_compare_retime(qd_comparison *comparison, qd_contender *contender, qd_error *error) {
+    if (contender->skipped_ms > 0 ||
+        contender->ms.median * comparison->frame_count > RETIME_BELOW_MS) {
+        return QD_OK;
+    }
+    qd_timing again;
+    const pass run = {.spec = &contender->spec, .frame_count = comparison->frame_count};
+    QD_TRY(run_passes(comparison, run, ENOUGH_MS, &again, error));
+    contender->ms = again.median < contender->ms.median ? again : contender->ms;
     return QD_OK;
 }
 

@@ -138,7 +138,7 @@ static qd_status point_to_heavier_frame(const explainer *self, uint64_t tests, q
     uint64_t most = HEAVIER_FRAME * tests;
     const char *label = NULL;
     for (uint32_t i = self->number + 1; i < self->frames.list.count; i++) {
-        QD_TRY(qd_cli_frame_build(&frames[i], UINT32_MAX, self->broad, error));
+        QD_TRY(qd_cli_frame_build(&frames[i], self->broad, error));
         QD_TRY(qd_broad_count_pairs(self->broad, error));
         if (qd_broad_get_stats(self->broad)->tests > most) {
             most = qd_broad_get_stats(self->broad)->tests;
@@ -183,7 +183,7 @@ static qd_status prepare(explainer *self, qd_error *error) {
     QD_TRY(qd_broad_create(&self->def, &self->broad, error));
     QD_TRY(choose_frame(self, error));
     for (uint32_t i = 0; i <= self->number; i++) {
-        QD_TRY(qd_cli_frame_build(&self->frames.list.items[i], UINT32_MAX, self->broad, error));
+        QD_TRY(qd_cli_frame_build(&self->frames.list.items[i], self->broad, error));
     }
     self->names = qd_cli_frame_names(&self->frames.list.items[self->number]);
     return QD_OK;

@@ -5,8 +5,9 @@
 #include "broad/wording.h"
 
 enum {
-    NINTHS = 3, /* on a side */
-    FAR = 20,   /* times the extent of most of the boxes */
+    NINTHS = 3,         /* on a side */
+    FAR = 20,           /* times the extent of most of the boxes */
+    LEAST_WASTE = 1000, /* tests, before it matters where they are */
     MOST_CELLS_SAID = 4,
     MOST_NAMES_SAID = 200
 };
@@ -45,10 +46,10 @@ qd_status qd_explain_waste(qd_broad *broad, FILE *stream, qd_error *error) {
         total += wasted[i];
         hottest = wasted[i] > wasted[hottest] ? i : hottest;
     }
-    if (total > 0 && map.most >= HOT_SHARE * total) {
+    if (total > LEAST_WASTE && map.most >= HOT_SHARE * total) {
         fprintf(stream, "Of the tests that find nothing, %s are at the %s.\n",
                 qd_word_share(map.most / total).text, places[hottest]);
-    } else if (total > 0) {
+    } else if (total > LEAST_WASTE) {
         fputs("The tests that find nothing are not gathered in one place.\n", stream);
     }
     return QD_OK;

@@ -83,16 +83,11 @@ qd_status qd_cli_frames_simulate(qd_cli_frames *frames, uint64_t steps, bool kee
     return QD_OK;
 }
 
-qd_status qd_cli_frame_build(const qd_cli_frame *frame, uint32_t count, qd_broad *broad,
-                             qd_error *error) {
-    count = qd_min_u32(count, frame->rows.count);
-    if (frame->body_ids == NULL) {
-        return qd_broad_build(broad, frame->rows.boxes, count, qd_bounds_in_array, error);
+qd_status qd_cli_frame_build(const qd_cli_frame *frame, qd_broad *broad, qd_error *error) {
+    if (frame->body_ids != NULL) {
+        return qd_broad_build_packed(broad, &frame->packed, error);
     }
-    qd_packed_boxes packed = frame->packed;
-    packed.count = count;
-    packed.static_count = qd_min_u32(count, packed.static_count);
-    return qd_broad_build_packed(broad, &packed, error);
+    return qd_broad_build(broad, frame->rows.boxes, frame->rows.count, qd_bounds_in_array, error);
 }
 
 void qd_cli_row_name(void *rows, uint32_t row, qd_text *text) {

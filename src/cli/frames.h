@@ -31,9 +31,7 @@ void qd_cli_frames_close(qd_cli_frames *frames);
 qd_status qd_cli_frames_simulate(qd_cli_frames *frames, uint64_t steps, bool keeps_all,
                                  qd_error *error);
 
-/* Gives the broad phase the frame's first `count` boxes, or all if there are fewer. */
-qd_status qd_cli_frame_build(const qd_cli_frame *frame, uint32_t count, qd_broad *broad,
-                             qd_error *error);
+qd_status qd_cli_frame_build(const qd_cli_frame *frame, qd_broad *broad, qd_error *error);
 
 qd_names qd_cli_frame_names(qd_cli_frame *frame);
 /* Fits qd_names, over a qd_box_frame. */

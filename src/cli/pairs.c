@@ -88,7 +88,7 @@ static qd_status list_pairs(lister *self, qd_error *error) {
     }
     for (uint32_t i = 0; i < self->list->frame_count && !ferror(stdout); i++) {
         qd_cli_frame frame = {.rows = self->list->frames[i]};
-        QD_TRY(qd_cli_frame_build(&frame, UINT32_MAX, self->broad, error));
+        QD_TRY(qd_cli_frame_build(&frame, self->broad, error));
         QD_TRY(print_frame(self, &frame.rows, error));
         if (self->settings->verify && !cli->check_failed) {
             QD_TRY(verify_frame(self, &frame, error));

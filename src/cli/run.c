@@ -61,8 +61,7 @@ static qd_status verify(runner *run, qd_broad *broad, const qd_names *names, con
         return QD_OK;
     }
     run->cli->check_failed = true;
-    qd_fault_file file = {0};
-    snprintf(file.path, sizeof file.path, "%s", run->settings->fault ? run->settings->fault : "");
+    qd_fault_file file = qd_fault_file_at(run->settings->fault);
     return qd_cli_report_fault(broad, &verdict, names, when, &file, error);
 }
 

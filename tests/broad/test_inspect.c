@@ -175,6 +175,11 @@ static void planted_causes_are_named(void **state) {
     }
     found = diagnosis_of("quadtree", boxes);
     assert_true(found.cause == QD_CAUSE_PILE && found.finding_count == 1);
+
+    for (uint32_t i = 0; i < CROWD; i++) {
+        boxes[i] = box_at(i % 2 * 1e14 + i * 7, 0, 5, 5);
+    }
+    assert_contains(diagnosis_of("quadtree", boxes).findings[0].what, "floats");
     free(boxes);
 }
 

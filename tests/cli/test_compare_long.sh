@@ -34,4 +34,9 @@ json_holds '(.skipped | map(.broad)) == ["exhaustive", "deduplicated"]'
 json_holds '.results[0].broad == "quadtree:leaf=1" and (.results[-1].broad | startswith("quadtree"))'
 expect 0 quadrille pairs lattice.csv --broad "$(jq -r .best "$out")"
 
+# A pile in the first rows must not make the whole list look hopeless.
+awk 'BEGIN { print "x,y,w,h"; for (i = 0; i < 9000; i++) print (i < 1100 ? 0 : i % 90 * 10) "," (i < 1100 ? 0 : i / 9) ",6,6" }' >parked.csv
+expect 0 quadrille compare parked.csv --limit 1e-6 --json
+json_holds '(.results | length) == 7'
+
 refused 'not a broad phase' quadrille compare row.csv --broad my-sweep
