@@ -76,8 +76,8 @@ static void publishing(void) {
     } views[] = {{"whole world", 1, 0},
                  {"whole world, partition", 1, QD_OVERLAY_PARTITION},
                  {"zoom 3", 3, 0},
-                 {"zoom 5", 5, 0},
-                 {"zoom 7.5", 7.5, 0},
+                 {"zoom 8", 8, 0},
+                 {"zoom 9, the most sprites", 9, 0},
                  {"zoom 12", 12, 0},
                  {"zoom 30, partition", 30, QD_OVERLAY_PARTITION}};
     running self = start("million", QD_NOT_GIVEN, 0);

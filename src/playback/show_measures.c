@@ -1,5 +1,6 @@
 /* The physicist's overlays. */
 #include "base/error.h"
+#include "broad/wording.h"
 #include "playback/lookout.h"
 
 _Static_assert((int)QD_SPEED_BINS <= (int)QD_CHART_BINS, "a frame has room for every bin");
@@ -25,6 +26,10 @@ qd_status qd_show_measures(qd_scenery *scenery, qd_error *error) {
         lookout->measured_freshness = qd_scenery_freshness(scenery, start);
     }
     qd_text text = qd_scenery_panel(scenery, QD_PANEL_MEASURES);
+    const qd_world_progress *progress = &scenery->side->world->progress;
+    qd_word_count(&text, progress->collisions, "collision", "collisions");
+    qd_text_add(&text, " between bodies so far, and %s with the world's edge.\n",
+                qd_number_grouped(progress->wall_collisions).text);
     qd_measure_describe(&lookout->measured, &text);
     const qd_speed_histogram *speeds = &lookout->measured.speeds;
     qd_speed_chart *chart = &scenery->canvas.frame->speeds;

@@ -63,18 +63,22 @@ void qd_side_adopt(qd_side *side, qd_world *world) {
     qd_side_test_corners_only(side, side->tests_corners_only);
 }
 
-static qd_status install_broad(qd_side *side, const char *algorithm, qd_error *error) {
+/* With no spec, the stand-in. */
+static qd_status install_broad(qd_side *side, const qd_spec *spec, qd_error *error) {
+    qd_spec used = spec != NULL ? *spec : qd_spec_at(0, NULL);
+    used.cache = side->has_one_frame && used.cache == QD_CACHE_AUTO ? QD_CACHE_OFF : used.cache;
+    const qd_spec_text algorithm = qd_spec_format(&used);
     if (side->world != NULL) {
-        QD_TRY(qd_world_set_broad(side->world, algorithm, error));
+        QD_TRY(qd_world_set_broad(side->world, algorithm.text, error));
     } else {
         qd_broad_def def = side->def;
-        def.algorithm = algorithm;
+        def.algorithm = algorithm.text;
         qd_broad *broad;
         QD_TRY(qd_broad_create(&def, &broad, error));
         qd_broad_destroy(side->list_broad);
         side->list_broad = broad;
     }
-    side->has_stand_in = algorithm == NULL;
+    side->has_stand_in = spec == NULL;
     qd_side_test_corners_only(side, side->tests_corners_only);
     return QD_OK;
 }
@@ -82,12 +86,11 @@ static qd_status install_broad(qd_side *side, const char *algorithm, qd_error *e
 qd_status qd_side_show_boxes(qd_side *side, const qd_box_frame *boxes, qd_error *error) {
     side->boxes = boxes;
     qd_side_forget(side);
-    return side->list_broad != NULL ? QD_OK
-                                    : install_broad(side, qd_spec_format(&side->spec).text, error);
+    return side->list_broad != NULL ? QD_OK : install_broad(side, &side->spec, error);
 }
 
 qd_status qd_side_set_broad(qd_side *side, const qd_spec *spec, qd_error *error) {
-    QD_TRY(install_broad(side, qd_spec_format(spec).text, error));
+    QD_TRY(install_broad(side, spec, error));
     side->spec = *spec;
     side->report = (qd_side_report){0};
     return QD_OK;
@@ -102,7 +105,7 @@ void qd_side_test_corners_only(qd_side *side, bool is_broken) {
 static qd_status use_stand_in(qd_side *side, bool is_wanted, qd_error *error) {
     return is_wanted == side->has_stand_in
                ? QD_OK
-               : install_broad(side, is_wanted ? NULL : qd_spec_format(&side->spec).text, error);
+               : install_broad(side, is_wanted ? NULL : &side->spec, error);
 }
 
 qd_status qd_side_refit(qd_side *side, qd_fit fit, qd_error *error) {

@@ -23,7 +23,8 @@ typedef struct qd_side {
 
     qd_broad_def def; /* its algorithm is `spec` */
     qd_spec spec;
-    bool has_stand_in; /* another algorithm is doing the work for now */
+    bool has_one_frame; /* so its boxes only seem to stand still, and are not to be cached */
+    bool has_stand_in;  /* another algorithm is doing the work for now */
     bool tests_corners_only;
     qd_fit fit;
 

@@ -10,20 +10,22 @@ enum {
     WORD_BITS = 64,
     POLL_SIZE = 1024,                            /* bodies asked whether they are in view */
     MOST_SMALL_SPRITES = QD_MAX_SPRITES / 4 * 3, /* leaves room for the poll to be out */
+    MOST_TINY_SPRITES = 24000,
+    ROOM_FOR_AGENTS = 4096,
     FEWEST_DABS = 1 << 15,
     MOST_DABS = 80000,
     SMALL_SIZES = 2,   /* in a crowd, a body up to this many times the usual size is a dab */
     LONGEST_TRAIL = 64 /* steps */
 };
 
-static const double TINY_PIXELS = 2.5;
+static const double TINY_PIXELS = 3;
 
 typedef struct easel {
     qd_canvas *canvas;
     const qd_side *side;
     const qd_census *census;
     qd_sprite_store *store;
-    bool shows_motion;
+    bool shows_motion, dabs_statics;
     qd_box view;      /* bodies outside it are skipped */
     double dab_below; /* a size; 0 if there is no density image */
     qd_density_brush brush;
@@ -125,11 +127,11 @@ static QD_ALWAYS_INLINE void show_image(const easel *work, const qd_body_slice *
     if (!qd_box_overlaps(qd_box_around(at, half), work->view)) {
         return;
     }
-    if (2 * qd_max(half.x, half.y) < work->dab_below && slice->role != QD_ROLE_AGENT) {
+    const bool is_agent = slice->role == QD_ROLE_AGENT;
+    const bool has_room = frame->sprite_count < QD_MAX_SPRITES - (is_agent ? 0 : ROOM_FOR_AGENTS);
+    const bool may_dab = slice->role == QD_ROLE_FREE || (!is_agent && work->dabs_statics);
+    if (!has_room || (may_dab && 2 * qd_max(half.x, half.y) < work->dab_below)) {
         qd_density_dab(&work->brush, at, qd_density_strength(&work->brush, 4 * half.x * half.y));
-        return;
-    }
-    if (frame->sprite_count == QD_MAX_SPRITES) {
         return;
     }
     qd_sprite *sprite = &frame->sprites[frame->sprite_count++];
@@ -273,7 +275,7 @@ void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_census *ce
     const uint32_t in_view = count > QD_FEW_BODIES ? estimate_in_view(side, work.view) : count;
     const double tiny = TINY_PIXELS * canvas->pixel;
     uint32_t stride = 1;
-    if (in_view > (census->usual_size < tiny ? QD_FEW_BODIES : MOST_SMALL_SPRITES)) {
+    if (in_view > (census->usual_size < tiny ? MOST_TINY_SPRITES : MOST_SMALL_SPRITES)) {
         work.dab_below = qd_max(tiny, SMALL_SIZES * census->usual_size);
         if (!is_thorough && side->world != NULL && census->largest_size < work.dab_below) {
             stride += (in_view - 1) / qd_min_u32(qd_max_u32(count / 8, FEWEST_DABS), MOST_DABS);
@@ -284,6 +286,7 @@ void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_census *ce
         show_boxes(&work);
         return;
     }
+    work.dabs_statics = side->world->bodies.static_count > QD_FEW_BODIES;
     /* Among many, a move too small to see is not worth looking up. */
     work.shows_motion = store->trails.count > 0 &&
                         (!is_culled || census->rms_speed * side->world->def.dt >= canvas->pixel);

@@ -131,6 +131,20 @@ static void heat_work_and_diagnosis_account_for_the_tests(void **state) {
     assert_contains(PANEL(player, WORK), "Tests so far: 3.");
     qd_host_stop(player.host);
 
+    /* Playing a lone frame again does not make its boxes stationary. */
+    char text[16384];
+    qd_text list = qd_text_over(text, sizeof text);
+    qd_text_add(&list, "x,y,w,h\n");
+    for (int i = 0; i < 900; i++) {
+        qd_text_add(&list, "%d,%d,2,2\n", i % 30 * 3, i / 30 * 3);
+    }
+    player = rig_start_text(".csv", text);
+    DO(&player, QD_DO_STEP, .amount = 1);
+    for (int i = 0; i < 20; i++) {
+        assert_true(DO(&player, QD_DO_STEP, .amount = 1)->sides[0].tests > 900);
+    }
+    qd_host_stop(player.host);
+
     player = rig_start(rig_def("one-spot", 300));
     player.view.overlays = QD_OVERLAY_DIAGNOSIS;
     assert_true(count_marks(rig_settle(&player), QD_MARK_CULPRIT) > 0);
@@ -248,6 +262,15 @@ static void a_box_list_is_sharp_far_from_zero_and_despite_a_stray(void **state) 
     qd_host_stop(player.host);
 }
 
+static void the_measurements_count_galperins_collisions(void **state) {
+    (void)state;
+    rig player = rig_start(rig_def("galperin", QD_NOT_GIVEN));
+    player.view.overlays = QD_OVERLAY_MEASURES;
+    DO(&player, QD_DO_RUN_TO, .amount = 1500);
+    assert_contains(PANEL(player, MEASURES), "3,141 collisions between bodies");
+    qd_host_stop(player.host);
+}
+
 static void a_crowd_becomes_an_image_until_the_view_is_near(void **state) {
     (void)state;
     enum {
@@ -301,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_polyline_lights_up_and_shows_its_levels),
         cmocka_unit_test(a_periodic_world_is_drawn_wrapped),
         cmocka_unit_test(a_box_list_is_sharp_far_from_zero_and_despite_a_stray),
+        cmocka_unit_test(the_measurements_count_galperins_collisions),
         cmocka_unit_test(a_crowd_becomes_an_image_until_the_view_is_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
