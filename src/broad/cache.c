@@ -64,13 +64,13 @@ qd_status qd_cache_build_hinted(qd_broad *broad) {
     const bool is_first = cache->static_count == 0;
     const bool has_changed = input->static_version != cache->static_version ||
                              input->static_count != cache->static_count;
-    /* Stationary boxes that keep changing wait until they settle. */
-    const bool is_restless = has_changed && !is_first && cache->version_age < REFILL_COST &&
-                             broad->spec.cache == QD_CACHE_AUTO;
+    /* Stationary boxes that keep changing wait until they have settled. */
+    cache->is_restless |= has_changed && !is_first && broad->spec.cache == QD_CACHE_AUTO;
+    cache->is_restless &= cache->version_age < REFILL_COST;
     cache->version_age = has_changed ? 0 : qd_min_u32(cache->version_age + 1, REFILL_COST);
     cache->static_version = input->static_version;
     cache->static_count = input->static_count;
-    if (is_restless || !pays(broad, input->static_count, SHARE_TO_START)) {
+    if (cache->is_restless || !pays(broad, input->static_count, SHARE_TO_START)) {
         return build_everything(broad);
     }
     const qd_range moving = {input->static_count, input->count};

@@ -30,6 +30,7 @@ typedef struct qd_cache {
     uint64_t static_version;
     uint32_t static_count;
     uint32_t version_age; /* builds since the version changed */
+    bool is_restless;
 } qd_cache;
 
 /* Each builds both layers. The first goes by `rests`, the second by the input's static_count. */

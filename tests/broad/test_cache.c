@@ -169,6 +169,19 @@ static void static_boxes_and_wrapping_give_the_right_pairs(void **state) {
     }
 }
 
+static void static_boxes_that_keep_changing_are_not_cached(void **state) {
+    (void)state;
+    static qd_box32 rounded[100];
+    qd_packed_boxes packed = {rounded, 100, qd_bounds_in_array32, rounded, 90, 0, {0, 0}};
+    qd_broad *broad = broad_of(NULL, NULL);
+    for (uint32_t frame = 0; frame < 20; frame++) {
+        packed.static_version = qd_min_u32(frame / 2, 5);
+        assert_ok(qd_broad_build_packed(broad, &packed, NULL));
+        assert_int_equal(qd_broad_cached_count(broad), frame < 2 || frame >= 15 ? 90 : 0);
+    }
+    qd_broad_destroy(broad);
+}
+
 static void rounding_loses_no_pair_across_the_edge(void **state) {
     (void)state;
     qd_random random = {4};
@@ -204,6 +217,7 @@ int main(void) {
         cmocka_unit_test(the_cache_is_on_only_where_it_pays),
         cmocka_unit_test(a_steady_frame_is_spared_tests_and_allocations),
         cmocka_unit_test(static_boxes_and_wrapping_give_the_right_pairs),
+        cmocka_unit_test(static_boxes_that_keep_changing_are_not_cached),
         cmocka_unit_test(rounding_loses_no_pair_across_the_edge),
         cmocka_unit_test(the_plain_packed_path_keeps_nothing_for_each_box),
     };
