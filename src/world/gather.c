@@ -57,14 +57,15 @@ static uint64_t digest_statics(const qd_bodies *bodies) {
 }
 
 qd_status qd_world_gather(qd_world *world, qd_error *error) {
-    QD_TRY(qd_walls_refresh(world, error));
     qd_gathering *gathering = &world->gathering;
-    if (gathering->ecs_version == qd_ecs_version(world->ecs)) {
+    if (gathering->ecs_version == qd_ecs_version(world->ecs) && !world->are_walls_stale) {
         return QD_OK;
     }
     qd_bodies *bodies = &world->bodies;
-    gathering->slices.count = gathering->tables.count = 0;
+    /* Emptied first, so that a failure leaves no slice that points at a moved column. */
+    gathering->ecs_version = gathering->slices.count = gathering->tables.count = 0;
     bodies->slice_count = bodies->count = bodies->static_count = 0;
+    QD_TRY(qd_walls_refresh(world, error));
     qd_body_walk walk = {0};
     uint32_t static_count = 0;
     while (qd_body_walk_next(world, &walk)) {
