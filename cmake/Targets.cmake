@@ -22,6 +22,12 @@ function(quadrille_configure_strict target)
   # mingw-w64's own isfinite and signbit macros set this one off.
   if(MINGW)
     target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    # gcc may spill AVX registers with aligned moves, though Windows aligns the stack to 16 bytes.
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag(-Wa,-muse-unaligned-vector-move QUADRILLE_HAS_UNALIGNED_MOVES)
+    if(QUADRILLE_HAS_UNALIGNED_MOVES)
+      target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
   endif()
   # Branch-free tests join their conditions with & and | on purpose.
   if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)

@@ -1,5 +1,6 @@
 #include "support/bench.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -50,7 +51,11 @@ bool bench_wants(const char *label, ...) {
     va_start(arguments, label);
     vsnprintf(text, sizeof text, label, arguments);
     va_end(arguments);
-    return strstr(text, wanted_row) != NULL;
+    /* "1,000" is not a part of "1,000,000". */
+    const char *found = strstr(text, wanted_row);
+    const size_t length = strlen(wanted_row);
+    return found != NULL && (length == 0 || !isdigit((unsigned char)wanted_row[length - 1]) ||
+                             strspn(found + length, ",0123456789") == 0);
 }
 
 void bench_row(const char *format, ...) {

@@ -4,6 +4,10 @@
 #include "broad/registry.h"
 #include "broad/wording.h"
 
+enum {
+    CACHED_ENTRIES = 1 << 20 /* a tree with no more room than this stays in the cache */
+};
+
 static const qd_parameter PARAMETERS[] = {
     [QD_QUADTREE_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
     [QD_QUADTREE_DEPTH] = {"depth", "no node lies deeper than this", 32, 0, 64, true},
@@ -58,10 +62,33 @@ static qd_corner corner_of(const qd_quad_place *place) {
     return (qd_corner){place->region.min_x, place->region.min_y};
 }
 
+/* Starts to fetch from memory the boxes in a branch's leaves, and the lists in its children's. */
+static QD_ALWAYS_INLINE void fetch_leaves(const qd_quadtree *tree, const qd_quad_node *branch) {
+    for (uint32_t quarter = 0; quarter < 4; quarter++) {
+        const qd_quad_node *child = &tree->nodes.items[branch->first + quarter];
+        if (child->count == QD_QUAD_BRANCH) {
+            for (uint32_t below = 0; below < 4; below++) {
+                const qd_quad_node *leaf = &tree->nodes.items[child->first + below];
+                for (uint32_t i = 0; leaf->count != QD_QUAD_BRANCH && i < leaf->count;
+                     i += QD_CACHE_LINE / sizeof(uint32_t)) {
+                    __builtin_prefetch(&tree->entries.items[leaf->first + i]);
+                }
+            }
+        } else {
+            for (uint32_t i = 0; i < child->count; i += 2) {
+                __builtin_prefetch(&tree->boxes[tree->entries.items[child->first + i]]);
+            }
+        }
+    }
+}
+
 static bool pairs_under(const qd_quadtree *tree, const qd_quad_place *place, qd_sink *sink) {
     const qd_quad_node *node = enter(tree, place, sink->observer);
     if (node->count != QD_QUAD_BRANCH) {
         return qd_test_cell(tree->setup.kernels, sink, boxes_in(tree, node), corner_of(place));
+    }
+    if (tree->entries.count > CACHED_ENTRIES) {
+        fetch_leaves(tree, node);
     }
     for (uint32_t quarter = 0; quarter < 4; quarter++) {
         const qd_quad_place child = qd_quad_child(place, node, quarter);

@@ -4,6 +4,10 @@
 
 #include "broad/kernels/vectors.h"
 
+enum {
+    FETCH_AHEAD = 256 /* boxes */
+};
+
 /* Where `sides` says which of the LANES boxes from `at` touch a quarter. */
 OPERATION size_t side_place(uint32_t at, uint32_t which) {
     return ((size_t)at / LANES * 4 + which) * sizeof(stored_bits);
@@ -12,6 +16,7 @@ OPERATION size_t side_place(uint32_t at, uint32_t which) {
 KERNEL qd_quartering quarter(qd_subset subset, qd_range range, qd_corner cut, uint8_t *sides) {
     qd_quartering result = {0};
     for (uint32_t at = range.begin; at < range.end; at += LANES) {
+        fetch_boxes(subset, at + FETCH_AHEAD);
         uint32_t spare[LANES];
         const box_lanes boxes = gather_boxes(subset.boxes, next_items(subset, at, spare));
         const uint32_t present = first_lanes(range.end - at);
