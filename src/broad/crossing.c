@@ -103,6 +103,9 @@ static bool run_tests(qd_lane *lane, test_list *tests) {
         return false;
     }
     const uint32_t count = tests->count;
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&still[tests->still[i]]);
+    }
     qd_pair *next = sink->pairs + sink->count;
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = {tests->moving[i], tests->still[i]};
@@ -121,6 +124,9 @@ static bool cross_block(qd_lane *lane, uint32_t first, uint32_t count) {
     uint32_t places[BLOCK];
     for (uint32_t i = 0; i < count; i++) {
         places[i] = qd_patches_find(patches, lane->layer->boxes[first + i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(patches->starts.items + (places[i] != QD_NO_PATCH ? places[i] : 0));
     }
     qd_range lists[BLOCK];
     for (uint32_t i = 0; i < count; i++) {
