@@ -36,8 +36,9 @@ static void show(qd_window *window, qd_screen *screen, qd_viewer *viewer) {
     qd_error error;
     const qd_window_size size = qd_window_measure(window);
     qd_layout(viewer, size.width, size.height, size.scale);
+    bench_check(qd_window_borrow(window, size, &screen->raster, &error), &error);
     bench_check(qd_screen_draw(screen, viewer, &error), &error);
-    bench_check(qd_window_present(window, &screen->raster, viewer->frame, &error), &error);
+    qd_window_present(window, viewer->frame);
 }
 
 /* One step a frame, with the drawing on the thread that steps. */

@@ -12,7 +12,7 @@ static size_t write_to_stream(SDL_RWops *file, const void *bytes, size_t size, s
 static qd_status write_png(const qd_raster *raster, const qd_output *output, qd_error *error) {
     SDL_RWops file = {.write = write_to_stream, .hidden.unknown.data1 = output->stream};
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(
-        raster->pixels, raster->width, raster->height, 32, raster->width * (int)sizeof(qd_colour),
+        raster->pixels, raster->clip.w, raster->clip.h, 32, raster->stride * (int)sizeof(qd_colour),
         SDL_PIXELFORMAT_RGB888);
     const bool is_written = surface != NULL && IMG_SavePNG_RW(surface, &file, 0) == 0;
     SDL_FreeSurface(surface);

@@ -4,7 +4,7 @@
 
 #include "viewer/viewer.h"
 
-/* The file is either complete or untouched. */
+/* The clip must start at the origin. The file is either complete or untouched. */
 qd_status qd_save_png(const qd_raster *raster, const char *path, qd_error *error);
 
 /* Each saves in the current folder, under the scene's name and a number that no file there has, and

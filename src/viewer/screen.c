@@ -4,18 +4,7 @@
 #include "viewer/picture/picture.h"
 #include "viewer/saving.h"
 
-#include <stdlib.h>
-
-static qd_status prepare(qd_screen *screen, const qd_viewer *viewer, qd_error *error) {
-    const qd_rect window = viewer->window;
-    if (window.w != screen->raster.width || window.h != screen->raster.height) {
-        qd_colour *pixels =
-            realloc(screen->raster.pixels, (size_t)window.w * (size_t)window.h * sizeof *pixels);
-        if (pixels == NULL) {
-            return QD_FAIL_MEMORY(error);
-        }
-        screen->raster = (qd_raster){pixels, window.w, window.h, window};
-    }
+static qd_status prepare_fonts(qd_screen *screen, const qd_viewer *viewer, qd_error *error) {
     for (qd_font font = 0; font < QD_FONT_COUNT; font++) {
         const int size = viewer->ui.fonts[font].size;
         if (screen->sizes[font] != size) {
@@ -50,8 +39,9 @@ static void draw(qd_screen *screen, const qd_ui *ui, const qd_drawing *drawing) 
 }
 
 qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error) {
-    QD_TRY(prepare(screen, viewer, error));
-    qd_fill_rect(&screen->raster, viewer->backdrop, QD_GROUND);
+    QD_TRY(prepare_fonts(screen, viewer, error));
+    const qd_raster backdrop = qd_raster_within(&screen->raster, viewer->backdrop);
+    qd_fill_around(&backdrop, viewer->stages[0], QD_GROUND);
     for (uint32_t side = 0; side < viewer->stage_count; side++) {
         qd_picture_draw(viewer, &screen->raster, side);
     }
@@ -69,6 +59,6 @@ void qd_screen_free(qd_screen *screen) {
     for (qd_font font = 0; font < QD_FONT_COUNT; font++) {
         qd_glyphs_destroy(screen->glyphs[font]);
     }
-    free(screen->raster.pixels);
+
     *screen = (qd_screen){0};
 }

@@ -70,18 +70,30 @@ static bool goes_on(showing *show) {
            --show->frames_left > 0;
 }
 
-static qd_status take_picture(showing *show, qd_error *error) {
-    const double scale = show->settings->scale > 0 ? show->settings->scale : 1;
-    const int width = (int)(scale * (show->width > 0 ? show->width : PICTURE_WIDTH));
-    const int height = (int)(scale * (show->height > 0 ? show->height : PICTURE_HEIGHT));
+static qd_status draw_frames(showing *show, double scale, qd_error *error) {
+    const qd_rect whole = show->screen.raster.clip;
     const uint64_t total = (uint64_t)show->frames_left;
     do {
-        qd_viewer_update(show->viewer, width, height, scale);
+        qd_viewer_update(show->viewer, whole.w, whole.h, scale);
         QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
         qd_progress_show("drawing", total - (uint64_t)show->frames_left, total);
     } while (goes_on(show));
     qd_progress_clear();
     return qd_save_png(&show->screen.raster, show->settings->screenshot, error);
+}
+
+static qd_status take_picture(showing *show, qd_error *error) {
+    const double scale = show->settings->scale > 0 ? show->settings->scale : 1;
+    const int width = (int)(scale * (show->width > 0 ? show->width : PICTURE_WIDTH));
+    const int height = (int)(scale * (show->height > 0 ? show->height : PICTURE_HEIGHT));
+    qd_colour *pixels = calloc((size_t)width * (size_t)height, sizeof *pixels);
+    if (pixels == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    show->screen.raster = (qd_raster){pixels, width, {0, 0, width, height}};
+    const qd_status status = draw_frames(show, scale, error);
+    free(pixels);
+    return status;
 }
 
 static qd_status keep_window(showing *show, qd_window *window, qd_error *error) {
@@ -90,8 +102,9 @@ static qd_status keep_window(showing *show, qd_window *window, qd_error *error) 
     do {
         const qd_window_size size = qd_window_measure(window);
         qd_viewer_update(show->viewer, size.width, size.height, size.scale);
+        QD_TRY(qd_window_borrow(window, size, &show->screen.raster, error));
         QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
-        QD_TRY(qd_window_present(window, &show->screen.raster, show->viewer->frame, error));
+        qd_window_present(window, show->viewer->frame);
         qd_window_keep_time(window);
         show->viewer->frames_per_second = window->frames_per_second;
         show->events.is_unanswered = false;

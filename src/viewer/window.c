@@ -86,7 +86,7 @@ static bool has_gpu(void) {
 
 static void set_icon(SDL_Window *handle) {
     qd_colour pixels[ICON_SIZE * ICON_SIZE];
-    const qd_raster raster = {pixels, ICON_SIZE, ICON_SIZE, {0, 0, ICON_SIZE, ICON_SIZE}};
+    const qd_raster raster = {pixels, ICON_SIZE, {0, 0, ICON_SIZE, ICON_SIZE}};
     qd_fill_rect(&raster, raster.clip, QD_PANEL);
     qd_icon_draw(&raster, QD_ICON_LOGO, qd_box_centre(qd_rect_box(raster.clip)), 0.8 * ICON_SIZE,
                  QD_SKY);
@@ -175,24 +175,29 @@ void qd_window_keep_time(qd_window *window) {
     }
 }
 
-qd_status qd_window_present(qd_window *window, const qd_raster *raster, const qd_frame *frame,
-                            qd_error *error) {
-    if (raster->width != window->texture_width || raster->height != window->texture_height) {
+qd_status qd_window_borrow(qd_window *window, qd_window_size size, qd_raster *raster,
+                           qd_error *error) {
+    if (size.width != window->texture_width || size.height != window->texture_height) {
         if (window->texture != NULL) {
             SDL_DestroyTexture(window->texture);
         }
-        window->texture =
-            SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
-                              raster->width, raster->height);
-        window->texture_width = raster->width;
-        window->texture_height = raster->height;
+        window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888,
+                                            SDL_TEXTUREACCESS_STREAMING, size.width, size.height);
+        window->texture_width = size.width;
+        window->texture_height = size.height;
     }
-    if (window->texture == NULL || SDL_UpdateTexture(window->texture, NULL, raster->pixels,
-                                                     raster->width * (int)sizeof(qd_colour)) != 0) {
+    void *pixels = NULL;
+    int pitch = 0;
+    if (window->texture == NULL || SDL_LockTexture(window->texture, NULL, &pixels, &pitch) != 0) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot draw in the window: %s", SDL_GetError());
     }
+    *raster = (qd_raster){pixels, pitch / (int)sizeof(qd_colour), {0, 0, size.width, size.height}};
+    return QD_OK;
+}
+
+void qd_window_present(qd_window *window, const qd_frame *frame) {
+    SDL_UnlockTexture(window->texture);
     SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
     SDL_RenderPresent(window->renderer);
     set_title(window, frame);
-    return QD_OK;
 }

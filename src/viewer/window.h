@@ -30,9 +30,11 @@ typedef struct qd_window_size {
 
 qd_window_size qd_window_measure(const qd_window *window);
 
-/* Shows the raster, under a title that names the frame's scene and broad phase. */
-qd_status qd_window_present(qd_window *window, const qd_raster *raster, const qd_frame *frame,
-                            qd_error *error);
+/* Lends the pixels of the streaming texture until they are presented. They hold anything. */
+qd_status qd_window_borrow(qd_window *window, qd_window_size size, qd_raster *raster,
+                           qd_error *error);
+/* Shows them, under a title that names the frame's scene and broad phase. */
+void qd_window_present(qd_window *window, const qd_frame *frame);
 /* Waits until the next frame is due, if presenting did not, and measures the rate. */
 void qd_window_keep_time(qd_window *window);
 

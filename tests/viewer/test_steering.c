@@ -17,6 +17,7 @@ static qd_host_def def;
 static qd_viewer *viewer;
 static qd_screen screen;
 static qd_events events;
+static qd_colour pixels[WIDTH * HEIGHT];
 
 static qd_line input_path(const char *name) {
     return qd_line_of("%s/tests/viewer/inputs/%s", getenv("QUADRILLE_SOURCE"), name);
@@ -34,6 +35,7 @@ static void draw(void) {
 static int open_table(void **state) {
     (void)state;
     static qd_line path;
+    screen.raster = (qd_raster){pixels, WIDTH, {0, 0, WIDTH, HEIGHT}};
     path = input_path("table.json");
     def = (qd_host_def){QD_HOST_INLINE, path.text, qd_input_options_default(), .threads = 1,
                         .steps_once_a_frame = true};
@@ -240,7 +242,8 @@ static void a_key_shows_in_the_next_frame_however_slow_the_step(void **state) {
     static const qd_broad_plugin plugin = {sizeof plugin,    "stalling",     create_stalling,
                                            destroy_stalling, build_stalling, find_no_pairs};
     static const char *const keys[] = {"P", "B", "Space", "V", "+", "2", "R", "H"};
-    close_viewer(state);
+    (void)state;
+    qd_viewer_destroy(viewer);
     def.mode = QD_HOST_THREAD;
     def.steps_once_a_frame = false;
     def.plugin = &plugin;
@@ -284,6 +287,14 @@ static void do_something(qd_random *random) {
     }
 }
 
+static bool is_every_pixel_drawn(void) {
+    size_t blank = 0;
+    for (size_t i = 0; i < QD_COUNT_OF(pixels); i++) {
+        blank += pixels[i] == 0;
+    }
+    return blank == 0;
+}
+
 static void any_order_of_keys_and_clicks_leaves_a_sound_view(void **state) {
     (void)state;
     qd_random random = {1};
@@ -295,7 +306,9 @@ static void any_order_of_keys_and_clicks_leaves_a_sound_view(void **state) {
                 do_something(&random);
                 update();
             }
+            memset(pixels, 0, sizeof pixels);
             draw();
+            assert_true(is_every_pixel_drawn());
             assert_string_equal(viewer->frame->scene, inputs[input]);
             assert_true(qd_box_is_valid(viewer->view.box) && !viewer->ui.is_full);
         }

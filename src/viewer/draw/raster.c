@@ -65,6 +65,18 @@ void qd_fill_rect(const qd_raster *raster, qd_rect rect, qd_colour colour) {
     }
 }
 
+void qd_fill_around(const qd_raster *raster, qd_rect hole, qd_colour colour) {
+    const qd_rect clip = raster->clip;
+    qd_fill_rect(raster, (qd_rect){clip.x, clip.y, clip.w, hole.y - clip.y}, colour);
+    qd_fill_rect(raster,
+                 (qd_rect){clip.x, hole.y + hole.h, clip.w, clip.y + clip.h - hole.y - hole.h},
+                 colour);
+    qd_fill_rect(raster, (qd_rect){clip.x, hole.y, hole.x - clip.x, hole.h}, colour);
+    qd_fill_rect(raster,
+                 (qd_rect){hole.x + hole.w, hole.y, clip.x + clip.w - hole.x - hole.w, hole.h},
+                 colour);
+}
+
 void qd_stroke_rect(const qd_raster *raster, qd_rect rect, int width, qd_colour colour) {
     if (rect.w <= 2 * width || rect.h <= 2 * width) {
         qd_fill_rect(raster, rect, colour);

@@ -47,19 +47,18 @@ static inline bool qd_rect_holds(qd_rect rect, qd_vec2 point) {
 
 /* Pixel (x, y) is the square from (x, y) to (x + 1, y + 1). Shapes may lie any distance outside. */
 typedef struct qd_raster {
-    qd_colour *pixels; /* borrowed; rows follow each other with no gap */
-    int width, height;
+    qd_colour *pixels; /* borrowed */
+    int stride;        /* pixels from one row to the next */
     qd_rect clip;
 } qd_raster;
 
 static inline qd_colour *qd_raster_row(const qd_raster *raster, int y) {
-    return raster->pixels + (size_t)y * (size_t)raster->width;
+    return raster->pixels + (size_t)y * (size_t)raster->stride;
 }
 
 /* The same pixels, with a clip narrowed to `rect`. */
 static inline qd_raster qd_raster_within(const qd_raster *raster, qd_rect rect) {
-    return (qd_raster){raster->pixels, raster->width, raster->height,
-                       qd_rect_common(raster->clip, rect)};
+    return (qd_raster){raster->pixels, raster->stride, qd_rect_common(raster->clip, rect)};
 }
 
 /* The pixels within the clip that `box` touches. */
@@ -68,6 +67,8 @@ qd_rect qd_raster_touched(const qd_raster *raster, qd_box box);
 qd_rect qd_raster_snapped(const qd_raster *raster, qd_box box);
 
 void qd_fill_rect(const qd_raster *raster, qd_rect rect, qd_colour colour);
+/* All of the clip but `hole`. */
+void qd_fill_around(const qd_raster *raster, qd_rect hole, qd_colour colour);
 /* The border lies inside `rect`. */
 void qd_stroke_rect(const qd_raster *raster, qd_rect rect, int width, qd_colour colour);
 /* Diagonal stripes, `spacing` pixels apart. */

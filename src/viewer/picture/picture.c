@@ -67,6 +67,7 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t 
                         is_floor_wanted ? DIMMING : 0};
     stage.lens.centre = qd_sub(lens.centre, frame->origin);
     const qd_rect world = qd_raster_snapped(&stage.raster, qd_lens_box(&lens, frame->bounds));
+    qd_fill_around(&stage.raster, world, QD_GROUND);
     qd_fill_rect(&stage.raster, world, QD_FLOOR);
 
     /* Cells may reach past the world, and a periodic world's bodies are cut where they wrap. */
