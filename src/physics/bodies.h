@@ -81,6 +81,19 @@ static inline qd_body_ref qd_bodies_at(const qd_bodies *bodies, uint32_t item) {
     return (qd_body_ref){slice, item - slice->first};
 }
 
+/* Starts to fetch a body from memory. Always inlined, because a compiler drops calls to a function
+ * that only prefetches. */
+static QD_ALWAYS_INLINE void qd_body_fetch(qd_body_ref body) {
+    __builtin_prefetch(&body.slice->position[body.row]);
+    __builtin_prefetch(&body.slice->half[body.row]);
+    __builtin_prefetch(&body.slice->id[body.row]);
+    __builtin_prefetch(&body.slice->shape[body.row]);
+    if (body.slice->role == QD_ROLE_FREE) {
+        __builtin_prefetch(&body.slice->velocity[body.row]);
+        __builtin_prefetch(&body.slice->mass[body.row]);
+    }
+}
+
 /* The box that the broad phase sees. A qd_bounds_fn over a qd_bodies. */
 static inline qd_box qd_bodies_box(const void *bodies, uint32_t item) {
     const qd_body_ref body = qd_bodies_at(bodies, item);

@@ -6,6 +6,10 @@
 #include "broad/survey.h"
 #include "physics/polyline_contact.h"
 
+enum {
+    STATICS_IN_CACHE = 4096
+};
+
 /* Patches serve a body that is swept over this many times its own size. */
 static const double SWEPT_SIZES = 1.5;
 
@@ -55,6 +59,29 @@ void qd_obstacles_release(qd_obstacles *obstacles) {
     }
     qd_patches_release(obstacles->memory, &obstacles->patches);
     QD_ARRAY_FREE(obstacles->memory, &obstacles->boxes);
+}
+
+void qd_obstacles_fetch(const qd_obstacles *obstacles, const qd_box32 *boxes, const qd_pair *pairs,
+                        uint32_t count) {
+    if (obstacles->bodies->static_count < STATICS_IN_CACHE) {
+        return;
+    }
+    const qd_patches *patches = &obstacles->patches;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t patch = qd_patches_find(patches, boxes[pairs[i].a]);
+        __builtin_prefetch(&patches->starts.items[patch != QD_NO_PATCH ? patch : 0]);
+    }
+    qd_range list;
+    for (uint32_t i = 0; i < count; i++) {
+        qd_obstacles_list(obstacles, boxes[pairs[i].a], &list);
+        __builtin_prefetch(&patches->entries.items[list.begin]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const bool is_listed = qd_obstacles_list(obstacles, boxes[pairs[i].a], &list);
+        for (uint32_t at = list.begin; is_listed && at < list.end; at++) {
+            __builtin_prefetch(&obstacles->boxes.items[patches->entries.items[at]]);
+        }
+    }
 }
 
 /* Looks for the deepest overlap, or with a sweep for the earliest hit. It works among the obstacles

@@ -59,6 +59,12 @@ static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2
     return is_clear;
 }
 
+/* Starts to fetch from memory what will be asked about the first body of each pair, whose boxes are
+ * in `boxes`. Each question is a chain of look-ups, and taking them link by link for many bodies
+ * lets the waits overlap. */
+void qd_obstacles_fetch(const qd_obstacles *obstacles, const qd_box32 *boxes, const qd_pair *pairs,
+                        uint32_t count);
+
 typedef struct qd_obstacle_hit {
     uint32_t item;
     qd_contact contact;

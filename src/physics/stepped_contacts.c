@@ -9,6 +9,11 @@ enum {
     PAIRS_AT_A_TIME = 512
 };
 
+static qd_rounded_box rounded(qd_body_ref body) {
+    return qd_rounded_box_of(body.slice->half[body.row],
+                             body.slice->shape[body.row] == QD_SHAPE_CIRCLE);
+}
+
 /* Puts the free body first, or of two the one with the lower id. */
 static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
     qd_body_ref a = qd_bodies_at(bodies, pair->a);
@@ -23,13 +28,20 @@ static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
     if (a.slice->role != QD_ROLE_FREE) {
         return false;
     }
+    const qd_vec2 position = a.slice->position[a.row];
+    const qd_vec2 shift = qd_space_image_shift(&bodies->space, position, b.slice->position[b.row]);
+    const qd_vec2 other = qd_add(b.slice->position[b.row], shift);
+    /* Broad phases differ in the near misses that they add, so the exact boxes decide. */
+    if (!qd_box_overlaps(qd_box_around(position, a.slice->half[a.row]),
+                         qd_box_around(other, b.slice->half[b.row]))) {
+        return false;
+    }
+    if (a.slice->shape[a.row] <= QD_SHAPE_BOX && b.slice->shape[b.row] <= QD_SHAPE_BOX) {
+        return qd_plain_overlap(qd_rounded_box_sum(rounded(a), rounded(b)),
+                                qd_sub(other, position));
+    }
     const qd_piece own = qd_piece_of(bodies, a);
-    const qd_vec2 shift =
-        qd_space_image_shift(&bodies->space, own.position, b.slice->position[b.row]);
-    const qd_box other_box =
-        qd_box_around(qd_add(b.slice->position[b.row], shift), b.slice->half[b.row]);
-    return qd_box_overlaps(qd_box_around(own.position, own.half), other_box) &&
-           qd_body_overlaps(bodies, pair->b, shift, &own);
+    return qd_body_overlaps(bodies, pair->b, shift, &own);
 }
 
 typedef struct contact_job {
@@ -53,7 +65,8 @@ static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs
             qd_plain_sift(&job->plain, &bodies->space, job->stepped->boxes.items, pairs + done,
                           qd_min_u32(count - done, PAIRS_AT_A_TIME), &kept, doubtful);
         for (uint32_t i = 0; i < doubts; i++) {
-            qd_plain_fetch(&job->plain, doubtful[i]);
+            qd_body_fetch(qd_bodies_at(bodies, doubtful[i].a));
+            qd_body_fetch(qd_bodies_at(bodies, doubtful[i].b));
         }
         for (uint32_t i = 0; i < doubts; i++) {
             *kept = doubtful[i];

@@ -224,7 +224,11 @@ uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstac
     const bool has_walls = obstacles->bodies->static_count > 0;
     uint32_t i = 0;
     for (; i < count && qd_plain_holds(&plain, pairs[i]); i++) {
-        qd_plain_fetch(&plain, pairs[qd_min_u32(i + LOOK_AHEAD, count - 1)]);
+        const qd_pair later = pairs[qd_min_u32(i + LOOK_AHEAD, count - 1)];
+        if (qd_plain_holds(&plain, later)) {
+            qd_body_fetch((qd_body_ref){&plain, later.a - plain.first});
+            qd_body_fetch((qd_body_ref){&plain, later.b - plain.first});
+        }
         const uint32_t rows[] = {pairs[i].a - plain.first, pairs[i].b - plain.first};
         const bool is_reversed = plain.id[rows[0]] > plain.id[rows[1]];
         const uint32_t a = rows[is_reversed];

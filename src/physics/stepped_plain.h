@@ -24,20 +24,6 @@ static inline bool qd_plain_holds(const qd_body_slice *plain, qd_pair pair) {
     return qd_max_u32(pair.a - plain->first, pair.b - plain->first) < plain->count;
 }
 
-/* Starts to fetch two bodies from memory. Always inlined, because a compiler drops calls to a
- * function that only prefetches. */
-static QD_ALWAYS_INLINE void qd_plain_fetch(const qd_body_slice *plain, qd_pair pair) {
-    const uint32_t rows[] = {pair.a - plain->first, pair.b - plain->first};
-    for (uint32_t i = 0; i < 2 && qd_plain_holds(plain, pair); i++) {
-        __builtin_prefetch(&plain->position[rows[i]]);
-        __builtin_prefetch(&plain->half[rows[i]]);
-        __builtin_prefetch(&plain->velocity[rows[i]]);
-        __builtin_prefetch(&plain->mass[rows[i]]);
-        __builtin_prefetch(&plain->id[rows[i]]);
-        __builtin_prefetch(&plain->shape[rows[i]]);
-    }
-}
-
 /* Judges pairs by their rounded boxes, which the broad phase has just had in the cache. Adds those
  * that surely touch at `*kept`, and moves that on. Writes those that it cannot be sure of to
  * `doubtful`, and returns how many. */

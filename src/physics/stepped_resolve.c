@@ -82,6 +82,7 @@ static void resolve_fixed_pair(const qd_stepped *stepped, qd_pair pair, qd_tally
 static void resolve_contacts(const resolve_job *job, const qd_pair *pairs, uint32_t count,
                              qd_tally *tally) {
     const qd_stepped *stepped = job->stepped;
+    qd_obstacles_fetch(&stepped->obstacles, stepped->boxes.items, pairs, count);
     for (uint32_t i = 0; i < count; i++) {
         if (qd_plain_holds(&job->plain, pairs[i])) {
             i += qd_plain_resolve(&job->plain, &stepped->obstacles, pairs + i, count - i, tally);
