@@ -3,6 +3,7 @@
 #ifndef QUADRILLE_AGENTS_H
 #define QUADRILLE_AGENTS_H
 
+#include <quadrille/ecs.h>
 #include <quadrille/tiles.h>
 
 enum {
@@ -59,12 +60,12 @@ typedef enum qd_agent_state {
     QD_AGENT_UNREACHABLE /* told that no path exists; it soon chooses again */
 } qd_agent_state;
 
-/* Later releases keep this layout. */
 typedef struct qd_agent_info {
     qd_agent_state state;
     uint32_t waited; /* steps from asking for its latest path until it came, or until now */
     qd_tile goal;
     qd_vec2 position;
+    qd_entity body; /* as collisions name it */
 } qd_agent_info;
 
 /* False if there is no such agent. Waits for the workers to finish this step's budget. */

@@ -3,17 +3,21 @@
  * Rules that hold in every header unless a function says otherwise:
  *
  * Errors. A call that can fail returns a qd_status and takes a qd_error last, which may be NULL.
- * A failed call leaves its object usable. The library never prints and never exits.
+ * A failed call leaves its object usable, and a failed qd_x_create gives NULL. The library never
+ * prints and never exits. Callbacks must return: no exception or longjmp may pass through it.
  *
  * Ownership. What qd_x_create gives you is yours until qd_x_destroy, which accepts NULL. Other
- * pointer arguments are borrowed for the length of the call.
+ * pointer arguments are borrowed for the length of the call, and must not be NULL, unless they are
+ * a `user` pointer or an array of no elements.
  *
  * Threads. There is no global state, so different objects never interfere. Any number of threads
  * may call functions that take an object as const; a function that takes it without const needs
  * the object to itself.
  *
  * Growth. A struct that starts with struct_size gains fields at its end in later releases. Start
- * from its _default function (or set struct_size to its sizeof) and old programs keep working. */
+ * from its _default function (or set struct_size to its sizeof) and old programs keep working.
+ * Other structs keep their layout, but for those that say otherwise, which only the library
+ * allocates. */
 #ifndef QUADRILLE_BASE_H
 #define QUADRILLE_BASE_H
 

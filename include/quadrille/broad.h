@@ -15,7 +15,7 @@ typedef qd_box qd_bounds_fn(const void *items, uint32_t index);
 typedef bool qd_pairs_fn(void *user, const qd_pair *pairs, uint32_t count);
 typedef bool qd_item_fn(void *user, uint32_t index);
 
-/* An algorithm of your own. */
+/* An algorithm of your own. It is only asked for pairs, and may be made more than once. */
 typedef struct qd_broad_plugin {
     size_t struct_size;
     const char *name;

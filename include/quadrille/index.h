@@ -17,7 +17,7 @@ typedef struct qd_handle {
 
 #define QD_ALL_LAYERS 0xFFFFFFFFU
 
-/* A box, and what you keep with it. Later releases keep this layout. */
+/* A box, and what you keep with it. */
 typedef struct qd_index_entry {
     qd_handle handle;
     qd_box box;
@@ -79,7 +79,6 @@ QD_API void qd_index_query_box(qd_index *index, qd_box box, uint32_t mask,
 QD_API void qd_index_query_point(qd_index *index, qd_vec2 point, uint32_t mask,
                                  qd_index_entry_fn *report, void *user);
 
-/* Later releases keep this layout. */
 typedef struct qd_index_hit {
     qd_index_entry entry;
     double distance; /* 0 from inside the box; along a ray, in lengths of its direction */

@@ -7,7 +7,8 @@
 
 /* Makes a world from a scene file, a tile map, or the name of a built-in scene such as "gas".
  * `def` may be NULL. Its plugin, allocator, jobs, interrupt, kernels and record_collisions are
- * used, and its broad unless that is NULL; the scene decides the rest. */
+ * used, and its broad unless that is NULL; the scene decides the rest. The world is yours until
+ * qd_world_destroy. */
 QD_API qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_world **world,
                                qd_error *error);
 
@@ -16,7 +17,8 @@ QD_API qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_wor
 QD_API qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error);
 
 /* Reads a Moving AI or Tiled map. `layer` names the Tiled layer whose tiles block, and `solid`,
- * such as "3,10-12", narrows that to some tile ids. They and `allocator` may be NULL. */
+ * such as "3,10-12", narrows that to some tile ids. They and `allocator` may be NULL. The map is
+ * yours until qd_tilemap_destroy. */
 QD_API qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,
                                  const qd_allocator *allocator, qd_tilemap **map, qd_error *error);
 

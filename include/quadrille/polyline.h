@@ -54,8 +54,8 @@ typedef struct qd_polyline_hit {
 
 /* Finds the least t from 0 to `limit`, which may be INFINITY, at which origin + t * direction is
  * within the radius of the path. */
-QD_API bool qd_polyline_ray(const qd_polyline *polyline, qd_vec2 origin, qd_vec2 direction,
-                            double limit, qd_polyline_hit *hit);
+QD_API bool qd_polyline_cast_ray(const qd_polyline *polyline, qd_vec2 origin, qd_vec2 direction,
+                                 double limit, qd_polyline_hit *hit);
 
 /* Gets the live part of a segment. Returns false to stop early. */
 typedef bool qd_segment_fn(void *user, uint32_t segment, qd_vec2 from, qd_vec2 to);

@@ -23,7 +23,8 @@ typedef struct qd_shape {
     const char *name;
     bool rotates; /* if not, a body keeps the angle 0 */
     /* Refuses values that make no such shape, and may rewrite the rest into a standard form. The
-     * other functions see only values that passed. `error` is never NULL. May be NULL. */
+     * other functions see only values that passed. It may say why in `error->message`. The
+     * function may be NULL. */
     qd_status (*prepare)(double *values, uint32_t count, qd_error *error);
     /* The tight box, rounding included, after turning by the angle whose (cos, sin) is `turn`. */
     qd_box (*bounds)(qd_geometry geometry, qd_vec2 turn);

@@ -89,6 +89,7 @@ typedef struct qd_path {
  * its own. The map must outlive it. */
 typedef struct qd_searcher qd_searcher;
 
+/* `allocator` may be NULL. */
 QD_API qd_status qd_searcher_create(const qd_tilemap *map, const qd_allocator *allocator,
                                     qd_searcher **searcher, qd_error *error);
 QD_API void qd_searcher_destroy(qd_searcher *searcher);

@@ -61,8 +61,13 @@ typedef struct qd_world qd_world;
 QD_API qd_status qd_world_create(const qd_world_def *def, qd_world **world, qd_error *error);
 QD_API void qd_world_destroy(qd_world *world);
 
-/* Advances by dt. A step that is interrupted or runs out of memory stays half done, and the next
- * call finishes it with the same result. */
+/* Its settings as they are now, such as a loaded scene's size, dt and map. The world owns the
+ * result and the map in it. */
+QD_API const qd_world_def *qd_world_get_def(const qd_world *world);
+
+/* Advances by dt. A step that fails stays half done, and the next call finishes it: with the same
+ * result, unless you edit the world in between. It refuses, by id, a body whose position or
+ * velocity is not finite; move or remove that body to go on. */
 QD_API qd_status qd_world_step(qd_world *world, qd_error *error);
 
 /* Takes what qd_broad_def.algorithm takes. The motion does not change. */
@@ -98,13 +103,36 @@ QD_API qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error 
 QD_API qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position,
                                     qd_vec2 velocity, qd_error *error);
 
-/* Bodies are entities here, and you may add components and entities of your own. The world
- * reorders rows as it steps, so keep entities, not pointers. The world owns the result. */
+/* The bodies that you added and have not removed; a map's walls and the agents are not counted. */
+QD_API uint32_t qd_world_body_count(const qd_world *world);
+
+typedef struct qd_body_info {
+    const qd_shape *shape;       /* NULL for a polyline */
+    const qd_polyline *polyline; /* NULL for the rest */
+    qd_vec2 position, velocity;
+    double mass, angle, spin;
+    qd_box bounds; /* tight, at its present angle; round all of a polyline, live or not */
+    bool is_static;
+} qd_body_info;
+
+/* These take a map's wall or an agent too. The first is false if there is no such body. The second
+ * writes up to QD_MAX_OUTLINE points round its edge, in world coordinates, and returns how many: 0
+ * for a polyline or no body. */
+QD_API bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info);
+QD_API uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_vec2 *points);
+
+/* Blocks or opens a tile of the world's map; one off the map is ignored. A body that it would bury
+ * moves to the nearest open tile. The next step makes all the walls anew, as new entities. */
+QD_API qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_error *error);
+
+/* Bodies are entities here, and you may add components and entities of your own. Adding or removing
+ * one of the world's own components is refused. The world reorders rows as it steps, so keep
+ * entities, not pointers. The world owns the result. */
 QD_API qd_ecs *qd_world_ecs(qd_world *world);
 
 /* What every body has. Later releases may add fields at the end. */
 typedef struct qd_body_components {
-    qd_component id;       /* uint32_t; read only */
+    qd_component id;       /* uint32_t, from 2^31 for walls and agents; read only */
     qd_component position; /* qd_vec2; your systems may change a free body's between steps */
     qd_component velocity; /* qd_vec2; likewise */
     qd_component mass;     /* double; read only */
@@ -114,7 +142,6 @@ typedef struct qd_body_components {
 /* The world owns the result. */
 QD_API const qd_body_components *qd_world_components(const qd_world *world);
 
-/* Later releases keep this layout. */
 typedef struct qd_collision {
     qd_entity a, b; /* a is free; b is all zero for the world's edge */
     qd_vec2 point;

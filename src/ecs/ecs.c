@@ -71,7 +71,8 @@ qd_status qd_component_register(qd_ecs *ecs, const qd_component_def *def, qd_com
 }
 
 qd_component qd_component_find(const qd_ecs *ecs, const char *name) {
-    for (qd_component component = 1; component <= ecs->component_count; component++) {
+    for (qd_component component = 1; name != NULL && component <= ecs->component_count;
+         component++) {
         if (strcmp(ecs->types[component].name, name) == 0) {
             return component;
         }

@@ -79,12 +79,19 @@ qd_status qd_ecs_reserve(qd_ecs *ecs, const qd_component *components, uint32_t c
     return QD_OK;
 }
 
-void qd_ecs_trim(qd_ecs *ecs) {
-    ecs->version++;
-    set_slot_capacity(ecs, ecs->slot_count);
-    for (uint32_t i = 0; i < ecs->tables.count; i++) {
-        qd_table_trim(&ecs->memory, &ecs->tables.items[i]);
+void qd_ecs_seal(qd_ecs *ecs) {
+    ecs->sealed_count = ecs->component_count;
+}
+
+static qd_status check_unsealed(const qd_ecs *ecs, qd_component component, qd_error *error) {
+    QD_TRY(qd_ecs_check_component(ecs, component, error));
+    if (component <= ecs->sealed_count) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "\"%s\" is one of the world's own components, which come and go only with "
+                       "a body; use qd_world_add_body or qd_world_remove_body",
+                       ecs->types[component].name);
     }
+    return QD_OK;
 }
 
 static void place_last(qd_ecs *ecs, uint32_t index, uint32_t table) {
@@ -92,8 +99,8 @@ static void place_last(qd_ecs *ecs, uint32_t index, uint32_t table) {
     ecs->slots[index].row = ecs->tables.items[table].count - 1;
 }
 
-qd_status qd_entity_create(qd_ecs *ecs, const qd_component *components, uint32_t count,
-                           qd_entity *entity, qd_error *error) {
+qd_status qd_entity_create_sealed(qd_ecs *ecs, const qd_component *components, uint32_t count,
+                                  qd_entity *entity, qd_error *error) {
     const uint32_t table_count = ecs->tables.count;
     qd_component_set set;
     *entity = (qd_entity){0};
@@ -116,6 +123,15 @@ qd_status qd_entity_create(qd_ecs *ecs, const qd_component *components, uint32_t
     place_last(ecs, index, ecs->latest_table);
     *entity = (qd_entity){index, ecs->slots[index].generation};
     return QD_OK;
+}
+
+qd_status qd_entity_create(qd_ecs *ecs, const qd_component *components, uint32_t count,
+                           qd_entity *entity, qd_error *error) {
+    *entity = (qd_entity){0};
+    for (uint32_t i = 0; i < count; i++) {
+        QD_TRY(check_unsealed(ecs, components[i], error));
+    }
+    return qd_entity_create_sealed(ecs, components, count, entity, error);
 }
 
 static qd_status check_entity(const qd_ecs *ecs, qd_entity entity, qd_error *error) {
@@ -151,7 +167,7 @@ qd_status qd_entity_destroy(qd_ecs *ecs, qd_entity entity, qd_error *error) {
 static qd_status set_presence(qd_ecs *ecs, qd_entity entity, qd_component component, bool present,
                               qd_error *error) {
     QD_TRY(check_entity(ecs, entity, error));
-    QD_TRY(qd_ecs_check_component(ecs, component, error));
+    QD_TRY(check_unsealed(ecs, component, error));
     const uint32_t table_count = ecs->tables.count;
     const qd_entity_slot place = ecs->slots[entity.index];
     qd_component_set set = ecs->tables.items[place.table].components;
@@ -178,10 +194,9 @@ qd_status qd_entity_remove(qd_ecs *ecs, qd_entity entity, qd_component component
     return set_presence(ecs, entity, component, false, error);
 }
 
-qd_status qd_entity_set_list(qd_ecs *ecs, qd_entity entity, qd_component component,
-                             const void *elements, uint32_t count, qd_error *error) {
+qd_status qd_entity_set_sealed_list(qd_ecs *ecs, qd_entity entity, qd_component component,
+                                    const void *elements, uint32_t count, qd_error *error) {
     QD_TRY(check_entity(ecs, entity, error));
-    QD_TRY(qd_ecs_check_component(ecs, component, error));
     const qd_entity_slot place = ecs->slots[entity.index];
     const qd_table *table = &ecs->tables.items[place.table];
     qd_column *column = qd_table_column(table, component);
@@ -194,4 +209,10 @@ qd_status qd_entity_set_list(qd_ecs *ecs, qd_entity entity, qd_component compone
         return QD_FAIL_MEMORY(error);
     }
     return QD_OK;
+}
+
+qd_status qd_entity_set_list(qd_ecs *ecs, qd_entity entity, qd_component component,
+                             const void *elements, uint32_t count, qd_error *error) {
+    QD_TRY(check_unsealed(ecs, component, error));
+    return qd_entity_set_sealed_list(ecs, entity, component, elements, count, error);
 }

@@ -23,6 +23,7 @@ struct qd_ecs {
     uint64_t version;
     qd_component_type types[QD_MAX_COMPONENTS + 1]; /* from 1 */
     uint32_t component_count;
+    uint32_t sealed_count; /* the first components; see qd_ecs_seal */
     QD_ARRAY(qd_table) tables;
     uint32_t latest_table; /* looked at first, since entities tend to come in runs of one kind */
     qd_entity_slot *slots;

@@ -15,8 +15,13 @@ uint64_t qd_ecs_version(const qd_ecs *ecs);
 qd_status qd_ecs_reserve(qd_ecs *ecs, const qd_component *components, uint32_t count,
                          uint32_t extra, qd_error *error);
 
-/* Gives back spare capacity and packs lists in row order, as far as memory allows. */
-void qd_ecs_trim(qd_ecs *ecs);
+/* Keeps the components registered so far for a world, whose solvers rely on finding them together.
+ * The public calls then refuse to give, take or resize one; the two below do not. */
+void qd_ecs_seal(qd_ecs *ecs);
+qd_status qd_entity_create_sealed(qd_ecs *ecs, const qd_component *components, uint32_t count,
+                                  qd_entity *entity, qd_error *error);
+qd_status qd_entity_set_sealed_list(qd_ecs *ecs, qd_entity entity, qd_component component,
+                                    const void *elements, uint32_t count, qd_error *error);
 
 /* The entity that now has this index; all zero if none has. */
 qd_entity qd_ecs_entity_at(const qd_ecs *ecs, uint32_t index);

@@ -87,17 +87,6 @@ static bool pack_lists(qd_memory *memory, qd_column *column, uint32_t rows, uint
     return true;
 }
 
-void qd_table_trim(qd_memory *memory, qd_table *table) {
-    qd_table_set_capacity(memory, table, table->count);
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        qd_column *column = &table->columns[i];
-        char *old = column->pool.elements;
-        if (old != NULL && pack_lists(memory, column, table->count, column->pool.live)) {
-            qd_free(memory, old);
-        }
-    }
-}
-
 bool qd_table_set_list(qd_memory *memory, const qd_table *table, qd_column *column, uint32_t row,
                        const void *elements, uint32_t count) {
     qd_element_pool *pool = &column->pool;

@@ -73,7 +73,6 @@ void qd_table_release(qd_memory *memory, qd_table *table);
 
 /* `capacity` is at least the count. */
 bool qd_table_set_capacity(qd_memory *memory, qd_table *table, uint32_t capacity);
-void qd_table_trim(qd_memory *memory, qd_table *table);
 
 /* Appends a row of zeros. */
 bool qd_table_push(qd_memory *memory, qd_table *table, uint32_t index);

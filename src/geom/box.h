@@ -44,6 +44,11 @@ static inline bool qd_box_overlaps(qd_box a, qd_box b) {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
 
+/* Whether it lies between the origin and `size`. False for NaN. It takes no branch. */
+static inline bool qd_box_is_within(qd_box box, qd_vec2 size) {
+    return (box.min.x >= 0) & (box.min.y >= 0) & (box.max.x <= size.x) & (box.max.y <= size.y);
+}
+
 /* Finite, with no negative size. */
 static inline bool qd_box_is_valid(qd_box box) {
     return qd_vec2_is_finite(box.min) && qd_vec2_is_finite(box.max) && box.min.x <= box.max.x &&

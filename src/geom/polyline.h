@@ -30,7 +30,8 @@ struct qd_polyline {
     double start, end;
     uint32_t first_live, last_live; /* segments */
     qd_vec2 start_point, end_point;
-    uint32_t owner_slot; /* its place in the list of the world that owns it, if one does */
+    bool is_owned;       /* by a world */
+    uint32_t owner_slot; /* its place in that world's list */
 };
 
 /* Segment s is under node s >> this, in the level at `height` above the leaves. */

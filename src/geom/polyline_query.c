@@ -126,8 +126,8 @@ static inline qd_walk_turn visit_ray(qd_walk *walk, qd_walk_node node, uint32_t 
     return QD_WALK_ENTER;
 }
 
-bool qd_polyline_ray(const qd_polyline *polyline, qd_vec2 origin, qd_vec2 direction, double limit,
-                     qd_polyline_hit *hit) {
+bool qd_polyline_cast_ray(const qd_polyline *polyline, qd_vec2 origin, qd_vec2 direction,
+                          double limit, qd_polyline_hit *hit) {
     if (polyline->level_count == 0 || !qd_vec2_is_finite(origin) || !qd_vec2_is_finite(direction)) {
         return false;
     }

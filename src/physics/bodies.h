@@ -3,6 +3,7 @@
 #define QD_PHYSICS_BODIES_H
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/sum.h"
 #include "geom/box.h"
 
@@ -92,6 +93,16 @@ static QD_ALWAYS_INLINE void qd_body_fetch(qd_body_ref body) {
         __builtin_prefetch(&body.slice->velocity[body.row]);
         __builtin_prefetch(&body.slice->mass[body.row]);
     }
+}
+
+/* For a position or velocity that the user wrote, and that a solver cannot work with. */
+static inline qd_status qd_body_refuse_motion(qd_body_ref body, qd_error *error) {
+    const qd_vec2 position = body.slice->position[body.row];
+    const qd_vec2 velocity = body.slice->velocity[body.row];
+    return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                   "body %u is at (%g, %g) with velocity (%g, %g); each must be a number of "
+                   "ordinary size",
+                   body.slice->id[body.row], position.x, position.y, velocity.x, velocity.y);
 }
 
 /* The box that the broad phase sees. A qd_bounds_fn over a qd_bodies. */

@@ -76,11 +76,7 @@ static qd_status match_flights(qd_exact *exact, const qd_bodies *bodies, const q
         const qd_flight fresh = {body.slice->position[body.row], body.slice->velocity[body.row],
                                  exact->clock};
         if (!is_in_range(fresh.position) || !is_in_range(fresh.velocity)) {
-            return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                           "body %u is at (%g, %g) with velocity (%g, %g); each must be a number "
-                           "of ordinary size",
-                           id, fresh.position.x, fresh.position.y, fresh.velocity.x,
-                           fresh.velocity.y);
+            return qd_body_refuse_motion(body, error);
         }
         const qd_flight *known = slot < old->count && old->items[slot].id == id
                                      ? &old->items[slot].flight

@@ -122,8 +122,7 @@ void qd_mover_keep_inside(qd_mover *mover, const qd_space *space, qd_tally *tall
         *position = (qd_vec2){wrapped(position->x, size.x), wrapped(position->y, size.y)};
         return;
     }
-    const qd_box loose = qd_box_around(*position, mover->piece.half);
-    if (loose.min.x >= 0 && loose.min.y >= 0 && loose.max.x <= size.x && loose.max.y <= size.y) {
+    if (qd_box_is_within(qd_box_around(*position, mover->piece.half), size)) {
         return;
     }
     qd_piece centred = mover->piece;

@@ -45,8 +45,7 @@ static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2
     const double rounding = 4 * DBL_EPSILON * (space->size.x + space->size.y);
     const qd_box way =
         qd_box_grown(qd_box_union(qd_box_around(start, half), qd_box_around(end, half)), rounding);
-    if (space->is_periodic | (way.min.x < 0) | (way.min.y < 0) | (way.max.x > space->size.x) |
-        (way.max.y > space->size.y)) {
+    if (space->is_periodic | !qd_box_is_within(way, space->size)) {
         return false;
     }
     const qd_box32 region = qd_box_narrow(way);

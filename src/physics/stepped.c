@@ -66,8 +66,25 @@ qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error) {
                                error);
 }
 
-qd_status qd_stepped_build(const qd_stepped *stepped, qd_broad *broad, qd_error *error) {
+static qd_status check_motion(const qd_bodies *bodies, qd_error *error) {
+    for (uint32_t i = 0; i < bodies->slice_count; i++) {
+        const qd_body_slice *slice = &bodies->slices[i];
+        for (uint32_t row = 0; slice->role == QD_ROLE_FREE && row < slice->count; row++) {
+            if (!qd_vec2_is_finite(slice->position[row]) ||
+                !qd_vec2_is_finite(slice->velocity[row])) {
+                return qd_body_refuse_motion((qd_body_ref){slice, row}, error);
+            }
+        }
+    }
+    return QD_OK;
+}
+
+qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error) {
     const qd_bodies *bodies = stepped->bodies;
+    if (stepped->doubts_motion) {
+        QD_TRY(check_motion(bodies, error));
+        stepped->doubts_motion = false;
+    }
     const qd_packed_boxes packed = {.boxes = stepped->boxes.items,
                                     .count = bodies->count,
                                     .bounds = qd_bodies_box,

@@ -24,6 +24,7 @@ typedef struct qd_stepped {
     qd_kernels kernels;
 
     bool skips_separation;
+    atomic_bool doubts_motion; /* a position or velocity may not be finite */
     qd_obstacles obstacles;
     QD_ARRAY(qd_stepped_lane) lanes;
     QD_ARRAY(qd_box32) boxes;  /* for each item */
@@ -43,7 +44,8 @@ qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error);
 void qd_stepped_move(qd_stepped *stepped, double dt, qd_tally *tally);
 /* Takes the boxes without moving anything, in place of the above, for a step that is resumed. */
 void qd_stepped_take_boxes(qd_stepped *stepped);
-qd_status qd_stepped_build(const qd_stepped *stepped, qd_broad *broad, qd_error *error);
+/* Refuses a free body whose position or velocity is not finite. */
+qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error);
 /* Keeps the pairs that truly touch. */
 qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error);
 void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally);

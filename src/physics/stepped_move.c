@@ -14,13 +14,21 @@ typedef struct move_job {
     uint32_t lanes;
 } move_job;
 
+static bool is_sound(const qd_mover *mover) {
+    return qd_vec2_is_finite(mover->piece.position) && qd_vec2_is_finite(mover->velocity);
+}
+
+/* Every body that is not plainly inside the world comes here, so NaN is noticed at no cost. */
 static qd_box move_carefully(const move_job *job, uint32_t item, bool is_fast, qd_tally *tally) {
     const qd_bodies *bodies = job->stepped->bodies;
     qd_mover mover = qd_mover_load(bodies, item);
-    if (is_fast) {
+    if (is_sound(&mover) && is_fast) {
         qd_confine_fly(&mover, job->dt, &job->stepped->obstacles, tally);
-    } else {
+    } else if (is_sound(&mover)) {
         qd_mover_keep_inside(&mover, &bodies->space, tally);
+    }
+    if (!is_sound(&mover)) {
+        atomic_store(&job->stepped->doubts_motion, true);
     }
     qd_mover_store(&mover);
     return qd_box_around(mover.piece.position, mover.piece.half);
@@ -31,7 +39,7 @@ static inline void finish_row(const move_job *job, const qd_body_slice *slice, u
                               qd_tally *tally) {
     const qd_vec2 size = job->stepped->bodies->space.size;
     qd_box box = qd_box_around(slice->position[row], slice->half[row]);
-    if ((box.min.x < 0) | (box.min.y < 0) | (box.max.x > size.x) | (box.max.y > size.y)) {
+    if (!qd_box_is_within(box, size)) {
         box = move_carefully(job, slice->first + row, false, tally);
     }
     job->stepped->boxes.items[slice->first + row] = qd_box_narrow(box);
@@ -111,7 +119,7 @@ static void take_boxes_of(qd_stepped *stepped, qd_role role) {
         const qd_body_slice *slice = &stepped->bodies->slices[i];
         for (uint32_t row = 0; slice->role == role && row < slice->count; row++) {
             stepped->boxes.items[slice->first + row] =
-                qd_box_narrow(qd_box_around(slice->position[row], slice->half[row]));
+                qd_box_round(qd_box_around(slice->position[row], slice->half[row]));
         }
     }
 }
@@ -124,6 +132,7 @@ void qd_stepped_move(qd_stepped *stepped, double dt, qd_tally *tally) {
 }
 
 void qd_stepped_take_boxes(qd_stepped *stepped) {
+    stepped->doubts_motion = true;
     take_boxes_of(stepped, QD_ROLE_FREE);
     take_boxes_of(stepped, QD_ROLE_AGENT);
 }

@@ -14,8 +14,11 @@ static const double ROUNDING_SLACK = 8 * FLT_EPSILON;
 typedef double twin __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t twin_bits __attribute__((vector_size(16)));
 typedef double two_twins __attribute__((vector_size(32), aligned(8), may_alias));
-typedef int64_t two_twins_bits __attribute__((vector_size(32)));
+typedef uint64_t two_twins_bits __attribute__((vector_size(32)));
 typedef float four_edges __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* Added to the bits of NaN or infinity, it carries into the sign. */
+static const uint64_t EXPONENT_UNIT = (uint64_t)1 << 52;
 
 static QD_ALWAYS_INLINE uint32_t drift(const qd_body_slice *slice, qd_range rows, double dt,
                                        qd_vec2 size, qd_box32 *boxes) {
@@ -25,14 +28,16 @@ static QD_ALWAYS_INLINE uint32_t drift(const qd_body_slice *slice, qd_range rows
     const two_twins far = {size.x, size.y, size.x, size.y};
     two_twins_bits signs = {0}; /* of the room between each box and each edge */
     size_t row = rows.begin;
-    while (row + QD_DRIFT_ROWS <= rows.end && (signs[0] | signs[1] | signs[2] | signs[3]) >= 0) {
+    while (row + QD_DRIFT_ROWS <= rows.end &&
+           (signs[0] | signs[1] | signs[2] | signs[3]) <= INT64_MAX) {
         for (const size_t end = row + QD_DRIFT_ROWS; row < end; row += 2) {
             const two_twins centre =
                 *(two_twins *)&position[row] + *(const two_twins *)&velocity[row] * dt;
             const two_twins min = centre - *(const two_twins *)&half[row];
             const two_twins max = centre + *(const two_twins *)&half[row];
             *(two_twins *)&position[row] = centre;
-            signs |= (two_twins_bits)min | (two_twins_bits)(far - max);
+            signs |= (two_twins_bits)min | ((two_twins_bits)min + EXPONENT_UNIT) |
+                     (two_twins_bits)(far - max);
             const four_edges low = __builtin_convertvector(min, four_edges);
             const four_edges high = __builtin_convertvector(max, four_edges);
             *(four_edges *)&boxes[row] = __builtin_shufflevector(low, high, 0, 1, 4, 5);

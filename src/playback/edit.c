@@ -58,7 +58,7 @@ static qd_status change_body(const qd_edit *edit, qd_world *world, qd_error *err
 /* Moves along one axis at a time, so that a painted wall has no diagonal gap. */
 static qd_status paint_line(const qd_edit *edit, qd_world *world, qd_error *error) {
     if (world->map == NULL) {
-        return qd_world_paint(world, 0, 0, edit->value != 0, error);
+        return qd_world_set_blocked(world, (qd_tile){0, 0}, edit->value != 0, error);
     }
     const qd_tile from = qd_tile_under(world, edit->at);
     const qd_tile to = qd_tile_under(world, edit->to);
@@ -66,7 +66,7 @@ static qd_status paint_line(const qd_edit *edit, qd_world *world, qd_error *erro
     const int64_t down = llabs((int64_t)to.y - from.y);
     qd_tile tile = from;
     for (int64_t x = 0, y = 0;;) {
-        QD_TRY(qd_world_paint(world, tile.x, tile.y, edit->value != 0, error));
+        QD_TRY(qd_world_set_blocked(world, tile, edit->value != 0, error));
         if (x == across && y == down) {
             return QD_OK;
         }
@@ -111,10 +111,5 @@ qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error) {
     qd_side_forget(side);
     const qd_status status = apply(edit, side, error);
     const qd_status gathered = qd_world_gather(side->world, status == QD_OK ? error : NULL);
-    if (gathered != QD_OK) {
-        /* The slices may point to columns that have moved. */
-        qd_bodies *bodies = &side->world->bodies;
-        bodies->slice_count = bodies->count = bodies->static_count = 0;
-    }
     return status != QD_OK ? status : gathered;
 }

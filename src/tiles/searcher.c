@@ -130,6 +130,10 @@ qd_status qd_searcher_begin(qd_searcher *searcher, const qd_path_def *def, qd_er
     QD_TRY(qd_path_def_check_search(&full, error));
     QD_TRY(qd_tilemap_check_open(searcher->map, full.start, "start", error));
     QD_TRY(qd_tilemap_check_open(searcher->map, full.goal, "goal", error));
+    if (full.obstacles == NULL && full.obstacle_count > 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "the search's %u obstacles are missing",
+                       full.obstacle_count);
+    }
     if (!prepare_obstacles(searcher, full.obstacle_count) ||
         !qd_searcher_prepare(searcher, full.search)) {
         return QD_FAIL_MEMORY(error);

@@ -179,7 +179,8 @@ bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *in
     }
     qd_crowd_wait(crowd);
     const qd_agent *found = &crowd->agents[agent];
-    *info = (qd_agent_info){found->state, found->waited, found->goal, position_of(world, found)};
+    *info = (qd_agent_info){found->state, found->waited, found->goal, position_of(world, found),
+                            world->agents->bodies.items[agent]};
     return true;
 }
 

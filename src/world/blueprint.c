@@ -8,7 +8,7 @@
 
 static qd_status find_shape(qd_world *world, const qd_shape *shape, uint8_t *index,
                             qd_error *error) {
-    if (shape == NULL || shape->struct_size < sizeof *shape || shape->name == NULL ||
+    if (shape == NULL || !QD_DEF_HAS(shape, rounding) || shape->name == NULL ||
         shape->bounds == NULL || shape->mass == NULL || shape->outline == NULL ||
         shape->support == NULL || shape->rounding == NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
@@ -26,6 +26,20 @@ static qd_status find_shape(qd_world *world, const qd_shape *shape, uint8_t *ind
     return QD_FAIL(error, QD_ERROR_LIMIT, "a world can hold %d kinds of shape", QD_MAX_SHAPES - 1);
 }
 
+/* A user's shape may refuse without giving a reason. */
+static qd_status run_prepare(const qd_shape *shape, double *values, uint32_t count,
+                             qd_error *error) {
+    qd_error reason;
+    reason.message[0] = '\0';
+    const qd_status status = shape->prepare(values, count, &reason);
+    if (status == QD_OK) {
+        return QD_OK;
+    }
+    return reason.message[0] != '\0'
+               ? QD_FAIL(error, status, "%s", reason.message)
+               : QD_FAIL(error, status, "these values make no %s", shape->name);
+}
+
 static qd_status prepare_geometry(const qd_body_def *def, bool keeps_geometry, double *values,
                                   qd_error *error) {
     const qd_geometry given = def->geometry;
@@ -41,8 +55,7 @@ static qd_status prepare_geometry(const qd_body_def *def, bool keeps_geometry, d
         values[i] = given.values[i];
     }
     if (def->shape->prepare != NULL) {
-        qd_error unread;
-        QD_TRY(def->shape->prepare(values, given.count, error != NULL ? error : &unread));
+        QD_TRY(run_prepare(def->shape, values, given.count, error));
     }
     if (keeps_geometry) {
         memcpy(values, given.values, given.count * sizeof *values);

@@ -49,11 +49,11 @@ static qd_status create_from(qd_world *world, const qd_blueprint *blueprint, uin
     qd_ecs *ecs = world->ecs;
     const qd_world_columns *columns = &world->columns;
     qd_entity body;
-    QD_TRY(qd_entity_create(ecs, components->items, components->count, &body, error));
+    QD_TRY(qd_entity_create_sealed(ecs, components->items, components->count, &body, error));
     if (blueprint->shape >= QD_SHAPE_FIRST_GENERAL) {
         const qd_status status =
-            qd_entity_set_list(ecs, body, columns->geometry, blueprint->geometry.values,
-                               blueprint->geometry.count, error);
+            qd_entity_set_sealed_list(ecs, body, columns->geometry, blueprint->geometry.values,
+                                      blueprint->geometry.count, error);
         if (status != QD_OK) {
             qd_entity_destroy(ecs, body, NULL);
             return status;

@@ -46,6 +46,20 @@ bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk) {
     return false;
 }
 
+bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice, uint32_t *row) {
+    const qd_world_columns *columns = &world->columns;
+    qd_slice table;
+    if (!qd_entity_has(world->ecs, body, columns->body.id) ||
+        !qd_entity_locate(world->ecs, body, &table, row)) {
+        return false;
+    }
+    const qd_role role = qd_entity_has(world->ecs, body, columns->body.is_free) ? QD_ROLE_FREE
+                         : qd_entity_has(world->ecs, body, columns->is_static)  ? QD_ROLE_STATIC
+                                                                                : QD_ROLE_AGENT;
+    *slice = slice_of(columns, &table, role, 0);
+    return true;
+}
+
 /* Tells whether an edit touched the static bodies, whose index is costly to rebuild. */
 static uint64_t digest_statics(const qd_bodies *bodies) {
     uint64_t digest = 1;

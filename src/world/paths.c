@@ -42,8 +42,9 @@ static path *find(const qd_world *world, const qd_polyline *polyline) {
 
 qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_polyline_recipe *recipe,
                        qd_entity *body, qd_error *error) {
-    if (polyline == NULL || find(world, polyline) != NULL) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT, "the polyline is missing, or was added already");
+    if (polyline == NULL || polyline->is_owned) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the polyline is missing, or was added already to this world or another");
     }
     if (recipe->cycle != 0 &&
         !(recipe->cycle >= 1 / QD_MAX_MAGNITUDE && recipe->cycle <= QD_MAX_MAGNITUDE)) {
@@ -60,6 +61,7 @@ qd_status qd_paths_add(qd_world *world, qd_polyline *polyline, const qd_polyline
     }
     const uint32_t body_id = world->progress.next_id;
     QD_TRY(qd_world_add_polyline_body(world, polyline, body, error));
+    polyline->is_owned = true;
     polyline->owner_slot = paths->list.count;
     paths->list.items[paths->list.count] = (path){polyline, *recipe, body_id};
     follow_cycle(world, &paths->list.items[paths->list.count++]);

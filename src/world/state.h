@@ -81,19 +81,15 @@ struct qd_world {
 /* Brings `world->bodies`, the map's walls included, up to date after edits. Free if none. */
 qd_status qd_world_gather(qd_world *world, qd_error *error);
 
+/* Finds a body without gathering. False if the entity is gone, or is no body. */
+bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice, uint32_t *row);
+
 /* These read `world->bodies`. */
 qd_entity qd_world_entity_of(const qd_world *world, uint32_t item);
 /* Looks through every body. False if none has that id. */
 bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item);
 /* The items that the user added, in id order. Free `items` on `world->memory`. */
 qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error);
-
-/* How many bodies the user added and has not removed. */
-uint32_t qd_world_body_count(const qd_world *world);
-
-/* Blocks or opens a tile. The walls follow at the next gather, and a body left inside one is moved
- * to the nearest open tile. */
-qd_status qd_world_paint(qd_world *world, int32_t x, int32_t y, bool blocked, qd_error *error);
 
 /* Sorts all bodies into spatial order, which a step does by itself after many were added. */
 qd_status qd_world_sort(qd_world *world, qd_error *error);

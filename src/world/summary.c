@@ -1,9 +1,9 @@
 /* Reading the bodies out: one in full, or all of them as one number. */
+#include "geom/turn.h"
 #include "physics/piece.h"
 #include "world/body.h"
 
-qd_body_record qd_world_record(const qd_world *world, uint32_t item) {
-    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
+static qd_body_record record_of(const qd_world *world, qd_body_ref body) {
     const qd_body_slice *slice = body.slice;
     const uint32_t row = body.row;
     const qd_piece piece = qd_piece_of(&world->bodies, body);
@@ -23,6 +23,51 @@ qd_body_record qd_world_record(const qd_world *world, uint32_t item) {
         record.inertia = slice->inertia[row];
     }
     return record;
+}
+
+qd_body_record qd_world_record(const qd_world *world, uint32_t item) {
+    return record_of(world, qd_bodies_at(&world->bodies, item));
+}
+
+static bool find_record(const qd_world *world, qd_entity body, qd_body_record *record) {
+    qd_body_slice slice;
+    uint32_t row;
+    if (!qd_world_locate(world, body, &slice, &row)) {
+        return false;
+    }
+    *record = record_of(world, (qd_body_ref){&slice, row});
+    return true;
+}
+
+bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info) {
+    qd_body_record record;
+    if (!find_record(world, body, &record)) {
+        return false;
+    }
+    *info = (qd_body_info){.shape = record.shape,
+                           .polyline = record.polyline,
+                           .position = record.position,
+                           .velocity = record.velocity,
+                           .mass = record.mass,
+                           .angle = record.angle,
+                           .spin = record.spin,
+                           .bounds = record.bounds,
+                           .is_static = record.role == QD_ROLE_STATIC};
+    return true;
+}
+
+uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_vec2 *points) {
+    qd_body_record record;
+    if (!find_record(world, body, &record) || record.shape == NULL) {
+        return 0;
+    }
+    const uint32_t count =
+        record.shape->outline(qd_body_record_geometry(&record), points, QD_MAX_OUTLINE);
+    const qd_vec2 turn = qd_turn_of(record.angle);
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = qd_add(record.position, qd_rotate(points[i], turn));
+    }
+    return count;
 }
 
 double qd_world_energy(const qd_world *world) {

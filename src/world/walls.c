@@ -64,8 +64,7 @@ static void evict_bodies(qd_world *world, qd_tile tile) {
     }
 }
 
-qd_status qd_world_paint(qd_world *world, int32_t x, int32_t y, bool blocked, qd_error *error) {
-    const qd_tile tile = {x, y};
+qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_error *error) {
     if (world->map == NULL) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no tile map to paint walls on");
     }

@@ -1,6 +1,7 @@
 /* Making a world, and changing its settings. */
 #include "base/cpu.h"
 #include "base/def.h"
+#include "ecs/storage.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
 #include "world/limits.h"
@@ -54,6 +55,7 @@ static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_err
         def.is_list = list[i].component == &columns->geometry;
         QD_TRY(qd_component_register(ecs, &def, list[i].component, error));
     }
+    qd_ecs_seal(ecs);
     return QD_OK;
 }
 
@@ -166,6 +168,10 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
     qd_exact_system_destroy(world);
     world->def.solver = solver;
     return QD_OK;
+}
+
+const qd_world_def *qd_world_get_def(const qd_world *world) {
+    return &world->def;
 }
 
 qd_ecs *qd_world_ecs(qd_world *world) {

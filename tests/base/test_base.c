@@ -54,6 +54,17 @@ static void pool_runs_each_lane_once(void **state) {
     }
 }
 
+static void make_pool(qd_allocator allocator, void *user) {
+    qd_pool *pool;
+    assert_ok_on_retry(qd_pool_create(2, &allocator, &pool, NULL));
+    assert_int_equal(qd_pool_jobs(pool).lanes, 2);
+    qd_pool_destroy(pool);
+}
+
+static void pool_survives_a_failed_allocation(void **state) {
+    assert_true(fail_each_allocation(make_pool, NULL) > 0);
+}
+
 static void numbers_survive_text(void **state) {
     qd_random random = {2};
     for (int i = 0; i < 5000; i++) {
@@ -151,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heap_sorts_whichever_allocation_fails),
         cmocka_unit_test(pool_runs_each_lane_once),
+        cmocka_unit_test(pool_survives_a_failed_allocation),
         cmocka_unit_test(numbers_survive_text),
         cmocka_unit_test(normal_numbers_have_gaussian_moments),
         cmocka_unit_test(sort_is_stable),

@@ -134,8 +134,6 @@ static void act(trial *t) {
         m->is_alive = false;
     } else if (choice < 25) {
         shuffle_rows(t, m);
-    } else if (choice < 26) {
-        qd_ecs_trim(t->ecs);
     } else if (choice < 28) {
         assert_ok_on_retry(qd_ecs_reserve(t->ecs, &t->components[kind], 1, choice, NULL));
     } else if (choice < 40) {
@@ -209,8 +207,9 @@ static void an_entity_costs_twelve_bytes(void **state) {
         assert_true(qd_ecs_version(ecs) != version);
     }
     assert_true((double)heap.bytes < (8 + 12) * 1.07 * count + fixed_cost);
-    qd_ecs_trim(ecs);
-    assert_true((double)heap.bytes < (8 + 12) * count + fixed_cost);
+    const size_t grown = heap.bytes;
+    assert_ok(qd_ecs_reserve(ecs, &weight, 1, count, NULL));
+    assert_true(heap.bytes > grown && (double)heap.bytes < (8 + 12) * 2 * count + fixed_cost);
     qd_ecs_destroy(ecs);
 }
 

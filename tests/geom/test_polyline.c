@@ -130,7 +130,7 @@ static void check_ray(const sample *s, qd_random *random) {
         }
     }
     qd_polyline_hit hit;
-    assert_int_equal(qd_polyline_ray(s->polyline, origin, direction, limit, &hit),
+    assert_int_equal(qd_polyline_cast_ray(s->polyline, origin, direction, limit, &hit),
                      first < INFINITY);
     if (first < INFINITY) {
         assert_true(hit.t == first && hit.segment == segment);

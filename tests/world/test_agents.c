@@ -77,7 +77,7 @@ static void an_agent_takes_the_other_door_until_both_are_shut(void **state) {
     for (int32_t door = 2; door <= 9; door += 7) {
         assert_ok(qd_world_send_agent(world, 0, (qd_tile){0, door == 2 ? 5 : 0}, NULL));
         step_world(world, 30);
-        assert_ok(qd_world_paint(world, door, 3, true, NULL));
+        assert_ok(qd_world_set_blocked(world, (qd_tile){door, 3}, true, NULL));
         assert_int_equal(step_until_it_stops(world, 0).state,
                          door == 2 ? QD_AGENT_AT_GOAL : QD_AGENT_UNREACHABLE);
     }
@@ -132,7 +132,7 @@ static void senseless_agents_are_refused(void **state) {
     assert_int_equal(qd_world_send_agent(world, AGENTS, (qd_tile){0, 0}, NULL), QD_ERROR_ARGUMENT);
     assert_int_equal(qd_world_send_agent(world, 0, (qd_tile){0, 3}, NULL), QD_ERROR_ARGUMENT);
     for (int32_t tile = 0; tile < 12 * 6; tile++) {
-        assert_ok(qd_world_paint(world, tile % 12, tile / 12, true, NULL));
+        assert_ok(qd_world_set_blocked(world, (qd_tile){tile % 12, tile / 12}, true, NULL));
     }
     step_world(world, 100);
     check_refusal(world, (qd_agents_def){size, 1}, "nowhere to stand");

@@ -108,7 +108,7 @@ static void painted_wall_moves_a_body_out_and_holds_it(void **state) {
     qd_world *world = make_world(&def);
     qd_tilemap_destroy(map);
     add_circle(world, 2, (qd_vec2){72, 24}, (qd_vec2){70, 31}, 1);
-    assert_ok(qd_world_paint(world, 4, 1, true, NULL));
+    assert_ok(qd_world_set_blocked(world, (qd_tile){4, 1}, true, NULL));
     for (int i = 0; i < 300; i++) {
         step_world(world, 1);
         const qd_box bounds = body_with_id(world, 0).bounds;
@@ -139,7 +139,7 @@ static void build_and_step(qd_allocator allocator, void *user) {
         assert_ok_on_retry(qd_world_add_body(world, &body, NULL, NULL));
     }
     assert_ok_on_retry(qd_world_step(world, NULL));
-    assert_ok(qd_world_paint(world, 2, 0, false, NULL));
+    assert_ok(qd_world_set_blocked(world, (qd_tile){2, 0}, false, NULL));
     assert_ok_on_retry(qd_world_set_broad(world, "deduplicated", NULL));
     assert_ok_on_retry(qd_world_step(world, NULL));
     *expected_hash = *expected_hash != 0 ? *expected_hash : qd_world_hash(world);
