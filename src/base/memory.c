@@ -55,7 +55,7 @@ void qd_free(qd_memory *memory, void *block) {
 }
 
 void *qd_object_allocate(const qd_allocator *allocator, size_t size) {
-    qd_memory account = {.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
+    qd_memory account = qd_memory_on(allocator);
     qd_memory *object = qd_allocate(&account, 1, size);
     if (object != NULL) {
         object->allocator = account.allocator;

@@ -13,6 +13,11 @@ typedef struct qd_memory {
     atomic_size_t allocations; /* times memory was asked for, ever */
 } qd_memory;
 
+/* An empty account. `allocator` may be NULL. */
+static inline qd_memory qd_memory_on(const qd_allocator *allocator) {
+    return (qd_memory){.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
+}
+
 /* `count` zeroed elements, or NULL. A count of 0 still gives a block. */
 void *qd_allocate(qd_memory *memory, size_t count, size_t size);
 /* Keeps the contents and does not zero the rest. On NULL, `block` is untouched. */

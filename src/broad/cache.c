@@ -141,8 +141,8 @@ static qd_status refill(qd_broad *broad, uint8_t patience, uint32_t resting) {
     cache->pairs.count = 0;
     QD_TRY(build_side(broad, &cache->still, true, resting));
     memo notes = {broad, QD_OK};
-    qd_search search = {.report = remember, .user = &notes, .only = &cache->still};
-    QD_TRY(qd_search_run(broad, &search));
+    qd_pair_search search = {.report = remember, .user = &notes, .only = &cache->still};
+    QD_TRY(qd_pair_search_run(broad, &search));
     QD_TRY(notes.status);
     QD_TRY(build_side(broad, &broad->moving, false, broad->input.count - resting));
     return build_patches(broad);

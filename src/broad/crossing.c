@@ -84,7 +84,7 @@ static void append(test_list *tests, uint32_t entry, const uint32_t *others, uin
 typedef float four_floats __attribute__((vector_size(16)));
 typedef int64_t two_words __attribute__((vector_size(16)));
 
-/* qd_box32_overlaps in one comparison. */
+/* qd_box32_overlaps for boxes in memory: it loads four corners, where that loads eight edges. */
 static uint32_t overlap(const qd_box32 *a, const qd_box32 *b) {
     two_words first, second; /* a corner in each word */
     memcpy(&first, a, sizeof first);

@@ -46,8 +46,8 @@ static qd_status measure(doctor *self, const qd_spec *spec, qd_cause left_out, e
         }
     }
     QD_TRY(qd_trial_build(&self->trial, spec));
-    qd_search search = {.is_rough = true};
-    QD_TRY(qd_search_run(self->trial.broad, &search));
+    qd_pair_search search = {.is_rough = true};
+    QD_TRY(qd_pair_search_run(self->trial.broad, &search));
     *result = (effort){search.tests, 0};
     qd_broad_cells(self->trial.broad, QD_BOX_EVERYWHERE, count_cell, result);
     return QD_OK;
@@ -225,8 +225,8 @@ static qd_status examine_waste(doctor *self) {
     if (is_brute ? suspects->count <= FEW_BOXES : wasted <= (uint64_t)CROWDED * suspects->count) {
         return QD_OK;
     }
-    qd_search rough = {.is_rough = true};
-    QD_TRY(qd_search_run(self->broad, &rough));
+    qd_pair_search rough = {.is_rough = true};
+    QD_TRY(qd_pair_search_run(self->broad, &rough));
     const bool is_blurred = !is_brute && rough.pairs > suspects->pairs + wasted / 2;
     qd_finding finding = {.cause = is_brute ? QD_CAUSE_BRUTE_FORCE : QD_CAUSE_CROWDING,
                           .share = share_saved(suspects->tests, suspects->pairs),

@@ -133,9 +133,9 @@ static void show_sweep(const qd_grid *grid, uint32_t row, qd_range heads, const 
 
 static bool sweep_heads(const qd_grid *grid, uint32_t row, qd_range heads, qd_sink *sink) {
     for (uint32_t at = heads.begin; at < heads.end; at += QD_SWEEP_HEADS) {
-        const qd_sweep sweep = {qd_subset_part(qd_grid_row_boxes(grid, row), at, UINT32_MAX),
-                                qd_min_u32(heads.end - at, QD_SWEEP_HEADS),
-                                qd_grid_row_order(grid, row), grid->plan.rows, row};
+        const qd_row_sweep sweep = {qd_subset_part(qd_grid_row_boxes(grid, row), at, UINT32_MAX),
+                                    qd_min_u32(heads.end - at, QD_SWEEP_HEADS),
+                                    qd_grid_row_order(grid, row), grid->plan.rows, row};
         if (sink->observer != NULL) {
             show_sweep(grid, row, (qd_range){at, at + sweep.heads}, sink);
         }

@@ -12,7 +12,6 @@ qd_status qd_index_create(const qd_broad_def *def, qd_index **index, qd_error *e
     if (made == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    full.struct_size = sizeof full;
     full.allocator = qd_memory_allocator(&made->memory);
     const qd_status status = qd_broad_create(&full, &made->broad, error);
     if (status != QD_OK) {

@@ -66,16 +66,12 @@ static bool keep_if_near(qd_lookup *lookup, const qd_index_entry *entry) {
     return true;
 }
 
-static qd_vec2 nearest_in(qd_box box, qd_vec2 point) {
-    return (qd_vec2){qd_clamp(point.x, box.min.x, box.max.x),
-                     qd_clamp(point.y, box.min.y, box.max.y)};
-}
-
 /* A box belongs to the area that holds its nearest point. False when the area is too crowded. */
 static bool hold(void *user, uint32_t item) {
     nearest_task *task = user;
     task->seen++;
-    const qd_vec2 nearest = nearest_in(qd_broad_box(task->lookup.index->broad, item), task->point);
+    const qd_vec2 nearest =
+        qd_box_clamp(qd_broad_box(task->lookup.index->broad, item), task->point);
     const qd_index_entry *entry = qd_box_overlaps(qd_box_of_point(nearest), task->area)
                                       ? qd_lookup_entry(&task->lookup, item)
                                       : NULL;
@@ -103,7 +99,7 @@ static bool halve(const nearest_task *task, qd_box halves[2]) {
     const qd_broad *broad = task->lookup.index->broad;
     const qd_box area = task->area;
     const qd_vec2 size = qd_box_size(area);
-    const qd_vec2 crowd = nearest_in(task->entries[0]->box, task->point);
+    const qd_vec2 crowd = qd_box_clamp(task->entries[0]->box, task->point);
     const bool on_x = size.x >= size.y;
     const double cut = on_x ? cut_between(area.min.x, area.max.x, crowd.x, broad->spacing)
                             : cut_between(area.min.y, area.max.y, crowd.y, broad->spacing);

@@ -137,7 +137,7 @@ qd_status qd_broad_tested_against(qd_broad *broad, uint32_t item, qd_item_fn *re
         return QD_FAIL_MEMORY(error);
     }
     const qd_status status =
-        qd_search_watch(broad, (qd_watcher){.tested = note_acquaintances, .user = &of});
+        qd_pair_search_watch(broad, (qd_watcher){.tested = note_acquaintances, .user = &of});
     for (uint32_t other = 0; status == QD_OK && other < broad->input.count; other++) {
         if (of.was_tested[other] && !report(user, other)) {
             break;
@@ -182,7 +182,7 @@ qd_status qd_broad_heat_map(qd_broad *broad, qd_heat_map *map, qd_error *error) 
         return QD_FAIL_MEMORY(error);
     }
     const qd_status status =
-        qd_search_watch(broad, (qd_watcher){.tested = count_waste, .user = &heat});
+        qd_pair_search_watch(broad, (qd_watcher){.tested = count_waste, .user = &heat});
     for (uint32_t item = 0; item < broad->input.count; item++) {
         add_heat(map, qd_box_centre(qd_broad_box(broad, item)), heat.wasted[item]);
     }

@@ -51,11 +51,6 @@ qd_box32 qd_boxes_bounds(qd_kernels kernels, const qd_box32 *boxes, uint32_t cou
     return qd_kernel_table_for(kernels)->bounds(boxes, count);
 }
 
-bool qd_query_cell(qd_kernels kernels, const qd_box_query *query, qd_subset cell,
-                   qd_corner corner) {
-    return qd_kernel_table_for(kernels)->query_cell(query, cell, corner);
-}
-
 bool qd_sink_count_tests(qd_sink *sink, uint64_t tests) {
     const uint64_t before = sink->tests;
     sink->tests += tests;
@@ -107,16 +102,6 @@ bool qd_test_within(qd_kernels kernels, qd_sink *sink, const qd_edges *edges, qd
     for (; range.begin < range.end; range.begin += QD_TILE) {
         const qd_edges first = tile_at(edges, range.begin, range.end);
         if (!test_tile_against(kernels, sink, first, edges, range)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool qd_test_between(qd_kernels kernels, qd_sink *sink, const qd_edges *edges, qd_range first,
-                     qd_range second) {
-    for (uint32_t at = first.begin; at < first.end; at += QD_TILE) {
-        if (!test_tile_against(kernels, sink, tile_at(edges, at, first.end), edges, second)) {
             return false;
         }
     }

@@ -48,9 +48,6 @@ bool qd_test_one(qd_kernels kernels, qd_sink *sink, qd_box32 box, uint32_t item,
                  const qd_edges *edges, qd_range range);
 /* Each pair in a range, once. */
 bool qd_test_within(qd_kernels kernels, qd_sink *sink, const qd_edges *edges, qd_range range);
-/* Each box of one range against each of another. Fastest with the longer one second. */
-bool qd_test_between(qd_kernels kernels, qd_sink *sink, const qd_edges *edges, qd_range first,
-                     qd_range second);
 
 /* Some of a build's boxes, by index. */
 typedef struct qd_subset {
@@ -77,8 +74,6 @@ typedef struct qd_corner {
 
 /* Each pair in a cell, once; reports those that it owns. */
 bool qd_test_cell(qd_kernels kernels, qd_sink *sink, qd_subset cell, qd_corner corner);
-/* Reports the boxes of a cell whose overlap with the query it owns. */
-bool qd_query_cell(qd_kernels kernels, const qd_box_query *query, qd_subset cell, qd_corner corner);
 
 /* The union of the boxes; inside out if there are none. */
 qd_box32 qd_boxes_bounds(qd_kernels kernels, const qd_box32 *boxes, uint32_t count);

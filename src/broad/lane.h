@@ -14,7 +14,7 @@ typedef enum qd_pair_source {
 
 typedef struct qd_lane {
     const qd_broad *broad;
-    const qd_search *search;
+    const qd_pair_search *search;
     const qd_layer *layer;
     qd_pair_source source;
     qd_sink sink;

@@ -1,5 +1,5 @@
 /* Runs a user's qd_broad_plugin as an algorithm, trusting nothing that it reports. */
-#include "base/error.h"
+#include "base/def.h"
 #include "broad/registry.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ typedef struct adapter {
 } adapter;
 
 qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error) {
-    if (plugin->struct_size < offsetof(qd_broad_plugin, pairs) + sizeof plugin->pairs) {
+    if (!QD_DEF_HAS(plugin, pairs)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "the plugin's struct_size must be sizeof(qd_broad_plugin)");
     }

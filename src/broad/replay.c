@@ -59,7 +59,8 @@ qd_status qd_broad_replay(qd_broad *broad, const qd_work_visitor *visitor, uint3
                           qd_error *error) {
     replay self = {.broad = broad, .visitor = visitor, .row = UINT32_MAX};
     qd_broad_cells(broad, QD_BOX_EVERYWHERE, replay_split, &self);
-    const qd_status status = qd_search_watch(broad, (qd_watcher){replay_cell, replay_tests, &self});
+    const qd_status status =
+        qd_pair_search_watch(broad, (qd_watcher){replay_cell, replay_tests, &self});
     finish_step(&self);
     *step_count = self.step.number;
     return qd_error_from(error, status);

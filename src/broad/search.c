@@ -15,7 +15,7 @@ enum {
 /* What the lanes share. Parts are numbered: the layer's own, the crossings, the remembered. */
 typedef struct shared_search {
     const qd_broad *broad;
-    const qd_search *search;
+    const qd_pair_search *search;
     const qd_layer *layer;
     uint32_t layer_parts, crossing_parts, remembered_parts;
     atomic_uint next_part;
@@ -33,7 +33,7 @@ typedef struct worker {
 static bool flush(qd_sink *sink) {
     worker *self = sink->owner;
     shared_search *shared = self->shared;
-    const qd_search *search = shared->search;
+    const qd_pair_search *search = shared->search;
     if (qd_interrupt_requested(&shared->broad->setup.interrupt)) {
         atomic_store(&shared->is_interrupted, true);
         atomic_store(&shared->is_stopped, true);
@@ -122,7 +122,7 @@ static uint32_t parts_of(uint32_t count, uint32_t size) {
     return count / size + (count % size != 0);
 }
 
-qd_status qd_search_run(qd_broad *broad, qd_search *search) {
+qd_status qd_pair_search_run(qd_broad *broad, qd_pair_search *search) {
     const qd_algorithm *algorithm = broad->spec.algorithm;
     const qd_layer *layer = search->only != NULL ? search->only : &broad->moving;
     shared_search shared = {.broad = broad, .search = search, .layer = layer};
@@ -143,8 +143,8 @@ qd_status qd_search_run(qd_broad *broad, qd_search *search) {
     return atomic_load(&shared.is_interrupted) ? QD_INTERRUPTED : QD_OK;
 }
 
-static qd_status run_for_the_record(qd_broad *broad, qd_search *search, qd_error *error) {
-    const qd_status status = qd_search_run(broad, search);
+static qd_status run_for_the_record(qd_broad *broad, qd_pair_search *search, qd_error *error) {
+    const qd_status status = qd_pair_search_run(broad, search);
     broad->stats.tests = search->tests;
     broad->stats.pairs = search->pairs;
     qd_broad_note_memory(broad);
@@ -153,12 +153,12 @@ static qd_status run_for_the_record(qd_broad *broad, qd_search *search, qd_error
 
 qd_status qd_broad_candidates(qd_broad *broad, qd_candidates_fn *report, void *user,
                               qd_error *error) {
-    qd_search search = {.report = report, .user = user, .is_rough = true, .is_parallel = true};
+    qd_pair_search search = {.report = report, .user = user, .is_rough = true, .is_parallel = true};
     return run_for_the_record(broad, &search, error);
 }
 
 qd_status qd_broad_count_pairs(qd_broad *broad, qd_error *error) {
-    return run_for_the_record(broad, &(qd_search){.is_parallel = true}, error);
+    return run_for_the_record(broad, &(qd_pair_search){.is_parallel = true}, error);
 }
 
 typedef struct listener {
@@ -174,6 +174,6 @@ static bool pass_on(void *user, uint32_t lane, const qd_pair *pairs, uint32_t co
 
 qd_status qd_broad_pairs(qd_broad *broad, qd_pairs_fn *report, void *user, qd_error *error) {
     listener to = {report, user};
-    qd_search search = {.report = pass_on, .user = &to};
+    qd_pair_search search = {.report = pass_on, .user = &to};
     return run_for_the_record(broad, &search, error);
 }

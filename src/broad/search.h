@@ -13,7 +13,7 @@ typedef struct qd_watcher {
     void *user;
 } qd_watcher;
 
-typedef struct qd_search {
+typedef struct qd_pair_search {
     qd_candidates_fn *report; /* may be NULL */
     void *user;
     bool is_rough;             /* skip the exact test, and leave pairs either way round */
@@ -22,14 +22,14 @@ typedef struct qd_search {
     const qd_watcher *watcher; /* may be NULL; not with is_parallel */
 
     uint64_t tests, pairs, nonsense; /* the results */
-} qd_search;
+} qd_pair_search;
 
 /* Leaves the broad phase's figures alone. Fails only by being interrupted. */
-qd_status qd_search_run(qd_broad *broad, qd_search *search);
+qd_status qd_pair_search_run(qd_broad *broad, qd_pair_search *search);
 
 /* Runs the search just to watch it. */
-static inline qd_status qd_search_watch(qd_broad *broad, qd_watcher watcher) {
-    return qd_search_run(broad, &(qd_search){.is_rough = true, .watcher = &watcher});
+static inline qd_status qd_pair_search_watch(qd_broad *broad, qd_watcher watcher) {
+    return qd_pair_search_run(broad, &(qd_pair_search){.is_rough = true, .watcher = &watcher});
 }
 
 #endif

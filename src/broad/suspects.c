@@ -117,8 +117,9 @@ static void find_pile(const qd_broad *broad, qd_suspects *suspects) {
 
 qd_status qd_suspects_find(qd_broad *broad, qd_suspects *suspects) {
     const qd_watcher watcher = {.tested = count_tests, .user = suspects->items};
-    qd_search search = {.report = count_overlaps, .user = suspects->items, .watcher = &watcher};
-    QD_TRY(qd_search_run(broad, &search));
+    qd_pair_search search = {
+        .report = count_overlaps, .user = suspects->items, .watcher = &watcher};
+    QD_TRY(qd_pair_search_run(broad, &search));
     suspects->count = broad->input.count;
     suspects->tests = search.tests;
     suspects->pairs = search.pairs;

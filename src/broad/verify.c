@@ -110,7 +110,7 @@ static qd_status examine(audit *self) {
     if (!QD_ARRAY_RESERVE(&self->memory, &self->reported, 2 * wanted + 2)) {
         return QD_ERROR_MEMORY;
     }
-    QD_TRY(qd_search_run(self->broad, &(qd_search){.report = collect, .user = self}));
+    QD_TRY(qd_pair_search_run(self->broad, &(qd_pair_search){.report = collect, .user = self}));
     qd_keyed *pairs = self->reported.items;
     qd_sort_keyed(pairs, pairs + self->reported.count, self->reported.count);
     for (uint32_t row = 0, at = 0; row < self->end; row++) {
@@ -129,8 +129,8 @@ qd_status qd_truth_check(const qd_truth *truth, qd_broad *broad, qd_verdict *ver
     if (self.rows == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    qd_search search = {.report = digest, .user = &self};
-    qd_status status = qd_search_run(broad, &search);
+    qd_pair_search search = {.report = digest, .user = &self};
+    qd_status status = qd_pair_search_run(broad, &search);
     *verdict = (qd_verdict){
         .is_right = search.nonsense == 0, .true_pairs = truth->pairs, .nonsense = search.nonsense};
     if (status == QD_OK) {

@@ -156,8 +156,8 @@ qd_status qd_broad_explain_pair(qd_broad *broad, qd_pair pair, const qd_names *n
     }
     inquiry self = {.broad = broad, .names = names, .pair = pair};
     const qd_watcher watcher = {note_place, note_tests, &self};
-    qd_search search = {.report = note_reports, .user = &self, .watcher = &watcher};
-    QD_TRY(qd_error_from(error, qd_search_run(broad, &search)));
+    qd_pair_search search = {.report = note_reports, .user = &self, .watcher = &watcher};
+    QD_TRY(qd_error_from(error, qd_pair_search_run(broad, &search)));
 
     qd_text_add(text, "Boxes ");
     qd_word_items(text, names, (const uint32_t[]){pair.a, pair.b}, 2);

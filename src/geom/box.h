@@ -55,6 +55,12 @@ static inline bool qd_box_is_valid(qd_box box) {
            box.min.y <= box.max.y;
 }
 
+/* Its nearest point to `point`. */
+static inline qd_vec2 qd_box_clamp(qd_box box, qd_vec2 point) {
+    return (qd_vec2){qd_clamp(point.x, box.min.x, box.max.x),
+                     qd_clamp(point.y, box.min.y, box.max.y)};
+}
+
 static inline double qd_box_distance_squared(qd_box box, qd_vec2 point) {
     const qd_vec2 gap = {qd_max(0, qd_max(box.min.x - point.x, point.x - box.max.x)),
                          qd_max(0, qd_max(box.min.y - point.y, point.y - box.max.y))};

@@ -31,7 +31,7 @@ typedef struct point_query {
 
 static inline double distance_cost(const qd_walk *walk, qd_box box) {
     const qd_vec2 point = ((const point_query *)walk)->point;
-    const qd_vec2 gap = qd_sub(point, qd_clamp_to_box(point, box));
+    const qd_vec2 gap = qd_sub(point, qd_box_clamp(box, point));
     return qd_dot(gap, gap);
 }
 

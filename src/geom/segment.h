@@ -13,16 +13,11 @@ static inline qd_box qd_segment_bounds(qd_segment segment) {
     return qd_box_union(qd_box_of_point(segment.from), qd_box_of_point(segment.to));
 }
 
-static inline qd_vec2 qd_clamp_to_box(qd_vec2 point, qd_box box) {
-    return (qd_vec2){qd_clamp(point.x, box.min.x, box.max.x),
-                     qd_clamp(point.y, box.min.y, box.max.y)};
-}
-
 /* Exact at 0 and 1, and within the segment's bounds whatever the rounding. So the distance to any
  * box round the segment is never more than the distance to this point. */
 static inline qd_vec2 qd_segment_at(qd_segment segment, double fraction) {
     const qd_vec2 point = qd_add_scaled(qd_scale(segment.from, 1 - fraction), segment.to, fraction);
-    return qd_clamp_to_box(point, qd_segment_bounds(segment));
+    return qd_box_clamp(qd_segment_bounds(segment), point);
 }
 
 /* How far along it, from 0 to 1, the point nearest to `point` is. */

@@ -44,7 +44,7 @@ qd_status qd_spiral_polyline(const qd_spiral *spiral, double radius, const qd_al
                              qd_polyline **polyline, qd_error *error) {
     *polyline = NULL;
     QD_TRY(check_spiral(spiral, error));
-    qd_memory memory = {.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
+    qd_memory memory = qd_memory_on(allocator);
     const uint32_t count = spiral->segments + 1;
     qd_vec2 *points = qd_reallocate(&memory, NULL, count, sizeof *points);
     if (points == NULL) {

@@ -173,7 +173,7 @@ qd_status qd_box_list_parse(const qd_source *source, const char *columns,
 qd_status qd_box_list_read(const char *path, const char *columns, const qd_allocator *allocator,
                            qd_box_list **list, qd_error *error) {
     *list = NULL;
-    qd_memory memory = {.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
+    qd_memory memory = qd_memory_on(allocator);
     qd_source source;
     QD_TRY(qd_source_read(&memory, path, QD_BOX_LIST_MAX_BYTES, &source, error));
     const qd_status status = qd_box_list_parse(&source, columns, allocator, list, error);

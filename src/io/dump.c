@@ -21,7 +21,6 @@ static void dump_body(const qd_body_record *body, FILE *stream) {
 }
 
 qd_status qd_dump_state(qd_world *world, FILE *stream, qd_error *error) {
-    QD_TRY(qd_world_gather(world, error));
     qd_u32_array items = {0};
     const qd_status status = qd_world_items_by_id(world, &items, error);
     fputs("id,shape,x,y,vx,vy,mass,w,h,angle,spin,inertia\n", stream);
@@ -44,22 +43,16 @@ void qd_dump_id_name(uint32_t id, qd_text *text) {
 }
 
 void qd_dump_item_name(void *world, uint32_t item, qd_text *text) {
-    const qd_body_ref body = qd_bodies_at(&((const qd_world *)world)->bodies, item);
-    qd_dump_id_name(body.slice->id[body.row], text);
+    qd_dump_id_name(qd_bodies_id(&((const qd_world *)world)->bodies, item), text);
 }
 
 qd_status qd_dump_boxes(qd_world *world, FILE *stream, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     const qd_bodies *bodies = &world->bodies;
-    qd_keyed *order = qd_reallocate(&world->memory, NULL, bodies->count, 2 * sizeof *order);
+    qd_keyed *order = qd_bodies_by_id(bodies, bodies->count, &world->memory);
     if (order == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    for (uint32_t item = 0; item < bodies->count; item++) {
-        const qd_body_ref body = qd_bodies_at(bodies, item);
-        order[item] = (qd_keyed){body.slice->id[body.row], item};
-    }
-    qd_sort_keyed(order, order + bodies->count, bodies->count);
     const qd_number_text frame = qd_number_exact((double)world->progress.steps);
     for (uint32_t i = 0; i < bodies->count; i++) {
         const uint32_t item = (uint32_t)order[i].value;

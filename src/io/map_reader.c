@@ -6,7 +6,7 @@
 qd_status qd_map_parse(const qd_source *source, qd_map_options options,
                        const qd_allocator *allocator, qd_map_file *file, qd_error *error) {
     *file = (qd_map_file){0};
-    qd_memory memory = {.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
+    qd_memory memory = qd_memory_on(allocator);
     const char first =
         *qd_chars_trimmed((qd_chars){source->text, source->text + source->size}).begin;
     if (source->size == 0) {
@@ -33,7 +33,7 @@ qd_status qd_map_parse(const qd_source *source, qd_map_options options,
 qd_status qd_map_read(const char *path, qd_map_options options, const qd_allocator *allocator,
                       qd_map_file *file, qd_error *error) {
     *file = (qd_map_file){0};
-    qd_memory memory = {.allocator = allocator != NULL ? *allocator : (qd_allocator){0}};
+    qd_memory memory = qd_memory_on(allocator);
     qd_source source;
     QD_TRY(qd_source_read(&memory, path, QD_MAP_MAX_BYTES, &source, error));
     const qd_status status = qd_map_parse(&source, options, allocator, file, error);

@@ -192,18 +192,13 @@ static void write_agents(FILE *stream, const qd_agents_def *def) {
     putc('}', stream);
 }
 
-static uint32_t id_of(const qd_world *world, uint32_t item) {
-    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
-    return body.slice->id[body.row];
-}
-
 static void write_id_runs(FILE *stream, const qd_world *world, const qd_u32_array *items) {
     fputs(",\n    \"ids\": [", stream);
     for (uint32_t start = 0, count; start < items->count; start += count) {
-        const uint32_t first = id_of(world, items->items[start]);
+        const uint32_t first = qd_bodies_id(&world->bodies, items->items[start]);
         count = 1;
         while (start + count < items->count &&
-               id_of(world, items->items[start + count]) == first + count) {
+               qd_bodies_id(&world->bodies, items->items[start + count]) == first + count) {
             count++;
         }
         fprintf(stream, "%s[%u, %u]", start == 0 ? "" : ", ", first, count);

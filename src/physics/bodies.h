@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/sort.h"
 #include "base/sum.h"
 #include "geom/box.h"
 
@@ -82,6 +83,26 @@ static inline qd_body_ref qd_bodies_at(const qd_bodies *bodies, uint32_t item) {
     return (qd_body_ref){slice, item - slice->first};
 }
 
+static inline uint32_t qd_bodies_id(const qd_bodies *bodies, uint32_t item) {
+    const qd_body_ref body = qd_bodies_at(bodies, item);
+    return body.slice->id[body.row];
+}
+
+/* The first `count` items in order of id, which is the key. Free it on `memory`. NULL if that ran
+ * out. */
+static inline qd_keyed *qd_bodies_by_id(const qd_bodies *bodies, uint32_t count,
+                                        qd_memory *memory) {
+    qd_keyed *order = qd_reallocate(memory, NULL, count, 2 * sizeof *order);
+    if (order == NULL) {
+        return NULL;
+    }
+    for (uint32_t item = 0; item < count; item++) {
+        order[item] = (qd_keyed){qd_bodies_id(bodies, item), item};
+    }
+    qd_sort_keyed(order, order + count, count);
+    return order;
+}
+
 /* Starts to fetch a body from memory. Always inlined, because a compiler drops calls to a function
  * that only prefetches. */
 static QD_ALWAYS_INLINE void qd_body_fetch(qd_body_ref body) {
@@ -144,6 +165,18 @@ typedef struct qd_tally {
 static inline void qd_tally_clear(qd_tally *tally) {
     *tally = (qd_tally){.impact_memory = tally->impact_memory, .impacts = tally->impacts};
     tally->impacts.count = 0;
+}
+
+/* Adds one to another, and clears it. */
+static inline void qd_tally_drain(qd_tally *from, qd_tally *into) {
+    into->collisions += from->collisions;
+    into->free_collisions += from->free_collisions;
+    into->wall_collisions += from->wall_collisions;
+    qd_sum_merge(&into->virial, &from->virial);
+    for (uint32_t i = 0; into->impact_memory != NULL && i < from->impacts.count; i++) {
+        (void)QD_ARRAY_PUSH(into->impact_memory, &into->impacts, from->impacts.items[i]);
+    }
+    qd_tally_clear(from);
 }
 
 static inline void qd_tally_impact(qd_tally *tally, qd_impact impact) {

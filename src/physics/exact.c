@@ -81,17 +81,6 @@ static void publish(qd_exact *exact, const qd_bodies *bodies) {
     }
 }
 
-static void hand_over(qd_tally *from, qd_tally *to) {
-    to->collisions += from->collisions;
-    to->free_collisions += from->free_collisions;
-    to->wall_collisions += from->wall_collisions;
-    qd_sum_merge(&to->virial, &from->virial);
-    for (uint32_t i = 0; to->impact_memory != NULL && i < from->impacts.count; i++) {
-        (void)QD_ARRAY_PUSH(to->impact_memory, &to->impacts, from->impacts.items[i]);
-    }
-    qd_tally_clear(from);
-}
-
 qd_status qd_exact_step(qd_exact *exact, const qd_bodies *bodies, double dt, qd_interrupt interrupt,
                         qd_tally *tally, qd_error *error) {
     exact->step_end = exact->clock + dt;
@@ -102,7 +91,7 @@ qd_status qd_exact_step(qd_exact *exact, const qd_bodies *bodies, double dt, qd_
     exact->tally.impact_memory = tally->impact_memory != NULL ? exact->memory : NULL;
     QD_TRY(qd_exact_run(exact, interrupt, error));
     publish(exact, bodies);
-    hand_over(&exact->tally, tally);
+    qd_tally_drain(&exact->tally, tally);
     exact->steps++;
     return QD_OK;
 }
@@ -116,5 +105,5 @@ qd_exact_grid qd_exact_get_grid(const qd_exact *exact) {
 }
 
 uint32_t qd_exact_cell_load(const qd_exact *exact, uint32_t column, uint32_t row) {
-    return qd_cells_load(&exact->cells, (qd_cell){(int32_t)column, (int32_t)row});
+    return qd_cells_load(&exact->cells, (qd_cell_xy){(int32_t)column, (int32_t)row});
 }

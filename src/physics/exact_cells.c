@@ -1,9 +1,9 @@
 #include "physics/exact_cells.h"
 
-qd_cell qd_cells_reach(const qd_cells *cells, qd_vec2 half) {
+qd_cell_xy qd_cells_reach(const qd_cells *cells, qd_vec2 half) {
     const qd_exact_grid *grid = &cells->grid;
     const qd_vec2 reach = qd_add(half, cells->small_half);
-    return (qd_cell){
+    return (qd_cell_xy){
         (int32_t)qd_min(reach.x / grid->cell_size.x + QD_CELL_MARGIN + 1, grid->columns),
         (int32_t)qd_min(reach.y / grid->cell_size.y + QD_CELL_MARGIN + 1, grid->rows)};
 }
@@ -27,7 +27,7 @@ static QD_ALWAYS_INLINE uint32_t for_each_piece(qd_cells *cells, qd_cell_range r
     const qd_cell_range laps = laps_of(cells, range);
     for (int32_t y = laps.min.y; y <= laps.max.y; y++) {
         for (int32_t x = laps.min.x; x <= laps.max.x; x++) {
-            count = work(cells, qd_cells_clip(cells, range, (qd_cell){x, y}),
+            count = work(cells, qd_cells_clip(cells, range, (qd_cell_xy){x, y}),
                          (qd_laps){(int16_t)x, (int16_t)y}, slot, count);
         }
     }
@@ -39,7 +39,7 @@ static uint32_t add_guests(qd_cells *cells, qd_cell_range piece, qd_laps laps, u
     const qd_laps seen = {(int16_t)-laps.x, (int16_t)-laps.y};
     for (int32_t y = piece.min.y; y <= piece.max.y; y++) {
         for (int32_t x = piece.min.x; x <= piece.max.x; x++) {
-            uint32_t *first = &cells->guest_list.items[qd_cells_index(cells, (qd_cell){x, y})];
+            uint32_t *first = &cells->guest_list.items[qd_cells_index(cells, (qd_cell_xy){x, y})];
             qd_guest *guest = &cells->guests.items[count];
             *guest = (qd_guest){slot, seen, *first, first};
             if (*first != QD_VACANT) {
@@ -77,7 +77,7 @@ static void remove_resident(qd_cells *cells, uint32_t slot, uint32_t *places) {
     *link = cells->next.items[slot];
 }
 
-void qd_cells_enter(qd_cells *cells, uint32_t slot, qd_cell home, qd_vec2 half) {
+void qd_cells_enter(qd_cells *cells, uint32_t slot, qd_cell_xy home, qd_vec2 half) {
     if (!qd_cells_is_large(cells, slot)) {
         add_resident(cells, slot, qd_cells_places(cells, home));
         return;
@@ -89,7 +89,7 @@ void qd_cells_enter(qd_cells *cells, uint32_t slot, qd_cell home, qd_vec2 half) 
     }
 }
 
-void qd_cells_leave(qd_cells *cells, uint32_t slot, qd_cell home) {
+void qd_cells_leave(qd_cells *cells, uint32_t slot, qd_cell_xy home) {
     if (!qd_cells_is_large(cells, slot)) {
         remove_resident(cells, slot, qd_cells_places(cells, home));
         return;
@@ -104,7 +104,7 @@ void qd_cells_leave(qd_cells *cells, uint32_t slot, qd_cell home) {
     }
 }
 
-uint32_t qd_cells_load(const qd_cells *cells, qd_cell cell) {
+uint32_t qd_cells_load(const qd_cells *cells, qd_cell_xy cell) {
     const uint32_t *places = qd_cells_places(cells, cell);
     uint32_t load = (uint32_t)(places[0] != QD_VACANT) + (places[1] != QD_VACANT);
     for (uint32_t link = places[1]; link & QD_FOLLOWED;
@@ -126,7 +126,7 @@ static inline uint32_t find_residents(qd_cells *cells, qd_cell_range piece, qd_l
     uint32_t *found = cells->found.items;
     qd_laps *found_laps = cells->found_laps.items;
     for (int32_t y = piece.min.y; y <= piece.max.y; y++) {
-        const uint32_t *row = qd_cells_places(cells, (qd_cell){0, y});
+        const uint32_t *row = qd_cells_places(cells, (qd_cell_xy){0, y});
         for (int32_t i = QD_CELL_PLACES * piece.min.x; i < QD_CELL_PLACES * (piece.max.x + 1);
              i++) {
             uint32_t link = row[i];
@@ -156,7 +156,7 @@ static uint32_t find_guests(qd_cells *cells, qd_cell_range piece, qd_laps laps, 
                             uint32_t count) {
     const qd_guest *guests = cells->guests.items;
     for (int32_t y = piece.min.y; y <= piece.max.y; y++) {
-        const uint32_t *row = &cells->guest_list.items[qd_cells_index(cells, (qd_cell){0, y})];
+        const uint32_t *row = &cells->guest_list.items[qd_cells_index(cells, (qd_cell_xy){0, y})];
         for (int32_t x = piece.min.x; x <= piece.max.x; x++) {
             for (uint32_t i = row[x]; i != QD_VACANT; i = guests[i].next) {
                 const qd_laps copy = {(int16_t)(guests[i].laps.x + laps.x),

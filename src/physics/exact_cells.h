@@ -22,20 +22,20 @@
 #define QD_CELL_SLACK 0x1p-12
 #define QD_CELL_MARGIN (4 * QD_CELL_SLACK)
 
-typedef enum qd_side {
+typedef enum qd_cell_side {
     QD_SIDE_LEFT,
     QD_SIDE_RIGHT,
     QD_SIDE_TOP,
     QD_SIDE_BOTTOM
-} qd_side;
+} qd_cell_side;
 
-typedef struct qd_cell {
+typedef struct qd_cell_xy {
     int32_t x, y;
-} qd_cell;
+} qd_cell_xy;
 
 /* Both ends are included. In a periodic world it may run past an edge. */
 typedef struct qd_cell_range {
-    qd_cell min, max;
+    qd_cell_xy min, max;
 } qd_cell_range;
 
 /* Says which copy of a body is meant: the one this many worlds along. */
@@ -68,28 +68,28 @@ bool qd_cells_reset(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
                     uint32_t fixture_count);
 void qd_cells_release(qd_cells *cells, qd_memory *memory);
 
-static inline uint32_t qd_cells_index(const qd_cells *cells, qd_cell cell) {
+static inline uint32_t qd_cells_index(const qd_cells *cells, qd_cell_xy cell) {
     return (uint32_t)cell.y * cells->grid.columns + (uint32_t)cell.x;
 }
 
-static inline uint32_t *qd_cells_places(const qd_cells *cells, qd_cell cell) {
+static inline uint32_t *qd_cells_places(const qd_cells *cells, qd_cell_xy cell) {
     return &cells->places.items[(size_t)QD_CELL_PLACES * qd_cells_index(cells, cell)];
 }
 
-static inline size_t qd_grid_cell_count(const qd_exact_grid *grid) {
+static inline size_t qd_exact_grid_cell_count(const qd_exact_grid *grid) {
     return (size_t)grid->columns * grid->rows;
 }
 
 /* Whether there are cells all round it. */
-static inline bool qd_grid_is_inner(const qd_exact_grid *grid, qd_cell cell) {
+static inline bool qd_exact_grid_is_inner(const qd_exact_grid *grid, qd_cell_xy cell) {
     return (cell.x > 0) & (cell.y > 0) & ((uint32_t)cell.x + 1 < grid->columns) &
            ((uint32_t)cell.y + 1 < grid->rows);
 }
 
 /* The nearest cell, for a point outside. */
-static inline qd_cell qd_grid_cell_at(const qd_exact_grid *grid, qd_vec2 point) {
-    return (qd_cell){(int32_t)qd_clamp(point.x / grid->cell_size.x, 0, grid->columns - 1),
-                     (int32_t)qd_clamp(point.y / grid->cell_size.y, 0, grid->rows - 1)};
+static inline qd_cell_xy qd_exact_grid_cell_at(const qd_exact_grid *grid, qd_vec2 point) {
+    return (qd_cell_xy){(int32_t)qd_clamp(point.x / grid->cell_size.x, 0, grid->columns - 1),
+                        (int32_t)qd_clamp(point.y / grid->cell_size.y, 0, grid->rows - 1)};
 }
 
 static inline bool qd_cells_is_large(const qd_cells *cells, uint32_t slot) {
@@ -98,29 +98,29 @@ static inline bool qd_cells_is_large(const qd_cells *cells, uint32_t slot) {
 }
 
 /* How many cells each way a large body is a guest of. */
-qd_cell qd_cells_reach(const qd_cells *cells, qd_vec2 half);
+qd_cell_xy qd_cells_reach(const qd_cells *cells, qd_vec2 half);
 
-static inline qd_cell_range qd_cells_around(qd_cell home, qd_cell reach) {
+static inline qd_cell_range qd_cells_around(qd_cell_xy home, qd_cell_xy reach) {
     return (qd_cell_range){{home.x - reach.x, home.y - reach.y},
                            {home.x + reach.x, home.y + reach.y}};
 }
 
 /* The part of `range` that is in the copy of the grid `laps` along, as cells of the grid itself. */
 static inline qd_cell_range qd_cells_clip(const qd_cells *cells, qd_cell_range range,
-                                          qd_cell laps) {
-    const qd_cell size = {(int32_t)cells->grid.columns, (int32_t)cells->grid.rows};
-    const qd_cell origin = {laps.x * size.x, laps.y * size.y};
+                                          qd_cell_xy laps) {
+    const qd_cell_xy size = {(int32_t)cells->grid.columns, (int32_t)cells->grid.rows};
+    const qd_cell_xy origin = {laps.x * size.x, laps.y * size.y};
     return (qd_cell_range){
         {qd_max_i32(range.min.x - origin.x, 0), qd_max_i32(range.min.y - origin.y, 0)},
         {qd_min_i32(range.max.x - origin.x, size.x - 1),
          qd_min_i32(range.max.y - origin.y, size.y - 1)}};
 }
 
-void qd_cells_enter(qd_cells *cells, uint32_t slot, qd_cell home, qd_vec2 half);
-void qd_cells_leave(qd_cells *cells, uint32_t slot, qd_cell home);
+void qd_cells_enter(qd_cells *cells, uint32_t slot, qd_cell_xy home, qd_vec2 half);
+void qd_cells_leave(qd_cells *cells, uint32_t slot, qd_cell_xy home);
 
 /* How many bodies it lists. */
-uint32_t qd_cells_load(const qd_cells *cells, qd_cell cell);
+uint32_t qd_cells_load(const qd_cells *cells, qd_cell_xy cell);
 
 /* These add to `found`, which holds `count`, and return the new count. The body that asks may be
  * among the residents, and a guest may be added more than once. */
@@ -128,12 +128,12 @@ uint32_t qd_cells_find_residents(qd_cells *cells, qd_cell_range range, uint32_t 
 uint32_t qd_cells_find_guests(qd_cells *cells, uint32_t slot, qd_cell_range range, uint32_t count);
 
 /* The cells in which a body looks for small bodies, and for all else. */
-static inline void qd_cells_ranges(const qd_cells *cells, uint32_t slot, qd_cell home, qd_vec2 half,
-                                   qd_cell_range *near, qd_cell_range *own) {
+static inline void qd_cells_ranges(const qd_cells *cells, uint32_t slot, qd_cell_xy home,
+                                   qd_vec2 half, qd_cell_range *near, qd_cell_range *own) {
     if (qd_cells_is_large(cells, slot)) {
         *near = *own = qd_cells_around(home, qd_cells_reach(cells, half));
     } else {
-        *near = qd_cells_around(home, (qd_cell){1, 1});
+        *near = qd_cells_around(home, (qd_cell_xy){1, 1});
         *own = (qd_cell_range){home, home};
     }
 }

@@ -38,8 +38,7 @@ static qd_vec2 touching_point(const qd_flyer *flyer, qd_vec2 normal, qd_vec2 off
     }
     const qd_vec2 toward = {normal.x != 0 ? copysign(half.x, normal.x) : offset.x,
                             normal.y != 0 ? copysign(half.y, normal.y) : offset.y};
-    return qd_add(flyer->flight.position,
-                  qd_exact_clamped((qd_box){qd_negate(half), half}, toward));
+    return qd_add(flyer->flight.position, qd_box_clamp((qd_box){qd_negate(half), half}, toward));
 }
 
 /* The impulse is `scale` times `line`, which points at the other. */
@@ -124,7 +123,7 @@ static void meet_fixture(qd_exact *exact, uint32_t slot, const qd_fixture *fixtu
     bounce(exact, slot, flight, fixture->item, normal, qd_sub(nearest, flight.position));
 }
 
-static void meet_edge(qd_exact *exact, uint32_t slot, qd_side side) {
+static void meet_edge(qd_exact *exact, uint32_t slot, qd_cell_side side) {
     const qd_flyer *flyer = &exact->flyers[slot];
     const qd_box room = qd_exact_room(&exact->space, flyer->half);
     const bool is_across = side <= QD_SIDE_RIGHT;
@@ -142,7 +141,7 @@ static void meet_edge(qd_exact *exact, uint32_t slot, qd_side side) {
     double *speed = is_across ? &flight.velocity.x : &flight.velocity.y;
     *speed = copysign(*speed, outward);
     begin_flight(exact, slot, flight, rough_length(flight.velocity) / qd_flyer_size(flyer));
-    qd_exact_move_home(exact, slot, qd_grid_cell_at(&exact->cells.grid, flight.position));
+    qd_exact_move_home(exact, slot, qd_exact_grid_cell_at(&exact->cells.grid, flight.position));
 }
 
 /* Stops a body whose collisions would never let the step end. */
@@ -196,18 +195,18 @@ static qd_status take_event(qd_exact *exact, uint32_t slot, qd_error *error) {
     if (partner < QD_FIRST_EDGE) {
         meet_fixture(exact, slot, &exact->fixtures.all.items[partner - QD_FIRST_FIXTURE]);
     } else {
-        meet_edge(exact, slot, (qd_side)(partner - QD_FIRST_EDGE));
+        meet_edge(exact, slot, (qd_cell_side)(partner - QD_FIRST_EDGE));
     }
     qd_exact_forecast(exact, slot);
     return inspect(exact, slot, error);
 }
 
-static QD_ALWAYS_INLINE void fetch_neighbours(const qd_exact *exact, qd_cell home) {
-    if (!qd_grid_is_inner(&exact->cells.grid, home)) {
+static QD_ALWAYS_INLINE void fetch_neighbours(const qd_exact *exact, qd_cell_xy home) {
+    if (!qd_exact_grid_is_inner(&exact->cells.grid, home)) {
         return;
     }
     for (int32_t y = home.y - 1; y <= home.y + 1; y++) {
-        const uint32_t *row = qd_cells_places(&exact->cells, (qd_cell){home.x - 1, y});
+        const uint32_t *row = qd_cells_places(&exact->cells, (qd_cell_xy){home.x - 1, y});
         for (int place = 0; place < 3 * QD_CELL_PLACES; place++) {
             __builtin_prefetch(&exact->flyers[row[place] & ~(QD_VACANT | QD_FOLLOWED)]);
         }
@@ -228,7 +227,7 @@ static QD_ALWAYS_INLINE void fetch_ahead(const qd_exact *exact) {
     __builtin_prefetch(&exact->queue.times.items[partner]);
     const int32_t last_row = (int32_t)exact->cells.grid.rows - 1;
     for (int32_t y = plan->cell.y - 1; y <= plan->cell.y + 1; y++) {
-        const qd_cell cell = {plan->cell.x, qd_min_i32(qd_max_i32(y, 0), last_row)};
+        const qd_cell_xy cell = {plan->cell.x, qd_min_i32(qd_max_i32(y, 0), last_row)};
         __builtin_prefetch(qd_cells_places(&exact->cells, cell));
     }
 

@@ -94,15 +94,10 @@ bool qd_fixtures_collect(qd_fixtures *fixtures, qd_memory *memory, const qd_bodi
     if (count == 0) {
         return true;
     }
-    qd_keyed *by_id = qd_allocate(memory, 2 * (size_t)count, sizeof *by_id);
+    qd_keyed *by_id = qd_bodies_by_id(bodies, count, memory);
     if (by_id == NULL) {
         return false;
     }
-    for (uint32_t item = 0; item < count; item++) {
-        const qd_body_ref body = qd_bodies_at(bodies, item);
-        by_id[item] = (qd_keyed){body.slice->id[body.row], item};
-    }
-    qd_sort_keyed(by_id, by_id + count, count);
     const qd_vec2 middle = qd_scale(bodies->space.size, 0.5);
     const double overhang = bodies->space.is_periodic ? 1.5 : 1;
     collector into = {fixtures, memory, bodies, qd_box_around(middle, qd_scale(middle, overhang)),
@@ -128,8 +123,8 @@ static qd_cell_range cells_in_row(const qd_cells *cells, const qd_fixture *fixtu
     (void)qd_slab_clip(fixture->centre.y, fixture->stretch.y, top, bottom, &enter, &leave);
     const double from = fixture->centre.x + enter * fixture->stretch.x;
     const double to = fixture->centre.x + leave * fixture->stretch.x;
-    const qd_cell left = qd_grid_cell_at(grid, (qd_vec2){qd_min(from, to) - reach.x, 0});
-    const qd_cell right = qd_grid_cell_at(grid, (qd_vec2){qd_max(from, to) + reach.x, 0});
+    const qd_cell_xy left = qd_exact_grid_cell_at(grid, (qd_vec2){qd_min(from, to) - reach.x, 0});
+    const qd_cell_xy right = qd_exact_grid_cell_at(grid, (qd_vec2){qd_max(from, to) + reach.x, 0});
     return (qd_cell_range){{left.x, row}, {right.x, row}};
 }
 
@@ -139,12 +134,12 @@ static void visit_cells(qd_fixtures *fixtures, const qd_cells *cells, uint32_t i
     const qd_fixture *fixture = &fixtures->all.items[index];
     const qd_vec2 margin = qd_add_scaled(cells->small_half, cells->grid.cell_size, QD_CELL_MARGIN);
     const qd_box bounds = bounds_of(fixture);
-    const int32_t last_row = qd_grid_cell_at(&cells->grid, qd_add(bounds.max, margin)).y;
-    for (int32_t y = qd_grid_cell_at(&cells->grid, qd_sub(bounds.min, margin)).y; y <= last_row;
-         y++) {
+    const int32_t last_row = qd_exact_grid_cell_at(&cells->grid, qd_add(bounds.max, margin)).y;
+    for (int32_t y = qd_exact_grid_cell_at(&cells->grid, qd_sub(bounds.min, margin)).y;
+         y <= last_row; y++) {
         const qd_cell_range row =
             cells_in_row(cells, fixture, qd_add(extent_of(fixture), margin), y);
-        for (qd_cell cell = row.min; cell.x <= row.max.x; cell.x++) {
+        for (qd_cell_xy cell = row.min; cell.x <= row.max.x; cell.x++) {
             uint32_t *first = &fixtures->first.items[qd_cells_index(cells, cell)];
             if (listed != NULL) {
                 listed[--*first] = index;
@@ -160,7 +155,7 @@ bool qd_fixtures_list(qd_fixtures *fixtures, qd_memory *memory, const qd_cells *
         return true;
     }
     qd_u32_array *first = &fixtures->first;
-    if (!QD_ARRAY_RESIZE(memory, first, qd_grid_cell_count(&cells->grid) + 1)) {
+    if (!QD_ARRAY_RESIZE(memory, first, qd_exact_grid_cell_count(&cells->grid) + 1)) {
         return false;
     }
     memset(first->items, 0, first->count * sizeof *first->items);

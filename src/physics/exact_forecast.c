@@ -77,10 +77,10 @@ static qd_forecast first_of_fixtures(qd_exact *exact, uint32_t slot, qd_cell_ran
     qd_fixtures *fixtures = &exact->fixtures;
     const uint64_t search = ++fixtures->searches;
     qd_forecast first = NOTHING_AHEAD;
-    own = qd_cells_clip(&exact->cells, own, (qd_cell){0, 0});
+    own = qd_cells_clip(&exact->cells, own, (qd_cell_xy){0, 0});
     for (int32_t y = own.min.y; y <= own.max.y; y++) {
         const uint32_t *row =
-            &fixtures->first.items[qd_cells_index(&exact->cells, (qd_cell){0, y})];
+            &fixtures->first.items[qd_cells_index(&exact->cells, (qd_cell_xy){0, y})];
         for (uint32_t i = row[own.min.x]; i < row[own.max.x + 1]; i++) {
             const uint32_t index = fixtures->listed.items[i];
             qd_fixture *fixture = &fixtures->all.items[index];
@@ -97,13 +97,13 @@ static qd_forecast first_of_fixtures(qd_exact *exact, uint32_t slot, qd_cell_ran
 
 typedef struct way_out {
     double time;
-    qd_side side;
+    qd_cell_side side;
 } way_out;
 
 static QD_ALWAYS_INLINE way_out sooner_way(const double times[2], const bool is_high[2]) {
     const uint32_t axis = times[1] < times[0];
     const uint32_t highs = (uint32_t)is_high[0] | (uint32_t)is_high[1] << 1;
-    return (way_out){qd_min(times[1], times[0]), (qd_side)(2 * axis + (highs >> axis & 1))};
+    return (way_out){qd_min(times[1], times[0]), (qd_cell_side)(2 * axis + (highs >> axis & 1))};
 }
 
 /* When a flight first takes a centre out of a box. */
@@ -130,7 +130,7 @@ static qd_forecast first_edge(const qd_exact *exact, uint32_t slot) {
 static const double FAR = 1e100;
 
 /* The outer cells have no outer side: the world's edge is a collision. */
-static way_out way_out_of_any_cell(const qd_exact *exact, uint32_t slot, qd_cell cell) {
+static way_out way_out_of_any_cell(const qd_exact *exact, uint32_t slot, qd_cell_xy cell) {
     const qd_exact_grid *grid = &exact->cells.grid;
     const qd_vec2 size = grid->cell_size;
     const qd_box box = {
@@ -144,9 +144,9 @@ static way_out way_out_of_any_cell(const qd_exact *exact, uint32_t slot, qd_cell
 
 /* The usual case takes no branch on the direction. */
 static QD_ALWAYS_INLINE way_out way_out_of_cell(const qd_exact *exact, uint32_t slot,
-                                                qd_cell cell) {
+                                                qd_cell_xy cell) {
     static const double sides[] = {-QD_CELL_SLACK, 1 + QD_CELL_SLACK};
-    if (exact->is_falling || !qd_grid_is_inner(&exact->cells.grid, cell)) {
+    if (exact->is_falling || !qd_exact_grid_is_inner(&exact->cells.grid, cell)) {
         return way_out_of_any_cell(exact, slot, cell);
     }
     const qd_flight *flight = &exact->flyers[slot].flight;
@@ -188,9 +188,9 @@ static QD_ALWAYS_INLINE qd_forecast with_the_rest(qd_exact *exact, uint32_t slot
 }
 
 void qd_exact_forecast(qd_exact *exact, uint32_t slot) {
-    const qd_cell home = exact->plans[slot].cell;
+    const qd_cell_xy home = exact->plans[slot].cell;
     const bool is_plain =
-        qd_grid_is_inner(&exact->cells.grid, home) && !qd_cells_is_large(&exact->cells, slot);
+        qd_exact_grid_is_inner(&exact->cells.grid, home) && !qd_cells_is_large(&exact->cells, slot);
     qd_cell_range near;
     qd_cell_range own;
     qd_cells_ranges(&exact->cells, slot, home, exact->flyers[slot].half, &near, &own);
@@ -217,17 +217,17 @@ void qd_exact_reconsider(qd_exact *exact, uint32_t slot) {
 }
 
 void qd_exact_cross(qd_exact *exact, uint32_t slot) {
-    static const qd_cell steps[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    static const qd_cell_xy steps[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const qd_plan *plan = &exact->plans[slot];
-    const qd_cell step = steps[plan->exit];
-    const qd_cell home = {plan->cell.x + step.x, plan->cell.y + step.y};
+    const qd_cell_xy step = steps[plan->exit];
+    const qd_cell_xy home = {plan->cell.x + step.x, plan->cell.y + step.y};
     qd_exact_move_home(exact, slot, home);
     const bool is_void = qd_exact_plan_is_void(exact, plan);
     if (qd_cells_is_large(&exact->cells, slot) || (is_void && plan->first.count > 1)) {
         qd_exact_forecast(exact, slot);
         return;
     }
-    const bool is_inner = qd_grid_is_inner(&exact->cells.grid, home);
+    const bool is_inner = qd_exact_grid_is_inner(&exact->cells.grid, home);
     qd_forecast first = {.count = QD_UNDECIDED};
 #if QD_X86
     if (is_inner && exact->has_avx2 && !exact->has_boxes) {
@@ -235,9 +235,9 @@ void qd_exact_cross(qd_exact *exact, uint32_t slot) {
     }
 #endif
     if (first.count == QD_UNDECIDED) {
-        const qd_cell ahead = {home.x + step.x, home.y + step.y};
+        const qd_cell_xy ahead = {home.x + step.x, home.y + step.y};
         first = first_of_residents(exact, slot,
-                                   qd_cells_around(ahead, (qd_cell){step.x == 0, step.y == 0}));
+                                   qd_cells_around(ahead, (qd_cell_xy){step.x == 0, step.y == 0}));
     }
     first = qd_forecast_join(exact, slot, first, is_void ? NOTHING_AHEAD : plan->first);
     set_plan(exact, slot,

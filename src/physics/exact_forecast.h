@@ -57,9 +57,9 @@ static inline qd_forecast qd_forecast_of(double time, uint32_t partner) {
 qd_forecast qd_forecast_found_avx2(const qd_exact *exact, uint32_t slot, uint32_t count);
 /* Among the residents of the 3 by 3 cells round `home`, or only those on one side of it. None may
  * be outside the grid. Also undecided if one of them is crowded. */
-qd_forecast qd_forecast_around_avx2(const qd_exact *exact, uint32_t slot, qd_cell home);
-qd_forecast qd_forecast_beside_avx2(const qd_exact *exact, uint32_t slot, qd_cell home,
-                                    qd_side side);
+qd_forecast qd_forecast_around_avx2(const qd_exact *exact, uint32_t slot, qd_cell_xy home);
+qd_forecast qd_forecast_beside_avx2(const qd_exact *exact, uint32_t slot, qd_cell_xy home,
+                                    qd_cell_side side);
 #endif
 
 #endif

@@ -136,10 +136,10 @@ QD_TARGET_AVX2 qd_forecast qd_forecast_found_avx2(const qd_exact *exact, uint32_
 }
 
 /* `wanted` has a byte for each row of cells, with a bit for each place. */
-KERNEL qd_forecast first_in_places(const qd_exact *exact, uint32_t slot, qd_cell home,
+KERNEL qd_forecast first_in_places(const qd_exact *exact, uint32_t slot, qd_cell_xy home,
                                    uint32_t wanted, bool is_long) {
     const qd_cells *cells = &exact->cells;
-    const uint32_t *row = qd_cells_places(cells, (qd_cell){home.x - 1, home.y - 1});
+    const uint32_t *row = qd_cells_places(cells, (qd_cell_xy){home.x - 1, home.y - 1});
     uint32_t slots[3 * ROW + 2 * LANES];
     uint32_t count = 0;
     uint32_t crowded = 0;
@@ -163,12 +163,12 @@ KERNEL qd_forecast first_in_places(const qd_exact *exact, uint32_t slot, qd_cell
 }
 
 QD_TARGET_AVX2 qd_forecast qd_forecast_around_avx2(const qd_exact *exact, uint32_t slot,
-                                                   qd_cell home) {
+                                                   qd_cell_xy home) {
     return first_in_places(exact, slot, home, 0x3f3f3f, true);
 }
 
 QD_TARGET_AVX2 qd_forecast qd_forecast_beside_avx2(const qd_exact *exact, uint32_t slot,
-                                                   qd_cell home, qd_side side) {
+                                                   qd_cell_xy home, qd_cell_side side) {
     static const uint32_t wanted[] = {[QD_SIDE_LEFT] = 0x030303,
                                       [QD_SIDE_RIGHT] = 0x303030,
                                       [QD_SIDE_TOP] = 0x00003f,

@@ -47,7 +47,7 @@ static double crowding(qd_cells *cells, const qd_bodies *bodies) {
     uint64_t pairs = 0;
     for (uint32_t slot = 0; slot < cells->next.count; slot++) {
         const qd_body_ref body = free_body(bodies, slot);
-        const qd_cell home = qd_grid_cell_at(&cells->grid, body.slice->position[body.row]);
+        const qd_cell_xy home = qd_exact_grid_cell_at(&cells->grid, body.slice->position[body.row]);
         pairs += cells->places.items[qd_cells_index(cells, home)]++;
     }
     return 2 * (double)pairs / qd_max(cells->next.count, 1);
@@ -81,7 +81,7 @@ static bool choose_grid(qd_cells *cells, qd_memory *memory, const qd_bodies *bod
     const double population = qd_max(cells->next.count + fixture_count / FIXTURES_PER_BODY, 1);
     const double most_cells = qd_min(MOST_CELLS_PER_BODY * population + SPARE_CELLS, MOST_CELLS);
     cells->grid = grid_with_side(size, sqrt(area / qd_min(population, most_cells)), most_cells);
-    if (!fill(memory, &cells->places, qd_grid_cell_count(&cells->grid), 0)) {
+    if (!fill(memory, &cells->places, qd_exact_grid_cell_count(&cells->grid), 0)) {
         return false;
     }
     const double density = qd_max(crowding(cells, bodies), 1) * population / area;
@@ -95,7 +95,8 @@ static bool choose_grid(qd_cells *cells, qd_memory *memory, const qd_bodies *bod
             cells->grid = grid;
         }
         const double cost_if_all_fit = cells->next.count * (EVENT_COST + 9 * density * side * side);
-        has_large = has_large && qd_grid_cell_count(&grid) > 1 && cost_if_all_fit < least_cost;
+        has_large =
+            has_large && qd_exact_grid_cell_count(&grid) > 1 && cost_if_all_fit < least_cost;
         side *= NEXT_SIDE;
     }
     return true;
@@ -119,8 +120,8 @@ static bool measure_small(qd_cells *cells, const qd_bodies *bodies) {
 
 /* Gives each large body its run of guests. Raises `widest` to the most that any reaches. */
 static bool reserve_guests(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
-                           qd_cell *widest) {
-    if (!fill(memory, &cells->guest_list, qd_grid_cell_count(&cells->grid), QD_VACANT) ||
+                           qd_cell_xy *widest) {
+    if (!fill(memory, &cells->guest_list, qd_exact_grid_cell_count(&cells->grid), QD_VACANT) ||
         !fill(memory, &cells->guest_base, (size_t)cells->next.count + 1, 0)) {
         return false;
     }
@@ -128,9 +129,9 @@ static bool reserve_guests(qd_cells *cells, qd_memory *memory, const qd_bodies *
     for (uint32_t slot = 0; slot < cells->next.count; slot++) {
         const qd_vec2 half = half_of(bodies, slot);
         if (!fits(&cells->grid, half)) {
-            const qd_cell reach = qd_cells_reach(cells, half);
+            const qd_cell_xy reach = qd_cells_reach(cells, half);
             total += (size_t)(2 * reach.x + 1) * (size_t)(2 * reach.y + 1);
-            *widest = (qd_cell){qd_max_i32(widest->x, reach.x), qd_max_i32(widest->y, reach.y)};
+            *widest = (qd_cell_xy){qd_max_i32(widest->x, reach.x), qd_max_i32(widest->y, reach.y)};
         }
         cells->guest_base.items[slot + 1] = (uint32_t)total;
     }
@@ -141,11 +142,12 @@ bool qd_cells_reset(qd_cells *cells, qd_memory *memory, const qd_bodies *bodies,
                     uint32_t fixture_count) {
     cells->is_periodic = bodies->space.is_periodic;
     cells->guest_list.count = cells->guest_base.count = cells->guests.count = 0;
-    qd_cell widest = {1, 1};
+    qd_cell_xy widest = {1, 1};
     if (!fill(memory, &cells->next, bodies->count - bodies->static_count, 0) ||
         !choose_grid(cells, memory, bodies, fixture_count) ||
         !fill(memory, &cells->places,
-              QD_CELL_PLACES * qd_grid_cell_count(&cells->grid) + QD_CELLS_PADDING, QD_VACANT) ||
+              QD_CELL_PLACES * qd_exact_grid_cell_count(&cells->grid) + QD_CELLS_PADDING,
+              QD_VACANT) ||
         (measure_small(cells, bodies) && !reserve_guests(cells, memory, bodies, &widest))) {
         return false;
     }

@@ -23,7 +23,7 @@ typedef struct qd_flyer {
 
 /* What a body can meet: another's slot, or one of these. */
 #define QD_FIRST_FIXTURE 0x80000000U
-#define QD_FIRST_EDGE 0xfffffff0U /* plus a qd_side */
+#define QD_FIRST_EDGE 0xfffffff0U /* plus a qd_cell_side */
 
 #define QD_NO_PARTNER UINT32_MAX
 
@@ -39,8 +39,8 @@ typedef struct qd_plan {
     qd_forecast first; /* among its neighbours so far */
     uint32_t partner_flights;
     uint32_t id;
-    qd_cell cell;
-    qd_side exit;        /* by which it leaves that cell */
+    qd_cell_xy cell;
+    qd_cell_side exit;   /* by which it leaves that cell */
     bool is_exit_sooner; /* than the collision */
     /* To notice collisions without end. */
     uint16_t inspections_in_step;
@@ -102,20 +102,15 @@ static inline qd_box qd_exact_room(const qd_space *space, qd_vec2 half) {
     return (qd_box){inset, qd_sub(space->size, inset)};
 }
 
-static inline qd_vec2 qd_exact_clamped(qd_box room, qd_vec2 point) {
-    return (qd_vec2){qd_clamp(point.x, room.min.x, room.max.x),
-                     qd_clamp(point.y, room.min.y, room.max.y)};
-}
-
 /* What a body's columns hold at `time`. Rounding never shows it outside the world. */
 static inline qd_flight qd_exact_observe(const qd_space *space, const qd_flight *flight,
                                          qd_vec2 half, double time) {
     qd_flight seen = qd_flight_at(flight, space->gravity, time);
-    seen.position = qd_exact_clamped(qd_exact_room(space, half), seen.position);
+    seen.position = qd_box_clamp(qd_exact_room(space, half), seen.position);
     return seen;
 }
 
-static inline void qd_exact_move_home(qd_exact *exact, uint32_t slot, qd_cell home) {
+static inline void qd_exact_move_home(qd_exact *exact, uint32_t slot, qd_cell_xy home) {
     qd_plan *plan = &exact->plans[slot];
     qd_cells_leave(&exact->cells, slot, plan->cell);
     qd_cells_enter(&exact->cells, slot, home, exact->flyers[slot].half);

@@ -129,7 +129,8 @@ static void place_bodies(qd_exact *exact, const qd_bodies *bodies) {
         const qd_body_ref body = qd_bodies_at(bodies, bodies->static_count + slot);
         const qd_vec2 half = body.slice->half[body.row];
         const bool is_circle = body.slice->shape[body.row] == QD_SHAPE_CIRCLE;
-        const qd_cell home = qd_grid_cell_at(&exact->cells.grid, body.slice->position[body.row]);
+        const qd_cell_xy home =
+            qd_exact_grid_cell_at(&exact->cells.grid, body.slice->position[body.row]);
         exact->flyers[slot] = (qd_flyer){exact->settled.items[slot].flight, half, 0, is_circle};
         exact->plans[slot] = (qd_plan){
             .cell = home, .id = body.slice->id[body.row], .mass = body.slice->mass[body.row]};

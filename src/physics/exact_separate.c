@@ -66,8 +66,9 @@ static void push(separator *work, uint32_t slot, qd_vec2 shift) {
     flyer->flight = qd_exact_flight_now(exact, slot);
     qd_vec2 position = qd_add(flyer->flight.position, shift);
     position = qd_add(position, qd_space_image_shift(space, qd_scale(space->size, 0.5), position));
-    flyer->flight.position = qd_exact_clamped(qd_exact_room(space, flyer->half), position);
-    qd_exact_move_home(exact, slot, qd_grid_cell_at(&exact->cells.grid, flyer->flight.position));
+    flyer->flight.position = qd_box_clamp(qd_exact_room(space, flyer->half), position);
+    qd_exact_move_home(exact, slot,
+                       qd_exact_grid_cell_at(&exact->cells.grid, flyer->flight.position));
     list_as_moved(work, slot);
     work->tests += TESTS_PER_PUSH;
 }

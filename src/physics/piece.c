@@ -24,8 +24,7 @@ static qd_rounded_box rounded(const qd_piece *piece) {
 /* The point of a circle or box that faces the centre at `offset` from its own. */
 static qd_vec2 facing_point(const qd_piece *piece, qd_vec2 offset, qd_vec2 normal) {
     const qd_rounded_box box = rounded(piece);
-    const qd_vec2 nearest = {qd_clamp(offset.x, -box.half.x, box.half.x),
-                             qd_clamp(offset.y, -box.half.y, box.half.y)};
+    const qd_vec2 nearest = qd_box_clamp((qd_box){qd_negate(box.half), box.half}, offset);
     return qd_add_scaled(qd_add(piece->position, nearest), normal, box.radius);
 }
 

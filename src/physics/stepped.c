@@ -96,17 +96,6 @@ qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error
     return qd_broad_build_packed(broad, &packed, error);
 }
 
-static void drain_tally(qd_tally *from, qd_tally *into) {
-    into->collisions += from->collisions;
-    into->free_collisions += from->free_collisions;
-    into->wall_collisions += from->wall_collisions;
-    qd_sum_merge(&into->virial, &from->virial);
-    for (uint32_t i = 0; i < from->impacts.count; i++) {
-        (void)QD_ARRAY_PUSH(into->impact_memory, &into->impacts, from->impacts.items[i]);
-    }
-    qd_tally_clear(from);
-}
-
 void qd_stepped_run(qd_stepped *stepped, qd_task_fn *task, void *context, uint32_t lanes,
                     qd_tally *tally) {
     for (uint32_t i = 0; i < lanes; i++) {
@@ -114,6 +103,6 @@ void qd_stepped_run(qd_stepped *stepped, qd_task_fn *task, void *context, uint32
     }
     qd_jobs_run(&stepped->jobs, task, context, lanes);
     for (uint32_t i = 0; i < lanes; i++) {
-        drain_tally(&stepped->lanes.items[i].tally, tally);
+        qd_tally_drain(&stepped->lanes.items[i].tally, tally);
     }
 }

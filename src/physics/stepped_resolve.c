@@ -4,6 +4,7 @@
  * Order matters only within an island of touching free bodies. Most islands are one contact, which
  * is resolved as it comes. The rest, the tangled contacts, are dealt to the lanes by island and
  * sorted. */
+#include "base/forest.h"
 #include "physics/confine.h"
 #include "physics/stepped.h"
 #include "physics/stepped_plain.h"
@@ -27,11 +28,6 @@ static bool is_free(const resolve_job *job, uint32_t item) {
     return item >= job->free_items.begin && item < job->free_items.end;
 }
 
-static uint32_t id_of(const qd_bodies *bodies, uint32_t item) {
-    const qd_body_ref body = qd_bodies_at(bodies, item);
-    return body.slice->id[body.row];
-}
-
 /* The contact as it is now, with b's nearest copy, whose centre is at `offset` from a's. */
 static bool find_contact(const qd_space *space, const qd_piece *a, qd_piece b, qd_vec2 *offset,
                          qd_contact *contact) {
@@ -42,7 +38,7 @@ static bool find_contact(const qd_space *space, const qd_piece *a, qd_piece b, q
 
 static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
-    const bool is_in_order = id_of(bodies, pair.a) < id_of(bodies, pair.b);
+    const bool is_in_order = qd_bodies_id(bodies, pair.a) < qd_bodies_id(bodies, pair.b);
     qd_mover a = qd_mover_load(bodies, is_in_order ? pair.a : pair.b);
     qd_mover b = qd_mover_load(bodies, is_in_order ? pair.b : pair.a);
     const qd_vec2 start_a = a.piece.position;
@@ -104,8 +100,8 @@ static void resolve_islands(const resolve_job *job, qd_stepped_lane *lane) {
     const uint32_t count = lane->islands.end - lane->islands.begin;
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pair_in(contacts[i]);
-        const uint32_t a = id_of(stepped->bodies, pair.a);
-        const uint32_t b = id_of(stepped->bodies, pair.b);
+        const uint32_t a = qd_bodies_id(stepped->bodies, pair.a);
+        const uint32_t b = qd_bodies_id(stepped->bodies, pair.b);
         contacts[i].key = is_free(job, pair.b) ? qd_pack(qd_min_u32(a, b), qd_max_u32(a, b))
                                                : qd_pack(LAST | a, b);
     }
@@ -176,13 +172,6 @@ static void take_out_tangled(qd_stepped *stepped) {
     stepped->tangled_count = tangled;
 }
 
-static uint32_t island_of(uint32_t *parents, uint32_t item) {
-    while (parents[item] != item) {
-        item = parents[item] = parents[parents[item]];
-    }
-    return item;
-}
-
 /* Sorts the tangled contacts by lane, keeping each island whole. */
 static void deal_islands(const resolve_job *job) {
     qd_keyed *contacts = job->stepped->tangled.items;
@@ -196,13 +185,13 @@ static void deal_islands(const resolve_job *job) {
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pair_in(contacts[i]);
         if (is_free(job, pair.b)) {
-            const uint32_t root = island_of(parents, pair.a);
-            parents[island_of(parents, pair.b)] = root;
+            const uint32_t root = qd_forest_root(parents, pair.a);
+            parents[qd_forest_root(parents, pair.b)] = root;
         }
     }
     const qd_range items = job->free_items;
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t place = island_of(parents, pair_in(contacts[i]).a) - items.begin;
+        const uint64_t place = qd_forest_root(parents, pair_in(contacts[i]).a) - items.begin;
         contacts[i].key = place * job->lanes / (items.end - items.begin);
     }
     qd_sort_keyed(contacts, contacts + count, count);

@@ -10,7 +10,7 @@ enum {
 _Static_assert(ATOMIC_INT_LOCK_FREE == 2 && ATOMIC_BOOL_LOCK_FREE == 2,
                "only lock-free atomics work between processes");
 
-void qd_triple_init(qd_triple *triple) {
+static void init_triple(qd_triple *triple) {
     triple->writing = 0;
     triple->reading = 1;
     atomic_init(&triple->spare, 2);
@@ -34,8 +34,8 @@ qd_exchange *qd_exchange_create(bool is_shared) {
     if (exchange == MAP_FAILED) {
         return NULL;
     }
-    qd_triple_init(&exchange->view_slots);
-    qd_triple_init(&exchange->frame_slots);
+    init_triple(&exchange->view_slots);
+    init_triple(&exchange->frame_slots);
     return exchange;
 }
 

@@ -18,7 +18,6 @@ typedef struct qd_triple {
     atomic_uint spare; /* with a flag if it was written since the reader last came */
 } qd_triple;
 
-void qd_triple_init(qd_triple *triple);
 /* The writer's: gives up the slot that it has filled, for another. */
 void qd_triple_publish(qd_triple *triple);
 /* The reader's: moves to the newest slot. False if it has that already. */

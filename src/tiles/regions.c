@@ -1,5 +1,6 @@
 #include "tiles/regions.h"
 
+#include "base/forest.h"
 #include "base/thread.h"
 
 struct qd_regions {
@@ -25,14 +26,6 @@ void qd_regions_destroy(qd_regions *regions, qd_memory *memory) {
     }
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t cell) {
-    while (parents[cell] != cell) {
-        parents[cell] = parents[parents[cell]];
-        cell = parents[cell];
-    }
-    return cell;
-}
-
 /* Union-find in the labels themselves. A parent always comes before its child, so one more pass
  * in order leaves each cell with its root. */
 static void label_all(uint32_t *labels, const qd_terrain *terrain) {
@@ -47,8 +40,8 @@ static void label_all(uint32_t *labels, const qd_terrain *terrain) {
             const uint32_t above = labels[cell - terrain->stride];
             labels[cell] = left != 0 ? left : above != 0 ? above : cell;
             if (left != 0 && above != 0 && labels[cell - terrain->stride - 1] == 0) {
-                const uint32_t a = find_root(labels, left);
-                const uint32_t b = find_root(labels, above);
+                const uint32_t a = qd_forest_root(labels, left);
+                const uint32_t b = qd_forest_root(labels, above);
                 labels[a > b ? a : b] = a > b ? b : a;
             }
         }

@@ -205,15 +205,3 @@ qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, 
     *QD_GET(qd_vec2, ecs, body, columns->body.position) = position;
     return QD_OK;
 }
-
-void qd_world_clear_bodies(qd_world *world) {
-    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
-        /* From the end, so that the row that fills a gap has been looked at. Destroying moves no
-         * column. */
-        for (uint32_t row = walk.slice.count; walk.slice.polyline == NULL && row-- > 0;) {
-            if (walk.slice.id[row] < QD_FIRST_WALL_ID) {
-                qd_entity_destroy(world->ecs, qd_slice_entity(&walk.table, row), NULL);
-            }
-        }
-    }
-}

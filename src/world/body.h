@@ -35,9 +35,6 @@ qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_
 qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t extra,
                            qd_error *error);
 
-/* Removes the user's bodies, except polylines. */
-void qd_world_clear_bodies(qd_world *world);
-
 /* The body that stands for a polyline, which the caller keeps alive. `body` may be NULL. */
 qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
                                      qd_error *error);

@@ -123,21 +123,14 @@ bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item) {
 qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     const qd_bodies *bodies = &world->bodies;
-    qd_keyed *order = qd_reallocate(&world->memory, NULL, bodies->count, 2 * sizeof *order);
+    qd_keyed *order = qd_bodies_by_id(bodies, bodies->count, &world->memory);
     if (order == NULL || !QD_ARRAY_RESERVE(&world->memory, items, bodies->count)) {
         qd_free(&world->memory, order);
         return QD_FAIL_MEMORY(error);
     }
     items->count = 0;
-    for (uint32_t item = 0; item < bodies->count; item++) {
-        const qd_body_ref body = qd_bodies_at(bodies, item);
-        if (body.slice->id[body.row] < QD_FIRST_WALL_ID) {
-            order[items->count++] = (qd_keyed){body.slice->id[body.row], item};
-        }
-    }
-    qd_sort_keyed(order, order + items->count, items->count);
-    for (uint32_t i = 0; i < items->count; i++) {
-        items->items[i] = (uint32_t)order[i].value;
+    for (uint32_t i = 0; i < bodies->count && order[i].key < QD_FIRST_WALL_ID; i++) {
+        items->items[items->count++] = (uint32_t)order[i].value;
     }
     qd_free(&world->memory, order);
     return QD_OK;

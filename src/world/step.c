@@ -72,9 +72,8 @@ static void publish_impacts(qd_world *world) {
     }
     qd_keyed *order = world->collision_order.items;
     for (uint32_t i = 0; i < count; i++) {
-        const qd_body_ref body = qd_bodies_at(&world->bodies, impacts[i].a);
         const bool is_timed = world->def.solver == QD_SOLVER_EXACT;
-        order[i] = (qd_keyed){is_timed ? 0 : body.slice->id[body.row], i};
+        order[i] = (qd_keyed){is_timed ? 0 : qd_bodies_id(&world->bodies, impacts[i].a), i};
     }
     qd_sort_keyed(order, order + count, count);
     for (uint32_t i = 0; i < count; i++) {

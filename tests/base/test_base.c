@@ -1,5 +1,4 @@
 #include "base/clock.h"
-#include "base/heap.h"
 #include "base/jobs.h"
 #include "base/number.h"
 #include "base/random.h"
@@ -7,6 +6,7 @@
 #include "base/sum.h"
 #include "base/text.h"
 #include "support/allocator.h"
+#include "support/queue.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -14,14 +14,15 @@
 
 static void sort_through_heap(qd_allocator allocator, void *user) {
     qd_memory memory = {.allocator = allocator};
-    qd_heap heap = {0};
+    test_queue heap = {0};
     qd_random random = {1};
     while (heap.count < 300) {
-        qd_heap_push(&memory, &heap, (qd_heap_entry){qd_random_below(&random, 20), heap.count});
+        test_queue_push(&memory, &heap,
+                        (test_queue_entry){qd_random_below(&random, 20), heap.count});
     }
-    qd_heap_entry previous = qd_heap_pop(&heap);
+    test_queue_entry previous = test_queue_pop(&heap);
     while (heap.count > 0) {
-        const qd_heap_entry next = qd_heap_pop(&heap);
+        const test_queue_entry next = test_queue_pop(&heap);
         assert_true(previous.key < next.key ||
                     (previous.key == next.key && previous.value < next.value));
         previous = next;

@@ -1,7 +1,7 @@
 #include "base/compiler.h"
-#include "base/heap.h"
 #include "support/allocator.h"
 #include "support/maps.h"
+#include "support/queue.h"
 
 #include <math.h>
 
@@ -11,21 +11,22 @@ static const qd_search SEARCHES[] = {QD_SEARCH_ASTAR, QD_SEARCH_DIJKSTRA, QD_SEA
 static double shortest_length(const qd_tilemap *map, const qd_path_def *def) {
     const int32_t width = qd_tilemap_width(map);
     qd_memory memory = {0};
-    qd_heap heap = {0};
+    test_queue heap = {0};
     bool *is_done = qd_allocate(&memory, (size_t)width, (size_t)qd_tilemap_height(map));
     double length = INFINITY;
-    qd_heap_push(&memory, &heap, (qd_heap_entry){0, (uint64_t)def->start.y * width + def->start.x});
+    test_queue_push(&memory, &heap,
+                    (test_queue_entry){0, (uint64_t)def->start.y * width + def->start.x});
     while (heap.count > 0 && isinf(length)) {
-        const qd_heap_entry entry = qd_heap_pop(&heap);
+        const test_queue_entry entry = test_queue_pop(&heap);
         const qd_tile tile = {(int32_t)entry.value % width, (int32_t)entry.value / width};
         length = tile.x == def->goal.x && tile.y == def->goal.y ? entry.key : length;
         for (int32_t i = 0; i < 9 && !is_done[entry.value]; i++) {
             const qd_tile next = {tile.x + i % 3 - 1, tile.y + i / 3 - 1};
             if (is_legal_move(map, tile, next, def->four_neighbours) &&
                 !is_done[next.y * width + next.x]) {
-                qd_heap_push(&memory, &heap,
-                             (qd_heap_entry){entry.key + (i % 2 ? 1 : sqrt(2)),
-                                             (uint64_t)next.y * width + next.x});
+                test_queue_push(&memory, &heap,
+                                (test_queue_entry){entry.key + (i % 2 ? 1 : sqrt(2)),
+                                                   (uint64_t)next.y * width + next.x});
             }
         }
         is_done[entry.value] = true;

@@ -26,7 +26,7 @@ typedef struct window {
 
 typedef struct sweeper {
     qd_sink *sink;
-    const qd_sweep *sweep;
+    const qd_row_sweep *sweep;
     uint64_t tests;
     uint32_t far_count;
     uint32_t
@@ -40,7 +40,7 @@ OPERATION box_lanes window_boxes(const window *part, size_t at) {
                        load(part->edges[2] + at), load(part->edges[3] + at)};
 }
 
-OPERATION void fill_window(window *part, const qd_sweep *sweep, uint32_t begin) {
+OPERATION void fill_window(window *part, const qd_row_sweep *sweep, uint32_t begin) {
     const qd_subset subset =
         qd_subset_part(sweep->boxes, begin, begin == 0 ? sweep->heads + NEAR : WINDOW);
     const qd_row_order order = sweep->order;
@@ -84,7 +84,7 @@ OPERATION uint32_t test_stride(const window *part, uint32_t i, uint32_t moved, u
 }
 
 OPERATION bool report_near(const sweeper *self, const uint32_t *end) {
-    const qd_sweep sweep = *self->sweep;
+    const qd_row_sweep sweep = *self->sweep;
     const float *min_y = self->window.edges[1];
     const uint32_t *items = sweep.boxes.items;
     for (const uint32_t *hit = self->hits; hit < end; hit++) {
@@ -133,7 +133,7 @@ OPERATION bool sweep_near(sweeper *self) {
 
 /* Tests the far-reaching heads against the window, and keeps those that reach past it too. */
 OPERATION bool sweep_far(sweeper *self) {
-    const qd_sweep sweep = *self->sweep;
+    const qd_row_sweep sweep = *self->sweep;
     const window *part = &self->window;
     const uint32_t *items = sweep.boxes.items + part->begin;
     const uint32_t far_count = self->far_count;
@@ -159,7 +159,7 @@ OPERATION bool sweep_far(sweeper *self) {
     return true;
 }
 
-KERNEL bool sweep_row(qd_sink *sink, const qd_sweep *sweep) {
+KERNEL bool sweep_row(qd_sink *sink, const qd_row_sweep *sweep) {
     sweeper self; /* set field by field, to leave the arrays unwritten */
     self.sink = sink;
     self.sweep = sweep;

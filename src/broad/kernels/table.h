@@ -62,13 +62,13 @@ typedef struct qd_row_extent {
 } qd_row_extent;
 
 /* Each of a row's first `heads` boxes against the later ones whose keys it reaches. */
-typedef struct qd_sweep {
+typedef struct qd_row_sweep {
     qd_subset boxes; /* to the row's end; a vector more of items can be read */
     uint32_t heads;  /* at most QD_SWEEP_HEADS */
     qd_row_order order;
     qd_ruler rows;
     uint32_t row; /* which owns the pairs whose overlap starts in it */
-} qd_sweep;
+} qd_row_sweep;
 
 typedef struct qd_kernel_table {
     qd_box32 (*bounds)(const qd_box32 *boxes, uint32_t count);
@@ -94,7 +94,7 @@ typedef struct qd_kernel_table {
                       uint32_t *entries);
     /* Writes (key of min_x, item) for each box, in whole vectors. */
     qd_row_extent (*key_row)(qd_subset row, qd_row_order order, qd_pair *keyed);
-    bool (*sweep)(qd_sink *sink, const qd_sweep *sweep);
+    bool (*sweep)(qd_sink *sink, const qd_row_sweep *sweep);
     /* Reports the boxes whose overlap with the query starts in this row. */
     bool (*query_row)(const qd_box_query *query, qd_subset boxes, qd_ruler rows, uint32_t row);
 } qd_kernel_table;

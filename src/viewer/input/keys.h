@@ -89,12 +89,12 @@ typedef enum qd_action {
 } qd_action;
 
 /* The amounts of the actions that take the arrow keys. */
-typedef enum qd_direction {
+typedef enum qd_arrow {
     QD_LEFTWARD,
     QD_RIGHTWARD,
     QD_UPWARD,
     QD_DOWNWARD
-} qd_direction;
+} qd_arrow;
 
 /* The amounts of the actions that choose a tool. */
 typedef enum qd_tool {
