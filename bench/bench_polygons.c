@@ -2,7 +2,7 @@
  * Both move and turn each polygon, bounce it off the world's edges, and take its box for the broad
  * phase. Collisions between polygons would cost the same either way, and are timed apart. */
 #include "geom/turn.h"
-#include "physics/stepped.h"
+#include "physics/stepped/stepped.h"
 #include "support/bench.h"
 #include "world/body.h"
 

@@ -4,7 +4,7 @@
 #define QD_BROAD_WORDING_H
 
 #include "base/number.h"
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 
 /* To about four digits. */
 qd_number_text qd_word_length(double value);

@@ -2,7 +2,7 @@
 #ifndef QD_CLI_EXPLAIN_H
 #define QD_CLI_EXPLAIN_H
 
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef QD_CLI_FAULT_H
 #define QD_CLI_FAULT_H
 
-#include "broad/verify.h"
+#include "broad/inspect/verify.h"
 
 #include <limits.h>
 

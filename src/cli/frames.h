@@ -3,7 +3,7 @@
 #define QD_CLI_FRAMES_H
 
 #include "base/array.h"
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 #include "cli/input.h"
 
 typedef struct qd_cli_frame {

@@ -2,7 +2,7 @@
 #include "cli/run.h"
 
 #include "base/number.h"
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 #include "cli/terminal.h"
 #include "tiles/choices.h"
 #include "world/agents.h"

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "io/scatter.h"
 #include "io/scene.h"
-#include "physics/exact_flight.h"
+#include "physics/exact/flight.h"
 
 #define QD_ANY_NUMBER ((qd_interval){-QD_MAX_MAGNITUDE, QD_MAX_MAGNITUDE})
 #define QD_NOT_NEGATIVE ((qd_interval){0, QD_MAX_MAGNITUDE})

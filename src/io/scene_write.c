@@ -2,7 +2,7 @@
 #include "io/scene.h"
 
 #include "base/number.h"
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 #include "io/search_options.h"
 #include "tiles/choices.h"
 #include "world/agents.h"

@@ -3,7 +3,7 @@
 #ifndef QD_PLAYBACK_SIDE_H
 #define QD_PLAYBACK_SIDE_H
 
-#include "broad/verify.h"
+#include "broad/inspect/verify.h"
 #include "io/box_list.h"
 #include "playback/frame.h"
 #include "world/state.h"

@@ -2,7 +2,7 @@
 #ifndef QD_WORLD_EXACT_SYSTEM_H
 #define QD_WORLD_EXACT_SYSTEM_H
 
-#include "physics/exact.h"
+#include "physics/exact/exact.h"
 #include "world/state.h"
 
 /* Refuses, by name, a world that holds what the solver cannot do. */

@@ -3,7 +3,7 @@
 #define QD_WORLD_STATE_H
 
 #include "base/random.h"
-#include "physics/stepped.h"
+#include "physics/stepped/stepped.h"
 #include "world/gather.h"
 #include "world/sorter.h"
 

@@ -1,8 +1,8 @@
 /* The stationary cache and periodic space, under every algorithm. */
 #include "boxes.h"
 
+#include "broad/inspect/verify.h"
 #include "broad/packed.h"
-#include "broad/verify.h"
 
 enum {
     COUNT = 400

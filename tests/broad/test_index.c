@@ -2,8 +2,8 @@
 #include "index_model.h"
 
 #include "base/jobs.h"
-#include "broad/index.h"
-#include "broad/inspect.h"
+#include "broad/index/index.h"
+#include "broad/inspect/inspect.h"
 
 static void random_sequences_match_a_plain_array(void **state) {
     (void)state;

@@ -1,7 +1,7 @@
 /* What inspection says must agree with what the search really did. */
 #include "boxes.h"
 
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 #include "broad/query.h"
 
 enum {

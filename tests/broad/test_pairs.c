@@ -1,7 +1,7 @@
 /* Every algorithm against plain loops: known cases, then random ones. */
 #include "boxes.h"
 
-#include "broad/inspect.h"
+#include "broad/inspect/inspect.h"
 #include "broad/packed.h"
 #include "broad/query.h"
 #include "support/allocator.h"

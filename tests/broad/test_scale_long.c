@@ -1,7 +1,7 @@
 /* Sizes that the quick tests cannot afford. */
 #include "boxes.h"
 
-#include "broad/verify.h"
+#include "broad/inspect/verify.h"
 
 #include <quadrille/index.h>
 

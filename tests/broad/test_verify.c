@@ -1,7 +1,7 @@
 /* Verification and shrinking, on plugins with planted mistakes. */
 #include "boxes.h"
 
-#include "broad/verify.h"
+#include "broad/inspect/verify.h"
 #include "support/allocator.h"
 
 typedef enum mistake {

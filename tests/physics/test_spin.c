@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "geom/turn.h"
-#include "physics/spin.h"
+#include "physics/stepped/spin.h"
 #include "support/test.h"
 
 static void turns_match_the_maths_library(void **state) {

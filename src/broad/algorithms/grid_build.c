@@ -1,0 +1,196 @@
+/* Fills the grid by two counting sorts: all the boxes into rows, and then each row, which is small
+ * enough to stay in the cache, into slices. */
+#include "broad/algorithms/grid.h"
+#include "broad/algorithms/grid_sort.h"
+
+enum {
+    BOXES_PER_LANE = 2048,
+    BUILDS_PER_PLAN = 32,
+    ENTRIES_PER_BOX = 2,       /* on average, at most; cells grow to keep to it */
+    ENTRIES_PER_BOX_ASKED = 8, /* the same, when the user chose the cells */
+    SPARE_ENTRIES = 256,
+    CROWDED = 32 /* boxes in a slice */
+};
+
+typedef struct build {
+    qd_grid *grid;
+    uint32_t lanes;
+    uint32_t row_count;
+    uint32_t stride; /* of `tallies`, which has two arrays for each lane */
+    uint64_t entries;
+    uint32_t fullest;
+    struct {
+        qd_range rows;
+        size_t scratch; /* where its part of `sorting` begins */
+    } sorters[QD_MAX_LANES];
+} build;
+
+/* For each row: how many of the lane's boxes it has, and later where the next of them goes. */
+static uint32_t *tally_of(const build *job, uint32_t lane) {
+    return job->grid->tallies.items + (size_t)lane * 2 * job->stride;
+}
+
+static void count_share(void *context, uint32_t lane) {
+    const build *job = context;
+    const qd_grid *grid = job->grid;
+    uint32_t *tally = memset(tally_of(job, lane), 0, job->stride * sizeof *tally);
+    grid->kernels->count_rows(grid->boxes, qd_lane_share(grid->count, lane, job->lanes),
+                              grid->plan.rows, grid->spans.items, tally);
+    for (uint32_t row = 1; row < job->row_count; row++) {
+        tally[row] += tally[row - 1];
+    }
+}
+
+/* Gives each row its place in `entries`, and each lane its place in each row. */
+static bool lay_out_rows(build *job) {
+    qd_grid *grid = job->grid;
+    job->row_count = (uint32_t)grid->plan.rows.last + 1;
+    job->stride = job->row_count + QD_CACHE_LINE;
+    const size_t most_rows = qd_grid_most_rows(qd_max_u32(grid->count, grid->planned_count));
+    if (!QD_ARRAY_RESERVE(grid->setup.memory, &grid->rows, most_rows + 1) ||
+        !QD_ARRAY_RESERVE(grid->setup.memory, &grid->tallies,
+                          (most_rows + QD_CACHE_LINE) * 2 * job->lanes)) {
+        return false;
+    }
+    qd_jobs_run(&grid->setup.jobs, count_share, job, job->lanes);
+    job->entries = job->fullest = 0;
+    for (uint32_t row = 0; row < job->row_count; row++) {
+        const uint32_t begin = (uint32_t)job->entries;
+        for (uint32_t lane = 0; lane < job->lanes; lane++) {
+            uint32_t *tally = tally_of(job, lane);
+            const uint32_t count = tally[row];
+            tally[row] = (uint32_t)job->entries;
+            job->entries += count;
+            tally[job->stride + row] = (uint32_t)job->entries;
+        }
+        grid->rows.items[row] = (qd_grid_row){.begin = begin};
+        job->fullest = qd_max_u32(job->fullest, (uint32_t)job->entries - begin);
+    }
+    grid->rows.items[job->row_count] = (qd_grid_row){.begin = (uint32_t)job->entries};
+    grid->rows.count = job->row_count;
+    return true;
+}
+
+static bool is_near(uint32_t now, uint32_t then) {
+    return now <= 2 * then + CROWDED && then <= 2 * now + CROWDED;
+}
+
+/* A plan serves for a while, unless the boxes show that they have changed. */
+static bool plan_rows(build *job) {
+    qd_grid *grid = job->grid;
+    const double asked = grid->setup.parameters[QD_GRID_CELL];
+    const uint64_t most =
+        (uint64_t)grid->count * (asked > 0 ? ENTRIES_PER_BOX_ASKED : ENTRIES_PER_BOX) +
+        SPARE_ENTRIES;
+    if (grid->plan_age++ % BUILDS_PER_PLAN != 0 && is_near(grid->count, grid->planned_count)) {
+        if (!lay_out_rows(job)) {
+            return false;
+        }
+        if (job->entries <= most && is_near(job->fullest, grid->planned_fullest)) {
+            return true;
+        }
+    }
+    grid->plan = qd_grid_plan_for(grid->boxes, grid->count, asked, grid->plan.cell);
+    while (lay_out_rows(job)) {
+        if (job->entries <= most || grid->plan.cell >= QD_BOX32_LIMIT) {
+            grid->planned_count = grid->count;
+            grid->planned_fullest = job->fullest;
+            return true;
+        }
+        const double excess = (double)(job->entries - grid->count) / (double)(most - grid->count);
+        grid->plan =
+            qd_grid_plan_sized(grid->plan.core, grid->count, grid->plan.cell * 2 * floor(excess));
+    }
+    return false;
+}
+
+static void fill_share(void *context, uint32_t lane) {
+    const build *job = context;
+    const qd_grid *grid = job->grid;
+    uint32_t *next = tally_of(job, lane);
+    grid->kernels->fill_rows(grid->spans.items, qd_lane_share(grid->count, lane, job->lanes), next,
+                             next + job->stride, grid->entries.items);
+}
+
+/* Gives each lane a run of rows to sort. Returns the scratch that they need in all. */
+static size_t share_rows(build *job) {
+    const qd_grid_row *rows = job->grid->rows.items;
+    size_t scratch = 0;
+    for (uint32_t lane = 0, row = 0; lane < job->lanes; lane++) {
+        const uint32_t end = qd_lane_share((uint32_t)job->entries, lane, job->lanes).end;
+        const uint32_t first = row;
+        uint32_t fullest = 0;
+        for (; rows[row].begin < end; row++) {
+            fullest = qd_max_u32(fullest, rows[row + 1].begin - rows[row].begin);
+        }
+        job->sorters[lane].rows = (qd_range){first, row};
+        job->sorters[lane].scratch = scratch;
+        scratch += qd_row_sort_scratch(fullest);
+    }
+    return scratch;
+}
+
+static void sort_row(const qd_grid *grid, uint32_t row, uint32_t *scratch, qd_subset upcoming) {
+    qd_grid_row *state = &grid->rows.items[row];
+    const qd_subset boxes = qd_grid_row_boxes(grid, row);
+    const qd_row_extent extent =
+        grid->kernels->key_row(boxes, qd_grid_row_order(grid, row), (qd_pair *)scratch);
+    qd_row_sort(scratch, boxes.count, extent, grid->entries.items + state->begin, upcoming);
+    state->widest = extent.widest;
+}
+
+static bool is_crowded(const qd_grid *grid, uint32_t row) {
+    const qd_subset boxes = qd_grid_row_boxes(grid, row);
+    const qd_row_order order = qd_grid_row_order(grid, row);
+    for (uint32_t at = CROWDED; at < boxes.count; at += CROWDED) {
+        if (qd_grid_key_at(boxes, order, at) == qd_grid_key_at(boxes, order, at - CROWDED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void sort_share(void *context, uint32_t lane) {
+    const build *job = context;
+    const qd_grid *grid = job->grid;
+    uint32_t *scratch = grid->sorting.items + job->sorters[lane].scratch;
+    for (uint32_t row = job->sorters[lane].rows.begin; row < job->sorters[lane].rows.end; row++) {
+        if (qd_grid_row_boxes(grid, row).count == 0) {
+            continue;
+        }
+        const bool is_last = row + 1 == job->sorters[lane].rows.end;
+        sort_row(grid, row, scratch, is_last ? (qd_subset){0} : qd_grid_row_boxes(grid, row + 1));
+        if (is_crowded(grid, row)) {
+            grid->rows.items[row].is_exact = true;
+            sort_row(grid, row, scratch, (qd_subset){0});
+        }
+    }
+}
+
+/* With as much again to spare if it has to grow, so that it soon stops growing. */
+static bool reserve_roomy(qd_memory *memory, qd_u32_array *array, size_t wanted) {
+    return wanted <= array->capacity || QD_ARRAY_RESERVE(memory, array, 2 * wanted);
+}
+
+qd_status qd_grid_build(void *self, const qd_build_input *input) {
+    qd_grid *grid = self;
+    qd_memory *memory = grid->setup.memory;
+    build job; /* set as it goes, to leave the idle lanes' part unwritten */
+    job.grid = grid;
+    job.lanes = qd_jobs_lanes_for(&grid->setup.jobs, input->count, BOXES_PER_LANE);
+    grid->boxes = input->boxes;
+    grid->count = input->count;
+    if (!QD_ARRAY_RESERVE(memory, &grid->spans, input->count) || !plan_rows(&job) ||
+        !reserve_roomy(memory, &grid->entries, job.entries + QD_WIDEST_VECTOR) ||
+        !reserve_roomy(memory, &grid->sorting, share_rows(&job))) {
+        grid->plan_age = 0;
+        return QD_ERROR_MEMORY;
+    }
+    grid->entries.count = (uint32_t)job.entries;
+    qd_jobs_run(&grid->setup.jobs, fill_share, &job, job.lanes);
+    if (qd_interrupt_requested(&grid->setup.interrupt)) {
+        return QD_INTERRUPTED;
+    }
+    qd_jobs_run(&grid->setup.jobs, sort_share, &job, job.lanes);
+    return QD_OK;
+}

@@ -1,0 +1,96 @@
+/* The narrow phase: of the broad phase's pairs, keeps those that truly touch. It changes no body,
+ * so what it keeps does not depend on the order of the pairs. */
+#include "base/error.h"
+#include "broad/packed.h"
+#include "physics/stepped/fast_path.h"
+#include "physics/stepped/stepped.h"
+
+enum {
+    PAIRS_AT_A_TIME = 512
+};
+
+static qd_rounded_box rounded(qd_body_ref body) {
+    return qd_rounded_box_of(body.slice->half[body.row],
+                             body.slice->shape[body.row] == QD_SHAPE_CIRCLE);
+}
+
+/* Puts the free body first, or of two the one with the lower id. */
+static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
+    qd_body_ref a = qd_bodies_at(bodies, pair->a);
+    qd_body_ref b = qd_bodies_at(bodies, pair->b);
+    if (b.slice->role == QD_ROLE_FREE &&
+        (a.slice->role != QD_ROLE_FREE || b.slice->id[b.row] < a.slice->id[a.row])) {
+        *pair = (qd_pair){pair->b, pair->a};
+        const qd_body_ref first = b;
+        b = a;
+        a = first;
+    }
+    if (a.slice->role != QD_ROLE_FREE) {
+        return false;
+    }
+    const qd_vec2 position = a.slice->position[a.row];
+    const qd_vec2 shift = qd_space_image_shift(&bodies->space, position, b.slice->position[b.row]);
+    const qd_vec2 other = qd_add(b.slice->position[b.row], shift);
+    /* Broad phases differ in the near misses that they add, so the exact boxes decide. */
+    if (!qd_box_overlaps(qd_box_around(position, a.slice->half[a.row]),
+                         qd_box_around(other, b.slice->half[b.row]))) {
+        return false;
+    }
+    if (a.slice->shape[a.row] <= QD_SHAPE_BOX && b.slice->shape[b.row] <= QD_SHAPE_BOX) {
+        return qd_plain_overlap(qd_rounded_box_sum(rounded(a), rounded(b)),
+                                qd_sub(other, position));
+    }
+    const qd_piece own = qd_piece_of(bodies, a);
+    return qd_body_overlaps(bodies, pair->b, shift, &own);
+}
+
+typedef struct contact_job {
+    qd_stepped *stepped;
+    qd_body_slice plain; /* the largest slice of free circles and boxes, for the fast path */
+} contact_job;
+
+static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs, uint32_t count) {
+    const contact_job *job = user;
+    qd_stepped_lane *lane = &job->stepped->lanes.items[lane_number];
+    if (!QD_ARRAY_RESERVE(job->stepped->memory, &lane->contacts,
+                          (size_t)lane->contacts.count + count)) {
+        lane->ran_out_of_memory = true;
+        return false;
+    }
+    const qd_bodies *bodies = job->stepped->bodies;
+    qd_pair *kept = lane->contacts.items + lane->contacts.count;
+    for (uint32_t done = 0; done < count; done += PAIRS_AT_A_TIME) {
+        qd_pair doubtful[PAIRS_AT_A_TIME];
+        const uint32_t doubts =
+            qd_plain_sift(&job->plain, &bodies->space, job->stepped->boxes.items, pairs + done,
+                          qd_min_u32(count - done, PAIRS_AT_A_TIME), &kept, doubtful);
+        for (uint32_t i = 0; i < doubts; i++) {
+            qd_body_fetch(qd_bodies_at(bodies, doubtful[i].a));
+            qd_body_fetch(qd_bodies_at(bodies, doubtful[i].b));
+        }
+        for (uint32_t i = 0; i < doubts; i++) {
+            *kept = doubtful[i];
+            kept += pair_touches(bodies, kept);
+        }
+    }
+    lane->contacts.count = (uint32_t)(kept - lane->contacts.items);
+    return true;
+}
+
+qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error) {
+    for (uint32_t i = 0; i < stepped->lanes.count; i++) {
+        stepped->lanes.items[i].contacts.count = 0;
+        stepped->lanes.items[i].ran_out_of_memory = false;
+    }
+    contact_job job = {stepped, qd_plain_slice(stepped->bodies)};
+    QD_TRY(qd_broad_candidates(broad, keep_touching, &job, error));
+    size_t total = 0;
+    for (uint32_t i = 0; i < stepped->lanes.count; i++) {
+        if (stepped->lanes.items[i].ran_out_of_memory) {
+            return QD_FAIL_MEMORY(error);
+        }
+        total += stepped->lanes.items[i].contacts.count;
+    }
+    return QD_ARRAY_RESERVE(stepped->memory, &stepped->tangled, 2 * total) ? QD_OK
+                                                                           : QD_FAIL_MEMORY(error);
+}

@@ -1,0 +1,264 @@
+#include "physics/stepped/fast_path.h"
+
+#include "base/cpu.h"
+#include "physics/stepped/confine.h"
+
+enum {
+    LOOK_AHEAD = 12 /* pairs whose bodies are on their way from memory */
+};
+
+/* Of the world's size: more than all the rounding in a test of two rounded boxes. */
+static const double ROUNDING_SLACK = 8 * FLT_EPSILON;
+
+/* x and y in one register, and two bodies' in one or two. */
+typedef double twin __attribute__((vector_size(16), aligned(8), may_alias));
+typedef int64_t twin_bits __attribute__((vector_size(16)));
+typedef double two_twins __attribute__((vector_size(32), aligned(8), may_alias));
+typedef uint64_t two_twins_bits __attribute__((vector_size(32)));
+typedef float four_edges __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* Added to the bits of NaN or infinity, it carries into the sign. */
+static const uint64_t EXPONENT_UNIT = (uint64_t)1 << 52;
+
+static QD_ALWAYS_INLINE uint32_t drift(const qd_body_slice *slice, qd_range rows, double dt,
+                                       qd_vec2 size, qd_box32 *boxes) {
+    qd_vec2 *const position = slice->position;
+    const qd_vec2 *const velocity = slice->velocity;
+    const qd_vec2 *const half = slice->half;
+    const two_twins far = {size.x, size.y, size.x, size.y};
+    two_twins_bits signs = {0}; /* of the room between each box and each edge */
+    size_t row = rows.begin;
+    while (row + QD_DRIFT_ROWS <= rows.end &&
+           (signs[0] | signs[1] | signs[2] | signs[3]) <= INT64_MAX) {
+        for (const size_t end = row + QD_DRIFT_ROWS; row < end; row += 2) {
+            const two_twins centre =
+                *(two_twins *)&position[row] + *(const two_twins *)&velocity[row] * dt;
+            const two_twins min = centre - *(const two_twins *)&half[row];
+            const two_twins max = centre + *(const two_twins *)&half[row];
+            *(two_twins *)&position[row] = centre;
+            signs |= (two_twins_bits)min | ((two_twins_bits)min + EXPONENT_UNIT) |
+                     (two_twins_bits)(far - max);
+            const four_edges low = __builtin_convertvector(min, four_edges);
+            const four_edges high = __builtin_convertvector(max, four_edges);
+            *(four_edges *)&boxes[row] = __builtin_shufflevector(low, high, 0, 1, 4, 5);
+            *(four_edges *)&boxes[row + 1] = __builtin_shufflevector(low, high, 2, 3, 6, 7);
+        }
+    }
+    return (uint32_t)row;
+}
+
+#if QD_X86
+QD_TARGET_AVX2 static uint32_t drift_avx2(const qd_body_slice *slice, qd_range rows, double dt,
+                                          qd_vec2 size, qd_box32 *boxes) {
+    return drift(slice, rows, dt, size, boxes);
+}
+#endif
+
+uint32_t qd_plain_drift(const qd_body_slice *slice, qd_range rows, double dt, qd_vec2 size,
+                        qd_box32 *boxes, qd_kernels kernels) {
+    switch (qd_cpu_kernels(kernels)) {
+#if QD_X86
+    case QD_KERNELS_AVX512:
+    case QD_KERNELS_AVX2:
+        return drift_avx2(slice, rows, dt, size, boxes);
+#endif
+    default:
+        return drift(slice, rows, dt, size, boxes);
+    }
+}
+
+qd_body_slice qd_plain_slice(const qd_bodies *bodies) {
+    qd_body_slice largest = {0};
+    for (uint32_t i = 0; i < bodies->slice_count; i++) {
+        const qd_body_slice *slice = &bodies->slices[i];
+        if (slice->role == QD_ROLE_FREE && slice->geometry == NULL &&
+            slice->count > largest.count) {
+            largest = *slice;
+        }
+    }
+    return largest;
+}
+
+static inline twin load(const qd_vec2 *from) {
+    return *(const twin *)from;
+}
+
+static inline twin both(double value) {
+    return (twin){value, value};
+}
+
+static inline twin swapped(twin values) {
+    return (twin){values[1], values[0]};
+}
+
+static inline twin pick(twin_bits truths, twin yes, twin no) {
+    return (twin)((truths & (twin_bits)yes) | (~truths & (twin_bits)no));
+}
+
+static inline twin magnitude(twin values) {
+    return (twin)((twin_bits)values & INT64_MAX);
+}
+
+static inline bool all_of(twin_bits truths) {
+    return (truths[0] & truths[1]) != 0;
+}
+
+/* In both places. */
+static inline twin dot(twin a, twin b) {
+    return a * b + swapped(a * b);
+}
+
+/* Two bodies as one rounded box and a point: see plain.h. */
+typedef struct meeting {
+    twin position_a, position_b, half_a, half_b;
+    twin offset, gap, radius;
+} meeting;
+
+static inline meeting meeting_of(const qd_body_slice *plain, size_t a, size_t b) {
+    meeting made = {.position_a = load(&plain->position[a]),
+                    .position_b = load(&plain->position[b]),
+                    .half_a = load(&plain->half[a]),
+                    .half_b = load(&plain->half[b])};
+    static const twin ROUNDNESS[] = {[QD_SHAPE_CIRCLE] = {1, 1}, [QD_SHAPE_BOX] = {0, 0}};
+    const twin radius_a = made.half_a * ROUNDNESS[plain->shape[a]];
+    const twin radius_b = made.half_b * ROUNDNESS[plain->shape[b]];
+    made.offset = made.position_b - made.position_a;
+    made.gap = magnitude(made.offset) - ((made.half_a - radius_a) + (made.half_b - radius_b));
+    made.radius = radius_a + radius_b;
+    return made;
+}
+
+/* Bodies further apart than this may be meeting across a periodic edge. */
+static twin surely_direct(const qd_space *space) {
+    return load(&space->size) * (space->is_periodic ? 0.25 : INFINITY);
+}
+
+typedef int32_t four_bits __attribute__((vector_size(16)));
+
+static inline four_edges above_zero(four_edges values) {
+    return (four_edges)((four_bits)values & (values > 0));
+}
+
+uint32_t qd_plain_sift(const qd_body_slice *plain, const qd_space *space, const qd_box32 *boxes,
+                       const qd_pair *pairs, uint32_t count, qd_pair **kept, qd_pair *doubtful) {
+    static const four_edges ROUNDNESS[] = {
+        [QD_SHAPE_CIRCLE] = {0.5F, 0.5F, 0.5F, 0.5F}, [QD_SHAPE_BOX] = {0}};
+    const float slack = (float)(ROUNDING_SLACK * qd_max(space->size.x, space->size.y));
+    const qd_body_slice slice = *plain;
+    qd_pair *next = *kept;
+    uint32_t doubts = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        doubtful[doubts] = *next = pair;
+        if (!qd_plain_holds(&slice, pair)) {
+            doubts++;
+            continue;
+        }
+        const four_edges a = *(const four_edges *)&boxes[pair.a];
+        const four_edges b = *(const four_edges *)&boxes[pair.b];
+        const four_edges turned_a = __builtin_shufflevector(a, a, 2, 3, 0, 1);
+        const four_edges turned_b = __builtin_shufflevector(b, b, 2, 3, 0, 1);
+        const four_edges radii = (turned_a - a) * ROUNDNESS[slice.shape[pair.a - slice.first]] +
+                                 (turned_b - b) * ROUNDNESS[slice.shape[pair.b - slice.first]];
+        const float radius = radii[0];
+        const four_edges one_way = turned_a - b;
+        const four_edges other_way = turned_b - a;
+        const float across_x = qd_min_f32(one_way[0], other_way[0]);
+        const float across_y = qd_min_f32(one_way[1], other_way[1]);
+        /* How far the point is outside the corner's square, at the most and at the least. */
+        const four_edges outside =
+            above_zero(radius - (four_edges){across_x, across_y, across_x, across_y} +
+                       (four_edges){slack, slack, -slack, -slack});
+        const four_edges squares = outside * outside;
+        const float across = qd_min_f32(across_x, across_y);
+        const bool touches = (across > slack) & (squares[0] + squares[1] <= radius * radius);
+        const bool misses = (across >= 0) & (squares[2] + squares[3] > radius * radius);
+        next += touches;
+        doubts += !(touches | misses);
+    }
+    *kept = next;
+    return doubts;
+}
+
+/* As qd_plain_contact. Returns the depth, in both places. */
+static inline twin way_out(const meeting *met, twin *normal) {
+    const twin gap = met->gap;
+    const twin side = pick(met->offset < 0, both(-1), both(1));
+    const twin distance = both(sqrt(dot(gap, gap)[0]));
+    const twin least = pick(gap < swapped(gap), gap, swapped(gap));
+    const twin_bits at_corner = (least > 0) & (distance > 1e-150);
+    const twin_bits is_across_x = both(gap[0]) >= both(gap[1]);
+    const twin_bits face = is_across_x ^ (twin_bits) { 0, -1 };
+    *normal =
+        pick(at_corner, side * gap, pick(face, side, both(0))) / pick(at_corner, distance, both(1));
+    return met->radius - pick(at_corner, distance, pick(gap > swapped(gap), gap, swapped(gap)));
+}
+
+static void confine(const qd_obstacles *obstacles, const qd_body_slice *plain, uint32_t row,
+                    twin pushed_from, qd_tally *tally) {
+    const qd_vec2 start = {pushed_from[0], pushed_from[1]};
+    if (obstacles->bodies->static_count == 0 ||
+        !qd_obstacles_are_clear(obstacles, start, plain->position[row], plain->half[row])) {
+        qd_mover mover = qd_mover_load(obstacles->bodies, plain->first + row);
+        qd_confine_pushed(&mover, start, obstacles, tally);
+        qd_mover_store(&mover);
+    }
+}
+
+/* As qd_movers_exchange, for bodies that cannot spin. */
+static inline void exchange(const qd_body_slice *plain, size_t a, size_t b, twin inverse_masses,
+                            twin normal, twin offset, qd_tally *tally) {
+    const twin velocity_a = load(&plain->velocity[a]);
+    const twin velocity_b = load(&plain->velocity[b]);
+    const double closing = dot(velocity_a - velocity_b, normal)[0];
+    if (closing > 0) {
+        const double impulse = 2 * closing / (inverse_masses[0] + inverse_masses[1]);
+        *(twin *)&plain->velocity[a] = velocity_a + normal * (-impulse * inverse_masses[0]);
+        *(twin *)&plain->velocity[b] = velocity_b + normal * (impulse * inverse_masses[1]);
+        tally->collisions++;
+        tally->free_collisions++;
+        qd_sum_add(&tally->virial, impulse * dot(offset, normal)[0]);
+    }
+}
+
+uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstacles,
+                          const qd_pair *pairs, uint32_t count, qd_tally *tally) {
+    const qd_body_slice plain = *slice;
+    const twin size = load(&obstacles->bodies->space.size);
+    const twin direct = surely_direct(&obstacles->bodies->space);
+    const bool has_walls = obstacles->bodies->static_count > 0;
+    uint32_t i = 0;
+    for (; i < count && qd_plain_holds(&plain, pairs[i]); i++) {
+        const qd_pair later = pairs[qd_min_u32(i + LOOK_AHEAD, count - 1)];
+        if (qd_plain_holds(&plain, later)) {
+            qd_body_fetch((qd_body_ref){&plain, later.a - plain.first});
+            qd_body_fetch((qd_body_ref){&plain, later.b - plain.first});
+        }
+        const uint32_t rows[] = {pairs[i].a - plain.first, pairs[i].b - plain.first};
+        const bool is_reversed = plain.id[rows[0]] > plain.id[rows[1]];
+        const uint32_t a = rows[is_reversed];
+        const uint32_t b = rows[!is_reversed];
+        const meeting met = meeting_of(&plain, a, b);
+        if (!all_of(magnitude(met.offset) < direct)) {
+            break;
+        }
+        twin normal;
+        const twin depth = way_out(&met, &normal);
+        if (depth[0] <= 0) {
+            continue;
+        }
+        const twin inverse_masses = 1 / (twin){plain.mass[a], plain.mass[b]};
+        const twin pushes = depth / (inverse_masses + swapped(inverse_masses)) * inverse_masses;
+        const twin end_a = met.position_a + normal * -pushes[0];
+        const twin end_b = met.position_b + normal * pushes[1];
+        *(twin *)&plain.position[a] = end_a;
+        *(twin *)&plain.position[b] = end_b;
+        exchange(&plain, a, b, inverse_masses, normal, met.offset + normal * depth, tally);
+        if (has_walls || !all_of((end_a > met.half_a) & (end_a + met.half_a < size) &
+                                 (end_b > met.half_b) & (end_b + met.half_b < size))) {
+            confine(obstacles, slice, a, met.position_a, tally);
+            confine(obstacles, slice, b, met.position_b, tally);
+        }
+    }
+    return i;
+}

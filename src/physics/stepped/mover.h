@@ -1,0 +1,67 @@
+/* A free body, copied out of its columns while contacts are worked on, and the elastic response. */
+#ifndef QD_PHYSICS_STEPPED_MOVER_H
+#define QD_PHYSICS_STEPPED_MOVER_H
+
+#include "physics/piece.h"
+
+typedef struct qd_mover {
+    qd_body_ref body;
+    uint32_t item;
+    qd_piece piece;
+    qd_vec2 velocity;
+    double inverse_mass;
+    double spin, inverse_inertia;
+    double core; /* the radius of a circle about its position that is inside it */
+} qd_mover;
+
+static inline qd_mover qd_mover_load(const qd_bodies *bodies, uint32_t item) {
+    const qd_body_ref body = qd_bodies_at(bodies, item);
+    const qd_body_slice *slice = body.slice;
+    qd_mover mover = {.body = body,
+                      .item = item,
+                      .piece = qd_piece_of(bodies, body),
+                      .velocity = slice->velocity[body.row],
+                      .inverse_mass = 1 / slice->mass[body.row],
+                      .core = qd_min(slice->half[body.row].x, slice->half[body.row].y)};
+    if (slice->spin != NULL) {
+        mover.spin = slice->spin[body.row];
+        mover.inverse_inertia = slice->inertia[body.row] > 0 ? 1 / slice->inertia[body.row] : 0;
+        mover.core = slice->core[body.row];
+    }
+    return mover;
+}
+
+static inline void qd_mover_store(const qd_mover *mover) {
+    const qd_body_slice *slice = mover->body.slice;
+    slice->position[mover->body.row] = mover->piece.position;
+    slice->velocity[mover->body.row] = mover->velocity;
+    if (slice->spin != NULL) {
+        slice->spin[mover->body.row] = mover->spin;
+    }
+}
+
+/* Moves two bodies apart until they touch, keeping their centre of mass where it is. */
+void qd_movers_separate(qd_mover *a, qd_mover *b, const qd_contact *contact);
+
+/* Exchanges momentum along the normal, if they approach or `even_if_parting` is set. `offset` runs
+ * from a's centre to b's. */
+void qd_movers_exchange(qd_mover *a, qd_mover *b, qd_vec2 offset, const qd_contact *contact,
+                        bool even_if_parting, qd_tally *tally);
+
+/* Reflects a body off item `other`, which nothing can move. False if it was not approaching. */
+bool qd_mover_reflect(qd_mover *mover, uint32_t other, const qd_contact *contact, qd_tally *tally);
+
+/* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest. */
+void qd_mover_add_energy(qd_mover *mover, double gain);
+
+/* Moves a body by `shift`, and takes the height that this adds out of its speed. */
+void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity);
+
+/* Reflects a body off `other` and puts it back to touch it. */
+void qd_mover_bounce(qd_mover *mover, uint32_t other, const qd_contact *contact, qd_vec2 gravity,
+                     qd_tally *tally);
+
+/* Bounces a body off each edge of the world that it is past, or wraps it if space is periodic. */
+void qd_mover_keep_inside(qd_mover *mover, const qd_space *space, qd_tally *tally);
+
+#endif

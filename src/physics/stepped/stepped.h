@@ -1,0 +1,57 @@
+/* The stepped solver: moves every body by dt, then separates and bounces those that overlap. */
+#ifndef QD_PHYSICS_STEPPED_STEPPED_H
+#define QD_PHYSICS_STEPPED_STEPPED_H
+
+#include "base/jobs.h"
+#include "base/sort.h"
+#include "physics/obstacles.h"
+
+/* One thread's share of a step. */
+typedef struct qd_stepped_lane {
+    QD_ARRAY(qd_pair) contacts; /* a is free */
+    atomic_uint next_contact;   /* the first that no lane has taken to resolve */
+    qd_range islands;           /* its part of `tangled` */
+    bool ran_out_of_memory;
+    qd_tally tally;
+    char padding[QD_CACHE_LINE];
+} qd_stepped_lane;
+
+/* Set the first four fields, and the rest to zero. */
+typedef struct qd_stepped {
+    qd_memory *memory;
+    const qd_bodies *bodies;
+    qd_jobs jobs;
+    qd_kernels kernels;
+
+    bool skips_separation;
+    atomic_bool doubts_motion; /* a position or velocity may not be finite */
+    qd_obstacles obstacles;
+    QD_ARRAY(qd_stepped_lane) lanes;
+    QD_ARRAY(qd_box32) boxes;  /* for each item */
+    QD_ARRAY(uint8_t) touches; /* for each item: in 0, 1 or more contacts. Zero between steps */
+    qd_u32_array parents;      /* for each item, with several lanes: joins them into islands */
+    qd_keyed_array tangled;    /* the contacts whose order matters, then as much scratch */
+    uint32_t tangled_count;
+} qd_stepped;
+
+void qd_stepped_release(qd_stepped *stepped);
+
+/* A step is these in order. One that fails has changed no body, and can be called again. */
+
+/* Makes room for the bodies as they are now. */
+qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error);
+/* Moves the free bodies, and takes every body's box. */
+void qd_stepped_move(qd_stepped *stepped, double dt, qd_tally *tally);
+/* Takes the boxes without moving anything, in place of the above, for a step that is resumed. */
+void qd_stepped_take_boxes(qd_stepped *stepped);
+/* Refuses a free body whose position or velocity is not finite. */
+qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error);
+/* Keeps the pairs that truly touch. */
+qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error);
+void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally);
+
+/* Runs `task` on `lanes` lanes, then adds what they tallied to `tally`. */
+void qd_stepped_run(qd_stepped *stepped, qd_task_fn *task, void *context, uint32_t lanes,
+                    qd_tally *tally);
+
+#endif
