@@ -2,11 +2,13 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    COMPARED_LENGTH = 40
+    COMPARED_LENGTH = 40,
+    SHORTEST_START = 3
 };
 
 qd_text qd_text_over(char *buffer, size_t capacity) {
@@ -49,4 +51,10 @@ uint32_t qd_text_distance(const char *a, const char *b) {
         }
     }
     return edits[rows][columns];
+}
+
+uint32_t qd_text_typo_distance(const char *typed, const char *name) {
+    const size_t length = strlen(typed);
+    const bool is_start = length >= SHORTEST_START && strncmp(typed, name, length) == 0;
+    return is_start ? name[length] != '\0' : qd_text_distance(typed, name);
 }

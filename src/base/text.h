@@ -17,5 +17,7 @@ void qd_text_add(qd_text *text, const char *format, ...) QD_PRINTF(2, 3);
 
 /* Edits between two names, ignoring case; a swap of neighbours is one. For "did you mean". */
 uint32_t qd_text_distance(const char *a, const char *b);
+/* Likewise, but the start of a name, if it is three letters or more, is one edit from it. */
+uint32_t qd_text_typo_distance(const char *typed, const char *name);
 
 #endif

@@ -18,24 +18,48 @@ static qd_box copy_of(qd_box box, qd_vec2 shift) {
     return (qd_box){qd_sub(qd_add(box.min, shift), margin), qd_add(qd_add(box.max, shift), margin)};
 }
 
-static bool add_copy(qd_memory *memory, qd_layer *layer, uint32_t entry, qd_vec2 shift) {
-    const qd_box32 box = layer->own_boxes.items[entry];
-    const uint32_t item = layer->items.items[entry];
-    return QD_ARRAY_PUSH(memory, &layer->own_boxes,
-                         qd_box_round(copy_of(qd_box32_widen(box), shift))) &&
+static bool add_copy(qd_memory *memory, qd_layer *layer, uint32_t item, qd_box box, qd_vec2 shift) {
+    return QD_ARRAY_PUSH(memory, &layer->own_boxes, qd_box_round(copy_of(box, shift))) &&
            QD_ARRAY_PUSH(memory, &layer->items, item);
+}
+
+bool qd_layer_is_stretched(const qd_broad *broad, const qd_layer *layer, uint32_t entry) {
+    if (entry >= layer->originals || layer->items.items[entry] >= broad->input.static_count) {
+        return false;
+    }
+    const qd_box32 box = layer->own_boxes.items[entry];
+    return qd_wrap_is_long(box.min_x, box.max_x, broad->input.period.x) ||
+           qd_wrap_is_long(box.min_y, box.max_y, broad->input.period.y);
+}
+
+/* It starts below zero, so that of the two sides of a box across the edge, one is an echo. */
+static void stretch(double *low, double *high, double period, double *shift) {
+    if (qd_wrap_is_long(*low, *high, period)) {
+        *low = -period * COPY_MARGIN;
+        *high = period * (1 + COPY_MARGIN);
+        *shift = 0;
+    }
 }
 
 static bool add_copies(qd_broad *broad, qd_layer *layer) {
     const qd_vec2 period = broad->input.period;
     qd_memory *memory = &broad->memory;
     for (uint32_t entry = 0; entry < layer->originals; entry++) {
-        const qd_box32 box = layer->own_boxes.items[entry];
-        const qd_vec2 shift = {shift_for(box.min_x, box.max_x, period.x),
-                               shift_for(box.min_y, box.max_y, period.y)};
-        if ((shift.x != 0 && !add_copy(memory, layer, entry, (qd_vec2){shift.x, 0})) ||
-            (shift.y != 0 && !add_copy(memory, layer, entry, (qd_vec2){0, shift.y})) ||
-            (shift.x != 0 && shift.y != 0 && !add_copy(memory, layer, entry, shift))) {
+        const qd_box32 own = layer->own_boxes.items[entry];
+        const uint32_t item = layer->items.items[entry];
+        qd_box box = qd_box32_widen(own);
+        qd_vec2 shift = {shift_for(own.min_x, own.max_x, period.x),
+                         shift_for(own.min_y, own.max_y, period.y)};
+        if (qd_layer_is_stretched(broad, layer, entry)) {
+            stretch(&box.min.x, &box.max.x, period.x, &shift.x);
+            stretch(&box.min.y, &box.max.y, period.y, &shift.y);
+            if (!add_copy(memory, layer, item, box, (qd_vec2){0, 0})) {
+                return false;
+            }
+        }
+        if ((shift.x != 0 && !add_copy(memory, layer, item, box, (qd_vec2){shift.x, 0})) ||
+            (shift.y != 0 && !add_copy(memory, layer, item, box, (qd_vec2){0, shift.y})) ||
+            (shift.x != 0 && shift.y != 0 && !add_copy(memory, layer, item, box, shift))) {
             return false;
         }
     }

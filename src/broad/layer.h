@@ -1,5 +1,7 @@
 /* One instance of an algorithm over some of the caller's items. The algorithm numbers its boxes as
- * entries: first the layer's items, then, if space wraps, copies of those that cross an edge. */
+ * entries: first the layer's items, then, if space wraps, copies of those that cross an edge.
+ * A long static box is also copied, stretched right across the space so that it meets each other
+ * box once. Only its copies make pairs. */
 #ifndef QD_BROAD_LAYER_H
 #define QD_BROAD_LAYER_H
 
@@ -20,6 +22,9 @@ typedef struct qd_layer {
 static inline uint32_t qd_layer_item(const qd_layer *layer, uint32_t entry) {
     return layer->items.count > 0 ? layer->items.items[entry] : layer->first + entry;
 }
+
+/* In a space that wraps: whether this entry leaves its pairs to stretched copies. */
+bool qd_layer_is_stretched(const qd_broad *broad, const qd_layer *layer, uint32_t entry);
 
 /* Builds over a range of the items. Their boxes are copied only if they must `outlive` the
  * caller's, or space wraps. */

@@ -18,8 +18,8 @@ typedef struct qd_packed_boxes {
      * of them are not wanted. */
     uint32_t static_count;
     uint64_t static_version;
-    /* If not zero, space wraps from (0, 0) to this. Each box is smaller than half of it, and has
-     * some part inside it. */
+    /* If not zero, space wraps from (0, 0) to this. Each box has some part inside it, and is
+     * smaller than half of it; a static one may be longer, and stick out by up to half of it. */
     qd_vec2 period;
 } qd_packed_boxes;
 

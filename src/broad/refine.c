@@ -23,6 +23,17 @@ static uint32_t drop_echoes(const qd_lane *lane, qd_pair *pairs, uint32_t count)
     return kept;
 }
 
+static uint32_t drop_stretched(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_pair pair = pairs[i];
+        pairs[kept] = pair;
+        kept += !qd_layer_is_stretched(lane->broad, lane->layer, pair.a) &&
+                !qd_layer_is_stretched(lane->broad, second_layer(lane), pair.b);
+    }
+    return kept;
+}
+
 static void name_items(const qd_lane *lane, qd_pair *pairs, uint32_t count) {
     const qd_layer *first = lane->layer;
     const qd_layer *second = second_layer(lane);
@@ -127,6 +138,7 @@ uint32_t qd_lane_refine(qd_lane *lane) {
     if (lane->source != QD_SOURCE_REMEMBERED) {
         if (qd_wraps(broad->input.period)) {
             count = drop_echoes(lane, pairs, count);
+            count = broad->input.static_count > 0 ? drop_stretched(lane, pairs, count) : count;
             count = saw_exact ? drop_grown_copies(lane, pairs, count) : count;
         }
         if (!lane->search->is_rough && !saw_exact) {

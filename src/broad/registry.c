@@ -62,7 +62,7 @@ static qd_status choose(const char *word, const char *what, const char *const *n
                         uint32_t count, uint32_t *chosen, qd_error *error) {
     uint32_t least = UINT32_MAX;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t distance = qd_text_distance(word, names[i]);
+        const uint32_t distance = qd_text_typo_distance(word, names[i]);
         if (distance < least) {
             least = distance;
             *chosen = i;

@@ -38,6 +38,11 @@ static inline qd_box qd_wrap_nearest(qd_box box, qd_box other, qd_vec2 period) {
                                          period.y != 0 ? round(gap.y / period.y) * period.y : 0});
 }
 
+/* Whether a span could meet another at both of its ends. */
+static inline bool qd_wrap_is_long(double low, double high, double period) {
+    return 2 * (high - low) >= period;
+}
+
 /* A box across an edge is entered on both sides, so two that cross the same edge meet twice. The
  * meeting that hangs below zero is the echo. */
 static inline bool qd_wrap_is_echo(qd_box32 a, qd_box32 b) {

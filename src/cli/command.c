@@ -34,6 +34,7 @@ static qd_status load_plugin(qd_cli *cli, qd_error *error) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s%s", strchr(cli->plugin_path, '/') != NULL ? "" : "./",
              cli->plugin_path);
+    qd_cli_watch_plugin();
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (library == NULL) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot load the plugin: %s", dlerror());

@@ -1,6 +1,7 @@
 /* quadrille explain */
 #include "cli/explain.h"
 
+#include "base/random.h"
 #include "broad/wording.h"
 #include "cli/frames.h"
 #include "cli/terminal.h"
@@ -14,6 +15,16 @@ enum {
     HEAVIER_FRAME = 2 /* times the tests */
 };
 
+/* Of a frame with too many pairs to go through, a sample with about this many is explained. */
+static const double SAMPLE_PAIRS = 1e7;
+
+/* One box from each run of `stride`. */
+typedef struct sample {
+    const qd_box *boxes;
+    qd_names names;
+    uint32_t stride;
+} sample;
+
 typedef struct explain_settings {
     const char *pair, *box, *frame;
     bool work;
@@ -26,6 +37,7 @@ typedef struct explainer {
     qd_cli_frames frames;
     uint32_t number; /* of the frame */
     qd_names names;
+    sample sample; /* all zero if the whole frame is explained */
     qd_broad *broad;
     FILE *stream;
     json_t *result; /* with --json, what goes beside the text */
@@ -138,6 +150,11 @@ static qd_status point_to_heavier_frame(const explainer *self, uint64_t tests, q
     uint64_t most = HEAVIER_FRAME * tests;
     const char *label = NULL;
     for (uint32_t i = self->number + 1; i < self->frames.list.count; i++) {
+        if (qd_cli_pairs_in_pile(&frames[i].rows) > 0) {
+            fprintf(self->stream, "Frame %s has a great many more pairs; see it with --frame %s.\n",
+                    frames[i].rows.label, frames[i].rows.label);
+            return QD_OK;
+        }
         QD_TRY(qd_cli_frame_build(&frames[i], self->broad, error));
         QD_TRY(qd_broad_count_pairs(self->broad, error));
         if (qd_broad_get_stats(self->broad)->tests > most) {
@@ -152,7 +169,40 @@ static qd_status point_to_heavier_frame(const explainer *self, uint64_t tests, q
     return QD_OK;
 }
 
-static qd_status explain_frame(const explainer *self, qd_error *error) {
+/* The place in its run varies, since rows often repeat in a pattern. */
+static uint32_t sampled_row(const sample *self, uint32_t item) {
+    qd_random random = {item};
+    return item * self->stride + (uint32_t)(qd_random_bits(&random) % self->stride);
+}
+
+static qd_box sampled_box(const void *items, uint32_t item) {
+    const sample *self = items;
+    return self->boxes[sampled_row(self, item)];
+}
+
+static void sampled_name(void *user, uint32_t item, qd_text *text) {
+    const sample *self = user;
+    qd_word_item(text, &self->names, sampled_row(self, item));
+}
+
+static qd_status thin_out_pile(explainer *self, qd_error *error) {
+    const qd_box_frame *rows = &self->frames.list.items[self->number].rows;
+    const double pairs = qd_cli_pairs_in_pile(rows);
+    if (pairs == 0) {
+        return QD_OK;
+    }
+    self->sample = (sample){rows->boxes, self->names, (uint32_t)sqrt(pairs / SAMPLE_PAIRS)};
+    self->names = (qd_names){sampled_name, &self->sample};
+    fprintf(self->stream,
+            "About %.2g pairs overlap, too many to go through, so these figures are for one box in "
+            "%u.\n",
+            pairs, self->sample.stride);
+    return qd_broad_build(self->broad, &self->sample, rows->count / self->sample.stride,
+                          sampled_box, error);
+}
+
+static qd_status explain_frame(explainer *self, qd_error *error) {
+    QD_TRY(thin_out_pile(self, error));
     qd_diagnosis diagnosis;
     QD_TRY(qd_broad_diagnose(self->broad, &self->names, &diagnosis, error));
     char lines[8 * QD_MESSAGE_SIZE];
@@ -169,8 +219,9 @@ static qd_status explain_frame(const explainer *self, qd_error *error) {
     fputs(lines, self->stream);
     add_to_json(self, &diagnosis);
     QD_TRY(qd_explain_waste(self->broad, self->stream, error));
-    return self->settings->frame == NULL ? point_to_heavier_frame(self, diagnosis.tests, error)
-                                         : QD_OK;
+    return self->settings->frame == NULL && self->sample.stride == 0
+               ? point_to_heavier_frame(self, diagnosis.tests, error)
+               : QD_OK;
 }
 
 /* The frames before it are built too, since a cache or a tree may keep something of them. */
@@ -181,6 +232,7 @@ static qd_status prepare(explainer *self, qd_error *error) {
         self->def.algorithm = self->frames.input.world->def.broad;
     }
     QD_TRY(qd_broad_create(&self->def, &self->broad, error));
+    qd_cli_warn_of_idle_plugin(self->cli, self->broad);
     QD_TRY(choose_frame(self, error));
     for (uint32_t i = 0; i <= self->number; i++) {
         QD_TRY(qd_cli_frame_build(&self->frames.list.items[i], self->broad, error));

@@ -5,6 +5,13 @@
 #include "io/dump.h"
 #include "world/state.h"
 
+enum {
+    PILE_SAMPLES = 1 << 16,
+    LEAST_PILE_HITS = 32 /* fewer say little about the whole */
+};
+
+static const double PILE_PAIRS = 1e9;
+
 static qd_status keep_world(qd_cli_frames *frames, qd_error *error) {
     qd_world *world = frames->input.world;
     QD_TRY(qd_world_gather(world, error));
@@ -88,6 +95,31 @@ qd_status qd_cli_frame_build(const qd_cli_frame *frame, qd_broad *broad, qd_erro
         return qd_broad_build_packed(broad, &frame->packed, error);
     }
     return qd_broad_build(broad, frame->rows.boxes, frame->rows.count, qd_bounds_in_array, error);
+}
+
+double qd_cli_pairs_in_pile(const qd_box_frame *rows) {
+    const double possible = (double)rows->count * (rows->count - 1.0) / 2;
+    if (possible < PILE_PAIRS) {
+        return 0;
+    }
+    qd_random random = {0};
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < PILE_SAMPLES; i++) {
+        const uint64_t a = qd_random_bits(&random) % rows->count;
+        const uint64_t b = qd_random_bits(&random) % rows->count;
+        hits += qd_box_overlaps(rows->boxes[a], rows->boxes[b]);
+    }
+    const double pairs = possible * hits / PILE_SAMPLES;
+    return hits >= LEAST_PILE_HITS && pairs >= PILE_PAIRS ? pairs : 0;
+}
+
+void qd_cli_warn_of_pile(const char *name, const qd_box_frame *rows) {
+    const double pairs = qd_cli_pairs_in_pile(rows);
+    if (pairs > 0) {
+        qd_cli_warn("about %.2g pairs overlap in frame %s of %s, so this will take a while; "
+                    "`quadrille explain` says why",
+                    pairs, rows->label, name);
+    }
 }
 
 void qd_cli_row_name(void *rows, uint32_t row, qd_text *text) {

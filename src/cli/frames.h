@@ -33,6 +33,10 @@ qd_status qd_cli_frames_simulate(qd_cli_frames *frames, uint64_t steps, bool kee
 
 qd_status qd_cli_frame_build(const qd_cli_frame *frame, qd_broad *broad, qd_error *error);
 
+/* About how many pairs overlap, if so many that going through them takes long; otherwise 0. */
+double qd_cli_pairs_in_pile(const qd_box_frame *rows);
+void qd_cli_warn_of_pile(const char *name, const qd_box_frame *rows);
+
 qd_names qd_cli_frame_names(qd_cli_frame *frame);
 /* Fits qd_names, over a qd_box_frame. */
 void qd_cli_row_name(void *rows, uint32_t row, qd_text *text);

@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "broad/inspect/inspect.h"
 #include "cli/terminal.h"
 
 qd_status qd_cli_input_open(qd_cli *cli, qd_input *input, qd_error *error) {
@@ -17,5 +18,17 @@ qd_status qd_cli_input_open(qd_cli *cli, qd_input *input, qd_error *error) {
         qd_cli_warn("%s is a box list, so --bodies, --agents, --seed, --dt and --solver do nothing",
                     input->name);
     }
+    if (input->boxes != NULL && input->boxes->is_dump) {
+        qd_cli_warn("%s looks like a --dump, whose x,y are centres, but they are read as least "
+                    "corners; rename them cx,cy, or use --trace",
+                    input->name);
+    }
     return QD_OK;
+}
+
+void qd_cli_warn_of_idle_plugin(const qd_cli *cli, const qd_broad *broad) {
+    if (cli->plugin != NULL && cli->plugin->name != NULL &&
+        qd_broad_spec(broad)->algorithm != &qd_algorithm_plugin) {
+        qd_cli_warn("the plugin is loaded but not used; add --broad %s", cli->plugin->name);
+    }
 }

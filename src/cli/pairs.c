@@ -16,7 +16,8 @@ typedef struct lister {
     qd_memory memory;
     qd_cli *cli;
     const pairs_settings *settings;
-    qd_box_list *list;
+    qd_input input;
+    const qd_box_list *list;
     qd_broad *broad;
     uint64_t count;
 } lister;
@@ -79,7 +80,16 @@ static qd_status list_pairs(lister *self, qd_error *error) {
     qd_broad_def def;
     QD_TRY(qd_cli_broad_def(cli, &def, error));
     QD_TRY(qd_broad_create(&def, &self->broad, error));
-    QD_TRY(qd_box_list_read(cli->operand, cli->input.columns, NULL, &self->list, error));
+    QD_TRY(qd_cli_input_open(cli, &self->input, error));
+    self->list = self->input.boxes;
+    if (self->list == NULL) {
+        return QD_FAIL(
+            error, QD_ERROR_INPUT,
+            "%s: this is a scene or a map, and pairs takes a box list; `quadrille run %s "
+            "--steps 1 --trace boxes.csv` writes one",
+            cli->operand, cli->operand);
+    }
+    qd_cli_warn_of_idle_plugin(cli, self->broad);
     const bool prints_pairs = !self->settings->count_only;
     if (cli->json) {
         fputs(prints_pairs ? "{\"pairs\": [" : "{", stdout);
@@ -88,6 +98,7 @@ static qd_status list_pairs(lister *self, qd_error *error) {
     }
     for (uint32_t i = 0; i < self->list->frame_count && !ferror(stdout); i++) {
         qd_cli_frame frame = {.rows = self->list->frames[i]};
+        qd_cli_warn_of_pile(self->input.name, &frame.rows);
         QD_TRY(qd_cli_frame_build(&frame, self->broad, error));
         QD_TRY(print_frame(self, &frame.rows, error));
         if (self->settings->verify && !cli->check_failed) {
@@ -106,7 +117,7 @@ static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
     lister self = {.cli = cli, .settings = settings};
     const qd_status status = list_pairs(&self, error);
     qd_broad_destroy(self.broad);
-    qd_box_list_destroy(self.list);
+    qd_input_close(&self.input);
     return status;
 }
 

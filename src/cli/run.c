@@ -132,6 +132,7 @@ static qd_status run_world(runner *run, qd_error *error) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "--warm-up is part of the %" PRIu64 " steps, so it must be fewer", steps);
     }
+    qd_cli_warn_of_idle_plugin(run->cli, world->broad);
     world->inspect = settings->verify ? verify_world : NULL;
     world->inspect_user = run;
     run->result.energy_start = qd_world_energy(world);
@@ -170,12 +171,14 @@ static qd_status run_boxes(runner *run, qd_error *error) {
     qd_broad_def def;
     QD_TRY(qd_cli_broad_def(run->cli, &def, error));
     QD_TRY(qd_broad_create(&def, &run->broad, error));
+    qd_cli_warn_of_idle_plugin(run->cli, run->broad);
     run->result.broad = run->broad;
     const int64_t wanted = run->settings->steps;
     const uint32_t steps =
         wanted >= 0 && wanted < list->frame_count ? (uint32_t)wanted : list->frame_count;
     for (uint32_t i = 0; i < steps && !run->cli->check_failed; i++) {
         qd_box_frame *frame = &list->frames[i];
+        qd_cli_warn_of_pile(run->input.name, frame);
         const double start = qd_clock_ms();
         QD_TRY(qd_broad_build(run->broad, frame->boxes, frame->count, qd_bounds_in_array, error));
         QD_TRY(qd_broad_count_pairs(run->broad, error));
@@ -204,6 +207,11 @@ static qd_status open_and_run(runner *run, qd_error *error) {
         if (run->cli->json && run->outputs[i].stream == stdout) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
                            "--json has standard output to itself, so %s cannot be written",
+                           paths[i]);
+        }
+        if (i != SAVE && qd_output_replaces(&run->outputs[i], run->cli->operand)) {
+            return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                           "%s: this is the input, and would be lost; write to another file",
                            paths[i]);
         }
         for (int j = 0; j < i; j++) {

@@ -38,16 +38,34 @@ static void tidy_and_end(int number) {
     raise(number);
 }
 
+static void report_crash(int number) {
+    static const char message[] =
+        "quadrille: crashed with a plugin loaded; build the plugin with -g, and run this under a "
+        "debugger with --threads 1 to see where\n";
+    const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written;
+    tidy_and_end(number);
+}
+
 /* Leaves alone a signal that is ignored or that the window handles. */
-static void catch_ending_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    for (size_t i = 0; i < QD_COUNT_OF(numbers); i++) {
+static void catch_signals(const int *numbers, size_t count, void (*handler)(int)) {
+    for (size_t i = 0; i < count; i++) {
         struct sigaction action;
         if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
-            action.sa_handler = tidy_and_end;
+            action.sa_handler = handler;
             sigaction(numbers[i], &action, NULL);
         }
     }
+}
+
+static void catch_ending_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    catch_signals(numbers, QD_COUNT_OF(numbers), tidy_and_end);
+}
+
+void qd_cli_watch_plugin(void) {
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    catch_signals(numbers, QD_COUNT_OF(numbers), report_crash);
 }
 
 void qd_progress_show(const char *label, uint64_t done, uint64_t total) {

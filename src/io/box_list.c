@@ -166,19 +166,10 @@ qd_status qd_box_list_parse(const qd_source *source, const char *columns,
         qd_box_list_destroy(made);
         return status;
     }
+    made->is_dump =
+        columns == NULL && strncmp(source->text, QD_DUMP_HEADER, strlen(QD_DUMP_HEADER)) == 0;
     *list = made;
     return QD_OK;
-}
-
-qd_status qd_box_list_read(const char *path, const char *columns, const qd_allocator *allocator,
-                           qd_box_list **list, qd_error *error) {
-    *list = NULL;
-    qd_memory memory = qd_memory_on(allocator);
-    qd_source source;
-    QD_TRY(qd_source_read(&memory, path, QD_BOX_LIST_MAX_BYTES, &source, error));
-    const qd_status status = qd_box_list_parse(&source, columns, allocator, list, error);
-    qd_source_free(&memory, &source);
-    return status;
 }
 
 void qd_box_list_destroy(qd_box_list *list) {

@@ -8,6 +8,8 @@
 #include <stdio.h>
 
 #define QD_BOX_LIST_MAX_BYTES (2048 * QD_MEGABYTE)
+/* What --dump writes. It passes for a box list, but its x and y are centres. */
+#define QD_DUMP_HEADER "id,shape,x,y,vx,vy,mass,w,h,angle,spin,inertia"
 
 enum {
     QD_BOX_LIST_MAX_LINES = 50000000
@@ -27,6 +29,7 @@ typedef struct qd_box_list {
     qd_box_frame *frames; /* in order of first appearance */
     uint32_t frame_count; /* at least 1; a list with no rows has one empty frame */
     bool has_frames;      /* there is a frame column */
+    bool is_dump;         /* its header is QD_DUMP_HEADER, so x and y may be misread */
     qd_box bounds;        /* of every box; all zero if there are none */
     /* What the frames point into. */
     qd_box *boxes;
@@ -36,9 +39,7 @@ typedef struct qd_box_list {
 } qd_box_list;
 
 /* `columns`, such as "id,x,y,w,h", names the columns of a file with no header; otherwise NULL.
- * "-" is standard input. `allocator` may be NULL. */
-qd_status qd_box_list_read(const char *path, const char *columns, const qd_allocator *allocator,
-                           qd_box_list **list, qd_error *error);
+ * `allocator` may be NULL. */
 qd_status qd_box_list_parse(const qd_source *source, const char *columns,
                             const qd_allocator *allocator, qd_box_list **list, qd_error *error);
 void qd_box_list_destroy(qd_box_list *list);

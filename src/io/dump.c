@@ -23,7 +23,7 @@ static void dump_body(const qd_body_record *body, FILE *stream) {
 qd_status qd_dump_state(qd_world *world, FILE *stream, qd_error *error) {
     qd_u32_array items = {0};
     const qd_status status = qd_world_items_by_id(world, &items, error);
-    fputs("id,shape,x,y,vx,vy,mass,w,h,angle,spin,inertia\n", stream);
+    fputs(QD_DUMP_HEADER "\n", stream);
     for (uint32_t i = 0; status == QD_OK && i < items.count; i++) {
         const qd_body_record body = qd_world_record(world, items.items[i]);
         dump_body(&body, stream);

@@ -74,6 +74,12 @@ static qd_status open_source(const qd_source *source, const qd_scene_request *re
                              qd_input *input, qd_error *error) {
     const qd_input_options *options = request->options;
     const qd_allocator *allocator = &request->host->allocator;
+    if (qd_path_has_extension(source->name, ".scen")) {
+        return QD_FAIL(
+            error, QD_ERROR_INPUT,
+            "%s: this is a list of path queries; run it with `quadrille path MAP --scen FILE`",
+            source->name);
+    }
     const kind found = kind_of(source);
     if (found == BOX_LIST) {
         return qd_box_list_parse(source, options->columns, allocator, &input->boxes, error);

@@ -16,7 +16,7 @@ int qd_names_find(const char *const *names, const char *name) {
 const char *qd_names_nearest(const char *const *names, const char *name) {
     const char *nearest = names[0];
     for (; *names != NULL; names++) {
-        if (qd_text_distance(*names, name) < qd_text_distance(nearest, name)) {
+        if (qd_text_typo_distance(name, *names) < qd_text_typo_distance(name, nearest)) {
             nearest = *names;
         }
     }

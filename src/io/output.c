@@ -98,6 +98,13 @@ bool qd_output_is_same(const qd_output *a, const qd_output *b) {
            (a->stream == b->stream || (a->target[0] != '\0' && strcmp(a->target, b->target) == 0));
 }
 
+bool qd_output_replaces(const qd_output *output, const char *path) {
+    struct stat own;
+    struct stat other;
+    return output->temporary[0] != '\0' && stat(output->target, &own) == 0 &&
+           stat(path, &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+}
+
 qd_status qd_output_check(const qd_output *output, qd_error *error) {
     return output->stream != NULL && ferror(output->stream) ? fail(output, error) : QD_OK;
 }

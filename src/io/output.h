@@ -22,6 +22,9 @@ qd_status qd_output_open(qd_output *output, const char *path, qd_error *error);
 /* Whether both are open, and one would overwrite or run into the other. */
 bool qd_output_is_same(const qd_output *a, const qd_output *b);
 
+/* Whether closing it would replace the file at `path`. */
+bool qd_output_replaces(const qd_output *output, const char *path);
+
 /* Fails if a write has, so that long work can stop at a full disk. */
 qd_status qd_output_check(const qd_output *output, qd_error *error);
 

@@ -46,10 +46,10 @@ static void read_settings(qd_scene_reader *reader, const qd_json *root, qd_world
     def->size = qd_json_vec2(root, "size", QD_POSITIVE, def->size);
     def->gravity = qd_json_vec2(root, "gravity", QD_ANY_NUMBER, def->gravity);
     def->boundary = (qd_boundary)qd_json_choice(root, "boundary", qd_boundary_names);
-    def->dt = qd_json_number(root, "dt", QD_POSITIVE, def->dt);
+    reader->own_dt = qd_json_number(root, "dt", QD_POSITIVE, def->dt);
     def->seed = qd_json_count(root, "seed", QD_MAX_WHOLE_NUMBER, 0);
     def->broad = qd_json_text(root, "broad", NULL);
-    def->dt = options->dt > 0 ? options->dt : def->dt;
+    def->dt = options->dt > 0 ? options->dt : reader->own_dt;
     def->seed = options->seed >= 0 ? (uint64_t)options->seed : def->seed;
     def->broad = options->broad != NULL ? options->broad : def->broad;
     if (qd_json_status(root) == QD_OK) {

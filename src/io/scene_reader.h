@@ -20,6 +20,7 @@ typedef struct qd_scene_reader {
     const qd_scene_request *request;
     qd_error *error;
     qd_world *world;
+    double own_dt;   /* the file's, which an option may override */
     qd_tilemap *map; /* if the scene names or holds one */
     QD_ARRAY(qd_scatter_group) groups;
     QD_ARRAY(qd_id_run) ids; /* of a saved scene's bodies, in order */

@@ -27,17 +27,10 @@ static void read_id_run(void *user, const qd_json *item) {
 }
 
 void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state) {
-    static const char *const keys[] = {"steps",
-                                       "ids",
-                                       "next_id",
-                                       "random",
-                                       "virial",
-                                       "collisions",
-                                       "free_collisions",
-                                       "wall_collisions",
-                                       "agents",
-                                       "exact_clock",
-                                       NULL};
+    static const char *const keys[] = {
+        "steps",  "ids",         "next_id",         "random",
+        "virial", "collisions",  "free_collisions", "wall_collisions",
+        "agents", "exact_clock", "time_offset",     NULL};
     const qd_json ids = qd_json_member(state, "ids");
     qd_json_check_keys(state, keys);
     qd_json_each(&ids, read_id_run, reader);
@@ -47,6 +40,9 @@ void qd_scene_read_progress(qd_scene_reader *reader, const qd_json *state) {
     qd_world_progress *progress = &reader->world->progress;
     const uint64_t most = QD_MAX_WHOLE_NUMBER;
     progress->steps = qd_json_count(state, "steps", most, 0);
+    progress->time_offset =
+        qd_json_number(state, "time_offset", (qd_interval){-DBL_MAX, DBL_MAX}, 0) +
+        (double)progress->steps * (reader->own_dt - reader->world->def.dt);
     progress->next_id = qd_max_u32(progress->next_id,
                                    (uint32_t)qd_json_count(state, "next_id", QD_FIRST_WALL_ID, 0));
     progress->collisions = qd_json_count(state, "collisions", most, 0);

@@ -215,6 +215,9 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
             progress->steps, progress->next_id, progress->random.state, progress->collisions,
             progress->free_collisions, progress->wall_collisions);
     write_number(stream, "virial", progress->virial);
+    if (progress->time_offset != 0) {
+        write_number(stream, "time_offset", progress->time_offset);
+    }
     if (saved->exact.clock > 0) {
         write_number(stream, "exact_clock", saved->exact.clock);
     }

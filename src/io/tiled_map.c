@@ -176,11 +176,11 @@ static qd_status paint_chunks(const qd_tiled *tiled, const qd_tiled_layer *layer
     return QD_OK;
 }
 
-static void write_note(const qd_tiled *tiled, const qd_tiled_layer *layer, bool was_guessed,
+static void write_note(const qd_tiled *tiled, const qd_tiled_layer *layer, qd_map_options options,
                        const canvas *target, qd_map_file *file) {
     const qd_tiled_chunk *extent = &target->extent;
     qd_text note = qd_text_over(file->note, sizeof file->note);
-    if (was_guessed && tiled->layers.count > 1) {
+    if (options.layer == NULL && tiled->layers.count > 1) {
         qd_text_add(&note, "the walls are layer \"%.60s\", and --layer chooses another",
                     layer->path);
     }
@@ -188,7 +188,14 @@ static void write_note(const qd_tiled *tiled, const qd_tiled_layer *layer, bool 
         qd_text_add(&note, "%stile 0,0 here is %lld,%lld in Tiled", note.length > 0 ? "; " : "",
                     (long long)extent->x, (long long)extent->y);
     }
-    if (memchr(target->blocked, 0, (size_t)(extent->width * extent->height)) == NULL) {
+    const size_t tiles = (size_t)(extent->width * extent->height);
+    if (options.solid != NULL && memchr(target->blocked, 1, tiles) == NULL) {
+        qd_text_add(&note,
+                    "%sno tile has an id in --solid; add the tileset's firstgid to the ids that "
+                    "Tiled shows",
+                    note.length > 0 ? "; " : "");
+    }
+    if (memchr(target->blocked, 0, tiles) == NULL) {
         qd_text_add(&note, "%severy tile is a wall, and --solid chooses which tile ids block",
                     note.length > 0 ? "; " : "");
     }
@@ -212,7 +219,7 @@ qd_status qd_tiled_make_map(const qd_tiled *tiled, qd_map_options options, qd_ma
     }
     status = paint_chunks(tiled, layer, &target);
     if (status == QD_OK) {
-        write_note(tiled, layer, options.layer == NULL, &target, file);
+        write_note(tiled, layer, options, &target, file);
         file->tile_size = qd_max(tiled->tile_width, 0);
         status = qd_tilemap_create((int32_t)extent->width, (int32_t)extent->height, target.blocked,
                                    &tiled->memory->allocator, &file->map, tiled->error);

@@ -54,7 +54,8 @@ typedef struct qd_body_slice {
 typedef struct qd_space {
     qd_vec2 size;
     qd_vec2 gravity;
-    /* Positions stay from 0 to size, and every body is less than half as wide and high as that. */
+    /* Positions stay from 0 to size, and a body that moves is less than half as wide and high as
+     * that. A static one sticks out by at most half of it. */
     bool is_periodic;
 } qd_space;
 

@@ -51,7 +51,7 @@ static void report_world(const qd_world *world, qd_frame *frame) {
     frame->tile_size = world->map != NULL ? world->def.tile_size : 0;
     frame->is_periodic = world->bodies.space.is_periodic;
     frame->skips_separation = world->skips_separation;
-    frame->time = (double)frame->step * world->def.dt;
+    frame->time = qd_world_time_at(world, frame->step);
     frame->bodies = qd_world_body_count(world);
     SET_TEXT(frame->solver, qd_solver_names[world->def.solver]);
     const qd_agents_def agents = qd_agents_get_def(world);

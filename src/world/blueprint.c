@@ -153,19 +153,28 @@ qd_status qd_blueprint_check_fit(const qd_blueprint *blueprint, const qd_space *
                        "by %g",
                        size.x, size.y, room.x, room.y);
     }
-    if (space->is_periodic && (2 * size.x >= room.x || 2 * size.y >= room.y)) {
+    const bool is_static = blueprint->role == QD_ROLE_STATIC;
+    if (space->is_periodic && !is_static && (2 * size.x >= room.x || 2 * size.y >= room.y)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "the body is %g by %g, and in this periodic world must be less than %g by "
-                       "%g, half its size; split it or enlarge the world",
+                       "%g, half its size; make it smaller or enlarge the world",
                        size.x, size.y, room.x / 2, room.y / 2);
     }
     const bool is_inside =
         qd_box_overlaps(qd_box_of_point(blueprint->position), (qd_box){{0, 0}, room});
-    if (space->is_periodic && blueprint->role == QD_ROLE_STATIC && !is_inside) {
+    if (space->is_periodic && is_static && !is_inside) {
         return QD_FAIL(
             error, QD_ERROR_ARGUMENT,
             "a static body's centre must be inside a periodic world, and (%g, %g) is not",
             blueprint->position.x, blueprint->position.y);
+    }
+    const qd_box from_margin =
+        qd_box_around(qd_add_scaled(blueprint->position, room, 0.5), blueprint->half);
+    if (space->is_periodic && is_static && !qd_box_is_within(from_margin, qd_scale(room, 2))) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "a static body may stick out of a periodic world by half the world's size, "
+                       "and this one, %g by %g, goes further; shorten it",
+                       size.x, size.y);
     }
     return QD_OK;
 }

@@ -138,7 +138,7 @@ qd_status qd_measure(qd_world *world, const qd_world_progress *since, qd_measure
     }
     *measured = (qd_measurements){
         .steps = world->progress.steps,
-        .time = (double)world->progress.steps * world->def.dt,
+        .time = qd_world_time_at(world, world->progress.steps),
         .bodies = sum.count,
         .energy = qd_world_energy(world),
         .momentum = {qd_sum_total(&sum.momentum_x), qd_sum_total(&sum.momentum_y)},

@@ -23,7 +23,7 @@ static void follow_cycle(const qd_world *world, const path *cycling) {
     if (cycling->recipe.cycle == 0) {
         return;
     }
-    const double time = (double)world->progress.steps * world->def.dt;
+    const double time = qd_world_time_at(world, world->progress.steps);
     const double phase = qd_angle_wrapped(2 * QD_PI * time / cycling->recipe.cycle);
     const double shrunk = (1 - qd_turn_of(phase).y) / 2;
     uint32_t count;

@@ -18,6 +18,7 @@
  * To resume a run, put those back, then assign this. */
 typedef struct qd_world_progress {
     uint64_t steps;
+    double time_offset; /* what earlier steps of another length add to steps times dt */
     uint32_t next_id;
     qd_random random; /* for edits, such as scattering more bodies */
     uint64_t collisions, free_collisions, wall_collisions;
@@ -77,6 +78,10 @@ struct qd_world {
     qd_keyed_array collision_order;
     char broad_spec[128];
 };
+
+static inline double qd_world_time_at(const qd_world *world, uint64_t step) {
+    return world->progress.time_offset + (double)step * world->def.dt;
+}
 
 /* Brings `world->bodies`, the map's walls included, up to date after edits. Free if none. */
 qd_status qd_world_gather(qd_world *world, qd_error *error);

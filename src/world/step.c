@@ -88,7 +88,7 @@ static void publish_impacts(qd_world *world) {
 
 void qd_world_refresh_stats(qd_world *world) {
     world->stats.steps = world->progress.steps;
-    world->stats.time = (double)world->progress.steps * world->def.dt;
+    world->stats.time = qd_world_time_at(world, world->progress.steps);
     world->stats.collisions = world->progress.collisions;
     world->stats.wall_collisions = world->progress.wall_collisions;
     world->stats.bytes = atomic_load(&world->memory.bytes);

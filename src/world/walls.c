@@ -5,29 +5,16 @@
 #include "world/agents.h"
 #include "world/body.h"
 
-/* In periodic space, a body must be less than half the world's size. */
-static int32_t parts_along(const qd_world *world, int32_t tiles, double world_size) {
-    const bool is_too_long = 2 * tiles * world->def.tile_size >= world_size;
-    return world->bodies.space.is_periodic && is_too_long ? 3 : 1;
-}
-
 static qd_status add_wall(qd_world *world, qd_tile_rect rect, qd_error *error) {
-    const int32_t across = parts_along(world, rect.width, world->def.size.x);
-    const int32_t down = parts_along(world, rect.height, world->def.size.y);
-    const qd_vec2 part = {(double)rect.width / across, (double)rect.height / down};
-    for (int32_t y = 0; y < down; y++) {
-        for (int32_t x = 0; x < across; x++) {
-            const qd_vec2 corner = {rect.x + x * part.x, rect.y + y * part.y};
-            const qd_box box = {qd_scale(corner, world->def.tile_size),
-                                qd_scale(qd_add(corner, part), world->def.tile_size)};
-            const uint32_t index = world->walls.count;
-            if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, index + 1)) {
-                return QD_FAIL_MEMORY(error);
-            }
-            QD_TRY(qd_world_add_wall_body(world, index, box, &world->walls.items[index], error));
-            world->walls.count++;
-        }
+    const double side = world->def.tile_size;
+    const qd_box box = {{rect.x * side, rect.y * side},
+                        {(rect.x + rect.width) * side, (rect.y + rect.height) * side}};
+    const uint32_t index = world->walls.count;
+    if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, index + 1)) {
+        return QD_FAIL_MEMORY(error);
     }
+    QD_TRY(qd_world_add_wall_body(world, index, box, &world->walls.items[index], error));
+    world->walls.count++;
     return QD_OK;
 }
 

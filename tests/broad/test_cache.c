@@ -136,6 +136,15 @@ static qd_box box_in_period(qd_random *random, qd_vec2 period) {
                                            qd_random_below(random, (uint32_t)reach) / 16.0});
 }
 
+/* Up to a whole period long, along one axis or both. */
+static qd_box long_box_in_period(qd_random *random, qd_vec2 period) {
+    const qd_box box = box_in_period(random, period);
+    const uint32_t axes = 1 + qd_random_below(random, 3);
+    const qd_vec2 half = {axes & 1 ? qd_random_below(random, (uint32_t)period.x + 1) / 2.0 : 1,
+                          axes & 2 ? qd_random_below(random, (uint32_t)period.y + 1) / 2.0 : 1};
+    return qd_box_around(qd_box_centre(box), half);
+}
+
 static void static_boxes_and_wrapping_give_the_right_pairs(void **state) {
     (void)state;
     enum {
@@ -157,7 +166,8 @@ static void static_boxes_and_wrapping_give_the_right_pairs(void **state) {
             packed.static_count = static_counts[round];
             packed.static_version += !keeps_static;
             for (uint32_t i = keeps_static ? packed.static_count : 0; i < FEW; i++) {
-                boxes[i] = box_in_period(&random, size);
+                const bool is_long = i < packed.static_count && i % 3 == 0;
+                boxes[i] = (is_long ? long_box_in_period : box_in_period)(&random, size);
                 rounded[i] = qd_box_round(boxes[i]);
             }
             check_packed(broad, &packed);

@@ -39,4 +39,7 @@ awk 'BEGIN { print "x,y,w,h"; for (i = 0; i < 9000; i++) print (i < 1100 ? 0 : i
 expect 0 quadrille compare parked.csv --limit 1e-6 --json
 json_holds '(.results | length) == 7'
 
+expect 0 quadrille pairs row.csv --plugin wrong.so --verify
+err_has 'not used; add --broad my-sweep'
+
 refused 'not a broad phase' quadrille compare row.csv --broad my-sweep

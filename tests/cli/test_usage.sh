@@ -27,6 +27,8 @@ refused "--dt takes a number above 0" quadrille run gas --dt 1/0
 refused "--threads takes" quadrille run gas --threads 0
 refused 'the nearest is "exact"' quadrille run gas --solver exakt
 refused "quadtree" quadrille run gas --broad quadtre
+refused 'did you mean "quadtree"' quadrille run gas --broad quad
+refused 'the nearest is "hard-disks"' quadrille run hard
 refused "interlaced" quadrille run gas --pattern none
 refused "cannot load the plugin" quadrille run gas --plugin absent.so
 refused 'the nearest is "gas"' quadrille run gaz

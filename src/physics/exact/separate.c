@@ -160,6 +160,12 @@ static qd_status poll(separator *work, qd_error *error) {
 
 static qd_status refuse(const separator *work, uint32_t slot, qd_error *error) {
     const qd_vec2 place = piece_of(work->exact, slot).position;
+    if (work->round == 0 && work->moved_count == 0) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "the bodies near (%g, %g) fill too small a part of the world for the exact "
+                       "solver's grid; make the world smaller, or use the stepped solver",
+                       place.x, place.y);
+    }
     return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
                    "the exact solver needs bodies that do not overlap, and found no room for body "
                    "%u near (%g, %g); spread the bodies out, or use the stepped solver",

@@ -3,13 +3,16 @@
 enum {
     /* A wedged body would go on for ever. It keeps its energy and loses the rest of the step. */
     MAX_STATIC_CONTACTS = 8,
-    MAX_LEGS = 256
+    MAX_LEGS = 256,
+    MAX_DIGS = 64
 };
 
 /* As shares of the core radius. A push stops with GUARD between the centre and a wall, so that
  * after a slow move there is still room for a push too small to check. */
 static const double GUARD = 0.9;
 static const double SMALL_PUSH = 0.05;
+/* Each try at digging a body out goes this many times as far as the last. */
+static const double NEXT_DIG = 1.25;
 
 /* A tip can swing so far through a thin wall that the shortest way out is on the far side. */
 static void face_own_side(const qd_mover *mover, const qd_obstacles *obstacles,
@@ -28,15 +31,46 @@ static void face_own_side(const qd_mover *mover, const qd_obstacles *obstacles,
 }
 
 /* Deepest first, each found afresh: once a floor has pushed a body out, the corner of the next
- * tile no longer touches it, and gives no sideways kick. */
-static void settle(qd_mover *mover, const qd_obstacles *obstacles, qd_tally *tally) {
+ * tile no longer touches it, and gives no sideways kick. Returns the number of pushes. */
+static int settle(qd_mover *mover, const qd_obstacles *obstacles, qd_tally *tally) {
     const double least_depth = QD_TOUCH_TOLERANCE * mover->core;
     qd_obstacle_hit hit;
-    for (int i = 0; i < MAX_STATIC_CONTACTS &&
-                    qd_obstacles_deepest(obstacles, &mover->piece, least_depth, &hit);
-         i++) {
+    int pushes = 0;
+    for (; pushes < MAX_STATIC_CONTACTS &&
+           qd_obstacles_deepest(obstacles, &mover->piece, least_depth, &hit);
+         pushes++) {
         face_own_side(mover, obstacles, &hit);
         qd_mover_bounce(mover, hit.item, &hit.contact, obstacles->bodies->space.gravity, tally);
+    }
+    return pushes;
+}
+
+static bool is_buried(const qd_mover *mover, const qd_obstacles *obstacles) {
+    const double radius = SMALL_PUSH * mover->core;
+    const qd_piece centre = qd_piece_circle(mover->piece.position, radius);
+    qd_obstacle_hit hit;
+    return qd_obstacles_deepest(obstacles, &centre, radius / 2, &hit);
+}
+
+/* For a body placed inside a wall, whose shortest way out leads into another or out of the world.
+ */
+static void dig_out(qd_mover *mover, const qd_obstacles *obstacles) {
+    static const qd_vec2 ways[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    const qd_space *space = &obstacles->bodies->space;
+    double distance = mover->core;
+    for (int dig = 0; dig < MAX_DIGS; dig++) {
+        for (size_t i = 0; i < QD_COUNT_OF(ways); i++) {
+            const qd_vec2 shift = qd_scale(ways[i], distance);
+            qd_piece moved = mover->piece;
+            moved.position = qd_add(moved.position, shift);
+            qd_obstacle_hit hit;
+            if (qd_box_is_within(qd_piece_bounds(&moved), space->size) &&
+                !qd_obstacles_deepest(obstacles, &moved, SMALL_PUSH * mover->core, &hit)) {
+                qd_mover_shift(mover, shift, space->gravity);
+                return;
+            }
+        }
+        distance *= NEXT_DIG;
     }
 }
 
@@ -52,11 +86,19 @@ static void cut_push_short(qd_mover *mover, qd_vec2 start, const qd_obstacles *o
 
 void qd_confine_pushed(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
                        qd_tally *tally) {
+    int pushes = 0;
     if (obstacles->bodies->static_count > 0) {
         cut_push_short(mover, start, obstacles);
-        settle(mover, obstacles, tally);
+        pushes = settle(mover, obstacles, tally);
     }
+    const qd_vec2 settled = mover->piece.position;
     qd_mover_keep_inside(mover, &obstacles->bodies->space, tally);
+    const bool was_outside =
+        settled.x != mover->piece.position.x || settled.y != mover->piece.position.y;
+    if ((pushes == MAX_STATIC_CONTACTS || (pushes > 0 && was_outside)) &&
+        is_buried(mover, obstacles)) {
+        dig_out(mover, obstacles);
+    }
 }
 
 /* Makes `hit` the edge that is `room` away along `normal`, if the body gets there first. */

@@ -1,17 +1,36 @@
 /* The narrow phase: of the broad phase's pairs, keeps those that truly touch. It changes no body,
  * so what it keeps does not depend on the order of the pairs. */
 #include "base/error.h"
+#include "base/number.h"
 #include "broad/packed.h"
+#include "broad/wrap.h"
 #include "physics/stepped/fast_path.h"
 #include "physics/stepped/stepped.h"
 
 enum {
-    PAIRS_AT_A_TIME = 512
+    PAIRS_AT_A_TIME = 512,
+    /* Contacts in a pile grow with the square of its bodies, and would soon take all memory. */
+    MOST_CONTACTS = 1 << 25,
+    MOST_CONTACTS_PER_BODY = 32 /* on top of those */
 };
 
 static qd_rounded_box rounded(qd_body_ref body) {
     return qd_rounded_box_of(body.slice->half[body.row],
                              body.slice->shape[body.row] == QD_SHAPE_CIRCLE);
+}
+
+/* A long polygon or polyline may touch with a copy other than the one whose centre is nearest. */
+static bool touches_any_copy(const qd_bodies *bodies, qd_body_ref body, uint32_t other) {
+    const qd_piece own = qd_piece_of(bodies, body);
+    const qd_box box = qd_box_around(own.position, own.half);
+    for (uint32_t copy = 0; copy < QD_WRAP_SHIFTS; copy++) {
+        const qd_vec2 shift = qd_wrap_shift(bodies->space.size, copy);
+        if (qd_box_overlaps(box, qd_box_shifted(qd_bodies_box(bodies, other), shift)) &&
+            qd_body_overlaps(bodies, other, shift, &own)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Puts the free body first, or of two the one with the lower id. */
@@ -27,6 +46,10 @@ static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
     }
     if (a.slice->role != QD_ROLE_FREE) {
         return false;
+    }
+    if (bodies->space.is_periodic && b.slice->role == QD_ROLE_STATIC &&
+        b.slice->shape[b.row] > QD_SHAPE_BOX) {
+        return touches_any_copy(bodies, a, pair->b);
     }
     const qd_vec2 position = a.slice->position[a.row];
     const qd_vec2 shift = qd_space_image_shift(&bodies->space, position, b.slice->position[b.row]);
@@ -47,10 +70,12 @@ static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
 typedef struct contact_job {
     qd_stepped *stepped;
     qd_body_slice plain; /* the largest slice of free circles and boxes, for the fast path */
+    uint64_t most_contacts;
+    _Atomic uint64_t surplus; /* what the lanes have found past their shares of those */
 } contact_job;
 
 static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs, uint32_t count) {
-    const contact_job *job = user;
+    contact_job *job = user;
     qd_stepped_lane *lane = &job->stepped->lanes.items[lane_number];
     if (!QD_ARRAY_RESERVE(job->stepped->memory, &lane->contacts,
                           (size_t)lane->contacts.count + count)) {
@@ -73,8 +98,10 @@ static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs
             kept += pair_touches(bodies, kept);
         }
     }
-    lane->contacts.count = (uint32_t)(kept - lane->contacts.items);
-    return true;
+    const uint32_t added = (uint32_t)(kept - lane->contacts.items) - lane->contacts.count;
+    lane->contacts.count += added;
+    return (uint64_t)lane->contacts.count * job->stepped->lanes.count <= job->most_contacts ||
+           atomic_fetch_add(&job->surplus, added) <= job->most_contacts;
 }
 
 qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error) {
@@ -82,7 +109,9 @@ qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_erro
         stepped->lanes.items[i].contacts.count = 0;
         stepped->lanes.items[i].ran_out_of_memory = false;
     }
-    contact_job job = {stepped, qd_plain_slice(stepped->bodies)};
+    contact_job job = {stepped, qd_plain_slice(stepped->bodies),
+                       MOST_CONTACTS + (uint64_t)MOST_CONTACTS_PER_BODY * stepped->bodies->count,
+                       0};
     QD_TRY(qd_broad_candidates(broad, keep_touching, &job, error));
     size_t total = 0;
     for (uint32_t i = 0; i < stepped->lanes.count; i++) {
@@ -90,6 +119,12 @@ qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_erro
             return QD_FAIL_MEMORY(error);
         }
         total += stepped->lanes.items[i].contacts.count;
+    }
+    if (total > job.most_contacts) {
+        return QD_FAIL(error, QD_ERROR_LIMIT,
+                       "the bodies are piled up: more than %s pairs of them overlap at once, which "
+                       "is the limit; spread them out, or use fewer",
+                       qd_number_grouped(job.most_contacts).text);
     }
     return QD_ARRAY_RESERVE(stepped->memory, &stepped->tangled, 2 * total) ? QD_OK
                                                                            : QD_FAIL_MEMORY(error);
