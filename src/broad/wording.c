@@ -81,11 +81,16 @@ static bool count_cell(void *user, const qd_cell *cell) {
     return true;
 }
 
+void qd_word_fullest(qd_text *text, uint32_t load) {
+    qd_text_add(text, "with ");
+    qd_word_count(text, load, "box", "boxes");
+    qd_text_add(text, " in the fullest cell");
+}
+
 void qd_word_tree(qd_text *text, const qd_algorithm *algorithm, const void *self) {
     census seen = {0};
     algorithm->cells(self, qd_box_round(QD_BOX_EVERYWHERE), count_cell, &seen);
     qd_word_count(text, seen.leaves, "leaf", "leaves");
-    qd_text_add(text, ", %u deep, with ", seen.depth);
-    qd_word_count(text, seen.fullest, "box", "boxes");
-    qd_text_add(text, " in the fullest cell");
+    qd_text_add(text, ", %u deep, ", seen.depth);
+    qd_word_fullest(text, seen.fullest);
 }

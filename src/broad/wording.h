@@ -17,6 +17,8 @@ void qd_word_item(qd_text *text, const qd_names *names, uint32_t item);
 void qd_word_items(qd_text *text, const qd_names *names, const uint32_t *items, uint32_t count);
 /* "the cell from x 0 to 50 and y 25 to 75". */
 void qd_word_region(qd_text *text, const qd_region *region);
+/* "with 90 boxes in the fullest cell". */
+void qd_word_fullest(qd_text *text, uint32_t load);
 /* "16 leaves, 2 deep, with 90 boxes in the fullest cell", from an algorithm's cells. */
 void qd_word_tree(qd_text *text, const qd_algorithm *algorithm, const void *self);
 

@@ -46,8 +46,7 @@ static void describe_scene(const qd_frame *frame, qd_text *text) {
         qd_text_add(text, " The solver is %s.%s", frame->solver,
                     frame->is_periodic ? " Space wraps round." : "");
     }
-    qd_text_add(text, " History reaches from %" PRIu64 " to %" PRIu64 ".\n", frame->first_step,
-                frame->last_step);
+    qd_text_add(text, " History reaches from %s to %s.\n", frame->first_name, frame->last_name);
     if (frame->caption[0] != '\0') {
         qd_text_add(text, "%s\n", frame->caption);
     }
@@ -77,6 +76,10 @@ static void describe_sides(const qd_frame *frame, qd_text *text) {
                     : i == 0               ? "On the left"
                                            : "On the right",
                     side->broad);
+        if (!side->has_figures) {
+            qd_text_add(text, "it is still looking for pairs.\n");
+            continue;
+        }
         qd_word_count(text, side->tests, "test finds ", "tests find ");
         qd_word_count(text, side->pairs, "pair", "pairs");
         qd_text_add(text, " in %.3g milliseconds.\n", side->ms);
@@ -106,11 +109,15 @@ static void describe_costs(const qd_frame *frame, qd_text *text) {
                     "Step times, over the latest %u: the median is %.3g milliseconds, the 99th "
                     "percentile %.3g and the longest %.3g. By phase:",
                     recent->count, recent->timing.median, recent->timing.p99, recent->timing.max);
+        const char *comma = "";
         for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
-            qd_text_add(text, "%s %s %s", phase > 0 ? "," : "", qd_cost_phase_name(phase),
-                        qd_word_share(by_phase[phase] / total).text);
+            if (by_phase[phase] > 0) {
+                qd_text_add(text, "%s %s %s", comma, qd_cost_phase_name(phase),
+                            qd_word_share(by_phase[phase] / total).text);
+                comma = ",";
+            }
         }
-        qd_text_add(text, ". The slowest in history is number %" PRIu64 ".\n", frame->slowest_step);
+        qd_text_add(text, ". The slowest in history is %s.\n", frame->slowest_name);
     }
     if (!frame->is_box_list) {
         qd_text_add(text, "The energy is %.9g.\n", frame->energy);
@@ -123,11 +130,10 @@ static void describe_timeline(const qd_recent_steps *recent, qd_text *text) {
         for (uint32_t i = 0; i < recent->count; i++) {
             steps[(uint8_t)recent->rows[row][i]]++;
         }
-        qd_text_add(
-            text,
-            "Timeline: agent %u walked for %u steps, searched for %u, waited for %u and was "
-            "at its goal for %u.\n",
-            row, steps['P'], steps['S'], steps['.'], steps['G']);
+        qd_text_add(text, "Timeline: agent %u walked for ", row);
+        qd_word_count(text, steps['P'], "step", "steps");
+        qd_text_add(text, ", searched for %u, waited for %u and was at its goal for %u.\n",
+                    steps['S'], steps['.'], steps['G']);
     }
 }
 
@@ -151,6 +157,9 @@ void qd_frame_describe(const qd_frame *frame, qd_text *text) {
     describe_sides(frame, text);
     if ((frame->view.overlays & QD_OVERLAY_STATS) != 0) {
         describe_costs(frame, text);
+    }
+    if ((frame->view.overlays & QD_OVERLAY_TIMELINE) != 0 && frame->agents == 0) {
+        qd_text_add(text, "Timeline: there are no agents.\n");
     }
     describe_timeline(&frame->recent, text);
     for (uint32_t panel = 0; panel < QD_PANEL_COUNT; panel++) {

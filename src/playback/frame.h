@@ -129,6 +129,7 @@ const char *qd_panel_title(qd_panel panel);
 /* One broad phase's latest step. */
 typedef struct qd_side_report {
     char broad[QD_NAME_SIZE]; /* as --broad takes it */
+    bool has_figures;         /* the next four; not under the exact solver, or before a search */
     uint64_t tests, pairs, bytes;
     double ms;                     /* building and finding pairs, smoothed over a few steps */
     uint64_t hash;                 /* of the state, or a box list's pairs; see qd_frame.has_hash */
@@ -207,6 +208,7 @@ typedef struct qd_frame {
     char step_name[QD_NAME_SIZE];   /* "step 12", or "frame 340" as the box list calls it */
     uint64_t first_step, last_step; /* what history reaches */
     uint64_t slowest_step;
+    char first_name[QD_NAME_SIZE], last_name[QD_NAME_SIZE], slowest_name[QD_NAME_SIZE];
     double time;
     double speed;            /* 1 is real time */
     double steps_per_second; /* on the clock */

@@ -64,6 +64,16 @@ const qd_census *qd_lookout_census(qd_lookout *lookout, const qd_stage *stage) {
     return &lookout->census;
 }
 
+uint32_t qd_lookout_find_selected(const qd_lookout *lookout, const qd_side *side,
+                                  uint32_t items[QD_MOST_SELECTED]) {
+    uint32_t count = 0;
+    while (count < lookout->selected_count &&
+           qd_side_find(side, lookout->selected[count], &items[count])) {
+        count++;
+    }
+    return count;
+}
+
 bool qd_lookout_selected_agent(const qd_lookout *lookout, uint32_t *agent) {
     *agent = lookout->selected[0].id - QD_FIRST_AGENT_ID;
     return lookout->selected_count > 0 && lookout->selected[0].id >= QD_FIRST_AGENT_ID;
@@ -82,7 +92,7 @@ qd_status qd_scenery_broad(qd_scenery *scenery, qd_fit fit, qd_panel panel, qd_b
     *broad = NULL;
     if (qd_side_broad(scenery->side) == NULL) {
         qd_text text = qd_scenery_panel(scenery, panel);
-        qd_text_add(&text, "The exact solver finds neighbours its own way, with no broad phase.");
+        qd_text_add(&text, "The exact solver has no broad phase to ask.");
         return QD_OK;
     }
     QD_TRY(qd_side_refit(scenery->side, fit, error));
@@ -105,7 +115,8 @@ qd_freshness qd_scenery_freshness(const qd_scenery *scenery, double started_ms) 
 static qd_status show_overlay(qd_scenery *scenery, qd_overlay_fn *show, overlay_needs needs,
                               qd_error *error) {
     qd_stage *stage = scenery->stage;
-    const bool is_shared = needs == NEEDS_WORLD || needs == NEEDS_ITEMS;
+    const bool is_shared =
+        needs == NEEDS_WORLD || needs == NEEDS_ITEMS || qd_side_broad(stage->sides) == NULL;
     for (uint32_t i = 0; i < (is_shared ? 1 : stage->side_count); i++) {
         scenery->side = &stage->sides[i];
         qd_canvas_begin(&scenery->canvas, is_shared ? QD_BOTH_SIDES : 1U << i);
@@ -114,11 +125,31 @@ static qd_status show_overlay(qd_scenery *scenery, qd_overlay_fn *show, overlay_
     return QD_OK;
 }
 
+/* An overlay that is on must never be silent. */
+static void excuse_box_list(const qd_scenery *scenery) {
+    static const struct {
+        qd_overlay overlay;
+        qd_panel panel;
+        const char *lack;
+    } excuses[] = {{QD_OVERLAY_SIGHT, QD_PANEL_SIGHT, "tile map"},
+                   {QD_OVERLAY_MEASURES, QD_PANEL_MEASURES, "masses or speeds"},
+                   {QD_OVERLAY_HIERARCHY, QD_PANEL_HIERARCHY, "polyline"}};
+    for (size_t i = 0; i < QD_COUNT_OF(excuses); i++) {
+        if ((scenery->lookout->view.overlays & excuses[i].overlay) != 0) {
+            qd_text text = qd_canvas_panel(&scenery->canvas, excuses[i].panel);
+            qd_text_add(&text, "A box list has no %s.", excuses[i].lack);
+        }
+    }
+}
+
 qd_status qd_lookout_show(qd_lookout *lookout, qd_stage *stage, bool is_hurried, qd_frame *frame,
                           qd_error *error) {
     qd_scenery scenery = {lookout, stage, stage->sides, qd_canvas_over(frame), frame->is_paused};
     qd_sprites_show(&scenery.canvas, stage->sides, qd_lookout_census(lookout, stage),
                     &lookout->sprites, frame->is_paused && !is_hurried);
+    if (qd_stage_world(stage) == NULL) {
+        excuse_box_list(&scenery);
+    }
     qd_status outcome = QD_OK;
     for (size_t i = 0; i < QD_COUNT_OF(OVERLAYS); i++) {
         const overlay_needs needs = OVERLAYS[i].needs;

@@ -58,6 +58,9 @@ void qd_lookout_clear(qd_lookout *lookout);
 
 const qd_census *qd_lookout_census(qd_lookout *lookout, const qd_stage *stage);
 
+/* How many of the selected are there in this step; a second counts only after a first. */
+uint32_t qd_lookout_find_selected(const qd_lookout *lookout, const qd_side *side,
+                                  uint32_t items[QD_MOST_SELECTED]);
 /* False unless the first selected body is an agent. */
 bool qd_lookout_selected_agent(const qd_lookout *lookout, uint32_t *agent);
 

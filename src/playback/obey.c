@@ -1,4 +1,5 @@
 /* When each command is obeyed, and the verbs of time and of questions. */
+#include "broad/wording.h"
 #include "playback/player_state.h"
 #include "tiles/tilemap.h"
 #include "world/agents.h"
@@ -99,10 +100,15 @@ void qd_player_obey(qd_player *player, const qd_player_command *command) {
     }
 }
 
+/* The step that the commands so far lead to. */
+static uint64_t destination(const qd_player *player) {
+    const bool has_target = player->errand == QD_ERRAND_SEEK || player->errand == QD_ERRAND_RUN;
+    return has_target ? player->target : player->stage->step;
+}
+
 static void step_by(qd_player *player, int64_t amount) {
     const qd_stage *stage = player->stage;
-    const bool has_target = player->errand == QD_ERRAND_SEEK || player->errand == QD_ERRAND_RUN;
-    const uint64_t from = has_target ? player->target : stage->step;
+    const uint64_t from = destination(player);
     const uint64_t first = qd_stage_first_step(stage);
     uint64_t target = from + (uint64_t)amount;
     if (amount < 0 && -(uint64_t)amount > from - first) {
@@ -117,7 +123,9 @@ static void step_by(qd_player *player, int64_t amount) {
 static void go_to(qd_player *player, const qd_player_command *command) {
     const qd_stage *stage = player->stage;
     const uint64_t first = qd_stage_first_step(stage);
-    const uint64_t last = qd_stage_last_step(stage);
+    const uint64_t last = qd_stage_last_step(stage) > destination(player)
+                              ? qd_stage_last_step(stage)
+                              : destination(player);
     const bool is_run = command->verb == QD_DO_RUN_TO && qd_stage_world(stage) != NULL;
     uint64_t target = command->amount > (int64_t)first ? (uint64_t)command->amount : first;
     target = target > last && !is_run ? last : target;
@@ -189,6 +197,17 @@ static void select_next(qd_lookout *lookout, const qd_side *side,
     }
 }
 
+static void tell_selection(qd_player *player) {
+    qd_side *side = player->stage->sides;
+    uint32_t items[QD_MOST_SELECTED];
+    const uint32_t count = qd_lookout_find_selected(&player->lookout, side, items);
+    const qd_names names = qd_side_names(side);
+    char words[QD_MESSAGE_SIZE];
+    qd_text text = qd_text_over(words, sizeof words);
+    qd_word_items(&text, &names, items, count);
+    qd_player_tell(player, "Selected: %s.", count > 0 ? words : "nothing");
+}
+
 /* With an agent selected, it is that agent's latest search. */
 static qd_status watch_search(qd_player *player, const qd_player_command *command,
                               qd_error *error) {
@@ -219,9 +238,11 @@ qd_status qd_obey_question(qd_player *player, const qd_player_command *command, 
     switch (command->verb) {
     case QD_DO_SELECT:
         select_at(lookout, player->stage->sides, command);
+        tell_selection(player);
         return QD_OK;
     case QD_DO_SELECT_NEXT:
         select_next(lookout, player->stage->sides, command);
+        tell_selection(player);
         return QD_OK;
     case QD_DO_WATCH_SEARCH:
         return watch_search(player, command, error);

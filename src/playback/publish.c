@@ -14,6 +14,11 @@ enum {
 #define SET_TEXT(field, value)                                                                     \
     (void)snprintf((field), sizeof(field), "%.*s", (int)sizeof(field) - 1, (value))
 
+static void name_step(const qd_stage *stage, uint64_t step, char name[QD_NAME_SIZE]) {
+    qd_text text = qd_text_over(name, QD_NAME_SIZE);
+    qd_stage_name_step(stage, step, &text);
+}
+
 static void report_playing(const qd_player *player, qd_frame *frame) {
     const qd_stage *stage = player->stage;
     frame->serial = player->frames_made;
@@ -33,11 +38,13 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->selected_count = player->lookout.selected_count;
     frame->bounds = stage->bounds;
     frame->step = stage->step;
-    qd_text name = qd_text_over(frame->step_name, sizeof frame->step_name);
-    qd_stage_name_step(stage, stage->step, &name);
     frame->first_step = qd_stage_first_step(stage);
     frame->last_step = qd_stage_last_step(stage);
     frame->slowest_step = qd_stage_slowest_step(stage);
+    name_step(stage, frame->step, frame->step_name);
+    name_step(stage, frame->first_step, frame->first_name);
+    name_step(stage, frame->last_step, frame->last_name);
+    name_step(stage, frame->slowest_step, frame->slowest_name);
     frame->speed = player->pace.speed;
     if (!player->is_paused) {
         frame->steps_per_second = player->pace.steps_per_second;
@@ -71,7 +78,7 @@ static void report_sides(const qd_stage *stage, qd_frame *frame) {
     for (uint32_t i = 0; i < stage->side_count; i++) {
         const qd_side *side = &stage->sides[i];
         qd_side_report *report = &frame->sides[i];
-        *report = side->report;
+        *report = qd_side_broad(side) != NULL ? side->report : (qd_side_report){0};
         SET_TEXT(report->broad, qd_spec_format(&side->spec).text);
         frame->has_hash &= side->world != NULL || side->has_figures;
         if (frame->has_hash) {

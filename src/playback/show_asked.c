@@ -92,16 +92,21 @@ static void word_agent(qd_text *text, const qd_world *world, uint32_t agent) {
 }
 
 static void word_state(qd_text *text, const qd_side *side, uint32_t item) {
-    qd_body_record body = {.shape = qd_shape_box(), .bounds = qd_side_item_box(side, item)};
+    qd_body_record body = {.bounds = qd_side_item_box(side, item)};
     if (side->world != NULL) {
         body = qd_world_record(side->world, item);
     } else if (side->boxes->is_static == NULL || !side->boxes->is_static[item]) {
         body.role = QD_ROLE_FREE;
     }
     const qd_vec2 size = qd_box_size(body.bounds);
-    qd_text_add(text, " is a %s%s, %s by %s, at ", body.role == QD_ROLE_STATIC ? "static " : "",
-                body.shape != NULL ? body.shape->name : "polyline", qd_word_length(size.x).text,
-                qd_word_length(size.y).text);
+    if (side->world != NULL) {
+        qd_text_add(text, " is a %s%s, ", body.role == QD_ROLE_STATIC ? "static " : "",
+                    body.shape != NULL ? body.shape->name : "polyline");
+    } else {
+        qd_text_add(text, body.role == QD_ROLE_STATIC ? " is static, " : " is ");
+    }
+    qd_text_add(text, "%s by %s, %s ", qd_word_length(size.x).text, qd_word_length(size.y).text,
+                side->world != NULL ? "at" : "with its centre at");
     word_point(text, side->world != NULL ? body.position : qd_box_centre(body.bounds));
     qd_text_add(text, ".");
     if (side->world != NULL && body.role == QD_ROLE_FREE) {
@@ -114,22 +119,11 @@ static void word_state(qd_text *text, const qd_side *side, uint32_t item) {
     }
 }
 
-/* How many of the selected are there in this step; a second counts only after a first. */
-static uint32_t find_selected(const qd_scenery *scenery, uint32_t items[QD_MOST_SELECTED]) {
-    const qd_lookout *lookout = scenery->lookout;
-    uint32_t count = 0;
-    while (count < lookout->selected_count &&
-           qd_side_find(scenery->side, lookout->selected[count], &items[count])) {
-        count++;
-    }
-    return count;
-}
-
 qd_status qd_show_selection(qd_scenery *scenery, qd_error *error) {
     (void)error;
     qd_side *side = scenery->side;
     uint32_t items[QD_MOST_SELECTED];
-    const uint32_t count = find_selected(scenery, items);
+    const uint32_t count = qd_lookout_find_selected(scenery->lookout, scenery->side, items);
     const qd_names names = qd_side_names(side);
     for (uint32_t i = 0; i < count; i++) {
         qd_canvas_box(&scenery->canvas, QD_MARK_SELECTED, qd_side_item_box(side, items[i]), i);
@@ -167,7 +161,7 @@ static qd_status show_tests(roll *called, qd_broad *broad, qd_error *error) {
 
 qd_status qd_show_reasons(qd_scenery *scenery, qd_error *error) {
     uint32_t items[QD_MOST_SELECTED];
-    const uint32_t count = find_selected(scenery, items);
+    const uint32_t count = qd_lookout_find_selected(scenery->lookout, scenery->side, items);
     qd_broad *broad = NULL;
     if (count > 0 && !scenery->is_paused && qd_side_item_count(scenery->side) > MOST_TRACED_LIVE) {
         qd_text text = qd_scenery_panel(scenery, QD_PANEL_SELECTION);

@@ -4,6 +4,8 @@
 #include "playback/lookout.h"
 #include "world/exact_system.h"
 
+#include <string.h>
+
 enum {
     MOST_CELLS = QD_MARKS_PER_OVERLAY * 2 / 3, /* leaves room for their parents */
     TRIAL_CELLS = 8                            /* the side of the patch that is tried first */
@@ -73,10 +75,11 @@ static qd_range cells_across(double low, double high, double side, uint32_t coun
 static void list_exact_cells(cell_list *list, const qd_world *world, qd_text *text) {
     const qd_exact_grid grid = qd_exact_system_grid(world);
     if (grid.columns == 0) {
+        qd_text_add(text, "The exact solver lays out its own cells at its next step.");
         return;
     }
     const qd_vec2 size = grid.cell_size;
-    qd_text_add(text, "Its own cells are %s wide, in %u columns and %u rows.",
+    qd_text_add(text, "The exact solver's own cells are %s wide: %u across and %u down.",
                 qd_word_length(size.x).text, grid.columns, grid.rows);
     const qd_box view = list->canvas->view;
     const qd_range columns = cells_across(view.min.x, view.max.x, size.x, grid.columns);
@@ -92,13 +95,26 @@ static void list_exact_cells(cell_list *list, const qd_world *world, qd_text *te
     }
 }
 
+/* It is the scale of the shading. A tree has often said as much of all its cells. */
+static void word_fullest(qd_text *text, size_t since, uint32_t load) {
+    char phrase[QD_NAME_SIZE];
+    qd_text said = qd_text_over(phrase, sizeof phrase);
+    qd_word_fullest(&said, load);
+    if (load > 0 && strstr(text->buffer + since, phrase) == NULL) {
+        qd_text_add(text, " The fullest cell shown holds %s.", qd_number_grouped(load).text);
+    }
+}
+
 qd_status qd_show_partition(qd_scenery *scenery, qd_error *error) {
-    qd_broad *broad;
-    QD_TRY(qd_scenery_broad(scenery, QD_FIT_AS_STEPPED, QD_PANEL_PARTITION, &broad, error));
+    if (qd_side_broad(scenery->side) != NULL) {
+        QD_TRY(qd_side_refit(scenery->side, QD_FIT_AS_STEPPED, error));
+    }
+    const qd_broad *broad = qd_side_broad(scenery->side);
     qd_frame *frame = scenery->canvas.frame;
     const uint32_t first = frame->mark_count;
     cell_list list = {.canvas = &scenery->canvas, .smallest = smallest_cell(&scenery->canvas)};
     qd_text text = qd_scenery_panel(scenery, QD_PANEL_PARTITION);
+    const size_t start = text.length;
     if (broad != NULL) {
         qd_broad_describe(broad, &text);
         list_broad_cells(&list, broad);
@@ -109,9 +125,7 @@ qd_status qd_show_partition(qd_scenery *scenery, qd_error *error) {
          mark++) {
         mark->weight = qd_min_f32(1, mark->weight / (float)qd_max_u32(list.most_load, 1));
     }
-    if (list.most_load > 0) {
-        qd_text_add(&text, " The fullest cell shown holds %u.", list.most_load);
-    }
+    word_fullest(&text, start, list.most_load);
     if (list.has_hidden) {
         qd_text_add(&text, " Zoom in for the cells too small to show.");
     }
@@ -164,6 +178,12 @@ qd_status qd_show_heat(qd_scenery *scenery, qd_error *error) {
         qd_text_add(&text, " The hottest spot, with %s, is near x %s, y %s.",
                     qd_number_grouped((uint64_t)map.most).text, qd_word_length(hottest.x).text,
                     qd_word_length(hottest.y).text);
+    }
+    if (qd_broad_cached_count(broad) > 0) {
+        qd_text_add(&text, " The stationary cache spares ");
+        qd_word_count(&text, qd_broad_cached_count(broad), "box", "boxes");
+        qd_text_add(&text, " their tests against each other; choose %s:cache=off to see those.",
+                    scenery->side->spec.name);
     }
     return QD_OK;
 }

@@ -133,7 +133,7 @@ static void note_figures(qd_side *side, uint64_t tests, uint64_t pairs, double m
     report->pairs = pairs;
     report->bytes = qd_broad_get_stats(any_broad(side))->bytes;
     report->ms = report->ms > 0 ? report->ms + SMOOTHING * (ms - report->ms) : ms;
-    side->has_figures = true;
+    side->has_figures = report->has_figures = true;
 }
 
 /* A sum, since pairs come in no set order. */
@@ -189,8 +189,8 @@ qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error) {
     for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
         side->cost.phase_ms[phase] = (float)world->phase_ms[phase];
     }
-    if (!side->has_stand_in) {
-        side->fit = qd_side_broad(side) != NULL ? QD_FIT_AS_STEPPED : QD_FIT_NONE;
+    if (!side->has_stand_in && qd_side_broad(side) != NULL) {
+        side->fit = QD_FIT_AS_STEPPED;
         note_figures(side, world->stats.tests, world->stats.pairs,
                      world->phase_ms[QD_PHASE_BUILD] + world->phase_ms[QD_PHASE_PAIRS]);
     }

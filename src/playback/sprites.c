@@ -25,7 +25,7 @@ typedef struct easel {
     const qd_side *side;
     const qd_census *census;
     qd_sprite_store *store;
-    bool shows_motion, dabs_statics;
+    bool shows_motion, dabs_statics, dabs_walls;
     qd_box view;      /* bodies outside it are skipped */
     double dab_below; /* a size; 0 if there is no density image */
     qd_density_brush brush;
@@ -129,7 +129,9 @@ static QD_ALWAYS_INLINE void show_image(const easel *work, const qd_body_slice *
     }
     const bool is_agent = slice->role == QD_ROLE_AGENT;
     const bool has_room = frame->sprite_count < QD_MAX_SPRITES - (is_agent ? 0 : ROOM_FOR_AGENTS);
-    const bool may_dab = slice->role == QD_ROLE_FREE || (!is_agent && work->dabs_statics);
+    const bool may_dab =
+        slice->role == QD_ROLE_FREE ||
+        (!is_agent && (slice->id[row] < QD_FIRST_WALL_ID ? work->dabs_statics : work->dabs_walls));
     if (!has_room || (may_dab && 2 * qd_max(half.x, half.y) < work->dab_below)) {
         qd_density_dab(&work->brush, at, qd_density_strength(&work->brush, 4 * half.x * half.y));
         return;
@@ -252,12 +254,19 @@ static void show_boxes(const easel *work) {
     }
 }
 
-static uint32_t estimate_in_view(const qd_side *side, qd_box view) {
+/* `walls` gets how many of them are the map's walls and agents. */
+static uint32_t estimate_in_view(const qd_side *side, qd_box view, uint32_t *walls) {
     const uint64_t count = qd_side_item_count(side);
     uint64_t seen = 0;
+    uint64_t walls_seen = 0;
     for (uint64_t i = 0; i < POLL_SIZE; i++) {
-        seen += qd_box_overlaps(qd_side_item_box(side, (uint32_t)(i * count / POLL_SIZE)), view);
+        const uint32_t item = (uint32_t)(i * count / POLL_SIZE);
+        if (qd_box_overlaps(qd_side_item_box(side, item), view)) {
+            seen++;
+            walls_seen += qd_side_tag(side, item).id >= QD_FIRST_WALL_ID;
+        }
     }
+    *walls = (uint32_t)(walls_seen * count / POLL_SIZE);
     return (uint32_t)(seen * count / POLL_SIZE);
 }
 
@@ -272,10 +281,13 @@ void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_census *ce
                   .view = is_culled ? canvas->view
                                     : (qd_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}},
                   .speed_scale = census->rms_speed > 0 ? UINT8_MAX / (2 * census->rms_speed) : 0};
-    const uint32_t in_view = count > QD_FEW_BODIES ? estimate_in_view(side, work.view) : count;
+    uint32_t walls = 0;
+    const uint32_t in_view =
+        count > QD_FEW_BODIES ? estimate_in_view(side, work.view, &walls) : count;
     const double tiny = TINY_PIXELS * canvas->pixel;
     uint32_t stride = 1;
-    if (in_view > (census->usual_size < tiny ? MOST_TINY_SPRITES : MOST_SMALL_SPRITES)) {
+    if (in_view > MOST_SMALL_SPRITES ||
+        (census->usual_size < tiny && in_view - walls > MOST_TINY_SPRITES)) {
         work.dab_below = qd_max(tiny, SMALL_SIZES * census->usual_size);
         if (!is_thorough && side->world != NULL && census->largest_size < work.dab_below) {
             stride += (in_view - 1) / qd_min_u32(qd_max_u32(count / 8, FEWEST_DABS), MOST_DABS);
@@ -287,6 +299,7 @@ void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_census *ce
         return;
     }
     work.dabs_statics = side->world->bodies.static_count > QD_FEW_BODIES;
+    work.dabs_walls = walls > MOST_SMALL_SPRITES;
     /* Among many, a move too small to see is not worth looking up. */
     work.shows_motion = store->trails.count > 0 &&
                         (!is_culled || census->rms_speed * side->world->def.dt >= canvas->pixel);

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* How long the text form waits for a slow step, so as to show what was asked for before it. */
 static const double PRINT_PATIENCE_MS = 3000;
@@ -93,6 +94,18 @@ static void print_view(const qd_viewer *viewer) {
     fflush(stdout);
 }
 
+/* The time bar says it to the eye. */
+static void announce_time(qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    const qd_line time =
+        frame->is_paused ? qd_line_of("Paused at %s.", frame->step_name) : qd_line_of("Running.");
+    if (!frame->is_seeking && !(frame->is_paused && frame->is_mid_step) &&
+        strcmp(time.text, viewer->time_heard.text) != 0) {
+        viewer->time_heard = time;
+        qd_viewer_announce(viewer, time.text);
+    }
+}
+
 static void take_frame(qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame = qd_host_frame(viewer->host);
     /* Pictures keep time by their frames, so that they are repeatable. */
@@ -119,6 +132,7 @@ static void take_frame(qd_viewer *viewer) {
         viewer->notice_serial = frame->notice.serial;
         qd_viewer_say(viewer, frame->notice.is_error, frame->notice.text);
     }
+    announce_time(viewer);
 }
 
 static void look(qd_viewer *viewer) {

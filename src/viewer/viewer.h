@@ -95,7 +95,8 @@ typedef struct qd_viewer {
     qd_ui ui;
 
     bool has_acted;
-    bool announces; /* prints each message */
+    bool announces;     /* prints each message */
+    qd_line time_heard; /* what it last said of pausing and the step */
     bool wants_quit, wants_print, wants_screenshot;
     double print_asked_ms;
     uint32_t files_saved;

@@ -10,7 +10,7 @@ enum {
 static const double NO_MOMENTUM = 1e-12;
 
 static void describe_motion(const qd_measurements *measured, qd_text *text) {
-    qd_text_add(text, "Energy is %.6g, and the temperature kT is %.4g.\n", measured->energy,
+    qd_text_add(text, "Energy is %.6g, and the temperature kT is %.6g.\n", measured->energy,
                 measured->temperature);
     const double bin_width = measured->speeds.bin_width;
     const double scale = bin_width > 0 ? measured->bodies * measured->temperature / bin_width : 0;

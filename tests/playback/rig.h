@@ -78,6 +78,15 @@ static inline uint64_t rig_hash(const qd_frame *frame) {
     return frame->sides[0].hash;
 }
 
+#define PANEL(player, panel) ((player).frame->panels[QD_PANEL_##panel])
+
+static inline const char *described(const qd_frame *frame) {
+    static char buffer[QD_DESCRIPTION_SIZE];
+    qd_text text = qd_text_over(buffer, sizeof buffer);
+    qd_frame_describe(frame, &text);
+    return buffer;
+}
+
 static inline uint32_t count_marks(const qd_frame *frame, qd_meaning meaning) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < frame->mark_count; i++) {

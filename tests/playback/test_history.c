@@ -178,11 +178,22 @@ static void a_box_list_plays_and_scrubs(void **state) {
     assert_int_equal(player.frame->sides[0].pairs, PILE * (PILE - 1) / 2);
     assert_contains(player.frame->panels[QD_PANEL_SELECTION], "not in this step");
     assert_int_equal(DO(&player, QD_DO_STEP, .amount = 1)->sides[0].pairs, 0);
-    assert_contains(player.frame->panels[QD_PANEL_SELECTION], "Box b is a box, 2 by 2, at x 10");
+    assert_contains(player.frame->panels[QD_PANEL_SELECTION], "Box b is 2 by 2, with its centre at x 10");
     assert_int_equal(DO(&player, QD_DO_STEP, .amount = 1)->step, 0);
     assert_int_equal(DO(&player, QD_DO_SEEK, .amount = 99)->step, 2);
     assert_true(DO(&player, QD_DO_ADD_BOX)->notice.is_error);
     assert_contains(player.frame->notice.text, "recording");
+    qd_host_stop(player.host);
+}
+
+static void a_world_with_no_bodies_steps_on_and_back(void **state) {
+    (void)state;
+    rig player = rig_start_text(".json", "{\"size\": [10, 10]}");
+    player.view.overlays = UINT32_MAX;
+    const uint64_t hash = rig_hash(DO(&player, QD_DO_STEP, .amount = 1));
+    DO(&player, QD_DO_STEP, .amount = 2);
+    assert_int_equal(rig_hash(DO(&player, QD_DO_STEP, .amount = -2)), hash);
+    assert_false(player.frame->notice.is_error);
     qd_host_stop(player.host);
 }
 
@@ -195,6 +206,7 @@ int main(void) {
         cmocka_unit_test(history_keeps_within_its_bytes),
         cmocka_unit_test(the_slowest_step_is_the_one_with_the_highest_cost),
         cmocka_unit_test(a_box_list_plays_and_scrubs),
+        cmocka_unit_test(a_world_with_no_bodies_steps_on_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

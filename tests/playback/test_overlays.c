@@ -1,8 +1,6 @@
 #include "playback/rig.h"
 #include "world/state.h"
 
-#define PANEL(player, panel) ((player).frame->panels[QD_PANEL_##panel])
-
 static qd_box box_of(const qd_frame *frame, const qd_overlay_mark *mark) {
     return qd_box_shifted((qd_box){{mark->a.x, mark->a.y}, {mark->b.x, mark->b.y}}, frame->origin);
 }
@@ -14,13 +12,6 @@ static double marked_area(const qd_frame *frame, qd_meaning meaning) {
         area += frame->marks[i].meaning == meaning ? size.x * size.y : 0;
     }
     return area;
-}
-
-static const char *described(const qd_frame *frame) {
-    static char buffer[QD_DESCRIPTION_SIZE];
-    qd_text text = qd_text_over(buffer, sizeof buffer);
-    qd_frame_describe(frame, &text);
-    return buffer;
 }
 
 static void looking_changes_nothing_and_has_words(void **state) {
@@ -70,7 +61,8 @@ static void the_partition_is_the_chosen_one_even_when_paused(void **state) {
     assert_int_equal(player.frame->sides[0].tests, 400 * 399 / 2);
     DO(&player, QD_DO_TOGGLE_SOLVER);
     assert_true(DO(&player, QD_DO_STEP, .amount = 1)->mark_count > 20);
-    assert_contains(PANEL(player, PARTITION), "its own way");
+    assert_contains(PANEL(player, PARTITION), "own cells are");
+    assert_false(player.frame->sides[0].has_figures);
     assert_null(strstr(described(player.frame), "tests find"));
     qd_host_stop(player.host);
 }
@@ -312,6 +304,26 @@ static void a_crowd_becomes_an_image_until_the_view_is_near(void **state) {
     qd_host_stop(player.host);
 }
 
+static void the_many_walls_of_a_large_map_stay_walls(void **state) {
+    (void)state;
+    enum {
+        SIDE = 320
+    };
+    static char text[SIDE * (SIDE + 1) + 64];
+    qd_text map = qd_text_over(text, sizeof text);
+    qd_text_add(&map, "type octile\nheight %d\nwidth %d\nmap\n", SIDE, SIDE);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        qd_text_add(&map, "%c%s", i % 2 == 0 && i / SIDE % 2 == 0 ? '@' : '.',
+                    (i + 1) % SIDE == 0 ? "\n" : "");
+    }
+    const scratch_file file = write_scratch(".map", text);
+    const rig player = rig_start(rig_def(file.path, 100));
+    unlink(file.path);
+    assert_int_equal(player.frame->density.width, 0);
+    assert_int_equal(player.frame->sprite_count, SIDE * SIDE / 4 + 100 + player.frame->agents);
+    qd_host_stop(player.host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(looking_changes_nothing_and_has_words),
@@ -326,6 +338,7 @@ int main(void) {
         cmocka_unit_test(a_box_list_is_sharp_far_from_zero_and_despite_a_stray),
         cmocka_unit_test(the_measurements_count_galperins_collisions),
         cmocka_unit_test(a_crowd_becomes_an_image_until_the_view_is_near),
+        cmocka_unit_test(the_many_walls_of_a_large_map_stay_walls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,9 +6,7 @@ expected=$(jq -r .state_hash "$out")
 
 for physics in thread inline process; do
     open_window gas --bodies 300 --paused --physics "$physics"
-    press braceright
-    sees "Paused at step 30\."
-    press braceright
+    press braceright braceright
     sees "Paused at step 60\."
     sees "hash is $expected"
     press braceleft comma
@@ -17,7 +15,7 @@ for physics in thread inline process; do
     sees "hash is $expected"
     press f Home z
     sees "The slowest in history"
-    same "$(seen 'Paused at step ([0-9]+)')" "$(seen 'slowest in history is number ([0-9]+)')"
+    same "$(seen 'Paused at step ([0-9]+)')" "$(seen 'slowest in history is step ([0-9]+)')"
     close_window q
 done
 

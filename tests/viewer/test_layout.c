@@ -50,6 +50,8 @@ static void make_up_frame(qd_random *random) {
     frame.tile_size = 16;
     frame.bodies = frame.agents = 1000000;
     frame.step = frame.last_step = 12345678;
+    snprintf(frame.step_name, QD_NAME_SIZE, "%s", "frame 12345678");
+    snprintf(frame.last_name, QD_NAME_SIZE, "%s", frame.step_name);
     frame.speed = 1.0 / 64;
     frame.steps_per_second = 1234;
     frame.energy = -1.23456789012345e+25;
@@ -60,7 +62,7 @@ static void make_up_frame(qd_random *random) {
     frame.side_count = 1 + toss(random);
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
         frame.sides[side] = (qd_side_report){
-            .tests = 999999999, .ms = 123, .hash = side, .missed = UINT64_C(1000) * side};
+            .has_figures = true, .tests = 999999999, .ms = 123, .hash = side, .missed = UINT64_C(1000) * side};
         snprintf(frame.sides[side].broad, QD_NAME_SIZE, "%s",
                  broads[qd_random_below(random, QD_COUNT_OF(broads))]);
     }
@@ -183,13 +185,18 @@ static void nothing_overlaps_at_any_size_of_window_or_text(void **state) {
     }
 }
 
-static bool shows(const char *text) {
+static bool has_text(const char *text, bool is_whole) {
     for (uint32_t i = 0; i < viewer.ui.drawing_count; i++) {
-        if (viewer.ui.drawings[i].text != NULL && strcmp(viewer.ui.drawings[i].text, text) == 0) {
+        const char *drawn = viewer.ui.drawings[i].text;
+        if (drawn != NULL && (is_whole ? strcmp(drawn, text) == 0 : strstr(drawn, text) != NULL)) {
             return true;
         }
     }
     return false;
+}
+
+static bool shows(const char *text) {
+    return has_text(text, true);
 }
 
 static bool scrolls_to(const char *text) {
@@ -237,6 +244,25 @@ static void the_exact_solver_says_how_it_finds_neighbours(void **state) {
     }
 }
 
+static void the_figures_on_the_screen_are_whole_and_fresh(void **state) {
+    (void)state;
+    qd_random random = {5};
+    make_up_frame(&random);
+    make_up_viewer(&random);
+    viewer.dialog = QD_DIALOG_NONE;
+    viewer.text_size = 1.5;
+    viewer.now_ms = 4000;
+    frame.side_count = 2;
+    frame.sides[0].tests = 123456;
+    qd_layout(&viewer, 800, 600, 1);
+    assert_true(shows("123,456 tests"));
+    assert_true(has_text("frame 12345678", false));
+    assert_true(has_text(" 0.2 steps/s", false));
+    frame.sides[0].has_figures = false;
+    qd_layout(&viewer, 800, 600, 1);
+    assert_false(shows("123,456 tests"));
+}
+
 static void no_key_has_two_meanings(void **state) {
     (void)state;
     for (qd_action action = QD_ACT_NONE + 1; action < QD_KEYED_ACTION_COUNT; action++) {
@@ -256,6 +282,7 @@ int main(void) {
         cmocka_unit_test(nothing_overlaps_at_any_size_of_window_or_text),
         cmocka_unit_test(scrolling_reaches_every_panel_and_every_key),
         cmocka_unit_test(the_exact_solver_says_how_it_finds_neighbours),
+        cmocka_unit_test(the_figures_on_the_screen_are_whole_and_fresh),
         cmocka_unit_test(no_key_has_two_meanings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

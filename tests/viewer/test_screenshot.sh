@@ -17,6 +17,12 @@ same "$(png_size c.png)" 1280x960
 out_has "Running at step 6."
 out_has "Body 1 is a box"
 
+# A screen reader hears of pauses, steps and selections.
+expect 0 quadrille view "$table" --paused --announce --size 640x480 --frames 1 --screenshot c.png \
+    --script '. N Ctrl+N Space wait:2'
+same "$(tr '\n' ' ' <"$out")" \
+    "Paused at step 0. Paused at step 1. Selected: 0. Selected: 0 and 1. Running. "
+
 # The tour lists every key as the help does.
 expect 0 quadrille view "$table" --frames 1 --screenshot c.png --script 'H F2'
 out_has "Key Space: "

@@ -166,6 +166,40 @@ static void bodies_are_drawn_between_steps_and_cut_where_space_wraps(void **stat
     assert_int_equal(colour_at(-8, 300), QD_GROUND);
 }
 
+static void thin_marks_show_over_walls_and_a_crowd_of_specks_fades(void **state) {
+    (void)state;
+    static qd_frame frame;
+    frame.bounds = viewer->frame->bounds;
+    frame.sprites[0] = (qd_sprite){
+        .at = {500, 300}, .half = {50, 50}, .form = QD_FORM_BOX, .kind = QD_SPRITE_WALL};
+    frame.sprites[1] = (qd_sprite){.at = {50, 50}, .half = {0.1F, 0.1F}, .speed = UINT8_MAX};
+    frame.sprite_count = frame.bodies = 2;
+    frame.marks[0] = (qd_overlay_mark){{200, 0}, {200, 480}, 0, QD_MARK_CELL_AT_WORK, .sides = 1};
+    frame.marks[1] = (qd_overlay_mark){{400, 300}, {400.1F, 400}, 0, QD_MARK_CELL, .sides = 1};
+    frame.marks[2] = (qd_overlay_mark){{0, 300}, {640, 300}, 0, QD_MARK_PATH, .sides = 1};
+    frame.mark_count = 3;
+    viewer->frame = &frame;
+    assert_ok(qd_screen_draw(&screen, viewer, NULL));
+    assert_int_equal(colour_at(200, 100), QD_YELLOW);
+    assert_int_not_equal(colour_at(400, 350), QD_FLOOR);
+    assert_int_not_equal(colour_at(500, 300), QD_WALL);
+
+    const uint8_t lone_blue = (uint8_t)colour_at(50, 50);
+    frame.sprite_count = frame.bodies = QD_MAX_SPRITES;
+    assert_ok(qd_screen_draw(&screen, viewer, NULL));
+    assert_in_range((uint8_t)colour_at(50, 50), (uint8_t)QD_FLOOR + 1, lone_blue * 2 / 3);
+}
+
+static void end_goes_to_the_newest_step_though_no_frame_has_shown_it(void **state) {
+    (void)state;
+    press("Space");
+    const uint64_t start = viewer->frame->step;
+    qd_key_press(viewer, "}", NULL, false);
+    qd_key_press(viewer, "}", NULL, false);
+    press("End");
+    assert_int_equal(viewer->frame->step, start + 60);
+}
+
 static void a_moving_body_is_caught_where_it_was_pressed(void **state) {
     (void)state;
     press("G");
@@ -325,6 +359,8 @@ int main(void) {
         STEERED(a_menu_takes_the_keys_while_it_is_open),
         STEERED(the_mouse_counts_in_points_on_a_dense_display),
         STEERED(bodies_are_drawn_between_steps_and_cut_where_space_wraps),
+        STEERED(thin_marks_show_over_walls_and_a_crowd_of_specks_fades),
+        STEERED(end_goes_to_the_newest_step_though_no_frame_has_shown_it),
         STEERED(a_moving_body_is_caught_where_it_was_pressed),
         STEERED(a_thrown_body_has_the_speed_of_the_mouse),
         STEERED(a_key_shows_in_the_next_frame_however_slow_the_step),

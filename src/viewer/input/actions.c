@@ -46,8 +46,8 @@ static void skip(qd_viewer *viewer, const effect *self, int64_t amount) {
 }
 
 static void seek_end(qd_viewer *viewer, const effect *self, int64_t amount) {
-    send(viewer, self,
-         (int64_t)(amount > 0 ? viewer->frame->last_step : viewer->frame->first_step));
+    /* The ends may have moved since this frame was made. */
+    send(viewer, self, amount > 0 ? INT64_MAX : 0);
 }
 
 static void select_next(qd_viewer *viewer, const effect *self, int64_t amount) {

@@ -93,8 +93,8 @@ void qd_layout_stats(qd_list *list, const qd_frame *frame) {
     qd_list_figure(list, "p99", qd_ms_text(frame->recent.timing.p99).text);
     qd_list_figure(list, frame->is_box_list ? "boxes" : "bodies",
                    qd_number_grouped(frame->bodies).text);
-    qd_list_figure(list, "tests", qd_number_grouped(side->tests).text);
-    qd_list_figure(list, "pairs", qd_number_grouped(side->pairs).text);
+    qd_list_figure(list, "tests", side->has_figures ? qd_number_grouped(side->tests).text : "-");
+    qd_list_figure(list, "pairs", side->has_figures ? qd_number_grouped(side->pairs).text : "-");
     if (!frame->is_box_list) {
         qd_list_figure(list, "energy", qd_line_of("%.12g", frame->energy).text);
     }

@@ -6,6 +6,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* In digits. */
+enum {
+    SHORT_HASH = 6,
+    WHOLE_HASH = 16
+};
+
 static void put_note(qd_ui *ui, qd_rect *area, qd_colour colour, const char *note) {
     const int padding = qd_ui_px(ui, QD_PADDING + 4);
     const int gap = qd_ui_px(ui, 10);
@@ -44,7 +50,7 @@ static void put_legend(qd_viewer *viewer, qd_rect *area) {
 }
 
 static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *side,
-                                 qd_line *words) {
+                                 int digits, qd_line *words) {
     if (frame->is_verifying && side->missed + side->extra > 0) {
         *words = qd_line_of("%" PRIu64 " missed, %" PRIu64 " extra", side->missed, side->extra);
         return (qd_legend_item){QD_ICON_WARNING, QD_VERMILION, words->text};
@@ -53,9 +59,26 @@ static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *si
         return (qd_legend_item){QD_ICON_NONE, QD_INK, "in mid-step"};
     }
     const bool is_same = frame->sides[0].hash == frame->sides[1].hash;
-    *words = qd_line_of("%016" PRIx64 " %s", side->hash, is_same ? "same" : "differs");
+    *words = qd_line_of("%.*s %s", digits, qd_line_of("%016" PRIx64, side->hash).text, is_same ? "same" : "differs");
     return (qd_legend_item){is_same ? QD_ICON_CHECK : QD_ICON_WARNING,
                             is_same ? QD_GREEN : QD_VERMILION, words->text};
+}
+
+/* On one line, or on two if `is_narrow`. */
+static void put_figures(qd_ui *ui, qd_rect *card, const qd_side_report *side, bool is_narrow) {
+    const qd_pen pen = {QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT};
+    const int line = ui->fonts[QD_FONT_SMALL].line;
+    const qd_line time = qd_ms_text(side->ms);
+    const qd_line tests = qd_line_of("%s tests", qd_number_grouped(side->tests).text);
+    if (!side->has_figures) {
+        qd_ui_text(ui, qd_cut_top(card, (1 + is_narrow) * line), pen, "no figures");
+    } else if (is_narrow) {
+        qd_ui_text(ui, qd_cut_top(card, line), pen, time.text);
+        qd_ui_text(ui, qd_cut_top(card, line), pen, tests.text);
+    } else {
+        qd_ui_text(ui, qd_cut_top(card, line), pen,
+                   qd_line_of("%s · %s", time.text, tests.text).text);
+    }
 }
 
 /* One half's name and figures. */
@@ -65,9 +88,11 @@ static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
     const qd_action action = index == 0 ? QD_ACT_BROAD : QD_ACT_SECOND_BROAD;
     const int line = ui->fonts[QD_FONT_SMALL].line;
     const int gap = qd_ui_px(ui, QD_GAP);
+    const bool is_narrow =
+        area->w - 4 * gap < qd_ui_width(ui, QD_FONT_SMALL, "0.000 ms · 9,999,999 tests");
+    const int height = qd_ui_px(ui, QD_BUTTON_SIZE) + (2 + is_narrow) * line + 2 * gap;
     qd_cut_top(area, gap);
-    qd_rect card =
-        qd_rect_inset(qd_cut_top(area, qd_ui_px(ui, QD_BUTTON_SIZE) + 2 * line + 2 * gap), gap, 0);
+    qd_rect card = qd_rect_inset(qd_cut_top(area, height), gap, 0);
     qd_ui_rounded(ui, card, QD_CORNER_RADIUS, QD_PANEL);
     card = qd_rect_inset(card, gap, gap / 2);
 
@@ -78,12 +103,9 @@ static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
     qd_ui_text(
         ui, row, (qd_pen){QD_FONT_BODY, QD_SKY, QD_ALIGN_LEFT},
         qd_line_of("%.*s", (int)strcspn(side->broad, has_room ? "" : ":"), side->broad).text);
-    qd_ui_text(
-        ui, qd_cut_top(&card, line), (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT},
-        qd_line_of("%s · %s tests", qd_ms_text(side->ms).text, qd_number_grouped(side->tests).text)
-            .text);
+    put_figures(ui, &card, side, is_narrow);
     qd_line words;
-    const qd_legend_item verdict = verdict_of(viewer->frame, side, &words);
+    const qd_legend_item verdict = verdict_of(viewer->frame, side, is_narrow ? SHORT_HASH : WHOLE_HASH, &words);
     qd_rect sign = qd_cut_left(&card, line);
     sign.w -= gap;
     qd_ui_icon(ui, sign, verdict.icon, 11, verdict.colour);

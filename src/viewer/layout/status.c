@@ -11,11 +11,18 @@ enum {
     TOAST_WIDTH = 620
 };
 
+/* No frame comes while a step drags on, so the rate that the last one gave must sink. */
+static double step_rate(const qd_viewer *viewer) {
+    const double waited_ms = viewer->now_ms - viewer->frame->stepped_at_ms;
+    const double rate = viewer->frame->steps_per_second;
+    return waited_ms > PATIENCE_MS ? qd_min(rate, 1000 / waited_ms) : rate;
+}
+
 static void put_rates(qd_viewer *viewer, qd_rect *row) {
     static const char *const places[] = {
         [QD_HOST_THREAD] = "", [QD_HOST_INLINE] = " inline", [QD_HOST_PROCESS] = " in a process"};
     qd_ui *ui = &viewer->ui;
-    const double steps = viewer->frame->steps_per_second;
+    const double steps = step_rate(viewer);
     const bool is_busy =
         viewer->behind_since_ms > 0 && viewer->now_ms - viewer->behind_since_ms > PATIENCE_MS;
     qd_line rates = qd_line_of("%s%.0f frames/s · %.*f steps/s%s", is_busy ? "busy · " : "",

@@ -8,6 +8,10 @@ static const double RIM_WIDTH = 1.5;
 static const double LEAST_AGENT = 6.5;
 static const double CLEAR_AGENT = 11;
 
+/* Specks are larger than life. Past this share of the floor they fade, or they would hide it. */
+static const double MOST_SPECK_COVER = 0.1;
+static const double FAINTEST_SPECK = 0.35;
+
 static const qd_colour DEEP_BLUE = 0xFF103F78U;
 
 static qd_vec2 centre_of(const qd_picture *picture, const qd_sprite *sprite) {
@@ -36,7 +40,7 @@ static void draw_outline(const qd_picture *picture, const qd_sprite *sprite, qd_
     }
 }
 
-static void draw_body(const qd_picture *picture, const qd_sprite *sprite) {
+static void draw_body(const qd_picture *picture, const qd_sprite *sprite, double least_strength) {
     const qd_raster *raster = &picture->raster;
     const qd_vec2 centre = qd_lens_point(&picture->lens, centre_of(picture, sprite));
     const qd_vec2 half = half_of(picture, sprite);
@@ -53,7 +57,11 @@ static void draw_body(const qd_picture *picture, const qd_sprite *sprite) {
         hollow > 0 ? qd_colour_mix(colour, sprite->kind == QD_SPRITE_STATIC ? QD_FLOOR : DEEP_BLUE,
                                    (uint32_t)(256 * hollow))
                    : 0;
-    if (sprite->form == QD_FORM_BOX || qd_max(half.x, half.y) <= SPECK_HALF * picture->point) {
+    if (qd_max(half.x, half.y) <= SPECK_HALF * picture->point) {
+        const double zoom = picture->lens.zoom;
+        const double true_share = sprite->half.x * zoom * sprite->half.y * zoom / (half.x * half.y);
+        qd_fill_box(raster, box, qd_colour_faded(colour, qd_max(true_share, least_strength)));
+    } else if (sprite->form == QD_FORM_BOX) {
         qd_fill_box(raster, box, colour);
         if (middle != 0) {
             qd_fill_box(raster, qd_box_grown(box, -rim), middle);
@@ -79,12 +87,18 @@ static void draw_listed_box(const qd_picture *picture, const qd_sprite *sprite) 
                    qd_colour_faded(colour, 0.85));
 }
 
-void qd_picture_bodies(const qd_picture *picture) {
+void qd_picture_bodies(const qd_picture *picture, qd_rect floor) {
     const qd_frame *frame = picture->frame;
+    const double speck = 2 * SPECK_HALF * picture->point;
+    const double crowd = qd_min_u32(frame->sprite_count, frame->bodies) + 1.0;
+    const double least_strength = qd_clamp(
+        MOST_SPECK_COVER * floor.w * floor.h / (speck * speck * crowd), FAINTEST_SPECK, 1);
     for (uint32_t i = 0; i < frame->sprite_count; i++) {
         const qd_sprite *sprite = &frame->sprites[i];
-        if (sprite->kind <= QD_SPRITE_STATIC) {
-            (frame->is_box_list ? draw_listed_box : draw_body)(picture, sprite);
+        if (frame->is_box_list) {
+            draw_listed_box(picture, sprite);
+        } else if (sprite->kind <= QD_SPRITE_STATIC) {
+            draw_body(picture, sprite, least_strength);
         }
     }
 }

@@ -58,7 +58,10 @@ static void draw_brackets(const qd_picture *picture, qd_rect rect, int width, qd
 static qd_box box_of(const qd_picture *picture, const qd_mark_style *style,
                      const qd_overlay_mark *mark) {
     const qd_box box = {qd_picture_point(picture, mark->a), qd_picture_point(picture, mark->b)};
-    return qd_box_grown(box, style->margin * picture->point);
+    /* A scanline has no width of its own, and a cell may be thinner than a pixel. */
+    const qd_vec2 least = qd_scale((qd_vec2){0.5, 0.5}, qd_picture_width(picture, style->width));
+    return qd_box_grown(qd_box_union(box, qd_box_around(qd_box_centre(box), least)),
+                        style->margin * picture->point);
 }
 
 static void draw_shade(const qd_picture *picture, const qd_mark_style *style,

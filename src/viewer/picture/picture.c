@@ -75,10 +75,10 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t 
     inside.raster = frame->is_box_list ? stage.raster : qd_raster_within(&stage.raster, world);
     qd_picture_density(&inside);
     qd_picture_marks(&inside, QD_LAYER_SHADING);
-    qd_picture_marks(&inside, QD_LAYER_UNDER_BODIES);
     qd_picture_walls(&inside);
+    qd_picture_marks(&inside, QD_LAYER_UNDER_BODIES);
     draw_edge(&stage, world);
-    qd_picture_bodies(frame->is_periodic ? &inside : &stage);
+    qd_picture_bodies(frame->is_periodic ? &inside : &stage, qd_rect_common(world, lens.rect));
     qd_picture_agents(&stage);
     qd_picture_marks(&stage, QD_LAYER_OVER_BODIES);
     draw_cursor(&stage, viewer);

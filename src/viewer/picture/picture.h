@@ -37,7 +37,8 @@ typedef enum qd_mark_layer {
 void qd_picture_density(const qd_picture *picture);
 void qd_picture_marks(const qd_picture *picture, qd_mark_layer layer);
 void qd_picture_walls(const qd_picture *picture);
-void qd_picture_bodies(const qd_picture *picture);
+/* `floor` is the part of the world that is on the screen. */
+void qd_picture_bodies(const qd_picture *picture, qd_rect floor);
 void qd_picture_agents(const qd_picture *picture);
 /* Between two places on the screen. */
 void qd_picture_arrow(const qd_picture *picture, qd_vec2 from, qd_vec2 to, double width,
