@@ -56,7 +56,7 @@ typedef struct qd_entity {
 /* Its values start as zero bytes and its lists empty. It is the last row of its table. */
 QD_API qd_status qd_entity_create(qd_ecs *ecs, const qd_component *components, uint32_t count,
                                   qd_entity *entity, qd_error *error);
-/* The last row of its table takes its place. Fails only if it is gone already. */
+/* The last row of its table takes its place. Fails if it is gone already, or is a world's body. */
 QD_API qd_status qd_entity_destroy(qd_ecs *ecs, qd_entity entity, qd_error *error);
 QD_API bool qd_entity_exists(const qd_ecs *ecs, qd_entity entity);
 

@@ -27,6 +27,7 @@ typedef struct qd_index_entry {
     uint32_t layers, mask;
 } qd_index_entry;
 
+/* `def` chooses the broad phase, as for qd_broad_create. */
 QD_API qd_status qd_index_create(const qd_broad_def *def, qd_index **index, qd_error *error);
 /* Destroy its iterators first. */
 QD_API void qd_index_destroy(qd_index *index);

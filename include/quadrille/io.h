@@ -1,5 +1,6 @@
 /* Quadrille's file formats. These are in a second library, quadrille::io, which needs jansson,
- * expat and zlib. An error in a file reads "file:line: what is wrong, and what would be right". */
+ * expat and zlib. An error in a file reads "file:line: what is wrong, and what would be right".
+ * The path "-" is standard input or output. Those three libraries take their memory from malloc. */
 #ifndef QUADRILLE_IO_H
 #define QUADRILLE_IO_H
 

@@ -1,7 +1,8 @@
 /* A shape is a table of functions. Fill one in and your own convex shape collides with all others.
  *
  * The functions work in the shape's own frame, with the centre of mass at the origin. They may be
- * called from several threads at once, and must give the same answer each time. */
+ * called from several threads at once, and must give the same answer each time. A body has from 1
+ * to 1,024 values, and a world up to 61 shapes beside the circle and the box. */
 #ifndef QUADRILLE_SHAPE_H
 #define QUADRILLE_SHAPE_H
 

@@ -24,7 +24,7 @@ typedef enum qd_boundary {
 
 typedef enum qd_solver {
     QD_SOLVER_STEPPED = 0, /* moves everything by dt, then mends the overlaps */
-    QD_SOLVER_EXACT        /* takes each collision at its true time; circles and boxes only */
+    QD_SOLVER_EXACT        /* takes each collision at its true time; moves circles and boxes */
 } qd_solver;
 
 typedef struct qd_world_def {
@@ -125,9 +125,9 @@ QD_API uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_
  * moves to the nearest open tile. The next step makes all the walls anew, as new entities. */
 QD_API qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_error *error);
 
-/* Bodies are entities here, and you may add components and entities of your own. Adding or removing
- * one of the world's own components is refused. The world reorders rows as it steps, so keep
- * entities, not pointers. The world owns the result. */
+/* Bodies are entities here, and you may add components and entities of your own. The ECS refuses to
+ * add or remove the world's own components, or to destroy a body. The world reorders rows as it
+ * steps, so keep entities, not pointers. The world owns the result. */
 QD_API qd_ecs *qd_world_ecs(qd_world *world);
 
 /* What every body has. Later releases may add fields at the end. */

@@ -150,7 +150,7 @@ static void vacate(qd_ecs *ecs, qd_entity_slot place) {
     }
 }
 
-qd_status qd_entity_destroy(qd_ecs *ecs, qd_entity entity, qd_error *error) {
+qd_status qd_entity_destroy_sealed(qd_ecs *ecs, qd_entity entity, qd_error *error) {
     QD_TRY(check_entity(ecs, entity, error));
     ecs->version++;
     qd_entity_slot *slot = &ecs->slots[entity.index];
@@ -162,6 +162,15 @@ qd_status qd_entity_destroy(qd_ecs *ecs, qd_entity entity, qd_error *error) {
         ecs->free_count++;
     }
     return QD_OK;
+}
+
+qd_status qd_entity_destroy(qd_ecs *ecs, qd_entity entity, qd_error *error) {
+    for (qd_component component = 1; component <= ecs->sealed_count; component++) {
+        if (qd_entity_has(ecs, entity, component)) {
+            return check_unsealed(ecs, component, error);
+        }
+    }
+    return qd_entity_destroy_sealed(ecs, entity, error);
 }
 
 static qd_status set_presence(qd_ecs *ecs, qd_entity entity, qd_component component, bool present,

@@ -16,10 +16,11 @@ qd_status qd_ecs_reserve(qd_ecs *ecs, const qd_component *components, uint32_t c
                          uint32_t extra, qd_error *error);
 
 /* Keeps the components registered so far for a world, whose solvers rely on finding them together.
- * The public calls then refuse to give, take or resize one; the two below do not. */
+ * The public calls then refuse to give, take or resize one, or destroy its entity; these do not. */
 void qd_ecs_seal(qd_ecs *ecs);
 qd_status qd_entity_create_sealed(qd_ecs *ecs, const qd_component *components, uint32_t count,
                                   qd_entity *entity, qd_error *error);
+qd_status qd_entity_destroy_sealed(qd_ecs *ecs, qd_entity entity, qd_error *error);
 qd_status qd_entity_set_sealed_list(qd_ecs *ecs, qd_entity entity, qd_component component,
                                     const void *elements, uint32_t count, qd_error *error);
 

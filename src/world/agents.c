@@ -1,6 +1,7 @@
 #include "world/agents.h"
 
 #include "base/def.h"
+#include "ecs/storage.h"
 #include "tiles/crowd_state.h"
 #include "world/body.h"
 
@@ -43,7 +44,7 @@ static void free_agents(qd_world *world, struct qd_agents *agents) {
 
 static void remove_agents(qd_world *world, struct qd_agents *agents) {
     for (uint32_t i = agents != NULL ? agents->bodies.count : 0; i-- > 0;) {
-        (void)qd_entity_destroy(world->ecs, agents->bodies.items[i], NULL);
+        (void)qd_entity_destroy_sealed(world->ecs, agents->bodies.items[i], NULL);
     }
     free_agents(world, agents);
 }

@@ -55,7 +55,7 @@ static qd_status create_from(qd_world *world, const qd_blueprint *blueprint, uin
             qd_entity_set_sealed_list(ecs, body, columns->geometry, blueprint->geometry.values,
                                       blueprint->geometry.count, error);
         if (status != QD_OK) {
-            qd_entity_destroy(ecs, body, NULL);
+            qd_entity_destroy_sealed(ecs, body, NULL);
             return status;
         }
         *QD_GET(double, ecs, body, columns->angle) = blueprint->angle;
@@ -182,7 +182,7 @@ qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error *error)
     if (polyline != NULL) {
         qd_paths_forget(world, *polyline);
     }
-    return qd_entity_destroy(world->ecs, body, error);
+    return qd_entity_destroy_sealed(world->ecs, body, error);
 }
 
 qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, qd_vec2 velocity,

@@ -141,9 +141,5 @@ uint32_t qd_world_body_count(const qd_world *world) {
     for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
         count += walk.slice.role != QD_ROLE_AGENT ? walk.slice.count : 0;
     }
-    /* The user may have destroyed a wall's entity through the ECS. */
-    for (uint32_t i = 0; i < world->walls.count; i++) {
-        count -= qd_entity_exists(world->ecs, world->walls.items[i]);
-    }
-    return count;
+    return count - world->walls.count;
 }

@@ -1,6 +1,7 @@
 #include "world/walls.h"
 
 #include "base/error.h"
+#include "ecs/storage.h"
 #include "tiles/tilemap.h"
 #include "world/agents.h"
 #include "world/body.h"
@@ -26,7 +27,7 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
     uint32_t count;
     QD_TRY(qd_tilemap_walls(world->map, &rects, &count, error));
     while (world->walls.count > 0) {
-        qd_entity_destroy(world->ecs, world->walls.items[--world->walls.count], NULL);
+        qd_entity_destroy_sealed(world->ecs, world->walls.items[--world->walls.count], NULL);
     }
     for (uint32_t i = 0; i < count; i++) {
         QD_TRY(add_wall(world, rects[i], error));

@@ -79,6 +79,15 @@ static void agent_names_its_body_and_the_map_shows_edits(void **state) {
     qd_world_destroy(world);
 }
 
+static void empty_world_steps_under_either_solver(void **state) {
+    qd_world *world = make_square_world(100, 1);
+    step_world(world, 2);
+    assert_ok(qd_world_set_solver(world, QD_SOLVER_EXACT, NULL));
+    step_world(world, 2);
+    assert_int_equal(qd_world_get_stats(world)->steps, 4);
+    qd_world_destroy(world);
+}
+
 /* The first call leaves a step half done, so the second tries the other way into a step. */
 static void spoil_and_mend(qd_world *world, qd_entity body, qd_component component, double value) {
     QD_GET(qd_vec2, qd_world_ecs(world), body, component)->y = value;
@@ -124,6 +133,7 @@ static void worlds_own_components_cannot_be_given_or_taken(void **state) {
     qd_entity own;
     assert_int_equal(qd_entity_remove(ecs, triangle, spin, &error), QD_ERROR_ARGUMENT);
     assert_contains(error.message, "\"qd_spin\" is one of the world's own");
+    assert_int_equal(qd_entity_destroy(ecs, ball, NULL), QD_ERROR_ARGUMENT);
     assert_int_equal(qd_entity_add(ecs, ball, spin, NULL), QD_ERROR_ARGUMENT);
     assert_int_equal(qd_entity_create(ecs, &spin, 1, &own, NULL), QD_ERROR_ARGUMENT);
     assert_int_equal(
@@ -166,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_can_be_read_for_drawing),
         cmocka_unit_test(agent_names_its_body_and_the_map_shows_edits),
+        cmocka_unit_test(empty_world_steps_under_either_solver),
         cmocka_unit_test(motion_that_is_not_finite_is_refused_until_mended),
         cmocka_unit_test(worlds_own_components_cannot_be_given_or_taken),
         cmocka_unit_test(polyline_has_one_owner),

@@ -218,6 +218,9 @@ void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
         job.free_items.end += bodies->slices[i].role == QD_ROLE_FREE ? bodies->slices[i].count : 0;
     }
     const uint32_t contacts = count_touches(&job);
+    if (contacts == 0) {
+        return;
+    }
     job.lanes = qd_jobs_lanes_for(&stepped->jobs, contacts, CONTACTS_PER_LANE);
     take_out_tangled(stepped);
     memset(stepped->touches.items + job.free_items.begin, 0,
