@@ -23,6 +23,15 @@ static qd_status check_def(const qd_world_def *def, qd_error *error) {
         QD_TRY(qd_check_size(def->tile_size, "the tile size", error));
         QD_TRY(qd_check_size(def->tile_size * QD_MAX_MAP_SIDE, "the largest map at that tile size",
                              error));
+        const qd_vec2 extent = {qd_tilemap_width(def->map) * def->tile_size,
+                                qd_tilemap_height(def->map) * def->tile_size};
+        const qd_vec2 room = qd_scale(def->size, 1 + QD_TOUCH_TOLERANCE);
+        if (def->boundary == QD_BOUNDARY_PERIODIC && (extent.x > room.x || extent.y > room.y)) {
+            return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                           "the map is %g by %g, and a periodic world must hold all of it; enlarge "
+                           "the world, which is %g by %g",
+                           extent.x, extent.y, def->size.x, def->size.y);
+        }
     }
     return QD_OK;
 }

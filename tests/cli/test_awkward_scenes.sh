@@ -29,6 +29,8 @@ for broad in grid:cache=on sweep bvh:cache=on; do
 done
 jq '.bodies[0].size[0] = 300' channel.json >long.json
 refused "may stick out" quadrille run long.json
+jq '.map = {rows: ["...", "..#"], tile: 40}' channel.json >wide.json
+refused "the map is 120 by 80" quadrille run wide.json
 
 # Buried where the shortest way out leads off the world, and into another wall.
 echo '{"size": [100, 100], "bodies": [{"shape": "box", "size": [10, 10], "position": [5, 5], "static": true},

@@ -129,6 +129,25 @@ static void bouncing_ball_keeps_its_energy(void **state) {
     }
 }
 
+static void level_floor_has_no_friction(void **state) {
+    const double pulls[] = {980, 5000, 20000};
+    const double heights[] = {0, 1, 5, 50};
+    for (size_t variant = 0; variant < QD_COUNT_OF(pulls) * QD_COUNT_OF(heights); variant++) {
+        qd_world_def def = qd_world_def_default();
+        def.gravity.y = pulls[variant / QD_COUNT_OF(heights)];
+        const double start = 499 - heights[variant % QD_COUNT_OF(heights)];
+        qd_world *world = make_world(&def);
+        add_circle(world, 1, (qd_vec2){100, start}, (qd_vec2){3, 0}, 1);
+        add_box(world, (qd_vec2){800, 10}, (qd_vec2){400, 505}, AT_REST, STATIC);
+        step_world(world, 1000);
+        const qd_body_record ball = body_with_id(world, 0);
+        assert_near(ball.velocity.x, 3, 1e-3);
+        assert_near(ball.velocity.y * ball.velocity.y,
+                    2 * def.gravity.y * (ball.position.y - start), 1e-2);
+        qd_world_destroy(world);
+    }
+}
+
 static void resting_ball_stays_at_rest(void **state) {
     qd_world_def def = qd_world_def_default();
     def.gravity.y = 400;
@@ -253,6 +272,7 @@ int main(void) {
         cmocka_unit_test(seam_between_tiles_gives_no_kick),
         cmocka_unit_test(box_slides_along_tiles_without_catching),
         cmocka_unit_test(bouncing_ball_keeps_its_energy),
+        cmocka_unit_test(level_floor_has_no_friction),
         cmocka_unit_test(resting_ball_stays_at_rest),
         cmocka_unit_test(every_pairing_keeps_momentum_and_energy_and_ends_touching),
         cmocka_unit_test(bodies_meet_across_a_periodic_edge),

@@ -169,6 +169,27 @@ static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *ob
     return covered;
 }
 
+/* Pays from the vertical speed, then from the height, and only then from the rest: otherwise a
+ * level floor would act as if it had friction. `owed` is in speed squared. */
+static void settle_energy(qd_mover *mover, double owed, const qd_obstacles *obstacles) {
+    const qd_space *space = &obstacles->bodies->space;
+    const double pull = qd_length(space->gravity);
+    const qd_vec2 down = {space->gravity.x / pull, space->gravity.y / pull};
+    const double unpaid = qd_mover_add_energy_along(mover, down, owed);
+    if (unpaid < 0) {
+        const double longest = qd_min(space->size.x, space->size.y) / 4;
+        const qd_vec2 drop = qd_scale(down, qd_min(-unpaid / (2 * pull), longest));
+        qd_obstacle_hit hit;
+        const bool is_hit = first_hit(&mover->piece, drop, obstacles, &hit);
+        qd_vec2 shift = qd_scale(drop, hit.fraction);
+        if (is_hit) {
+            shift = qd_add_scaled(shift, hit.contact.normal, -hit.contact.depth);
+        }
+        mover->piece.position = qd_add(mover->piece.position, shift);
+        qd_mover_add_energy(mover, qd_min(unpaid + 2 * qd_dot(space->gravity, shift), 0));
+    }
+}
+
 void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
     settle(mover, obstacles, tally);
@@ -184,8 +205,8 @@ void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, q
     /* After a bounce, the kicks' work differs from what the fall paid for. In speed squared: */
     const double owed = 2 * qd_dot(space->gravity, covered) -
                         2 * qd_dot(half_kick, qd_add(mean_velocity, final_mean_velocity));
-    if (owed != 0) {
-        qd_mover_add_energy(mover, owed);
+    if (owed != 0 && qd_length(space->gravity) > 0) {
+        settle_energy(mover, owed, obstacles);
     }
     qd_mover_keep_inside(mover, space, tally);
 }

@@ -62,6 +62,17 @@ void qd_mover_add_energy(qd_mover *mover, double gain) {
     }
 }
 
+double qd_mover_add_energy_along(qd_mover *mover, qd_vec2 direction, double gain) {
+    const double along = qd_dot(mover->velocity, direction);
+    const double left = along * along + gain;
+    mover->velocity = qd_add_scaled(mover->velocity, direction, -along);
+    if (left < 0) {
+        return left;
+    }
+    mover->velocity = qd_add_scaled(mover->velocity, direction, copysign(sqrt(left), along));
+    return 0;
+}
+
 /* Pays from the speed along the shift first, then from the rest and the spin. A body with too
  * little to pay is left at rest. */
 void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity) {
@@ -72,14 +83,9 @@ void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity) {
         return;
     }
     const qd_vec2 direction = {shift.x / distance, shift.y / distance};
-    const double along = qd_dot(mover->velocity, direction);
-    const qd_vec2 across = qd_add_scaled(mover->velocity, direction, -along);
-    const double left = along * along + gain;
-    if (left >= 0) {
-        mover->velocity = qd_add_scaled(across, direction, copysign(sqrt(left), along));
-    } else {
-        mover->velocity = across;
-        qd_mover_add_energy(mover, left);
+    const double unpaid = qd_mover_add_energy_along(mover, direction, gain);
+    if (unpaid < 0) {
+        qd_mover_add_energy(mover, unpaid);
     }
 }
 

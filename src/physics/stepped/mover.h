@@ -54,6 +54,10 @@ bool qd_mover_reflect(qd_mover *mover, uint32_t other, const qd_contact *contact
 /* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest. */
 void qd_mover_add_energy(qd_mover *mover, double gain);
 
+/* Changes only its speed along the unit vector `direction`. Returns the part of a loss that this
+ * could not cover, which is 0 or less. */
+double qd_mover_add_energy_along(qd_mover *mover, qd_vec2 direction, double gain);
+
 /* Moves a body by `shift`, and takes the height that this adds out of its speed. */
 void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity);
 
