@@ -1,5 +1,6 @@
 #include "io/input.h"
 
+#include "io/file_name.h"
 #include "io/json_scan.h"
 #include "io/map_reader.h"
 #include "io/names.h"
@@ -26,18 +27,19 @@ typedef enum kind {
 
 static kind kind_of(const qd_source *source) {
     const char *start = qd_json_past_spaces(source->text);
-    if (qd_path_has_extension(source->name, ".csv") ||
-        qd_path_has_extension(source->name, ".tsv")) {
+    if (qd_file_name_has_extension(source->name, ".csv") ||
+        qd_file_name_has_extension(source->name, ".tsv")) {
         return BOX_LIST;
     }
-    if (qd_path_has_extension(source->name, ".map") ||
-        qd_path_has_extension(source->name, ".tmx") ||
-        qd_path_has_extension(source->name, ".tmj") || strncasecmp(start, "type octile", 11) == 0 ||
-        *start == '<' || qd_json_find_member(start, "layers") != NULL ||
+    if (qd_file_name_has_extension(source->name, ".map") ||
+        qd_file_name_has_extension(source->name, ".tmx") ||
+        qd_file_name_has_extension(source->name, ".tmj") ||
+        strncasecmp(start, "type octile", 11) == 0 || *start == '<' ||
+        qd_json_find_member(start, "layers") != NULL ||
         qd_json_find_member(start, "tilewidth") != NULL) {
         return MAP;
     }
-    return *start == '{' || qd_path_has_extension(source->name, ".json") ? SCENE : BOX_LIST;
+    return *start == '{' || qd_file_name_has_extension(source->name, ".json") ? SCENE : BOX_LIST;
 }
 
 /* A map opens as a scene of its own, so that every option acts as it does on any other. */
@@ -74,7 +76,7 @@ static qd_status open_source(const qd_source *source, const qd_scene_request *re
                              qd_input *input, qd_error *error) {
     const qd_input_options *options = request->options;
     const qd_allocator *allocator = &request->host->allocator;
-    if (qd_path_has_extension(source->name, ".scen")) {
+    if (qd_file_name_has_extension(source->name, ".scen")) {
         return QD_FAIL(
             error, QD_ERROR_INPUT,
             "%s: this is a list of path queries; run it with `quadrille path MAP --scen FILE`",
@@ -97,7 +99,7 @@ static qd_status open_source(const qd_source *source, const qd_scene_request *re
 }
 
 static uint64_t size_limit(const char *path) {
-    if (qd_path_has_extension(path, ".json")) {
+    if (qd_file_name_has_extension(path, ".json")) {
         return QD_SCENE_MAX_BYTES;
     }
     return kind_of(&(qd_source){path, "", 0, NULL}) == MAP ? QD_MAP_MAX_BYTES
@@ -138,7 +140,7 @@ qd_status qd_input_open(const char *name, const qd_input_options *options, const
         return status;
     }
     qd_copy_utf8(input->name, sizeof input->name,
-                 strcmp(name, "-") == 0 ? "stdin" : qd_path_file_name(name));
+                 strcmp(name, "-") == 0 ? "stdin" : qd_file_name_of(name));
     return QD_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include "base/clock.h"
+#include "io/file_name.h"
 #include "io/source.h"
 
 #include <errno.h>
@@ -22,7 +23,7 @@ static qd_status fail(const qd_output *output, qd_error *error) {
 
 static bool join(char joined[PATH_MAX], const char *neighbour, const char *name) {
     errno = ENAMETOOLONG;
-    return qd_path_beside(joined, PATH_MAX, neighbour, name);
+    return qd_file_name_beside(joined, PATH_MAX, neighbour, name);
 }
 
 /* Unlike realpath, this follows a link whose file does not exist yet. */

@@ -2,7 +2,7 @@
 #include "io/scene_reader.h"
 
 #include "world/body.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 #define SHARED_KEYS "shape", "position", "velocity", "mass", "static"
 
@@ -100,7 +100,7 @@ static void read_polyline(qd_scene_reader *reader, const qd_json *body) {
     }
     if (status == QD_OK) {
         take_saved_id(reader);
-        status = qd_paths_add(reader->world, polyline, &recipe, NULL, error);
+        status = qd_polylines_add(reader->world, polyline, &recipe, NULL, error);
     }
     if (status != QD_OK) {
         qd_polyline_destroy(polyline);

@@ -2,6 +2,7 @@
 #include "io/scene.h"
 
 #include "io/asset.h"
+#include "io/file_name.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -23,7 +24,7 @@ uint32_t qd_scenes_built_in(qd_built_in_scene scenes[QD_MAX_BUILT_IN_SCENES]) {
     for (const qd_asset *asset = qd_assets; asset->name != NULL && count < QD_MAX_BUILT_IN_SCENES;
          asset++) {
         if (strncmp(asset->name, folder, strlen(folder)) != 0 ||
-            !qd_path_has_extension(asset->name, extension)) {
+            !qd_file_name_has_extension(asset->name, extension)) {
             continue;
         }
         qd_built_in_scene *scene = &scenes[count++];

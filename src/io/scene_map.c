@@ -1,4 +1,5 @@
 /* A scene's "map". */
+#include "io/file_name.h"
 #include "io/map_reader.h"
 #include "io/scene_reader.h"
 
@@ -51,7 +52,7 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
     char path[PATH_MAX];
     const qd_json place = qd_json_member(map, "file");
     /* A bare "-" would mean standard input. */
-    if (!qd_path_beside(path, sizeof path, strcmp(name, "-") == 0 ? "./" : scene, name)) {
+    if (!qd_file_name_beside(path, sizeof path, strcmp(name, "-") == 0 ? "./" : scene, name)) {
         qd_json_refuse(&place, "the path is too long");
         return;
     }

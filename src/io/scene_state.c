@@ -5,7 +5,7 @@
 #include "tiles/choices.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 #include "world/step.h"
 
 #include <stdlib.h>
@@ -56,7 +56,7 @@ void qd_scene_read_progress(qd_scene_reader *reader, const qd_json *state) {
         const qd_json place = qd_json_member(state, "random");
         qd_json_refuse_value(&place, "16 hexadecimal digits");
     }
-    qd_paths_step(reader->world);
+    qd_polylines_step(reader->world);
     qd_world_refresh_stats(reader->world);
 }
 

@@ -8,7 +8,7 @@
 #include "world/agents.h"
 #include "world/body.h"
 #include "world/exact_system.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -65,7 +65,7 @@ static double length_between(double low, double high) {
 }
 
 static void write_polyline(FILE *stream, const qd_world *world, const qd_polyline *polyline) {
-    const qd_polyline_recipe recipe = qd_paths_recipe_of(world, polyline);
+    const qd_polyline_recipe recipe = qd_polylines_recipe_of(world, polyline);
     uint32_t count;
     const qd_vec2 *points = qd_polyline_points(polyline, &count);
     fputs("{\"shape\": \"polyline\"", stream);

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 enum {
@@ -144,20 +143,4 @@ void qd_copy_utf8(char *copy, size_t capacity, const char *text) {
     }
     memcpy(copy, text, length);
     copy[length] = '\0';
-}
-
-bool qd_path_has_extension(const char *path, const char *extension) {
-    const size_t length = strlen(path);
-    return length >= strlen(extension) &&
-           strcasecmp(path + length - strlen(extension), extension) == 0;
-}
-
-const char *qd_path_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
-}
-
-bool qd_path_beside(char *joined, size_t capacity, const char *neighbour, const char *name) {
-    const int kept = name[0] == '/' ? 0 : (int)(qd_path_file_name(neighbour) - neighbour);
-    return (size_t)snprintf(joined, capacity, "%.*s%s", kept, neighbour, name) < capacity;
 }

@@ -33,13 +33,4 @@ uint32_t qd_source_line(const qd_source *source, size_t offset);
 /* Copies as many whole characters as fit. */
 void qd_copy_utf8(char *copy, size_t capacity, const char *text);
 
-/* Whether `path` ends in `extension`, such as ".csv", in any letter case. */
-bool qd_path_has_extension(const char *path, const char *extension);
-
-/* The part of `path` after its folder. */
-const char *qd_path_file_name(const char *path);
-/* Sets `joined` to `name`, taken from the folder that holds `neighbour`. False if it is too long.
- */
-bool qd_path_beside(char *joined, size_t capacity, const char *neighbour, const char *name);
-
 #endif

@@ -27,7 +27,7 @@ static bool keep_path(qd_memory *memory, const qd_world *world, const qd_polylin
                       uint32_t id, qd_kept_paths *paths) {
     qd_kept_path kept = {.id = id,
                          .radius = qd_polyline_radius(polyline),
-                         .recipe = qd_paths_recipe_of(world, polyline)};
+                         .recipe = qd_polylines_recipe_of(world, polyline)};
     const qd_vec2 *points = qd_polyline_points(polyline, &kept.point_count);
     qd_polyline_get_progress(polyline, &kept.start, &kept.end);
     kept.points = qd_reallocate(memory, NULL, kept.point_count, sizeof *points);
@@ -180,7 +180,7 @@ static qd_status restore_path(qd_world *world, const qd_kept_paths *paths, uint3
                               &polyline, error));
     (void)qd_polyline_set_progress(polyline, kept->start, kept->end, NULL);
     world->progress.next_id = id;
-    const qd_status status = qd_paths_add(world, polyline, &kept->recipe, NULL, error);
+    const qd_status status = qd_polylines_add(world, polyline, &kept->recipe, NULL, error);
     if (status != QD_OK) {
         qd_polyline_destroy(polyline);
     }
@@ -227,7 +227,7 @@ static qd_status fill_world(const qd_snapshot *snapshot, const qd_kept_paths *pa
     }
     world->progress = snapshot->progress;
     world->skips_separation = snapshot->skips_separation;
-    qd_paths_step(world);
+    qd_polylines_step(world);
     qd_world_refresh_stats(world);
     return qd_world_gather(world, error);
 }

@@ -4,7 +4,7 @@
 
 #include "world/agents.h"
 #include "world/exact_system.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 typedef struct qd_kept_path {
     uint32_t id;

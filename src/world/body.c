@@ -5,7 +5,7 @@
 #include "geom/turn.h"
 #include "world/blueprint.h"
 #include "world/limits.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 enum {
     MAX_BODY_COMPONENTS = 16
@@ -180,7 +180,7 @@ qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error *error)
     QD_TRY(check_users_body(world, body, error));
     qd_polyline **polyline = QD_GET(qd_polyline *, world->ecs, body, world->columns.polyline);
     if (polyline != NULL) {
-        qd_paths_forget(world, *polyline);
+        qd_polylines_forget(world, *polyline);
     }
     return qd_entity_destroy_sealed(world->ecs, body, error);
 }

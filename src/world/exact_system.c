@@ -1,11 +1,11 @@
 #include "world/exact_system.h"
 
 #include "base/error.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
-static qd_status check_paths(const qd_world *world, qd_error *error) {
+static qd_status check_polylines(const qd_world *world, qd_error *error) {
     uint32_t id;
-    if (qd_paths_find_changing(world, &id)) {
+    if (qd_polylines_find_changing(world, &id)) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
                        "the exact solver needs walls that stay as they are, but body %u is a "
                        "polyline that grows and shrinks; use the stepped solver",
@@ -17,7 +17,7 @@ static qd_status check_paths(const qd_world *world, qd_error *error) {
 qd_status qd_exact_system_check(qd_world *world, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     QD_TRY(qd_exact_check(&world->bodies, error));
-    return check_paths(world, error);
+    return check_polylines(world, error);
 }
 
 static qd_status start(qd_world *world, qd_error *error) {
@@ -28,7 +28,7 @@ static qd_status start(qd_world *world, qd_error *error) {
 }
 
 qd_status qd_exact_system_step(qd_world *world, qd_error *error) {
-    QD_TRY(check_paths(world, error));
+    QD_TRY(check_polylines(world, error));
     if (world->exact == NULL) {
         /* Only for speed. A later sort would make the solver plan every body again. */
         QD_TRY(qd_world_sort(world, error));

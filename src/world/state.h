@@ -69,9 +69,9 @@ struct qd_world {
     qd_gathering gathering;
     qd_stepped stepped;
     qd_sorter sorter;
-    struct qd_exact *exact;   /* NULL unless that solver has run */
-    struct qd_agents *agents; /* NULL without agents */
-    struct qd_paths *paths;   /* the polylines */
+    struct qd_exact *exact;         /* NULL unless that solver has run */
+    struct qd_agents *agents;       /* NULL without agents */
+    struct qd_polylines *polylines; /* NULL until there is one */
     QD_ARRAY(qd_entity) walls;
     bool are_walls_stale;
     QD_ARRAY(qd_collision) collisions;

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 /* Charges the time since `*mark` to a phase. */
 static void lap(qd_world *world, qd_phase phase, double *mark) {
@@ -103,7 +103,7 @@ void qd_world_end_step(qd_world *world) {
     progress->wall_collisions += world->tally.wall_collisions;
     progress->virial += qd_sum_total(&world->tally.virial);
     world->is_mid_step = false;
-    qd_paths_step(world);
+    qd_polylines_step(world);
     qd_world_refresh_stats(world);
 }
 

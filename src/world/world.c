@@ -5,7 +5,7 @@
 #include "world/agents.h"
 #include "world/exact_system.h"
 #include "world/limits.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 #include "world/step.h"
 
 #include <stdio.h>
@@ -121,7 +121,7 @@ void qd_world_destroy(qd_world *world) {
     qd_memory *memory = &world->memory;
     qd_agents_destroy(world);
     qd_exact_system_destroy(world);
-    qd_paths_destroy(world);
+    qd_polylines_destroy(world);
     qd_stepped_release(&world->stepped);
     qd_broad_destroy(world->broad);
     qd_tilemap_destroy(world->map);

@@ -1,7 +1,7 @@
 /* The exact solver on small cases with known answers. */
 #include "support/worlds.h"
 #include "world/exact_system.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 static const qd_vec2 AT_REST = {0, 0};
 
@@ -256,7 +256,7 @@ static void what_it_cannot_do_is_refused_by_name(void **state) {
 
     qd_polyline *path;
     assert_ok(qd_polyline_create((const qd_vec2[]){{1, 1}, {9, 9}}, 2, 1, NULL, &path, NULL));
-    assert_ok(qd_paths_add(world, path, &(qd_polyline_recipe){.cycle = 5}, &body, NULL));
+    assert_ok(qd_polylines_add(world, path, &(qd_polyline_recipe){.cycle = 5}, &body, NULL));
     assert_step_refused(world, "body 1 is a polyline that grows and shrinks");
     assert_ok(qd_world_remove_body(world, body, NULL));
 

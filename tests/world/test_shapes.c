@@ -3,7 +3,7 @@
 #include "support/allocator.h"
 #include "support/test.h"
 #include "world/body.h"
-#include "world/paths.h"
+#include "world/polylines.h"
 
 static const double TRIANGLE[] = {-6, -4, 6, -4, 0, 8};
 static const double SQUARE[] = {-5, -5, 5, -5, 5, 5, -5, 5};
@@ -338,10 +338,10 @@ static void cycle_and_remove(qd_allocator allocator, void *user) {
     qd_entity bodies[2];
     for (uint32_t i = 0; i < 2; i++) {
         assert_ok_on_retry(qd_spiral_polyline(&recipe.spiral, 1, &allocator, &polylines[i], NULL));
-        assert_ok_on_retry(qd_paths_add(world, polylines[i], &recipe, &bodies[i], NULL));
+        assert_ok_on_retry(qd_polylines_add(world, polylines[i], &recipe, &bodies[i], NULL));
     }
     assert_ok_on_retry(qd_world_remove_body(world, bodies[0], NULL));
-    assert_true(qd_paths_recipe_of(world, polylines[1]).cycle == recipe.cycle);
+    assert_true(qd_polylines_recipe_of(world, polylines[1]).cycle == recipe.cycle);
     double shortest = INFINITY;
     double longest = 0;
     for (uint32_t step = 0; step < 8; step++) {
