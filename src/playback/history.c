@@ -27,7 +27,7 @@ static qd_status add_keyframe(qd_history *history, const qd_side *side, qd_error
 
 qd_status qd_history_begin(qd_history *history, const qd_side *side, qd_error *error) {
     history->last_step = side->world->progress.steps;
-    QD_TRY(qd_kept_paths_take(history->memory, side->world, &history->paths, error));
+    QD_TRY(qd_kept_polylines_take(history->memory, side->world, &history->polylines, error));
     return add_keyframe(history, side, error);
 }
 
@@ -48,7 +48,7 @@ void qd_history_release(qd_history *history) {
     drop_waypoint(history);
     QD_ARRAY_FREE(history->memory, &history->keyframes);
     QD_ARRAY_FREE(history->memory, &history->edits);
-    qd_kept_paths_release(history->memory, &history->paths);
+    qd_kept_polylines_release(history->memory, &history->polylines);
 }
 
 uint64_t qd_history_first_step(const qd_history *history) {

@@ -20,7 +20,7 @@ typedef struct qd_keyframe {
 typedef struct qd_history {
     qd_memory *memory;
     size_t most_bytes;
-    qd_kept_paths paths;
+    qd_kept_polylines polylines;
     QD_ARRAY(qd_keyframe) keyframes; /* oldest first; never empty once begun */
     QD_ARRAY(qd_edit) edits;         /* likewise in order */
     qd_keyframe waypoint;            /* one more, left near the end of the latest long replay */

@@ -17,21 +17,21 @@ enum {
      (QD_ARRAY_RESIZE(memory, array, length) &&                                                    \
       (memcpy((array)->items, (source), (length) * sizeof *(array)->items), true)))
 
-static int compare_paths(const void *a, const void *b) {
-    const uint32_t first = ((const qd_kept_path *)a)->id;
-    const uint32_t second = ((const qd_kept_path *)b)->id;
+static int compare_polylines(const void *a, const void *b) {
+    const uint32_t first = ((const qd_kept_polyline *)a)->id;
+    const uint32_t second = ((const qd_kept_polyline *)b)->id;
     return (first > second) - (first < second);
 }
 
-static bool keep_path(qd_memory *memory, const qd_world *world, const qd_polyline *polyline,
-                      uint32_t id, qd_kept_paths *paths) {
-    qd_kept_path kept = {.id = id,
-                         .radius = qd_polyline_radius(polyline),
-                         .recipe = qd_polylines_recipe_of(world, polyline)};
+static bool keep_polyline(qd_memory *memory, const qd_world *world, const qd_polyline *polyline,
+                          uint32_t id, qd_kept_polylines *polylines) {
+    qd_kept_polyline kept = {.id = id,
+                             .radius = qd_polyline_radius(polyline),
+                             .recipe = qd_polylines_recipe_of(world, polyline)};
     const qd_vec2 *points = qd_polyline_points(polyline, &kept.point_count);
     qd_polyline_get_progress(polyline, &kept.start, &kept.end);
     kept.points = qd_reallocate(memory, NULL, kept.point_count, sizeof *points);
-    if (kept.points == NULL || !QD_ARRAY_PUSH(memory, paths, kept)) {
+    if (kept.points == NULL || !QD_ARRAY_PUSH(memory, polylines, kept)) {
         qd_free(memory, kept.points);
         return false;
     }
@@ -41,28 +41,28 @@ static bool keep_path(qd_memory *memory, const qd_world *world, const qd_polylin
     return true;
 }
 
-qd_status qd_kept_paths_take(qd_memory *memory, qd_world *world, qd_kept_paths *paths,
-                             qd_error *error) {
+qd_status qd_kept_polylines_take(qd_memory *memory, qd_world *world, qd_kept_polylines *polylines,
+                                 qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
         const qd_body_slice *slice = &world->bodies.slices[i];
         for (uint32_t row = 0; slice->polyline != NULL && row < slice->count; row++) {
-            if (!keep_path(memory, world, slice->polyline[row], slice->id[row], paths)) {
+            if (!keep_polyline(memory, world, slice->polyline[row], slice->id[row], polylines)) {
                 return QD_FAIL_MEMORY(error);
             }
         }
     }
-    if (paths->count > 0) {
-        qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
+    if (polylines->count > 0) {
+        qsort(polylines->items, polylines->count, sizeof *polylines->items, compare_polylines);
     }
     return QD_OK;
 }
 
-void qd_kept_paths_release(qd_memory *memory, qd_kept_paths *paths) {
-    for (uint32_t i = 0; i < paths->count; i++) {
-        qd_free(memory, paths->items[i].points);
+void qd_kept_polylines_release(qd_memory *memory, qd_kept_polylines *polylines) {
+    for (uint32_t i = 0; i < polylines->count; i++) {
+        qd_free(memory, polylines->items[i].points);
     }
-    QD_ARRAY_FREE(memory, paths);
+    QD_ARRAY_FREE(memory, polylines);
 }
 
 static bool keep_body(qd_memory *memory, const qd_body_record *record, qd_snapshot *snapshot) {
@@ -171,10 +171,10 @@ static qd_status restore_map(const qd_snapshot *snapshot, qd_tilemap **map, qd_e
     return status;
 }
 
-static qd_status restore_path(qd_world *world, const qd_kept_paths *paths, uint32_t id,
-                              qd_error *error) {
-    const qd_kept_path *kept =
-        bsearch(&(qd_kept_path){.id = id}, paths->items, paths->count, sizeof *kept, compare_paths);
+static qd_status restore_polyline(qd_world *world, const qd_kept_polylines *polylines, uint32_t id,
+                                  qd_error *error) {
+    const qd_kept_polyline *kept = bsearch(&(qd_kept_polyline){.id = id}, polylines->items,
+                                           polylines->count, sizeof *kept, compare_polylines);
     qd_polyline *polyline;
     QD_TRY(qd_polyline_create(kept->points, kept->point_count, kept->radius, &world->def.allocator,
                               &polyline, error));
@@ -205,7 +205,7 @@ static qd_status restore_body(qd_world *world, const qd_kept_body *body, const d
     return qd_world_restore_body(world, &def, body->id, error);
 }
 
-static qd_status fill_world(const qd_snapshot *snapshot, const qd_kept_paths *paths,
+static qd_status fill_world(const qd_snapshot *snapshot, const qd_kept_polylines *polylines,
                             qd_world *world, qd_error *error) {
     const double *values = snapshot->values.items;
     for (uint32_t i = 0; i < snapshot->bodies.count; i++) {
@@ -214,7 +214,7 @@ static qd_status fill_world(const qd_snapshot *snapshot, const qd_kept_paths *pa
         }
         const qd_kept_body *body = &snapshot->bodies.items[i];
         QD_TRY(body->shape != NULL ? restore_body(world, body, &values, error)
-                                   : restore_path(world, paths, body->id, error));
+                                   : restore_polyline(world, polylines, body->id, error));
     }
     if (snapshot->agents.count > 0) {
         QD_TRY(qd_agents_restore(world, &snapshot->agents, snapshot->agent_words.items,
@@ -232,7 +232,7 @@ static qd_status fill_world(const qd_snapshot *snapshot, const qd_kept_paths *pa
     return qd_world_gather(world, error);
 }
 
-qd_status qd_snapshot_restore(const qd_snapshot *snapshot, const qd_kept_paths *paths,
+qd_status qd_snapshot_restore(const qd_snapshot *snapshot, const qd_kept_polylines *polylines,
                               const char *broad, qd_world **world, qd_error *error) {
     *world = NULL;
     qd_tilemap *map = NULL;
@@ -245,7 +245,7 @@ qd_status qd_snapshot_restore(const qd_snapshot *snapshot, const qd_kept_paths *
     qd_status status = qd_world_create(&def, world, error);
     qd_tilemap_destroy(map);
     if (status == QD_OK) {
-        status = fill_world(snapshot, paths, *world, error);
+        status = fill_world(snapshot, polylines, *world, error);
     }
     if (status != QD_OK) {
         qd_world_destroy(*world);

@@ -6,20 +6,20 @@
 #include "world/exact_system.h"
 #include "world/polylines.h"
 
-typedef struct qd_kept_path {
+typedef struct qd_kept_polyline {
     uint32_t id;
     qd_vec2 *points;
     uint32_t point_count;
     double radius, start, end;
     qd_polyline_recipe recipe;
-} qd_kept_path;
+} qd_kept_polyline;
 
 /* Polylines can be long, and none is added or reshaped in play, so all snapshots share one copy. */
-typedef QD_ARRAY(qd_kept_path) qd_kept_paths;
+typedef QD_ARRAY(qd_kept_polyline) qd_kept_polylines;
 
-qd_status qd_kept_paths_take(qd_memory *memory, qd_world *world, qd_kept_paths *paths,
-                             qd_error *error);
-void qd_kept_paths_release(qd_memory *memory, qd_kept_paths *paths);
+qd_status qd_kept_polylines_take(qd_memory *memory, qd_world *world, qd_kept_polylines *polylines,
+                                 qd_error *error);
+void qd_kept_polylines_release(qd_memory *memory, qd_kept_polylines *polylines);
 
 typedef struct qd_kept_body {
     const qd_shape *shape; /* NULL for a polyline */
@@ -53,7 +53,7 @@ void qd_snapshot_release(qd_memory *memory, qd_snapshot *snapshot);
 size_t qd_snapshot_bytes(const qd_snapshot *snapshot);
 
 /* Makes a new world with this broad phase. Heeds the world's interrupt. */
-qd_status qd_snapshot_restore(const qd_snapshot *snapshot, const qd_kept_paths *paths,
+qd_status qd_snapshot_restore(const qd_snapshot *snapshot, const qd_kept_polylines *polylines,
                               const char *broad, qd_world **world, qd_error *error);
 
 #endif

@@ -196,7 +196,7 @@ static qd_status restore(qd_stage *stage, const qd_keyframe *keyframe, qd_error 
     qd_world *worlds[QD_MAX_SIDES] = {0};
     for (uint32_t i = 0; i < stage->side_count; i++) {
         const qd_status status =
-            qd_snapshot_restore(&keyframe->snapshot, &stage->history.paths,
+            qd_snapshot_restore(&keyframe->snapshot, &stage->history.polylines,
                                 qd_spec_format(&stage->sides[i].spec).text, &worlds[i], error);
         if (status != QD_OK) {
             qd_world_destroy(worlds[0]);
@@ -262,7 +262,7 @@ static qd_status copy_first_side(qd_stage *stage, qd_side *twin, qd_error *error
     qd_snapshot snapshot;
     QD_TRY(qd_snapshot_take(&stage->memory, first->world, &snapshot, error));
     qd_world *world;
-    const qd_status status = qd_snapshot_restore(&snapshot, &stage->history.paths,
+    const qd_status status = qd_snapshot_restore(&snapshot, &stage->history.polylines,
                                                  qd_spec_format(&twin->spec).text, &world, error);
     qd_snapshot_release(&stage->memory, &snapshot);
     if (status == QD_OK) {
