@@ -28,8 +28,12 @@ qd_status qd_show_measures(qd_scenery *scenery, qd_error *error) {
     qd_text text = qd_scenery_panel(scenery, QD_PANEL_MEASURES);
     const qd_world_progress *progress = &scenery->side->world->progress;
     qd_word_count(&text, progress->collisions, "collision", "collisions");
-    qd_text_add(&text, " between bodies so far, and %s with the world's edge.\n",
-                qd_number_grouped(progress->wall_collisions).text);
+    qd_text_add(&text, " between bodies so far");
+    if (!scenery->canvas.frame->is_periodic) {
+        qd_text_add(&text, ", and %s with the world's edge",
+                    qd_number_grouped(progress->wall_collisions).text);
+    }
+    qd_text_add(&text, ".\n");
     qd_measure_describe(&lookout->measured, &text);
     const qd_speed_histogram *speeds = &lookout->measured.speeds;
     qd_speed_chart *chart = &scenery->canvas.frame->speeds;

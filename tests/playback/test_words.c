@@ -54,12 +54,26 @@ static void the_exact_solver_is_the_same_on_both_sides(void **state) {
     qd_host_stop(player.host);
 }
 
+static void a_periodic_world_has_no_edge_and_a_lone_cell_no_width(void **state) {
+    (void)state;
+    rig player = rig_start(rig_def("hard-disks", 100));
+    player.view.overlays = QD_OVERLAY_MEASURES;
+    assert_contains(described(rig_settle(&player)), "between bodies so far.");
+    qd_host_stop(player.host);
+
+    player = rig_start_text(".csv", "x,y,w,h\n0,0,5,5\n");
+    player.view.overlays = QD_OVERLAY_PARTITION;
+    assert_contains(described(DO(&player, QD_DO_SET_BROAD, .text = "grid")), "1 box: one cell.");
+    qd_host_stop(player.host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_lists_frames_go_by_their_own_names),
         cmocka_unit_test(the_fullest_cell_is_named_once),
         cmocka_unit_test(an_empty_heat_map_names_the_cache),
         cmocka_unit_test(the_exact_solver_is_the_same_on_both_sides),
+        cmocka_unit_test(a_periodic_world_has_no_edge_and_a_lone_cell_no_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

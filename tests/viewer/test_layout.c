@@ -61,8 +61,11 @@ static void make_up_frame(qd_random *random) {
     frame.skips_separation = frame.tests_corners_only = toss(random);
     frame.side_count = 1 + toss(random);
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
-        frame.sides[side] = (qd_side_report){
-            .has_figures = true, .tests = 999999999, .ms = 123, .hash = side, .missed = UINT64_C(1000) * side};
+        frame.sides[side] = (qd_side_report){.has_figures = true,
+                                             .tests = 999999999,
+                                             .ms = 123,
+                                             .hash = side,
+                                             .missed = UINT64_C(1000) * side};
         snprintf(frame.sides[side].broad, QD_NAME_SIZE, "%s",
                  broads[qd_random_below(random, QD_COUNT_OF(broads))]);
     }
@@ -185,18 +188,19 @@ static void nothing_overlaps_at_any_size_of_window_or_text(void **state) {
     }
 }
 
-static bool has_text(const char *text, bool is_whole) {
+/* NULL if it is not drawn. */
+static const qd_drawing *find_text(const char *text, bool is_whole) {
     for (uint32_t i = 0; i < viewer.ui.drawing_count; i++) {
         const char *drawn = viewer.ui.drawings[i].text;
         if (drawn != NULL && (is_whole ? strcmp(drawn, text) == 0 : strstr(drawn, text) != NULL)) {
-            return true;
+            return &viewer.ui.drawings[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 static bool shows(const char *text) {
-    return has_text(text, true);
+    return find_text(text, true) != NULL;
 }
 
 static bool scrolls_to(const char *text) {
@@ -256,11 +260,31 @@ static void the_figures_on_the_screen_are_whole_and_fresh(void **state) {
     frame.sides[0].tests = 123456;
     qd_layout(&viewer, 800, 600, 1);
     assert_true(shows("123,456 tests"));
-    assert_true(has_text("frame 12345678", false));
-    assert_true(has_text(" 0.2 steps/s", false));
+    assert_non_null(find_text("frame 12345678", false));
+    assert_non_null(find_text(" 0.2 steps/s", false));
     frame.sides[0].has_figures = false;
     qd_layout(&viewer, 800, 600, 1);
     assert_false(shows("123,456 tests"));
+}
+
+static int line_of(const char *text) {
+    const qd_drawing *drawing = find_text(text, true);
+    assert_non_null(drawing);
+    return drawing->rect.y;
+}
+
+static void the_legend_leaves_no_item_alone_on_its_last_line(void **state) {
+    (void)state;
+    qd_random random = {6};
+    make_up_frame(&random);
+    make_up_viewer(&random);
+    memset(frame.panels, 0, sizeof frame.panels);
+    frame.panels[QD_PANEL_AGENTS][0] = '.';
+    viewer.dialog = QD_DIALOG_NONE;
+    for (int width = 900; width < 1500; width += 20) {
+        qd_layout(&viewer, width, 800, 1);
+        assert_int_equal(line_of("slow"), line_of("fast"));
+    }
 }
 
 static void no_key_has_two_meanings(void **state) {
@@ -283,6 +307,7 @@ int main(void) {
         cmocka_unit_test(scrolling_reaches_every_panel_and_every_key),
         cmocka_unit_test(the_exact_solver_says_how_it_finds_neighbours),
         cmocka_unit_test(the_figures_on_the_screen_are_whole_and_fresh),
+        cmocka_unit_test(the_legend_leaves_no_item_alone_on_its_last_line),
         cmocka_unit_test(no_key_has_two_meanings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

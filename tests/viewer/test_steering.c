@@ -177,12 +177,15 @@ static void thin_marks_show_over_walls_and_a_crowd_of_specks_fades(void **state)
     frame.marks[0] = (qd_overlay_mark){{200, 0}, {200, 480}, 0, QD_MARK_CELL_AT_WORK, .sides = 1};
     frame.marks[1] = (qd_overlay_mark){{400, 300}, {400.1F, 400}, 0, QD_MARK_CELL, .sides = 1};
     frame.marks[2] = (qd_overlay_mark){{0, 300}, {640, 300}, 0, QD_MARK_PATH, .sides = 1};
-    frame.mark_count = 3;
+    frame.marks[3] = (qd_overlay_mark){{-20, 200}, {20, 240}, 1, QD_MARK_HEAT, .sides = 1};
+    frame.mark_count = 4;
     viewer->frame = &frame;
     assert_ok(qd_screen_draw(&screen, viewer, NULL));
     assert_int_equal(colour_at(200, 100), QD_YELLOW);
     assert_int_not_equal(colour_at(400, 350), QD_FLOOR);
     assert_int_not_equal(colour_at(500, 300), QD_WALL);
+    assert_int_not_equal(colour_at(8, 220), QD_FLOOR);
+    assert_int_equal(colour_at(-8, 220), QD_GROUND);
 
     const uint8_t lone_blue = (uint8_t)colour_at(50, 50);
     frame.sprite_count = frame.bodies = QD_MAX_SPRITES;

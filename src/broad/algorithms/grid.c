@@ -216,6 +216,10 @@ static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user
 
 static void describe(const void *self, qd_text *text) {
     const qd_grid *grid = self;
+    if (grid->plan.cell >= QD_BOX32_LIMIT) {
+        qd_text_add(text, "one cell");
+        return;
+    }
     uint32_t used = 0;
     for (uint32_t row = 0; row < grid->rows.count; row++) {
         used += qd_grid_row_boxes(grid, row).count > 0;

@@ -44,13 +44,17 @@ static void put_legend(qd_viewer *viewer, qd_rect *area) {
     }
     qd_cut_bottom(area, qd_ui_px(ui, QD_GAP));
     qd_rect strip = qd_rect_inset(qd_cut_bottom(area, lines * line), padding, 0);
-    qd_legend_put(ui,
-                  qd_cut_bottom(&strip, qd_legend_height(ui, width, legend.items, legend.count)),
-                  legend.items, legend.count);
+    const int height = qd_legend_height(ui, width, legend.items, legend.count);
+    /* Lines of about one length, with no lone item on the last. */
+    while (height > line && strip.w > width / 2 &&
+           qd_legend_height(ui, strip.w - padding, legend.items, legend.count) == height) {
+        strip.w -= padding;
+    }
+    qd_legend_put(ui, qd_cut_bottom(&strip, height), legend.items, legend.count);
 }
 
-static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *side,
-                                 int digits, qd_line *words) {
+static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *side, int digits,
+                                 qd_line *words) {
     if (frame->is_verifying && side->missed + side->extra > 0) {
         *words = qd_line_of("%" PRIu64 " missed, %" PRIu64 " extra", side->missed, side->extra);
         return (qd_legend_item){QD_ICON_WARNING, QD_VERMILION, words->text};
@@ -59,7 +63,8 @@ static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *si
         return (qd_legend_item){QD_ICON_NONE, QD_INK, "in mid-step"};
     }
     const bool is_same = frame->sides[0].hash == frame->sides[1].hash;
-    *words = qd_line_of("%.*s %s", digits, qd_line_of("%016" PRIx64, side->hash).text, is_same ? "same" : "differs");
+    *words = qd_line_of("%.*s %s", digits, qd_line_of("%016" PRIx64, side->hash).text,
+                        is_same ? "same" : "differs");
     return (qd_legend_item){is_same ? QD_ICON_CHECK : QD_ICON_WARNING,
                             is_same ? QD_GREEN : QD_VERMILION, words->text};
 }
@@ -105,7 +110,8 @@ static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
         qd_line_of("%.*s", (int)strcspn(side->broad, has_room ? "" : ":"), side->broad).text);
     put_figures(ui, &card, side, is_narrow);
     qd_line words;
-    const qd_legend_item verdict = verdict_of(viewer->frame, side, is_narrow ? SHORT_HASH : WHOLE_HASH, &words);
+    const qd_legend_item verdict =
+        verdict_of(viewer->frame, side, is_narrow ? SHORT_HASH : WHOLE_HASH, &words);
     qd_rect sign = qd_cut_left(&card, line);
     sign.w -= gap;
     qd_ui_icon(ui, sign, verdict.icon, 11, verdict.colour);

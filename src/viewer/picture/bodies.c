@@ -87,18 +87,28 @@ static void draw_listed_box(const qd_picture *picture, const qd_sprite *sprite) 
                    qd_colour_faded(colour, 0.85));
 }
 
+/* Each kind fades by its own number, so that a few free bodies stand out among many static. */
+static double least_speck_strength(const qd_picture *picture, qd_rect floor, qd_sprite_kind kind) {
+    uint32_t crowd = 1;
+    for (uint32_t i = 0; i < picture->frame->sprite_count; i++) {
+        crowd += picture->frame->sprites[i].kind == kind;
+    }
+    const double speck = 2 * SPECK_HALF * picture->point;
+    return qd_clamp(MOST_SPECK_COVER * floor.w * floor.h / (speck * speck * crowd), FAINTEST_SPECK,
+                    1);
+}
+
 void qd_picture_bodies(const qd_picture *picture, qd_rect floor) {
     const qd_frame *frame = picture->frame;
-    const double speck = 2 * SPECK_HALF * picture->point;
-    const double crowd = qd_min_u32(frame->sprite_count, frame->bodies) + 1.0;
-    const double least_strength = qd_clamp(
-        MOST_SPECK_COVER * floor.w * floor.h / (speck * speck * crowd), FAINTEST_SPECK, 1);
+    const double least_strengths[] = {
+        [QD_SPRITE_FREE] = least_speck_strength(picture, floor, QD_SPRITE_FREE),
+        [QD_SPRITE_STATIC] = least_speck_strength(picture, floor, QD_SPRITE_STATIC)};
     for (uint32_t i = 0; i < frame->sprite_count; i++) {
         const qd_sprite *sprite = &frame->sprites[i];
         if (frame->is_box_list) {
             draw_listed_box(picture, sprite);
         } else if (sprite->kind <= QD_SPRITE_STATIC) {
-            draw_body(picture, sprite, least_strength);
+            draw_body(picture, sprite, least_strengths[sprite->kind]);
         }
     }
 }

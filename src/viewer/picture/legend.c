@@ -11,7 +11,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
     [QD_MARK_CELL] = {{QD_ICON_FRAME, QD_VIOLET, "cell, lighter if fuller"}, WITH(PARTITION),
         UNDER, QD_FIGURE_TILING, .shade_by_weight = 0.12F, .line = 0.62F, .width = 1},
     [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, lighter if more"},
-        WITH(HEAT), OVER, .shade_by_weight = 0.7F},
+        WITH(HEAT), QD_LAYER_VEIL, .shade_by_weight = 0.7F},
     [QD_MARK_CELL_AT_WORK] = {{QD_ICON_FRAME, QD_YELLOW, "at work"}, WITH(WORK),
         OVER, .shade = 0.14F, .line = 1, .width = 2},
     [QD_MARK_CELL_OF_BODY] = {{QD_ICON_STRIPES, QD_GREEN, "its cells"}, WITH(SELECTION),

@@ -80,6 +80,7 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t 
     draw_edge(&stage, world);
     qd_picture_bodies(frame->is_periodic ? &inside : &stage, qd_rect_common(world, lens.rect));
     qd_picture_agents(&stage);
+    qd_picture_marks(&inside, QD_LAYER_VEIL);
     qd_picture_marks(&stage, QD_LAYER_OVER_BODIES);
     draw_cursor(&stage, viewer);
 }

@@ -31,6 +31,7 @@ static inline int qd_picture_width(const qd_picture *picture, double points) {
 typedef enum qd_mark_layer {
     QD_LAYER_SHADING,
     QD_LAYER_UNDER_BODIES,
+    QD_LAYER_VEIL, /* over the bodies, but within the world */
     QD_LAYER_OVER_BODIES
 } qd_mark_layer;
 
