@@ -178,7 +178,8 @@ static void a_box_list_plays_and_scrubs(void **state) {
     assert_int_equal(player.frame->sides[0].pairs, PILE * (PILE - 1) / 2);
     assert_contains(player.frame->panels[QD_PANEL_SELECTION], "not in this step");
     assert_int_equal(DO(&player, QD_DO_STEP, .amount = 1)->sides[0].pairs, 0);
-    assert_contains(player.frame->panels[QD_PANEL_SELECTION], "Box b is 2 by 2, with its centre at x 10");
+    assert_contains(player.frame->panels[QD_PANEL_SELECTION],
+                    "Box b is 2 by 2, with its centre at x 10");
     assert_int_equal(DO(&player, QD_DO_STEP, .amount = 1)->step, 0);
     assert_int_equal(DO(&player, QD_DO_SEEK, .amount = 99)->step, 2);
     assert_true(DO(&player, QD_DO_ADD_BOX)->notice.is_error);

@@ -172,8 +172,8 @@ void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area) {
     const char *state = frame->is_seeking ? "seeking" : frame->is_paused ? "paused at" : "";
     const qd_line step = qd_line_of("%s %s", state, frame->step_name);
     /* Room for the longest, so that the scrubber stays still under the mouse. */
-    const int width = qd_ui_width(ui, QD_FONT_SMALL,
-                                  qd_line_of("paused at %11s", frame->last_name).text);
+    const int width =
+        qd_ui_width(ui, QD_FONT_SMALL, qd_line_of("paused at %11s", frame->last_name).text);
     qd_cut_right(&row, qd_ui_px(ui, QD_GAP));
     qd_ui_text(ui, qd_cut_right(&row, qd_min_i32(width, row.w * 2 / 3)),
                (qd_pen){QD_FONT_SMALL, frame->is_paused ? QD_AMBER : QD_INK_SOFT, QD_ALIGN_RIGHT},

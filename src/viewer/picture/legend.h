@@ -17,7 +17,7 @@ typedef enum qd_mark_figure {
 
 typedef struct qd_mark_style {
     qd_legend_item key; /* with no label, it is left out of the legend */
-    uint32_t panels; /* a bit for each qd_panel that puts the key in the legend */
+    uint32_t panels;    /* a bit for each qd_panel that puts the key in the legend */
     qd_mark_layer layer;
     qd_mark_figure figure;
     float shade, shade_by_weight; /* the opacity inside */
