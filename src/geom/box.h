@@ -61,9 +61,14 @@ static inline qd_vec2 qd_box_clamp(qd_box box, qd_vec2 point) {
                      qd_clamp(point.y, box.min.y, box.max.y)};
 }
 
+/* How far `point` is outside the box, along each axis. */
+static inline qd_vec2 qd_box_gap(qd_box box, qd_vec2 point) {
+    return (qd_vec2){qd_max(0, qd_max(box.min.x - point.x, point.x - box.max.x)),
+                     qd_max(0, qd_max(box.min.y - point.y, point.y - box.max.y))};
+}
+
 static inline double qd_box_distance_squared(qd_box box, qd_vec2 point) {
-    const qd_vec2 gap = {qd_max(0, qd_max(box.min.x - point.x, point.x - box.max.x)),
-                         qd_max(0, qd_max(box.min.y - point.y, point.y - box.max.y))};
+    const qd_vec2 gap = qd_box_gap(box, point);
     return qd_dot(gap, gap);
 }
 

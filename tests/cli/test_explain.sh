@@ -29,6 +29,9 @@ out_has 'are at the top left'
 plant 'print "lost,1e9,1e9,6,6"'
 expect 0 quadrille explain planted.csv --json
 json_holds '.findings[0] | .cause == "outlier" and .worst == ["lost"]'
+plant 'print "lost,1e300,0,6,6"'
+expect 0 quadrille explain planted.csv
+out_has '1e+300 away'
 
 expect 0 quadrille explain healthy.csv --broad grid:cell=300
 out_has 'The cell size, 300, is too large'

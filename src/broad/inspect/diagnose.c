@@ -72,8 +72,9 @@ static void add_finding(qd_diagnosis *diagnosis, const qd_finding *finding) {
 
 static double badness(const doctor *self, qd_cause cause, uint32_t item) {
     if (cause == QD_CAUSE_OUTLIER) {
-        const qd_box box = qd_broad_box(self->broad, item);
-        return sqrt(qd_box_distance_squared(box, self->suspects.survey.middle));
+        const qd_vec2 gap =
+            qd_box_gap(qd_broad_box(self->broad, item), self->suspects.survey.middle);
+        return hypot(gap.x, gap.y); /* its square may overflow */
     }
     if (cause == QD_CAUSE_PILE) {
         return -qd_length(
