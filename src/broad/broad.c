@@ -76,15 +76,20 @@ qd_status qd_broad_build_packed(qd_broad *broad, const qd_packed_boxes *packed, 
     return finish_build(broad, qd_error_from(error, qd_cache_build_hinted(broad)));
 }
 
-qd_status qd_broad_build(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
-                         qd_error *error) {
+qd_status qd_broad_build_from(qd_broad *broad, const qd_box_source *source, qd_error *error) {
     if (broad->is_packed) {
         forget_boxes(broad);
         broad->is_packed = false;
     }
-    qd_status status = qd_broad_gather(broad, items, count, bounds, error);
+    qd_status status = qd_broad_gather(broad, source, error);
     if (status == QD_OK) {
         status = qd_error_from(error, qd_cache_build_noticed(broad));
     }
     return finish_build(broad, status);
+}
+
+qd_status qd_broad_build(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
+                         qd_error *error) {
+    const qd_box_source source = {.items = items, .count = count, .bounds = bounds};
+    return qd_broad_build_from(broad, &source, error);
 }

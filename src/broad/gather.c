@@ -89,36 +89,62 @@ static uint32_t list_moved(qd_broad *broad, const qd_box *boxes, qd_range block,
     return count;
 }
 
-/* The one pass over the caller's items: checks, keeps and rounds those that have moved. */
-static qd_status gather(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
-                        qd_error *error) {
-    qd_box *exact = broad->exact.items;
-    qd_box32 *rounded = broad->rounded.items;
+/* Checks, keeps and rounds a box that has moved. */
+static QD_ALWAYS_INLINE qd_status keep(qd_broad *broad, uint32_t item, const qd_box *box,
+                                       qd_error *error) {
     const two_doubles origin = {broad->origin.x, broad->origin.y};
-    for (uint32_t first = 0; first < count; first += GATHERED) {
-        const qd_range block = {first, qd_min_u32(first + GATHERED, count)};
+    qd_box32 *rounded = &broad->rounded.items[item];
+    broad->exact.items[item] = *box;
+    if (!round_if_ordinary(box, origin, rounded)) {
+        if (!qd_box_is_valid(*box)) {
+            return refuse(*box, item, error);
+        }
+        *rounded = qd_broad_round(broad, *box);
+    }
+    return QD_OK;
+}
+
+static qd_status gather_all(qd_broad *broad, const qd_box_source *source, qd_error *error) {
+    const qd_box_source from = *source;
+    const qd_box *exact = broad->exact.items;
+    for (uint32_t first = 0; first < from.count; first += GATHERED) {
+        const qd_range block = {first, qd_min_u32(first + GATHERED, from.count)};
         qd_box boxes[GATHERED];
         for (uint32_t item = first; item < block.end; item++) {
-            boxes[item - first] = bounds(items, item);
+            boxes[item - first] = from.bounds(from.items, item);
             __builtin_prefetch(&exact[item]);
         }
         uint32_t moved[GATHERED] = {0};
         const uint32_t moved_count = list_moved(broad, boxes, block, moved);
         for (uint32_t i = 0; i < moved_count; i++) {
-            const uint32_t item = moved[i];
-            const qd_box *box = &boxes[item - first];
-            exact[item] = *box;
-            if (!round_if_ordinary(box, origin, &rounded[item])) {
-                if (!qd_box_is_valid(*box)) {
-                    return refuse(*box, item, error);
-                }
-                rounded[item] = qd_broad_round(broad, *box);
+            QD_TRY(keep(broad, moved[i], &boxes[moved[i] - first], error));
+        }
+    }
+    return QD_OK;
+}
+
+static qd_status gather_listed(qd_broad *broad, const qd_box_source *source, qd_error *error) {
+    const qd_box_source from = *source;
+    const uint32_t known = qd_min_u32(broad->exact.count, from.count);
+    uint8_t *rests = broad->cache.rests.items;
+    for (uint32_t item = 0; item < known; item++) {
+        rests[item] = (uint8_t)(rests[item] + (rests[item] < QD_REST_LONGEST));
+    }
+    for (uint32_t first = 0; first < from.listed_count; first += GATHERED) {
+        const uint32_t *listed = from.listed + first;
+        const uint32_t count = qd_min_u32(GATHERED, from.listed_count - first);
+        qd_box boxes[GATHERED];
+        for (uint32_t i = 0; i < count; i++) {
+            boxes[i] = from.bounds(from.items, listed[i]);
+            __builtin_prefetch(&broad->exact.items[listed[i]]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (listed[i] >= known || !is_same_box(&boxes[i], &broad->exact.items[listed[i]])) {
+                rests[listed[i]] = 0;
+                QD_TRY(keep(broad, listed[i], &boxes[i], error));
             }
         }
     }
-    broad->exact.count = count;
-    broad->input = (qd_packed_boxes){
-        .boxes = rounded, .count = count, .bounds = qd_bounds_in_array, .items = exact};
     return QD_OK;
 }
 
@@ -146,8 +172,8 @@ static bool is_survey_due(qd_broad *broad, qd_vec2 witness_before) {
            qd_length(qd_sub(witness.min, broad->origin)) > FAR_FROM_ORIGIN * before;
 }
 
-qd_status qd_broad_gather(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
-                          qd_error *error) {
+qd_status qd_broad_gather(qd_broad *broad, const qd_box_source *source, qd_error *error) {
+    const uint32_t count = source->count;
     if (count > QD_BROAD_MOST_ITEMS) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "%s boxes are too many; the limit is %s",
                        qd_number_grouped(count).text, qd_number_grouped(QD_BROAD_MOST_ITEMS).text);
@@ -155,7 +181,12 @@ qd_status qd_broad_gather(qd_broad *broad, const void *items, uint32_t count, qd
     const qd_vec2 witness =
         broad->exact.count > 0 ? broad->exact.items[broad->exact.count / 2].min : broad->origin;
     QD_TRY(qd_error_from(error, reserve(broad, count)));
-    QD_TRY(gather(broad, items, count, bounds, error));
+    QD_TRY((source->listed != NULL ? gather_listed : gather_all)(broad, source, error));
+    broad->exact.count = count;
+    broad->input = (qd_packed_boxes){.boxes = broad->rounded.items,
+                                     .count = count,
+                                     .bounds = qd_bounds_in_array,
+                                     .items = broad->exact.items};
     if (count > 0 && is_survey_due(broad, witness)) {
         follow_boxes(broad);
     }

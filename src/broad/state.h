@@ -78,9 +78,21 @@ static inline qd_memory qd_broad_side_account(const qd_broad *broad) {
     return (qd_memory){.allocator = broad->memory.allocator};
 }
 
+/* The caller's items. */
+typedef struct qd_box_source {
+    const void *items;
+    uint32_t count;
+    qd_bounds_fn *bounds;
+    /* Unless NULL: each that is new or may have moved since the last build. No other is read. */
+    const uint32_t *listed;
+    uint32_t listed_count;
+} qd_box_source;
+
+/* As qd_broad_build. */
+qd_status qd_broad_build_from(qd_broad *broad, const qd_box_source *source, qd_error *error);
+
 /* Fills `exact`, `rounded`, `input` and the cache's rests, and keeps the origin near the boxes. */
-qd_status qd_broad_gather(qd_broad *broad, const void *items, uint32_t count, qd_bounds_fn *bounds,
-                          qd_error *error);
+qd_status qd_broad_gather(qd_broad *broad, const qd_box_source *source, qd_error *error);
 
 /* For a box that is not valid. */
 qd_status qd_broad_refuse_box(const char *name, qd_box box, qd_error *error);

@@ -148,18 +148,39 @@ qd_status qd_index_get(const qd_index *index, qd_handle handle, qd_index_entry *
     return QD_OK;
 }
 
-/* Items keep their numbers where they can, so that the broad phase sees which have not moved. */
-static void take_in_change(qd_index *index, qd_index_slot *slot) {
+/* Items keep their numbers where they can, so that the broad phase sees which have not moved.
+ * Returns the item whose box this changes, or UINT32_MAX. */
+static uint32_t take_in_change(qd_index *index, qd_index_slot *slot) {
+    const uint32_t old_item = slot->item - 1;
     slot->change = 0;
     if (qd_index_slot_is_used(slot)) {
         slot->item = slot->item != 0 ? slot->item : ++index->built.count;
         index->built.items[slot->item - 1] = slot->entry.handle;
-    } else if (slot->item != 0) {
+        return slot->item - 1;
+    }
+    if (slot->item != 0) {
         const qd_handle last = index->built.items[--index->built.count];
         index->built.items[slot->item - 1] = last;
         index->slots.items[last.slot].item = slot->item;
         slot->item = 0;
     }
+    return old_item;
+}
+
+/* Empties `changed`, and leaves in its place the items to read again. Returns how many. */
+static uint32_t take_in_changes(qd_index *index) {
+    uint32_t *changed = index->changed.items;
+    for (uint32_t i = 0; i < index->changed.count; i++) {
+        changed[i] = take_in_change(index, &index->slots.items[changed[i]]);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < index->changed.count; i++) {
+        changed[count] = changed[i];
+        count += changed[i] < index->built.count;
+    }
+    index->changed.count = 0;
+    index->scanned = 0;
+    return count;
 }
 
 static qd_box bounds_of_item(const void *items, uint32_t item) {
@@ -176,13 +197,10 @@ qd_status qd_index_refresh(qd_index *index, qd_error *error) {
                        "the index has changed, and cannot take that in while a callback runs or an "
                        "iterator is unfinished");
     }
-    for (uint32_t i = 0; i < index->changed.count; i++) {
-        take_in_change(index, &index->slots.items[index->changed.items[i]]);
-    }
-    index->changed.count = 0;
-    index->scanned = 0;
-    const qd_status status =
-        qd_broad_build(index->broad, index, index->built.count, bounds_of_item, error);
+    const uint32_t listed_count = take_in_changes(index);
+    const qd_box_source source = {index, index->built.count, bounds_of_item, index->changed.items,
+                                  listed_count};
+    const qd_status status = qd_broad_build_from(index->broad, &source, error);
     /* A broad phase that failed is empty, so every box is then a change. */
     while (status != QD_OK && index->built.count > 0) {
         qd_index_slot *slot = &index->slots.items[index->built.items[--index->built.count].slot];

@@ -3,6 +3,28 @@
 #include "broad/cursor.h"
 #include "broad/index/index.h"
 
+enum {
+    PAIRS_AHEAD = 8
+};
+
+static QD_ALWAYS_INLINE void fetch_slot(const qd_index *index, uint32_t item) {
+    const qd_index_entry *entry = &index->slots.items[index->built.items[item].slot].entry;
+    __builtin_prefetch(&entry->handle);
+    __builtin_prefetch(&entry->mask);
+}
+
+/* Pairs come in order of space and slots do not, so each would wait for memory twice: for its
+ * handles, and then for their slots. */
+static QD_ALWAYS_INLINE void fetch_ahead(const qd_index *index, const qd_pair *next,
+                                         uint32_t left) {
+    if (left > 2 * PAIRS_AHEAD) {
+        __builtin_prefetch(&index->built.items[next[2 * PAIRS_AHEAD].a]);
+        __builtin_prefetch(&index->built.items[next[2 * PAIRS_AHEAD].b]);
+        fetch_slot(index, next[PAIRS_AHEAD].a);
+        fetch_slot(index, next[PAIRS_AHEAD].b);
+    }
+}
+
 /* Copies the entries, since a callback that adds a box may move the slots. */
 static bool read_pair(const qd_index *index, qd_pair pair, qd_index_entry *a, qd_index_entry *b) {
     const qd_index_slot *first = qd_index_slot_of(index, pair.a);
@@ -25,6 +47,7 @@ typedef struct listener {
 static bool pass_on(void *user, const qd_pair *pairs, uint32_t count) {
     const listener *to = user;
     for (uint32_t i = 0; i < count; i++) {
+        fetch_ahead(to->index, pairs + i, count - i);
         qd_index_entry a, b;
         if (read_pair(to->index, pairs[i], &a, &b) && !to->report(to->user, &a, &b)) {
             return false;
