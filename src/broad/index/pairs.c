@@ -4,7 +4,8 @@
 #include "broad/index/index.h"
 
 enum {
-    PAIRS_AHEAD = 8
+    SLOTS_AHEAD = 8,
+    HANDLES_AHEAD = 2 * SLOTS_AHEAD
 };
 
 static QD_ALWAYS_INLINE void fetch_slot(const qd_index *index, uint32_t item) {
@@ -17,11 +18,11 @@ static QD_ALWAYS_INLINE void fetch_slot(const qd_index *index, uint32_t item) {
  * handles, and then for their slots. */
 static QD_ALWAYS_INLINE void fetch_ahead(const qd_index *index, const qd_pair *next,
                                          uint32_t left) {
-    if (left > 2 * PAIRS_AHEAD) {
-        __builtin_prefetch(&index->built.items[next[2 * PAIRS_AHEAD].a]);
-        __builtin_prefetch(&index->built.items[next[2 * PAIRS_AHEAD].b]);
-        fetch_slot(index, next[PAIRS_AHEAD].a);
-        fetch_slot(index, next[PAIRS_AHEAD].b);
+    if (left > HANDLES_AHEAD) {
+        __builtin_prefetch(&index->built.items[next[HANDLES_AHEAD].a]);
+        __builtin_prefetch(&index->built.items[next[HANDLES_AHEAD].b]);
+        fetch_slot(index, next[SLOTS_AHEAD].a);
+        fetch_slot(index, next[SLOTS_AHEAD].b);
     }
 }
 
