@@ -112,7 +112,7 @@ static void play_frame(void *user) {
 /* Each algorithm's time for a frame, in the registry's order; NaN for one that was left out. */
 typedef struct race {
     double ms[MOST_ALGORITHMS];
-    uint64_t first_pairs;
+    double peer_ms;
 } race;
 
 static bench_text spec_of(uint32_t index, const char *cache) {
@@ -140,11 +140,15 @@ static void check_pairs(uint64_t found, uint64_t expected) {
                 &(qd_error){.message = "two algorithms found different numbers of pairs"});
 }
 
-/* They take turns, so that a busy moment on the machine falls on all alike. */
-static race run_race(const film *shown, const char *cache) {
+static double time_turn(player *self, double budget_ms) {
+    return bench_time_prepared(next_frame, play_frame, self, budget_ms).median;
+}
+
+/* They take turns, so that a busy moment on the machine falls on all alike. `peer` may be NULL. */
+static race run_race(const film *shown, const char *cache, player *peer) {
     const uint32_t count = qd_registry_count(NULL);
     player players[MOST_ALGORITHMS] = {{0}};
-    race result;
+    race result = {.peer_ms = NAN};
     for (uint32_t i = 0; i < count; i++) {
         result.ms[i] = NAN;
         if (!qd_registry_algorithm(i)->is_quadratic || shown->count <= MOST_FOR_BRUTE_FORCE) {
@@ -156,20 +160,21 @@ static race run_race(const film *shown, const char *cache) {
     for (uint32_t turn = 0; turn < ROUNDS * count; turn++) {
         const uint32_t i = turn % count;
         if (players[i].broad != NULL) {
-            result.ms[i] =
-                fmin(result.ms[i],
-                     bench_time_prepared(next_frame, play_frame, &players[i], budget_ms).median);
+            result.ms[i] = fmin(result.ms[i], time_turn(&players[i], budget_ms));
+        }
+        if (i == 0 && peer != NULL) {
+            result.peer_ms = fmin(result.peer_ms, time_turn(peer, budget_ms));
+            check_pairs(peer->first_pairs, players[0].first_pairs);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         qd_broad_destroy(players[i].broad);
     }
-    result.first_pairs = players[0].first_pairs;
     return result;
 }
 
-static race race_once(film shown, const char *cache) {
-    const race result = run_race(&shown, cache);
+static race race_once(film shown) {
+    const race result = run_race(&shown, "auto", NULL);
     free(shown.boxes);
     return result;
 }
@@ -205,26 +210,37 @@ static bench_text judged_gain(double ratio) {
     return judged(ratio, ratio < 3);
 }
 
-static race divided(race above, const race *below) {
+/* Each algorithm's time on one film over its time on another, in place of its time. */
+static race ratios_of(film above, const char *above_cache, film below, const char *below_cache) {
+    race ratios = {.peer_ms = NAN};
     for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
-        above.ms[i] /= below->ms[i];
+        ratios.ms[i] = NAN;
+        if (!qd_registry_algorithm(i)->is_quadratic) {
+            player sides[] = {start_player(&above, i, above_cache),
+                              start_player(&below, i, below_cache)};
+            ratios.ms[i] =
+                bench_paired_ratio((bench_side){next_frame, play_frame, &sides[0]},
+                                   (bench_side){next_frame, play_frame, &sides[1]}, ROUND_MS);
+            qd_broad_destroy(sides[0].broad);
+            qd_broad_destroy(sides[1].broad);
+        }
     }
-    return above;
+    free(above.boxes);
+    free(below.boxes);
+    return ratios;
 }
 
 static void against_rtree(void) {
     const film shown = film_of_random(100000, 0);
-    const race result = run_race(&shown, "off");
-    double peer_ms = NAN;
 #ifdef HAVE_BOOST
-    player peer = {.film = &shown};
-    peer_ms = bench_time_prepared(next_frame, play_frame, &peer, 500).median;
-    check_pairs(peer.first_pairs, result.first_pairs);
+    const race result = run_race(&shown, "off", &(player){.film = &shown});
+#else
+    const race result = run_race(&shown, "off", NULL);
 #endif
-    bench_row("Boost's packed R-tree | %s | |", bench_figure(peer_ms).text);
+    bench_row("Boost's packed R-tree | %s | |", bench_figure(result.peer_ms).text);
     for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
         const qd_algorithm *algorithm = qd_registry_algorithm(i);
-        const double lead = peer_ms / result.ms[i];
+        const double lead = result.peer_ms / result.ms[i];
         const double target = algorithm == &qd_algorithm_grid       ? 15
                               : algorithm == &qd_algorithm_quadtree ? 6
                                                                     : NAN;
@@ -246,7 +262,7 @@ static void on_scenes(void) {
     char line[LINE_SIZE];
     qd_text text = qd_text_over(line, sizeof line);
     for (uint32_t scene = 0; scene < QD_COUNT_OF(SCENES); scene++) {
-        races[scene] = race_once(film_of_scene(SCENES[scene], 10000), "auto");
+        races[scene] = race_once(film_of_scene(SCENES[scene], 10000));
         double best = INFINITY;
         double automatic = NAN;
         for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
@@ -263,34 +279,35 @@ static void on_scenes(void) {
 static void at_ten_times(void) {
     race growth[3];
     for (uint32_t scene = 0; scene < QD_COUNT_OF(growth); scene++) {
-        const race fewer = race_once(film_of_scene(SCENES[scene], 10000), "auto");
-        growth[scene] = divided(race_once(film_of_scene(SCENES[scene], 100000), "auto"), &fewer);
+        growth[scene] = ratios_of(film_of_scene(SCENES[scene], 100000), "auto",
+                                  film_of_scene(SCENES[scene], 10000), "auto");
     }
     print_races(growth, QD_COUNT_OF(growth), 1, judged_growth);
 }
 
-static void step_world(void *world) {
-    bench_step(world);
-}
-
-static double time_world(qd_world *world, uint32_t index, const char *cache) {
-    bench_check(qd_world_set_broad(world, spec_of(index, cache).text, NULL), NULL);
-    return bench_time(step_world, world, ROUNDS * ROUND_MS).median;
+static race cache_gains_in_world(void) {
+    race gains = {.peer_ms = NAN};
+    qd_world *plain = bench_scene("mostly-static", 100000, (qd_jobs){0}, QD_KERNELS_BEST);
+    qd_world *cached = bench_scene("mostly-static", 100000, (qd_jobs){0}, QD_KERNELS_BEST);
+    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+        gains.ms[i] = NAN;
+        if (!qd_registry_algorithm(i)->is_quadratic) {
+            bench_check(qd_world_set_broad(plain, spec_of(i, "off").text, NULL), NULL);
+            bench_check(qd_world_set_broad(cached, spec_of(i, "auto").text, NULL), NULL);
+            gains.ms[i] = bench_step_ratio(plain, cached, ROUND_MS);
+        }
+    }
+    qd_world_destroy(plain);
+    qd_world_destroy(cached);
+    return gains;
 }
 
 static void with_cache(void) {
     race gains[3];
     for (uint32_t i = 0, count = 10000; i < 2; i++, count *= 10) {
-        const race cached = race_once(film_of_random(count, 90), "auto");
-        gains[i] = divided(race_once(film_of_random(count, 90), "off"), &cached);
+        gains[i] = ratios_of(film_of_random(count, 90), "off", film_of_random(count, 90), "auto");
     }
-    qd_world *world = bench_scene("mostly-static", 100000, (qd_jobs){0}, QD_KERNELS_BEST);
-    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
-        gains[2].ms[i] = qd_registry_algorithm(i)->is_quadratic
-                             ? NAN
-                             : time_world(world, i, "off") / time_world(world, i, "auto");
-    }
-    qd_world_destroy(world);
+    gains[2] = cache_gains_in_world();
     print_races(gains, QD_COUNT_OF(gains), 1, judged_gain);
 }
 
@@ -300,8 +317,7 @@ static void at_the_small_end(void) {
     race races[QD_COUNT_OF(counts) * QD_COUNT_OF(percents)];
     for (uint32_t i = 0; i < QD_COUNT_OF(races); i++) {
         races[i] = race_once(
-            film_of_random(counts[i / QD_COUNT_OF(percents)], percents[i % QD_COUNT_OF(percents)]),
-            "auto");
+            film_of_random(counts[i / QD_COUNT_OF(percents)], percents[i % QD_COUNT_OF(percents)]));
     }
     print_races(races, QD_COUNT_OF(races), 1000, bench_figure);
 }

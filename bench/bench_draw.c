@@ -29,7 +29,8 @@ static const window_shape shapes[] = {{1280, 800, 1}, {1920, 1080, 1}, {1440, 90
 typedef struct frame_costs {
     qd_timing step;  /* the world's alone */
     qd_timing draw;  /* layout, rasterising and presenting */
-    qd_timing whole; /* those two, and making the frame */
+    qd_timing frame; /* that, and making the frame */
+    qd_timing whole; /* that, and the step */
 } frame_costs;
 
 static void show(qd_window *window, qd_screen *screen, qd_viewer *viewer) {
@@ -58,6 +59,7 @@ static frame_costs measure(const char *scene, const char *broad, uint32_t overla
     bench_check(qd_window_open(&window, shape.width, shape.height, shape.scale, &error), &error);
     const qd_window_size size = qd_window_measure(&window);
     double draw_ms[WARM_UP_FRAMES + SHOWCASE_FRAMES];
+    double frame_ms[WARM_UP_FRAMES + SHOWCASE_FRAMES];
     double whole_ms[WARM_UP_FRAMES + SHOWCASE_FRAMES];
     for (size_t i = 0; i < WARM_UP_FRAMES + frames; i++) {
         const double began = qd_clock_ms();
@@ -66,9 +68,13 @@ static frame_costs measure(const char *scene, const char *broad, uint32_t overla
         show(&window, &screen, viewer);
         draw_ms[i] = qd_clock_ms() - updated;
         whole_ms[i] = qd_clock_ms() - began;
+        const qd_recent_steps *recent = &viewer->frame->recent;
+        frame_ms[i] = whole_ms[i] -
+                      (recent->count > 0 ? qd_step_cost_ms(&recent->costs[recent->count - 1]) : 0);
     }
     const frame_costs costs = {viewer->frame->recent.timing,
                                qd_timing_of(draw_ms + WARM_UP_FRAMES, frames),
+                               qd_timing_of(frame_ms + WARM_UP_FRAMES, frames),
                                qd_timing_of(whole_ms + WARM_UP_FRAMES, frames)};
     qd_screen_free(&screen);
     qd_window_close(&window);
@@ -106,7 +112,7 @@ static void million(void) {
         if (bench_wants("%s", label.text)) {
             const frame_costs costs =
                 measure("million", broad, QD_OVERLAY_PARTITION, shape, MILLION_FRAMES);
-            const double frame_ms = costs.whole.median - costs.step.median;
+            const double frame_ms = costs.frame.median;
             bench_row("%s | %s | %s | %s | %s | %s", label.text,
                       bench_figure(costs.step.median).text, bench_figure(costs.draw.median).text,
                       bench_figure(frame_ms).text, bench_ratio(frame_ms / costs.step.median).text,

@@ -5,6 +5,7 @@
 #include "world/measure.h"
 
 static const double SETTLING_TIME = 4;
+static const double TURN_MS = 100;
 
 /* Returns the milliseconds that it took. */
 static double run_for(qd_world *world, double time) {
@@ -33,29 +34,36 @@ static void step_once(void *world) {
     bench_step(world);
 }
 
-static double ns_per_collision(uint32_t count) {
-    qd_world *world = settled_disks(count, "exact", 1, NULL);
+typedef struct step_cost {
+    double ms, collisions;
+} step_cost;
+
+static step_cost cost_of_step(qd_world *world) {
     const qd_world_progress since = world->progress;
-    const double step_ms = bench_time(step_once, world, 800).median;
-    const double collisions = (double)(world->progress.collisions - since.collisions) /
-                              (double)(world->progress.steps - since.steps);
-    qd_world_destroy(world);
-    return 1e6 * step_ms / collisions;
+    const double ms = bench_time(step_once, world, 8 * TURN_MS).median;
+    return (step_cost){ms, (double)(world->progress.collisions - since.collisions) /
+                               (double)(world->progress.steps - since.steps)};
 }
 
 static void run_scaling(void) {
     const uint32_t counts[] = {1000, 10000, 100000};
-    double smallest = NAN;
+    qd_world *smallest = settled_disks(counts[0], "exact", 1, NULL);
+    const double fewest_collisions = cost_of_step(smallest).collisions;
     for (size_t i = 0; i < QD_COUNT_OF(counts); i++) {
         if (bench_wants("%u disks", counts[i])) {
-            const double cost = ns_per_collision(counts[i]);
-            smallest = i == 0 ? cost : smallest;
+            qd_world *world = settled_disks(counts[i], "exact", 1, NULL);
+            const step_cost cost = cost_of_step(world);
+            const double ratio = i == 0 ? 1
+                                        : bench_step_ratio(world, smallest, TURN_MS) *
+                                              fewest_collisions / cost.collisions;
             const bool is_target = i + 1 == QD_COUNT_OF(counts);
-            bench_row("%s | %s | %s | %s", bench_count(counts[i]).text, bench_figure(cost).text,
-                      bench_ratio(cost / smallest).text,
-                      is_target ? bench_at_least(3, cost / smallest) : "");
+            bench_row("%s | %s | %s | %s", bench_count(counts[i]).text,
+                      bench_figure(1e6 * cost.ms / cost.collisions).text, bench_ratio(ratio).text,
+                      is_target ? bench_at_least(3, ratio) : "");
+            qd_world_destroy(world);
         }
     }
+    qd_world_destroy(smallest);
 }
 
 enum {

@@ -3,12 +3,14 @@
 #include "base/text.h"
 #include "step_workload.h"
 #include "support/bench.h"
+#include "support/scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    MILLION = 1000000
+    MILLION = 1000000,
+    TURN_MS = 150
 };
 
 /* The sizes of gas come first. */
@@ -105,8 +107,20 @@ static double spread_of(const step_result *own) {
     return own->step.p99 / own->step.median;
 }
 
-static double thread_gain(const workload *work) {
-    return work->automatic.step.median / work->two_threads.step.median;
+static qd_world *automatic_gas(uint32_t bodies, uint32_t threads) {
+    qd_world *world = bench_scene("gas", bodies, jobs_for(threads), QD_KERNELS_BEST);
+    bench_check(qd_world_set_broad(world, "auto", NULL), NULL);
+    return world;
+}
+
+/* A step of `bodies` on one thread, over a step of `other_bodies` on `other_threads`. */
+static double gas_ratio(uint32_t bodies, uint32_t other_bodies, uint32_t other_threads) {
+    qd_world *above = automatic_gas(bodies, 1);
+    qd_world *below = automatic_gas(other_bodies, other_threads);
+    const double ratio = bench_step_ratio(above, below, TURN_MS);
+    qd_world_destroy(above);
+    qd_world_destroy(below);
+    return ratio;
 }
 
 static void against_targets(void) {
@@ -122,11 +136,12 @@ static void against_targets(void) {
     target_row("the same, 100,000", lead_of(large, &large->automatic), "×", false, 40, 70);
     target_row("the same, 100,000, two threads", lead_of(large, &large->two_threads), "×", false,
                65, 120);
-    target_row("two threads against one, 1,000,000", thread_gain(huge), "×", false, 1.6, 1.85);
+    target_row("two threads against one, 1,000,000", gas_ratio(MILLION, MILLION, 2), "×", false,
+               1.6, 1.85);
     target_row("the same, 1,000, where one thread does it all (3% is noise)",
-               thread_gain(measured(TINY)), "×", false, 0.97, NAN);
-    target_row("time at 1,000,000 over time at 100,000",
-               huge->automatic.step.median / large->automatic.step.median, "×", true, 14, 11);
+               gas_ratio(1000, 1000, 2), "×", false, 0.97, NAN);
+    target_row("time at 1,000,000 over time at 100,000", gas_ratio(MILLION, MILLION / 10, 1), "×",
+               true, 14, 11);
     target_row("bytes a body, 1,000,000, two threads", huge->two_threads.bytes_per_body, "", true,
                200, 128);
     target_row("the same, `quadtree`, one thread", huge->quadtree.bytes_per_body, "", true, 200,

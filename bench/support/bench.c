@@ -10,6 +10,7 @@
 enum {
     LEAST_SAMPLES = 3,
     MOST_SAMPLES = 4096,
+    PAIRED_TURNS = 11,
     LABEL_SIZE = 256
 };
 
@@ -88,6 +89,19 @@ qd_timing bench_time_prepared(void (*prepare)(void *user), void (*work)(void *us
 
 qd_timing bench_time(void (*work)(void *user), void *user, double budget_ms) {
     return bench_time_prepared(NULL, work, user, budget_ms);
+}
+
+static double time_turn(bench_side side, double turn_ms) {
+    return bench_time_prepared(side.prepare, side.work, side.user, turn_ms).median;
+}
+
+double bench_paired_ratio(bench_side above, bench_side below, double turn_ms) {
+    double ratios[PAIRED_TURNS];
+    for (size_t turn = 0; turn < PAIRED_TURNS; turn++) {
+        const double above_ms = time_turn(above, turn_ms);
+        ratios[turn] = above_ms / time_turn(below, turn_ms);
+    }
+    return qd_timing_of(ratios, PAIRED_TURNS).median;
 }
 
 bench_text bench_count(uint64_t count) {

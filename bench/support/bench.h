@@ -32,6 +32,17 @@ qd_timing bench_time(void (*work)(void *user), void *user, double budget_ms);
 qd_timing bench_time_prepared(void (*prepare)(void *user), void (*work)(void *user), void *user,
                               double budget_ms);
 
+/* One side of a ratio. `prepare` may be NULL. */
+typedef struct bench_side {
+    void (*prepare)(void *user);
+    void (*work)(void *user);
+    void *user;
+} bench_side;
+
+/* The time of `above` over that of `below`. They take turns of about `turn_ms`, and the result is
+ * the median of the turns' ratios, so that a busy spell on the machine falls on both. */
+double bench_paired_ratio(bench_side above, bench_side below, double turn_ms);
+
 /* Text for a cell, as in bench_row("%s", bench_figure(ms).text). */
 typedef struct bench_text {
     char text[48];

@@ -27,3 +27,12 @@ qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernel
     }
     return input.world;
 }
+
+static void step_world(void *world) {
+    bench_step(world);
+}
+
+double bench_step_ratio(qd_world *above, qd_world *below, double turn_ms) {
+    return bench_paired_ratio((bench_side){NULL, step_world, above},
+                              (bench_side){NULL, step_world, below}, turn_ms);
+}

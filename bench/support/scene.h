@@ -2,11 +2,16 @@
 #ifndef QD_BENCH_SUPPORT_SCENE_H
 #define QD_BENCH_SUPPORT_SCENE_H
 
+#include "support/bench.h"
+
 #include <quadrille/world.h>
 
 /* A scene at the size that `--bodies` would give it, stepped until it has forgotten its start. */
 qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernels kernels);
 
 void bench_step(qd_world *world);
+
+/* The time for a step of `above` over that of `below`, by bench_paired_ratio. */
+double bench_step_ratio(qd_world *above, qd_world *below, double turn_ms);
 
 #endif
