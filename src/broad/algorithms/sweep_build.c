@@ -108,7 +108,7 @@ static void choose_nodes(const qd_sweep *sweep, const float *cuts, const qd_box3
 static void count_and_sort(qd_sweep *sweep, const qd_build_input *input) {
     qd_sweep_node *nodes = sweep->nodes.items;
     qd_keyed *order = sweep->order.items;
-    float cuts[QD_SWEEP_MOST_NODES / 2];
+    float cuts[QD_SWEEP_MOST_NODES / 2] = {0};
     for (uint32_t at = 0; at < sweep->nodes.count / 2; at++) {
         cuts[at] = nodes[at].cut;
     }
