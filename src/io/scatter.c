@@ -241,10 +241,15 @@ static qd_status place_all(qd_placing *placing, const demand *need, qd_error *er
     if (status != QD_ERROR_LIMIT) {
         return qd_error_from(error, status);
     }
+    const qd_scatter_group *group = &placing->scatter->groups[placing->culprit];
     return QD_FAIL(error, QD_ERROR_INPUT,
-                   "the bodies do not fit: no room was found for all %s of these, at random or on "
-                   "a lattice; use fewer or smaller bodies, or a larger world",
-                   qd_number_grouped(placing->scatter->groups[placing->culprit].count).text);
+                   "the bodies do not fit: no room was found for all %s of these%s",
+                   qd_number_grouped(group->count).text,
+                   group->clusters > 0
+                       ? " in their clusters; use a wider spread, or another seed to move a "
+                         "cluster off a wall"
+                       : ", at random or on a lattice; use fewer or smaller bodies, or a larger "
+                         "world");
 }
 
 static qd_status add_newcomers(qd_placing *placing, qd_world *world, qd_error *error) {

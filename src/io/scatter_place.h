@@ -20,6 +20,7 @@ typedef struct qd_placing {
     qd_newcomer *newcomers;
     uint32_t count;
     qd_random random;
+    uint32_t tries;
     uint32_t culprit; /* the group that found no room */
 } qd_placing;
 

@@ -66,6 +66,11 @@ static qd_status place(qd_placing *placing, qd_newcomer *body, uint32_t band, in
     const qd_box strip = {{range.min.x, range.min.y + band * height},
                           {range.max.x, range.min.y + (band + 1) * height}};
     for (int tries = 0; *purse > 0; tries++) {
+        /* Counted in tries, since one body that has no room can use up the whole purse. */
+        if (placing->tries++ % POLL_EVERY == 0 &&
+            qd_interrupt_requested(&room->world->def.interrupt)) {
+            return QD_INTERRUPTED;
+        }
         body->centre = group->clusters > 0
                            ? point_in_cluster(placing, group)
                            : point_in(&placing->random, tries < TRIES_IN_BAND ? strip : range);
@@ -111,10 +116,8 @@ qd_status qd_place_at_random(qd_placing *placing, double above) {
     qd_status status = QD_OK;
     for (uint32_t i = 0; i < count && status == QD_OK; i++) {
         __builtin_prefetch(&placing->newcomers[turns[qd_min_u32(i + LOOK_AHEAD, count - 1)].value]);
-        status = i % POLL_EVERY == 0 && qd_interrupt_requested(&world->def.interrupt)
-                     ? QD_INTERRUPTED
-                     : place(placing, &placing->newcomers[turns[i].value],
-                             (uint32_t)(turns[i].key % BANDS), &purse);
+        status = place(placing, &placing->newcomers[turns[i].value],
+                       (uint32_t)(turns[i].key % BANDS), &purse);
     }
     qd_free(&world->memory, turns);
     return status;

@@ -2,6 +2,8 @@
 #include "support/test.h"
 #include "world/body.h"
 
+#include <string.h>
+
 /* Works from the definition of each pair of shapes; a polygon counts as its circumscribed circle.
  */
 static bool overlap(const qd_body_record *a, const qd_body_record *b, qd_vec2 shift) {
@@ -113,12 +115,35 @@ static void a_temperature_is_exact_and_has_no_momentum(void **state) {
     qd_world_destroy(world);
 }
 
+static const char buried_cluster[] =
+    "{\"size\": [100, 100], \"bodies\": [{\"shape\": \"box\", \"size\": [100, 100],"
+    " \"position\": [50, 50], \"static\": true}],"
+    " \"scatter\": [{\"count\": 1, \"radius\": 1, \"clusters\": 1, \"spread\": 1}]}";
+
+static bool has_run_out(void *polls_left) {
+    return --*(int *)polls_left < 0;
+}
+
+static void a_search_for_room_can_be_interrupted(void **state) {
+    int polls_left = 20;
+    const qd_input_options options = qd_input_options_default();
+    const qd_world_def host = {.interrupt = {has_run_out, &polls_left}};
+    const qd_source source = {"s.json", buried_cluster, strlen(buried_cluster)};
+    qd_world *world = NULL;
+    assert_int_equal(qd_scene_parse(&source,
+                                    &(qd_scene_request){.options = &options, .host = &host}, &world,
+                                    NULL),
+                     QD_INTERRUPTED);
+    assert_null(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_keep_clear_of_everything),
         cmocka_unit_test(dense_crowds_find_room),
         cmocka_unit_test(a_region_holds_its_bodies),
         cmocka_unit_test(a_temperature_is_exact_and_has_no_momentum),
+        cmocka_unit_test(a_search_for_room_can_be_interrupted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
