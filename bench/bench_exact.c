@@ -30,17 +30,13 @@ static qd_world *settled_disks(uint32_t count, const char *solver, double dt, co
     return input.world;
 }
 
-static void step_once(void *world) {
-    bench_step(world);
-}
-
 typedef struct step_cost {
     double ms, collisions;
 } step_cost;
 
 static step_cost cost_of_step(qd_world *world) {
     const qd_world_progress since = world->progress;
-    const double ms = bench_time(step_once, world, 8 * TURN_MS).median;
+    const double ms = bench_step_ms(world, 8 * TURN_MS);
     return (step_cost){ms, (double)(world->progress.collisions - since.collisions) /
                                (double)(world->progress.steps - since.steps)};
 }

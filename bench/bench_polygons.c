@@ -4,6 +4,7 @@
 #include "geom/turn.h"
 #include "physics/stepped/stepped.h"
 #include "support/bench.h"
+#include "support/scene.h"
 #include "world/body.h"
 
 #include <stdlib.h>
@@ -135,10 +136,6 @@ static void update_columns(void *user) {
     qd_stepped_move(&world->stepped, world->def.dt, &world->tally);
 }
 
-static void step_world(void *user) {
-    bench_check(qd_world_step(user, NULL), NULL);
-}
-
 static void compare_updates(void) {
     const uint32_t counts[] = {3000, 100000};
     for (size_t i = 0; i < QD_COUNT_OF(counts); i++) {
@@ -146,7 +143,7 @@ static void compare_updates(void) {
             continue;
         }
         scene s = make_scene(counts[i]);
-        const double step = bench_time(step_world, s.world, 3 * BUDGET_MS).median;
+        const double step = bench_step_ms(s.world, 3 * BUDGET_MS);
         const double columns = bench_time(update_columns, s.world, BUDGET_MS).median;
         const double plain = time_objects(&s, update_with_libm);
         const double same_sine = time_objects(&s, update_with_our_sine);

@@ -32,6 +32,10 @@ static void step_world(void *world) {
     bench_step(world);
 }
 
+double bench_step_ms(qd_world *world, double budget_ms) {
+    return bench_time(step_world, world, budget_ms).median;
+}
+
 double bench_step_ratio(qd_world *above, qd_world *below, double turn_ms) {
     return bench_paired_ratio((bench_side){NULL, step_world, above},
                               (bench_side){NULL, step_world, below}, turn_ms);

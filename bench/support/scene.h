@@ -11,6 +11,9 @@ qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernel
 
 void bench_step(qd_world *world);
 
+/* The median time for a step, by bench_time. */
+double bench_step_ms(qd_world *world, double budget_ms);
+
 /* The time for a step of `above` over that of `below`, by bench_paired_ratio. */
 double bench_step_ratio(qd_world *above, qd_world *below, double turn_ms);
 
