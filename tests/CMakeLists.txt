@@ -22,7 +22,7 @@ endif()
 
 # These start no threads that other tests do not.
 if(QUADRILLE_SANITIZE STREQUAL thread)
-  list(FILTER test_files EXCLUDE REGEX "^(ecs|geom|io)/|test_(usage|mishaps|number)\\.")
+  list(FILTER test_files EXCLUDE REGEX "^(geom|io)/|test_(usage|mishaps|number)\\.")
   list(FILTER test_files EXCLUDE REGEX
        "test_(collisions|convex|exact|exact_random|spin|shapes|world|cache|inspect|search)\\.c$")
 endif()
