@@ -23,4 +23,26 @@ QD_API qd_status qd_scene_save(qd_world *world, const char *path, qd_error *erro
 QD_API qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,
                                  const qd_allocator *allocator, qd_tilemap **map, qd_error *error);
 
+/* Hears what a reader left out or assumed in a file that it could still read, as "file: what".
+ * It is called during the load, on the same thread. The message lasts only for the call. */
+typedef struct qd_warnings {
+    void (*warn)(void *user, const char *message); /* may be NULL */
+    void *user;
+} qd_warnings;
+
+/* Set struct_size to its sizeof. Zero is the default of every other field. */
+typedef struct qd_load_options {
+    size_t struct_size;
+    const char *const *layers; /* the Tiled layers that block, ending with NULL; "#7" is an id */
+    const char *solid;
+    qd_warnings warnings;
+} qd_load_options;
+
+/* As qd_scene_load and qd_tilemap_load, which drop all warnings. `options` may be NULL. */
+QD_API qd_status qd_scene_load_with(const char *path, const qd_load_options *options,
+                                    const qd_world_def *def, qd_world **world, qd_error *error);
+QD_API qd_status qd_tilemap_load_with(const char *path, const qd_load_options *options,
+                                      const qd_allocator *allocator, qd_tilemap **map,
+                                      qd_error *error);
+
 #endif

@@ -57,8 +57,14 @@ static int report(const qd_error *error) {
     return QD_EXIT_BAD_INPUT;
 }
 
+static void print_warning(void *user, const char *message) {
+    (void)user;
+    qd_cli_warn("%s", message);
+}
+
 static int run_command(const qd_command *command, void *settings, int argc, char **argv) {
     qd_cli cli = {.input = qd_input_options_default(), .threads = QD_NOT_GIVEN};
+    cli.input.warnings.warn = print_warning;
     qd_error error = {0};
     bool wants_help = false;
     if (qd_options_read(command, argc, argv, &cli, settings, &wants_help, &error) != QD_OK) {

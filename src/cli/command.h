@@ -18,6 +18,7 @@ enum {
 typedef enum qd_option_kind {
     QD_OPTION_FLAG,     /* bool */
     QD_OPTION_TEXT,     /* const char *; one of `choices`, if there are any */
+    QD_OPTION_TEXTS,    /* const char *[most + 1], ending with NULL: the option may be repeated */
     QD_OPTION_CHOICE,   /* int or an enum: the place in `choices` */
     QD_OPTION_COUNT,    /* int64_t from `least` to `most`; 1e6 and 1_000_000 are understood */
     QD_OPTION_POSITIVE, /* double, finite and above 0; 1/60 is understood */

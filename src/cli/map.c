@@ -1,15 +1,12 @@
 #include "cli/map.h"
 
-#include "cli/terminal.h"
 #include "io/map_reader.h"
+
+#include <stdio.h>
 
 qd_status qd_cli_with_map(qd_cli *cli, const void *settings, qd_map_job_fn *job, qd_error *error) {
     qd_map_file file;
-    const qd_map_options options = {cli->input.layer, cli->input.solid};
-    QD_TRY(qd_map_read(cli->operand, options, NULL, &file, error));
-    if (file.note[0] != '\0') {
-        qd_cli_warn("%s: %s", cli->operand, file.note);
-    }
+    QD_TRY(qd_map_read(cli->operand, qd_map_options_of(&cli->input), NULL, &file, error));
     const qd_status status = job(cli, settings, file.map, error);
     qd_tilemap_destroy(file.map);
     return status;

@@ -72,6 +72,18 @@ static qd_status refuse_value(const qd_option *option, const char *wanted, const
                    text);
 }
 
+static qd_status append(const qd_option *option, const char *text, const char **texts,
+                        qd_error *error) {
+    for (int64_t i = 0; i < option->most; i++) {
+        if (texts[i] == NULL) {
+            texts[i] = text;
+            return QD_OK;
+        }
+    }
+    return QD_FAIL(error, QD_ERROR_LIMIT, "--%s may be given %lld times at most", option->name,
+                   (long long)option->most);
+}
+
 static qd_status store(const qd_option *option, const char *text, void *field, qd_error *error) {
     char phrase[128];
     int choice = 0;
@@ -86,6 +98,8 @@ static qd_status store(const qd_option *option, const char *text, void *field, q
     case QD_OPTION_TEXT:
         *(const char **)field = text;
         break;
+    case QD_OPTION_TEXTS:
+        return append(option, text, field, error);
     case QD_OPTION_CHOICE:
         memcpy(field, &choice, sizeof choice);
         break;

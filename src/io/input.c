@@ -90,10 +90,8 @@ static qd_status open_source(const qd_source *source, const qd_scene_request *re
         return qd_scene_parse(source, request, &input->world, error);
     }
     qd_map_file file;
-    QD_TRY(qd_map_parse(source, (qd_map_options){options->layer, options->solid}, allocator, &file,
-                        error));
+    QD_TRY(qd_map_parse(source, qd_map_options_of(options), allocator, &file, error));
     const qd_status status = furnish_map(source->name, &file, *request, &input->world, error);
-    qd_copy_utf8(input->note, sizeof input->note, file.note);
     qd_tilemap_destroy(file.map);
     return status;
 }

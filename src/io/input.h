@@ -9,7 +9,7 @@ typedef struct qd_input {
     qd_world *world; /* exactly one of these two is set; a map gives a world */
     qd_box_list *boxes;
     char name[QD_SCENE_NAME_SIZE]; /* the scene's, or the file's without its folder */
-    char note[QD_SCENE_NOTE_SIZE]; /* what to look for, or how a map was read; may be empty */
+    char note[QD_SCENE_NOTE_SIZE]; /* what to look for; may be empty */
 } qd_input;
 
 /* A built-in scene's name comes before a file's. `host` gives the world its plugin, allocator,

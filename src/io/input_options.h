@@ -2,7 +2,7 @@
 #ifndef QD_IO_INPUT_OPTIONS_H
 #define QD_IO_INPUT_OPTIONS_H
 
-#include <quadrille/base.h>
+#include <quadrille/io.h>
 
 /* Any negative count leaves the input's own value, as NULL and a dt of 0 do. */
 #define QD_NOT_GIVEN (-1)
@@ -10,14 +10,22 @@
 /* The largest that JSON holds exactly. */
 #define QD_MAX_WHOLE_NUMBER ((int64_t)1 << 53)
 
+enum {
+    QD_MAX_NAMED_LAYERS = 32
+};
+
 typedef struct qd_input_options {
     int64_t bodies, agents, seed;
     double dt;
     const char *broad, *solver, *search, *pattern;
-    const char *columns;       /* of a box list with no header */
-    const char *layer, *solid; /* of a Tiled map */
-    const char *neighbours;    /* "4" or "8" */
+    const char *columns;  /* of a box list with no header */
+    const char *encoding; /* of a box list, as iconv names it */
+    const char *quotes;   /* "none" makes a quote mark in a box list an ordinary character */
+    const char *layers[QD_MAX_NAMED_LAYERS + 1]; /* of a Tiled map, ending with NULL */
+    const char *solid;
+    const char *neighbours; /* "4" or "8" */
     const char *heuristic;
+    qd_warnings warnings; /* for qd_warn_at */
 } qd_input_options;
 
 static inline qd_input_options qd_input_options_default(void) {

@@ -6,17 +6,43 @@
 #include "io/map_reader.h"
 #include "io/output.h"
 
+static qd_status read_options(const qd_load_options *given, qd_input_options *options,
+                              qd_error *error) {
+    *options = qd_input_options_default();
+    if (given == NULL) {
+        return QD_OK;
+    }
+    qd_load_options full;
+    QD_TRY(qd_def_read(&full, sizeof full, given, "qd_load_options", error));
+    for (size_t i = 0; full.layers != NULL && full.layers[i] != NULL; i++) {
+        if (i == QD_MAX_NAMED_LAYERS) {
+            return QD_FAIL(error, QD_ERROR_LIMIT, "more layers are named than the limit of %d",
+                           QD_MAX_NAMED_LAYERS);
+        }
+        options->layers[i] = full.layers[i];
+    }
+    options->solid = full.solid;
+    options->warnings = full.warnings;
+    return QD_OK;
+}
+
 qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_world **world,
                         qd_error *error) {
+    return qd_scene_load_with(path, NULL, def, world, error);
+}
+
+qd_status qd_scene_load_with(const char *path, const qd_load_options *options,
+                             const qd_world_def *def, qd_world **world, qd_error *error) {
     *world = NULL;
     qd_world_def host = qd_world_def_default();
     if (def != NULL) {
         QD_TRY(qd_def_read(&host, sizeof host, def, "qd_world_def", error));
     }
-    qd_input_options options = qd_input_options_default();
-    options.broad = host.broad;
+    qd_input_options asked;
+    QD_TRY(read_options(options, &asked, error));
+    asked.broad = host.broad;
     qd_input input;
-    QD_TRY(qd_input_open(path, &options, &host, &input, error));
+    QD_TRY(qd_input_open(path, &asked, &host, &input, error));
     if (input.world == NULL) {
         qd_input_close(&input);
         return QD_FAIL(error, QD_ERROR_INPUT, "%s: this is a box list, not a scene or a map", path);
@@ -33,9 +59,19 @@ qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error) {
 
 qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,
                           const qd_allocator *allocator, qd_tilemap **map, qd_error *error) {
+    const char *const layers[] = {layer, NULL};
+    const qd_load_options options = {
+        .struct_size = sizeof options, .layers = layers, .solid = solid};
+    return qd_tilemap_load_with(path, &options, allocator, map, error);
+}
+
+qd_status qd_tilemap_load_with(const char *path, const qd_load_options *options,
+                               const qd_allocator *allocator, qd_tilemap **map, qd_error *error) {
     *map = NULL;
+    qd_input_options asked;
+    QD_TRY(read_options(options, &asked, error));
     qd_map_file file;
-    QD_TRY(qd_map_read(path, (qd_map_options){layer, solid}, allocator, &file, error));
+    QD_TRY(qd_map_read(path, qd_map_options_of(&asked), allocator, &file, error));
     *map = file.map;
     return QD_OK;
 }

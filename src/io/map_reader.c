@@ -22,7 +22,7 @@ qd_status qd_map_parse(const qd_source *source, qd_map_options options,
         qd_tiled_free(&tiled);
         return status;
     }
-    if (options.layer != NULL || options.solid != NULL) {
+    if (options.layers != NULL || options.solid != NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "%s: --layer and --solid are for Tiled maps, and this is not one",
                        source->name);

@@ -2,22 +2,29 @@
 #ifndef QD_IO_MAP_READER_H
 #define QD_IO_MAP_READER_H
 
+#include "io/input_options.h"
 #include "io/source.h"
 
 #include <quadrille/tiles.h>
 
 #define QD_MAP_MAX_BYTES (128 * QD_MEGABYTE)
 
-/* Which of a Tiled map's tiles block. Either may be NULL. */
+/* Which of a Tiled map's tiles block. Any may be zero. */
 typedef struct qd_map_options {
-    const char *layer; /* its name, or "group/name" */
-    const char *solid; /* tile ids as the file has them, such as "3,10-12" */
+    const char *const *layers; /* each a name, "group/name" or "#id"; ends with NULL */
+    const char *solid;         /* tile ids as the file has them, such as "3,10-12" */
+    qd_warnings warnings;
 } qd_map_options;
+
+/* It borrows from `given`. */
+static inline qd_map_options qd_map_options_of(const qd_input_options *given) {
+    return (qd_map_options){given->layers[0] != NULL ? given->layers : NULL, given->solid,
+                            given->warnings};
+}
 
 typedef struct qd_map_file {
     qd_tilemap *map;  /* the caller's to destroy */
     double tile_size; /* a tile's width in pixels, or 0 if the file does not say */
-    char note[256];   /* what the user should be told of how it was read; usually empty */
 } qd_map_file;
 
 /* `allocator` may be NULL. */

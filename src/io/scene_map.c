@@ -40,11 +40,13 @@ static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
 }
 
 static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
-    const qd_input_options *given = reader->request->options;
     const char *name = qd_json_text(map, "file", "");
-    const qd_map_options options = {
-        given->layer != NULL ? given->layer : qd_json_text(map, "layer", NULL),
-        given->solid != NULL ? given->solid : qd_json_text(map, "solid", NULL)};
+    const char *const layers[] = {qd_json_text(map, "layer", NULL), NULL};
+    qd_map_options options = qd_map_options_of(reader->request->options);
+    if (options.layers == NULL && layers[0] != NULL) {
+        options.layers = layers;
+    }
+    options.solid = options.solid != NULL ? options.solid : qd_json_text(map, "solid", NULL);
     if (qd_json_status(map) != QD_OK) {
         return;
     }

@@ -1,6 +1,7 @@
 /* From a Tiled map's layers to a tile map: which layer, which ids, and how large. */
 #include "base/text.h"
 #include "io/tiled.h"
+#include "io/warning.h"
 #include "tiles/tilemap.h"
 
 #include <strings.h>
@@ -156,7 +157,7 @@ static void paint(void *user, int64_t x, int64_t y, uint32_t id) {
     for (uint32_t i = 0; i < target->solid.count && !is_solid; i++) {
         is_solid = target->solid.ranges[i].first <= id && id <= target->solid.ranges[i].last;
     }
-    target->blocked[(y - target->extent.y) * target->extent.width + x - target->extent.x] =
+    target->blocked[(y - target->extent.y) * target->extent.width + x - target->extent.x] |=
         is_solid;
 }
 
@@ -176,29 +177,41 @@ static qd_status paint_chunks(const qd_tiled *tiled, const qd_tiled_layer *layer
     return QD_OK;
 }
 
-static void write_note(const qd_tiled *tiled, const qd_tiled_layer *layer, qd_map_options options,
-                       const canvas *target, qd_map_file *file) {
+static void warn_of_result(const qd_tiled *tiled, qd_map_options options, const canvas *target) {
     const qd_tiled_chunk *extent = &target->extent;
-    qd_text note = qd_text_over(file->note, sizeof file->note);
-    if (options.layer == NULL && tiled->layers.count > 1) {
-        qd_text_add(&note, "the walls are layer \"%.60s\", and --layer chooses another",
-                    layer->path);
-    }
+    const char *name = tiled->source->name;
     if (extent->x != 0 || extent->y != 0) {
-        qd_text_add(&note, "%stile 0,0 here is %lld,%lld in Tiled", note.length > 0 ? "; " : "",
-                    (long long)extent->x, (long long)extent->y);
+        qd_warn_at(options.warnings, name, 0, "tile 0,0 here is %lld,%lld in Tiled",
+                   (long long)extent->x, (long long)extent->y);
     }
     const size_t tiles = (size_t)(extent->width * extent->height);
     if (options.solid != NULL && memchr(target->blocked, 1, tiles) == NULL) {
-        qd_text_add(&note,
-                    "%sno tile has an id in --solid; add the tileset's firstgid to the ids that "
-                    "Tiled shows",
-                    note.length > 0 ? "; " : "");
+        qd_warn_at(options.warnings, name, 0,
+                   "no tile has an id in --solid; add the tileset's firstgid to the ids that "
+                   "Tiled shows");
     }
     if (memchr(target->blocked, 0, tiles) == NULL) {
-        qd_text_add(&note, "%severy tile is a wall, and --solid chooses which tile ids block",
-                    note.length > 0 ? "; " : "");
+        qd_warn_at(options.warnings, name, 0,
+                   "every tile is a wall, and --solid chooses which tile ids block");
     }
+}
+
+static qd_status paint_layer(const qd_tiled *tiled, const char *wanted, qd_warnings warnings,
+                             canvas *target) {
+    const qd_tiled_layer *layer;
+    QD_TRY(choose_layer(tiled, wanted, &layer));
+    if (wanted == NULL && tiled->layers.count > 1) {
+        qd_warn_at(warnings, tiled->source->name, 0,
+                   "the walls are layer \"%.60s\", and --layer chooses another", layer->path);
+    }
+    const qd_status status = paint_chunks(tiled, layer, target);
+    if (status != QD_OK) {
+        qd_error_prefix(tiled->error, "%s:%u: layer \"%s\": ", tiled->source->name,
+                        layer->line > 0 ? layer->line
+                                        : qd_tiled_line_of_string(tiled, name_of(layer)),
+                        layer->path);
+    }
+    return status;
 }
 
 qd_status qd_tiled_make_map(const qd_tiled *tiled, qd_map_options options, qd_map_file *file) {
@@ -210,24 +223,23 @@ qd_status qd_tiled_make_map(const qd_tiled *tiled, qd_map_options options, qd_ma
         qd_error_prefix(tiled->error, "%s:%u: ", name, tiled->size_line);
         return status;
     }
-    const qd_tiled_layer *layer;
     QD_TRY(read_solid_ids(options.solid, &target.solid, tiled->error));
-    QD_TRY(choose_layer(tiled, options.layer, &layer));
     target.blocked = qd_allocate(tiled->memory, (size_t)extent->width, (size_t)extent->height);
     if (target.blocked == NULL) {
         return QD_FAIL_MEMORY(tiled->error);
     }
-    status = paint_chunks(tiled, layer, &target);
+    if (options.layers == NULL) {
+        status = paint_layer(tiled, NULL, options.warnings, &target);
+    }
+    for (size_t i = 0; status == QD_OK && options.layers != NULL && options.layers[i] != NULL;
+         i++) {
+        status = paint_layer(tiled, options.layers[i], options.warnings, &target);
+    }
     if (status == QD_OK) {
-        write_note(tiled, layer, options, &target, file);
+        warn_of_result(tiled, options, &target);
         file->tile_size = qd_max(tiled->tile_width, 0);
         status = qd_tilemap_create((int32_t)extent->width, (int32_t)extent->height, target.blocked,
                                    &tiled->memory->allocator, &file->map, tiled->error);
-    } else {
-        qd_error_prefix(tiled->error, "%s:%u: layer \"%s\": ", name,
-                        layer->line > 0 ? layer->line
-                                        : qd_tiled_line_of_string(tiled, name_of(layer)),
-                        layer->path);
     }
     qd_free(tiled->memory, target.blocked);
     return status;

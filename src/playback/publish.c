@@ -27,7 +27,10 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->notice = player->notice;
     frame->scene_serial = player->scene_serial;
     SET_TEXT(frame->scene, stage->input.name);
-    SET_TEXT(frame->caption, stage->input.note);
+    qd_text caption = qd_text_over(frame->caption, sizeof frame->caption);
+    qd_text_add(&caption, "%s%s%s", stage->warnings,
+                stage->warnings[0] != '\0' && stage->input.note[0] != '\0' ? " " : "",
+                stage->input.note);
     frame->is_paused = player->is_paused;
     frame->is_verifying = stage->sides[0].is_verifying;
     frame->tests_corners_only = stage->sides[0].tests_corners_only;

@@ -57,6 +57,19 @@ static qd_status begin_list(qd_stage *stage, const qd_broad_def *broad, qd_error
     return qd_side_show_boxes(&stage->sides[0], &list->frames[0], error);
 }
 
+typedef struct warning_log {
+    qd_text text;
+    qd_warnings onward;
+} warning_log;
+
+static void log_warning(void *user, const char *message) {
+    warning_log *log = user;
+    qd_text_add(&log->text, "%sWarning: %s.", log->text.length > 0 ? " " : "", message);
+    if (log->onward.warn != NULL) {
+        log->onward.warn(log->onward.user, message);
+    }
+}
+
 static qd_status begin(qd_stage *stage, const qd_stage_def *def, qd_error *error) {
     (void)snprintf(stage->name, sizeof stage->name, "%s", def->name);
     stage->side_count = 1;
@@ -69,7 +82,11 @@ static qd_status begin(qd_stage *stage, const qd_stage_def *def, qd_error *error
     host.jobs = broad.jobs;
     host.interrupt = broad.interrupt;
     host.kernels = broad.kernels;
-    QD_TRY(qd_input_open(def->name, def->options, &host, &stage->input, error));
+    warning_log log = {qd_text_over(stage->warnings, sizeof stage->warnings),
+                       def->options->warnings};
+    qd_input_options options = *def->options;
+    options.warnings = (qd_warnings){log_warning, &log};
+    QD_TRY(qd_input_open(def->name, &options, &host, &stage->input, error));
     return stage->input.world != NULL ? begin_world(stage, broad, error)
                                       : begin_list(stage, &broad, error);
 }

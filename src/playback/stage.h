@@ -12,9 +12,10 @@ enum {
 
 typedef struct qd_stage {
     qd_memory memory;
-    char name[QD_PATH_SIZE]; /* as it was opened */
-    qd_input input;          /* its world, if it had one, is now the first side's */
-    qd_box bounds;           /* what is worth fitting in the window */
+    char name[QD_PATH_SIZE];        /* as it was opened */
+    qd_input input;                 /* its world, if it had one, is now the first side's */
+    char warnings[QD_MESSAGE_SIZE]; /* from reading it, as sentences; may be empty */
+    qd_box bounds;                  /* what is worth fitting in the window */
     qd_side sides[QD_MAX_SIDES];
     uint32_t side_count;
 

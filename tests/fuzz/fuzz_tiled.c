@@ -3,6 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_map(data, size, (qd_map_options){0});
-    fuzz_map(data, size, (qd_map_options){"a", "0,3-7"});
+    fuzz_map(data, size, (qd_map_options){(const char *[]){"a", "#2", NULL}, "0,3-7"});
     return 0;
 }

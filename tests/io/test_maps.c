@@ -24,6 +24,7 @@
 #define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
 #define TWO_LAYERS(first)                                                                          \
     TMX(CSV_LAYER(first, CSV) "<group name='g'>" CSV_LAYER("b", "1,0,0,0,0,0") "</group>")
+#define LAYERS(...) .layers = ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct sample {
     const char *text;
@@ -46,8 +47,9 @@ static const sample GOOD[] = {
     {PACKED("zlib", ZLIB), WALLS},
     {PACKED("gzip", GZIP), WALLS},
     {TWO_LAYERS("Collision"), WALLS},
-    {TWO_LAYERS("a"), "#../...", {.layer = "B"}},
-    {TWO_LAYERS("b"), "#../...", {.layer = "g/b"}},
+    {TWO_LAYERS("a"), "#../...", {LAYERS("B")}},
+    {TWO_LAYERS("a"), "##./#.#", {LAYERS("a", "b")}},
+    {TWO_LAYERS("b"), "#../...", {LAYERS("g/b")}},
     {"<map infinite='1' width='99' height='99'><layer><data encoding='csv'>"
      "<chunk x='-2' y='5' width='2' height='1'>0,1</chunk><chunk x='0' y='6' width='1' "
      "height='1'>3</chunk></data></layer></map>",
@@ -70,7 +72,7 @@ static const sample BAD[] = {
     {HEADER "...\n....\n", "m:6: this row has 4 tiles"},
     {HEADER "...\n.#.\n", "m:6: column 2 has '#'"},
     {HEADER "...\n...\n...\n", "m:7: there are more rows"},
-    {HEADER "...\n...\n", "are for Tiled maps", {.layer = "a"}},
+    {HEADER "...\n...\n", "are for Tiled maps", {LAYERS("a")}},
     {"<map orientation='isometric'/>", "m:1: isometric maps are not supported"},
     {"<tileset/>", "holds a <tileset>"},
     {"<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", "DOCTYPE"},
@@ -88,7 +90,7 @@ static const sample BAD[] = {
     {PACKED("zlib", "eNrtwTEBAAAAwqD1T20ND6AAAAAAAAAAAAAAAAAAAAAAAAAAeDBOIAAB"),
      "more tiles than the 3 by 2"},
     {TWO_LAYERS("a"), "whose tiles block: \"a\", \"g/b\""},
-    {TWO_LAYERS("a"), "no tile layer is called \"c\"", {.layer = "c"}},
+    {TWO_LAYERS("a"), "no tile layer is called \"c\"", {LAYERS("c")}},
     {"{\"size\": [1, 1]}", "not a Tiled map"},
     {"{\n\"layers\": [", "m:2: this is not valid JSON"},
     {"{\"layers\": [],\n\"orientation\": \"hexagonal\"}", "m:2: hexagonal maps"},
