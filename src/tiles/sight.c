@@ -1,6 +1,7 @@
 /* The two line-of-sight tests, and the field of view by any method. */
 #include "base/compiler.h"
 #include "geom/vec2.h"
+#include "tiles/ray_field.h"
 #include "tiles/shadow.h"
 #include "tiles/tilemap.h"
 
@@ -121,14 +122,7 @@ void qd_sight_field(const qd_tilemap *map, qd_sight method, qd_tile from, int32_
     }
     if (method == QD_SIGHT_SHADOW) {
         qd_shadow_field(&map->terrain, from, radius, window, seen);
-        return;
-    }
-    for (int32_t y = window.y; y < window.y + window.height; y++) {
-        for (int32_t x = window.x; x < window.x + window.width; x++) {
-            const int32_t distance_squared =
-                (x - from.x) * (x - from.x) + (y - from.y) * (y - from.y);
-            *seen++ = distance_squared <= (int64_t)radius * radius &&
-                      qd_sight_reaches(map, method, from, (qd_tile){x, y});
-        }
+    } else {
+        qd_ray_field(map, method, from, radius, window, seen);
     }
 }

@@ -88,6 +88,31 @@ static void each_method_agrees_with_geometry_and_with_its_field(void **state) {
     }
 }
 
+/* Few walls leave long, thin sectors, whose edges pass through the centres of far tiles. */
+static void a_field_among_few_walls_is_that_of_each_ray_or_line(void **state) {
+    enum {
+        WIDTH = 90,
+        HEIGHT = 61
+    };
+    qd_random random = {7};
+    for (uint32_t round = 0; round < 60; round++) {
+        const qd_sight method = round % 2 ? QD_SIGHT_RAY : QD_SIGHT_LINE;
+        qd_tilemap *map;
+        assert_ok(qd_tilemap_create(WIDTH, HEIGHT, NULL, NULL, &map, NULL));
+        for (uint32_t i = 0; i < 5 * round; i++) {
+            qd_tilemap_set_blocked(map, random_tile(&random, map), true);
+        }
+        const qd_tile from = random_open_tile(&random, map);
+        uint8_t seen[WIDTH * HEIGHT];
+        qd_sight_field(map, method, from, QD_ANY_RADIUS, seen);
+        for (int32_t i = 0; i < WIDTH * HEIGHT; i++) {
+            assert_int_equal(seen[i],
+                             qd_sight_reaches(map, method, from, (qd_tile){i % WIDTH, i / WIDTH}));
+        }
+        qd_tilemap_destroy(map);
+    }
+}
+
 static void a_cast_stops_at_the_first_wall(void **state) {
     qd_random random = {2};
     int hits = 0;
@@ -160,6 +185,7 @@ static void shadow_is_symmetric_on_a_real_map(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_method_agrees_with_geometry_and_with_its_field),
+        cmocka_unit_test(a_field_among_few_walls_is_that_of_each_ray_or_line),
         cmocka_unit_test(a_cast_stops_at_the_first_wall),
         cmocka_unit_test(shadow_hides_a_side_passage_both_ways),
         cmocka_unit_test(shadow_shows_all_of_a_corridors_walls),
