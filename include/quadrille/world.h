@@ -38,12 +38,13 @@ typedef struct qd_world_def {
     const char *broad;             /* as qd_broad_def.algorithm */
     const qd_broad_plugin *plugin; /* as qd_broad_def.plugin; must outlive the world */
     const qd_tilemap *map;         /* may be NULL; copied; its blocked tiles become walls */
-    double tile_size;
+    double tile_size;              /* a tile's width */
     qd_allocator allocator;
     qd_jobs jobs;
     qd_interrupt interrupt;
     qd_kernels kernels;
     bool record_collisions; /* for qd_world_collisions */
+    double tile_height;     /* 0 for square tiles */
 } qd_world_def;
 
 static inline qd_world_def qd_world_def_default(void) {

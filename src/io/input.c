@@ -53,20 +53,23 @@ static qd_status furnish_map(const char *name, const qd_map_file *file, qd_scene
             open += !qd_tilemap_is_blocked(file->map, (qd_tile){x, y});
         }
     }
-    const double tile = file->tile_size > 0 ? file->tile_size : qd_world_def_default().tile_size;
+    const double usual = qd_world_def_default().tile_size;
+    const qd_vec2 size = file->tile_size.x > 0 ? file->tile_size : (qd_vec2){usual, usual};
+    const double tile = qd_min(size.x, size.y);
     const double speed =
         tile * qd_max(LEAST_TILES_A_SECOND, (double)qd_max_i32(width, height) / SECONDS_TO_CROSS);
     char text[QD_MESSAGE_SIZE];
-    snprintf(text, sizeof text,
-             "{\"shrink\": true, \"map\": {\"tile\": %s}, \"agents\": {\"count\": %u, \"speed\": "
-             "%s}, \"scatter\": "
-             "[{\"count\": %u, \"radius\": [%s, %s], \"speed\": [0, %s]}]}",
-             qd_number_exact(tile).text,
-             qd_min_u32(MOST_AGENTS, (open + OPEN_TILES_AN_AGENT - 1) / OPEN_TILES_AN_AGENT),
-             qd_number_exact(speed).text,
-             qd_max_u32(open > 1, qd_min_u32(MOST_BODIES, open / OPEN_TILES_A_BODY)),
-             qd_number_exact(tile / 8).text, qd_number_exact(tile / 4).text,
-             qd_number_exact(tile * LEAST_TILES_A_SECOND).text);
+    snprintf(
+        text, sizeof text,
+        "{\"shrink\": true, \"map\": {\"tile\": [%s, %s]}, \"agents\": {\"count\": %u, \"speed\": "
+        "%s}, \"scatter\": "
+        "[{\"count\": %u, \"radius\": [%s, %s], \"speed\": [0, %s]}]}",
+        qd_number_exact(size.x).text, qd_number_exact(size.y).text,
+        qd_min_u32(MOST_AGENTS, (open + OPEN_TILES_AN_AGENT - 1) / OPEN_TILES_AN_AGENT),
+        qd_number_exact(speed).text,
+        qd_max_u32(open > 1, qd_min_u32(MOST_BODIES, open / OPEN_TILES_A_BODY)),
+        qd_number_exact(tile / 8).text, qd_number_exact(tile / 4).text,
+        qd_number_exact(tile * LEAST_TILES_A_SECOND).text);
     request.map = file->map;
     request.is_hidden = true;
     return qd_scene_parse(&(qd_source){name, text, strlen(text), NULL}, &request, world, error);

@@ -23,8 +23,8 @@ static inline qd_map_options qd_map_options_of(const qd_input_options *given) {
 }
 
 typedef struct qd_map_file {
-    qd_tilemap *map;  /* the caller's to destroy */
-    double tile_size; /* a tile's width in pixels, or 0 if the file does not say */
+    qd_tilemap *map;   /* the caller's to destroy */
+    qd_vec2 tile_size; /* in pixels, or 0 if the file does not say */
 } qd_map_file;
 
 /* `allocator` may be NULL. */

@@ -2,6 +2,7 @@
 #include "io/file_name.h"
 #include "io/map_reader.h"
 #include "io/scene_reader.h"
+#include "world/walls.h"
 
 #include <limits.h>
 #include <string.h>
@@ -39,6 +40,11 @@ static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
     }
 }
 
+static void set_tile_size(qd_world_def *def, qd_vec2 size) {
+    def->tile_size = size.x;
+    def->tile_height = size.y;
+}
+
 static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
     const char *name = qd_json_text(map, "file", "");
     const char *const layers[] = {qd_json_text(map, "layer", NULL), NULL};
@@ -62,7 +68,9 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
     qd_json_blame(&place,
                   qd_map_read(path, options, &reader->memory.allocator, &file, reader->error));
     reader->map = file.map;
-    def->tile_size = file.tile_size > 0 ? file.tile_size : def->tile_size;
+    if (file.tile_size.x > 0) {
+        set_tile_size(def, file.tile_size);
+    }
 }
 
 void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
@@ -82,9 +90,15 @@ void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def
         }
         def->map = reader->map;
     }
-    def->tile_size = qd_json_number(map, "tile", QD_POSITIVE, def->tile_size);
+    const qd_json tile = qd_json_member(map, "tile");
+    if (json_is_array(tile.value)) {
+        set_tile_size(def, qd_json_vec2(map, "tile", QD_POSITIVE, qd_tile_size(def)));
+    } else if (tile.value != NULL) {
+        const double side = qd_json_as_number(&tile, QD_POSITIVE, def->tile_size);
+        set_tile_size(def, (qd_vec2){side, side});
+    }
     if (def->map != NULL) {
-        def->size = qd_scale((qd_vec2){qd_tilemap_width(def->map), qd_tilemap_height(def->map)},
-                             def->tile_size);
+        const qd_tile_rect all = {0, 0, qd_tilemap_width(def->map), qd_tilemap_height(def->map)};
+        def->size = qd_tiles_box(def, all).max;
     }
 }

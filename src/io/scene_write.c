@@ -9,6 +9,7 @@
 #include "world/body.h"
 #include "world/exact_system.h"
 #include "world/polylines.h"
+#include "world/walls.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -164,8 +165,14 @@ static void write_settings(FILE *stream, const qd_world *world, const char *note
 }
 
 static void write_map(FILE *stream, const qd_world *world) {
-    fprintf(stream, ",\n  \"map\": {\"tile\": %s, \"rows\": [",
-            qd_number_exact(world->def.tile_size).text);
+    const qd_vec2 tile = qd_tile_size(&world->def);
+    fputs(",\n  \"map\": {\"tile\": ", stream);
+    if (tile.x == tile.y) {
+        fputs(qd_number_exact(tile.x).text, stream);
+    } else {
+        fprintf(stream, "[%s, %s]", qd_number_exact(tile.x).text, qd_number_exact(tile.y).text);
+    }
+    fputs(", \"rows\": [", stream);
     for (int32_t y = 0; y < qd_tilemap_height(world->map); y++) {
         fputs(y == 0 ? "\n    \"" : ",\n    \"", stream);
         for (int32_t x = 0; x < qd_tilemap_width(world->map); x++) {

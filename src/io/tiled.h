@@ -38,7 +38,7 @@ typedef struct qd_tiled {
     qd_error *error;
     int64_t width, height;
     uint32_t size_line;
-    double tile_width;
+    qd_vec2 tile_size;
     bool is_infinite;
     QD_ARRAY(qd_tiled_layer) layers;
     QD_ARRAY(qd_tiled_chunk) chunks;

@@ -103,7 +103,8 @@ static qd_status read_map(qd_tiled *tiled, const json_t *map) {
     QD_TRY(placed(tiled, "width", read_number(tiled, map, "width", &tiled->width)));
     QD_TRY(placed(tiled, "height", read_number(tiled, map, "height", &tiled->height)));
     tiled->size_line = qd_tiled_line_of_string(tiled, "height");
-    tiled->tile_width = json_number_value(json_object_get(map, "tilewidth"));
+    tiled->tile_size = (qd_vec2){json_number_value(json_object_get(map, "tilewidth")),
+                                 json_number_value(json_object_get(map, "tileheight"))};
     tiled->is_infinite = json_is_true(json_object_get(map, "infinite"));
     return read_layers(tiled, map);
 }

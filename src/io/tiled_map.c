@@ -237,7 +237,11 @@ qd_status qd_tiled_make_map(const qd_tiled *tiled, qd_map_options options, qd_ma
     }
     if (status == QD_OK) {
         warn_of_result(tiled, options, &target);
-        file->tile_size = qd_max(tiled->tile_width, 0);
+        file->tile_size =
+            tiled->tile_size.x > 0
+                ? (qd_vec2){tiled->tile_size.x,
+                            tiled->tile_size.y > 0 ? tiled->tile_size.y : tiled->tile_size.x}
+                : (qd_vec2){0, 0};
         status = qd_tilemap_create((int32_t)extent->width, (int32_t)extent->height, target.blocked,
                                    &tiled->memory->allocator, &file->map, tiled->error);
     }

@@ -68,12 +68,14 @@ static qd_status start_map(const reader *in, const char *name, const char **attr
     }
     int64_t infinite = 0;
     int64_t tile_width = 0;
+    int64_t tile_height = 0;
     QD_TRY(qd_tiled_check_orientation(tiled, attribute(attributes, "orientation")));
     QD_TRY(read_number(in, attributes, "width", &tiled->width));
     QD_TRY(read_number(in, attributes, "height", &tiled->height));
     QD_TRY(read_number(in, attributes, "tilewidth", &tile_width));
+    QD_TRY(read_number(in, attributes, "tileheight", &tile_height));
     QD_TRY(read_number(in, attributes, "infinite", &infinite));
-    tiled->tile_width = (double)tile_width;
+    tiled->tile_size = (qd_vec2){(double)tile_width, (double)tile_height};
     tiled->is_infinite = infinite != 0;
     tiled->size_line = current_line(in);
     return QD_OK;

@@ -4,6 +4,7 @@
 #include "playback/lookout.h"
 #include "tiles/choices.h"
 #include "tiles/searcher.h"
+#include "world/walls.h"
 
 #include <string.h>
 
@@ -16,7 +17,7 @@ enum {
 /* Joins tiles that come in reading order into runs, one mark each. */
 typedef struct tile_pen {
     qd_canvas *canvas;
-    double side;
+    const qd_world_def *def;
     qd_meaning meaning;
     qd_tile first;
     int32_t length;
@@ -24,14 +25,13 @@ typedef struct tile_pen {
 } tile_pen;
 
 static tile_pen pen_for(qd_scenery *scenery) {
-    return (tile_pen){.canvas = &scenery->canvas, .side = scenery->side->world->def.tile_size};
+    return (tile_pen){.canvas = &scenery->canvas, .def = &scenery->side->world->def};
 }
 
 static void pen_lift(tile_pen *pen) {
     if (pen->length > 0) {
-        const qd_vec2 corner = qd_scale((qd_vec2){pen->first.x, pen->first.y}, pen->side);
-        const qd_box run = {corner, qd_add_scaled(corner, (qd_vec2){pen->length, 1}, pen->side)};
-        qd_canvas_box(pen->canvas, pen->meaning, run, 0);
+        const qd_tile_rect run = {pen->first.x, pen->first.y, pen->length, 1};
+        qd_canvas_box(pen->canvas, pen->meaning, qd_tiles_box(pen->def, run), 0);
     }
     pen->length = 0;
 }
@@ -53,11 +53,11 @@ static void pen_searched(void *user, qd_tile tile, qd_mark mark) {
 }
 
 static qd_vec2 pen_centre(const tile_pen *pen, qd_tile tile) {
-    return qd_scale((qd_vec2){tile.x + 0.5, tile.y + 0.5}, pen->side);
+    return qd_from_tiles(pen->def, qd_tile_centre(tile));
 }
 
 static void pen_route(tile_pen *pen, const qd_route *route, double weight) {
-    qd_vec2 from = qd_scale(qd_route_position(route), pen->side);
+    qd_vec2 from = qd_from_tiles(pen->def, qd_route_position(route));
     qd_tile corner = route->tile;
     for (uint32_t i = route->next; i < route->count; i++) {
         const qd_tile step = QD_STEPS[qd_leg_direction(route->legs[i])];

@@ -2,6 +2,7 @@
 #include "io/dump.h"
 #include "playback/side.h"
 #include "world/body.h"
+#include "world/walls.h"
 
 uint32_t qd_side_item_count(const qd_side *side) {
     return side->world != NULL ? side->world->bodies.count : side->boxes->count;
@@ -82,7 +83,7 @@ bool qd_side_pick(const qd_side *side, qd_vec2 point, double reach, uint32_t *it
 }
 
 qd_tile qd_tile_under(const qd_world *world, qd_vec2 point) {
-    const double side = world->def.tile_size;
-    return (qd_tile){(int32_t)qd_clamp(point.x / side, 0, qd_tilemap_width(world->map) - 1),
-                     (int32_t)qd_clamp(point.y / side, 0, qd_tilemap_height(world->map) - 1)};
+    const qd_vec2 size = qd_tile_size(&world->def);
+    return (qd_tile){(int32_t)qd_clamp(point.x / size.x, 0, qd_tilemap_width(world->map) - 1),
+                     (int32_t)qd_clamp(point.y / size.y, 0, qd_tilemap_height(world->map) - 1)};
 }

@@ -143,6 +143,7 @@ qd_status qd_crowd_create(const qd_tilemap *map, const qd_agents_def *def, uint6
         return QD_FAIL_MEMORY(error);
     }
     made->map = map;
+    made->aspect = 1;
     made->interrupt = interrupt;
     made->random.state = qd_mix(~seed); /* apart from whatever else draws on the seed */
     const qd_status status = populate(made, def, error);
@@ -197,7 +198,7 @@ static void notice_map(qd_crowd *crowd) {
 /* A route that ends short of the goal was cut, or was too long to hold. */
 static void walk(qd_crowd *crowd, uint32_t index, double distance) {
     qd_agent *agent = &crowd->agents[index];
-    qd_route_walk(&agent->route, distance);
+    qd_route_walk(&agent->route, distance, crowd->aspect);
     if (!qd_route_is_over(&agent->route)) {
         return;
     }

@@ -11,6 +11,7 @@ typedef struct qd_crowd {
     const qd_tilemap *map;
     qd_interrupt interrupt;
     qd_agents_def def; /* as it was given; the crowd has no use for its speed and radius */
+    double aspect; /* a tile's height over its width, which is the unit of distance; 1 at first */
     qd_random random;
     qd_agents_stats stats;
     qd_timeline timeline;

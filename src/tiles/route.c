@@ -10,6 +10,14 @@ static double move_length(uint32_t direction) {
     return qd_direction_is_diagonal(direction) ? sqrt(2.0) : 1;
 }
 
+/* How much longer a move is than among square tiles of the same width. Exactly 1 among those. */
+static double stretch(uint32_t direction, double aspect) {
+    if (qd_direction_is_diagonal(direction)) {
+        return sqrt((1 + aspect * aspect) / 2);
+    }
+    return QD_STEPS[direction].x == 0 ? aspect : 1;
+}
+
 void qd_route_follow(qd_route *route, const qd_path *path, uint32_t capacity) {
     qd_route_stand(route, route->tile);
     for (uint32_t i = 1; i < path->tile_count; i++) {
@@ -25,15 +33,16 @@ void qd_route_follow(qd_route *route, const qd_path *path, uint32_t capacity) {
     }
 }
 
-void qd_route_walk(qd_route *route, double distance) {
-    route->progress += distance;
+void qd_route_walk(qd_route *route, double distance, double aspect) {
     while (!qd_route_is_over(route)) {
         qd_leg *leg = &route->legs[route->next];
         const uint32_t direction = qd_leg_direction(*leg);
+        route->progress += distance / stretch(direction, aspect);
         if (route->progress < move_length(direction)) {
             return;
         }
-        route->progress -= move_length(direction);
+        distance = (route->progress - move_length(direction)) * stretch(direction, aspect);
+        route->progress = 0;
         route->tile = qd_tile_moved(route->tile, direction, 1);
         *leg -= ONE_MOVE;
         route->next += qd_leg_moves(*leg) == 0;
@@ -69,15 +78,17 @@ void qd_route_avoid_walls(qd_route *route, const qd_terrain *terrain) {
     }
 }
 
-qd_vec2 qd_route_heading(const qd_route *route) {
+qd_vec2 qd_route_heading(const qd_route *route, double aspect) {
     if (qd_route_is_over(route)) {
         return (qd_vec2){0, 0};
     }
     const uint32_t direction = qd_leg_direction(route->legs[route->next]);
-    const double along_axis = qd_direction_is_diagonal(direction) ? sqrt(0.5) : 1;
-    return (qd_vec2){QD_STEPS[direction].x * along_axis, QD_STEPS[direction].y * along_axis};
+    const double along_axis =
+        (qd_direction_is_diagonal(direction) ? sqrt(0.5) : 1) / stretch(direction, aspect);
+    return (qd_vec2){QD_STEPS[direction].x * along_axis,
+                     QD_STEPS[direction].y * along_axis * aspect};
 }
 
 qd_vec2 qd_route_position(const qd_route *route) {
-    return qd_add_scaled(qd_tile_centre(route->tile), qd_route_heading(route), route->progress);
+    return qd_add_scaled(qd_tile_centre(route->tile), qd_route_heading(route, 1), route->progress);
 }

@@ -28,7 +28,8 @@ static inline bool qd_route_is_over(const qd_route *route) {
 
 /* Keeps as much of a path, which starts at the route's tile, as `capacity` legs hold. */
 void qd_route_follow(qd_route *route, const qd_path *path, uint32_t capacity);
-void qd_route_walk(qd_route *route, double distance);
+/* `distance` is in tile widths, and `aspect` is a tile's height over its width. */
+void qd_route_walk(qd_route *route, double distance, double aspect);
 /* Drops all but the move under way, if there is one. */
 void qd_route_cut_short(qd_route *route);
 /* Drops everything, and stands on `tile`. */
@@ -36,8 +37,8 @@ void qd_route_stand(qd_route *route, qd_tile tile);
 /* Cuts the route short if a wall is in its way, stepping back if the move under way is barred. */
 void qd_route_avoid_walls(qd_route *route, const qd_terrain *terrain);
 
-/* A unit vector, or zero if the route is over. */
-qd_vec2 qd_route_heading(const qd_route *route);
+/* A unit vector among tiles of that aspect, or zero if the route is over. */
+qd_vec2 qd_route_heading(const qd_route *route, double aspect);
 qd_vec2 qd_route_position(const qd_route *route);
 
 #endif

@@ -4,6 +4,7 @@
 #include "ecs/storage.h"
 #include "tiles/crowd_state.h"
 #include "world/body.h"
+#include "world/walls.h"
 
 static const double DEFAULT_SPEED_IN_TILES = 4;
 static const double DEFAULT_RADIUS_IN_TILES = 0.4;
@@ -27,11 +28,16 @@ static double speed_of(const qd_world *world, const qd_agents_def *def) {
 }
 
 static qd_vec2 position_of(const qd_world *world, const qd_agent *agent) {
-    return qd_scale(qd_route_position(&agent->route), world->def.tile_size);
+    return qd_from_tiles(&world->def, qd_route_position(&agent->route));
 }
 
-static qd_vec2 velocity_of(const qd_agent *agent, double speed) {
-    return agent->has_new_path ? (qd_vec2){0, 0} : qd_scale(qd_route_heading(&agent->route), speed);
+static double shorter_tile_side(const qd_world *world) {
+    return qd_min(world->def.tile_size, qd_tile_size(&world->def).y);
+}
+
+static qd_vec2 velocity_of(const qd_crowd *crowd, const qd_agent *agent, double speed) {
+    return agent->has_new_path ? (qd_vec2){0, 0}
+                               : qd_scale(qd_route_heading(&agent->route, crowd->aspect), speed);
 }
 
 static void free_agents(qd_world *world, struct qd_agents *agents) {
@@ -71,11 +77,11 @@ static qd_status check_def(const qd_world *world, const qd_agents_def *def, qd_e
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "the agents' speed is %g; it must be from 0 to %g",
                        def->speed, QD_MAX_MAGNITUDE);
     }
-    if (!(def->radius >= 0 && def->radius <= world->def.tile_size / 2)) {
+    if (!(def->radius >= 0 && def->radius <= shorter_tile_side(world) / 2)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "the agents' radius is %g; to pass between walls it must be from 0 to half "
                        "a tile, %g",
-                       def->radius, world->def.tile_size / 2);
+                       def->radius, shorter_tile_side(world) / 2);
     }
     return QD_OK;
 }
@@ -87,6 +93,7 @@ static qd_status populate(qd_world *world, struct qd_agents *agents, const uint3
     const qd_allocator allocator = qd_memory_allocator(&world->memory);
     QD_TRY(qd_crowd_create(world->map, def, world->def.seed, &allocator, world->def.interrupt,
                            &agents->crowd, error));
+    agents->crowd->aspect = qd_tile_size(&world->def).y / world->def.tile_size;
     if (words != NULL) {
         QD_TRY(qd_crowd_import(agents->crowd, words, word_count, error));
     } else if (qd_tilemap_is_blocked(world->map, agents->crowd->agents[0].route.tile)) {
@@ -97,13 +104,13 @@ static qd_status populate(qd_world *world, struct qd_agents *agents, const uint3
         return QD_FAIL_MEMORY(error);
     }
     const double radius =
-        def->radius > 0 ? def->radius : DEFAULT_RADIUS_IN_TILES * world->def.tile_size;
+        def->radius > 0 ? def->radius : DEFAULT_RADIUS_IN_TILES * shorter_tile_side(world);
     for (uint32_t i = 0; i < def->count; i++, agents->bodies.count++) {
         const qd_agent *agent = &agents->crowd->agents[i];
         qd_entity *body = &agents->bodies.items[i];
         QD_TRY(qd_world_add_agent_body(world, i, position_of(world, agent), radius, body, error));
         *QD_GET(qd_vec2, world->ecs, *body, world->columns.body.velocity) =
-            velocity_of(agent, speed_of(world, def));
+            velocity_of(agents->crowd, agent, speed_of(world, def));
     }
     return QD_OK;
 }
@@ -153,7 +160,7 @@ qd_status qd_agents_step(qd_world *world, qd_error *error) {
         for (uint32_t row = 0; slice->role == QD_ROLE_AGENT && row < slice->count; row++) {
             const qd_agent *agent = &crowd->agents[slice->id[row] - QD_FIRST_AGENT_ID];
             slice->position[row] = position_of(world, agent);
-            slice->velocity[row] = velocity_of(agent, speed);
+            slice->velocity[row] = velocity_of(crowd, agent, speed);
         }
     }
     qd_crowd_end_step(crowd);

@@ -6,10 +6,13 @@
 #include "world/agents.h"
 #include "world/body.h"
 
+qd_box qd_tiles_box(const qd_world_def *def, qd_tile_rect rect) {
+    return (qd_box){qd_from_tiles(def, (qd_vec2){rect.x, rect.y}),
+                    qd_from_tiles(def, (qd_vec2){rect.x + rect.width, rect.y + rect.height})};
+}
+
 static qd_status add_wall(qd_world *world, qd_tile_rect rect, qd_error *error) {
-    const double side = world->def.tile_size;
-    const qd_box box = {{rect.x * side, rect.y * side},
-                        {(rect.x + rect.width) * side, (rect.y + rect.height) * side}};
+    const qd_box box = qd_tiles_box(&world->def, rect);
     const uint32_t index = world->walls.count;
     if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, index + 1)) {
         return QD_FAIL_MEMORY(error);
@@ -39,10 +42,8 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
 /* Inside a thick wall, contacts would only pass a body from one box to the next. */
 static void evict_bodies(qd_world *world, qd_tile tile) {
     const qd_tile open = qd_terrain_nearest_open(&world->map->terrain, tile);
-    const double side = world->def.tile_size;
-    const qd_box area = {{tile.x * side, tile.y * side},
-                         {(tile.x + 1) * side, (tile.y + 1) * side}};
-    const qd_vec2 shift = {(open.x - tile.x) * side, (open.y - tile.y) * side};
+    const qd_box area = qd_tiles_box(&world->def, (qd_tile_rect){tile.x, tile.y, 1, 1});
+    const qd_vec2 shift = qd_from_tiles(&world->def, (qd_vec2){open.x - tile.x, open.y - tile.y});
     for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
         for (uint32_t row = 0; walk.slice.role == QD_ROLE_FREE && row < walk.slice.count; row++) {
             if (qd_box_overlaps(area, qd_box_of_point(walk.slice.position[row]))) {

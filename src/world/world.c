@@ -7,6 +7,7 @@
 #include "world/limits.h"
 #include "world/polylines.h"
 #include "world/step.h"
+#include "world/walls.h"
 
 #include <stdio.h>
 
@@ -21,10 +22,12 @@ static qd_status check_def(const qd_world_def *def, qd_error *error) {
     }
     if (def->map != NULL) {
         QD_TRY(qd_check_size(def->tile_size, "the tile size", error));
-        QD_TRY(qd_check_size(def->tile_size * QD_MAX_MAP_SIDE, "the largest map at that tile size",
-                             error));
-        const qd_vec2 extent = {qd_tilemap_width(def->map) * def->tile_size,
-                                qd_tilemap_height(def->map) * def->tile_size};
+        const qd_vec2 tile = qd_tile_size(def);
+        QD_TRY(qd_check_size(tile.y, "the tile height", error));
+        QD_TRY(qd_check_size(qd_max(tile.x, tile.y) * QD_MAX_MAP_SIDE,
+                             "the largest map at that tile size", error));
+        const qd_vec2 extent = {qd_tilemap_width(def->map) * tile.x,
+                                qd_tilemap_height(def->map) * tile.y};
         const qd_vec2 room = qd_scale(def->size, 1 + QD_TOUCH_TOLERANCE);
         if (def->boundary == QD_BOUNDARY_PERIODIC && (extent.x > room.x || extent.y > room.y)) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
