@@ -194,13 +194,17 @@ static inline twin way_out(const meeting *met, twin *normal) {
     return met->radius - pick(at_corner, distance, pick(gap > swapped(gap), gap, swapped(gap)));
 }
 
+static bool is_clear(const qd_obstacles *obstacles, twin start, twin end, twin half) {
+    return obstacles->bodies->static_count > 0 &&
+           qd_obstacles_are_clear(obstacles, (qd_vec2){start[0], start[1]},
+                                  (qd_vec2){end[0], end[1]}, (qd_vec2){half[0], half[1]});
+}
+
 static void confine(const qd_obstacles *obstacles, const qd_body_slice *plain, uint32_t row,
                     twin pushed_from, qd_tally *tally) {
-    const qd_vec2 start = {pushed_from[0], pushed_from[1]};
-    if (obstacles->bodies->static_count == 0 ||
-        !qd_obstacles_are_clear(obstacles, start, plain->position[row], plain->half[row])) {
+    if (!is_clear(obstacles, pushed_from, load(&plain->position[row]), load(&plain->half[row]))) {
         qd_mover mover = qd_mover_load(obstacles->bodies, plain->first + row);
-        qd_confine_pushed(&mover, start, obstacles, tally);
+        qd_confine_pushed(&mover, (qd_vec2){pushed_from[0], pushed_from[1]}, obstacles, tally);
         qd_mover_store(&mover);
     }
 }
@@ -227,6 +231,7 @@ uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstac
     const twin size = load(&obstacles->bodies->space.size);
     const twin direct = surely_direct(&obstacles->bodies->space);
     const bool has_walls = obstacles->bodies->static_count > 0;
+    const bool has_gravity = !all_of(load(&obstacles->bodies->space.gravity) == 0);
     uint32_t i = 0;
     for (; i < count && qd_plain_holds(&plain, pairs[i]); i++) {
         const qd_pair later = pairs[qd_min_u32(i + LOOK_AHEAD, count - 1)];
@@ -251,11 +256,19 @@ uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstac
         const twin pushes = depth / (inverse_masses + swapped(inverse_masses)) * inverse_masses;
         const twin end_a = met.position_a + normal * -pushes[0];
         const twin end_b = met.position_b + normal * pushes[1];
+        const bool may_meet_wall =
+            has_walls || !all_of((end_a > met.half_a) & (end_a + met.half_a < size) &
+                                 (end_b > met.half_b) & (end_b + met.half_b < size));
+        /* A wall may lift them, which the two must pay for together. */
+        if (has_gravity && may_meet_wall &&
+            !(is_clear(obstacles, met.position_a, end_a, met.half_a) &&
+              is_clear(obstacles, met.position_b, end_b, met.half_b))) {
+            break;
+        }
         *(twin *)&plain.position[a] = end_a;
         *(twin *)&plain.position[b] = end_b;
         exchange(&plain, a, b, inverse_masses, normal, met.offset + normal * depth, tally);
-        if (has_walls || !all_of((end_a > met.half_a) & (end_a + met.half_a < size) &
-                                 (end_b > met.half_b) & (end_b + met.half_b < size))) {
+        if (may_meet_wall && !has_gravity) {
             confine(obstacles, slice, a, met.position_a, tally);
             confine(obstacles, slice, b, met.position_b, tally);
         }

@@ -55,6 +55,7 @@ void qd_mover_add_energy(qd_mover *mover, double gain) {
         mover->inverse_inertia > 0 ? mover->inverse_mass / mover->inverse_inertia : 0;
     const double held =
         qd_dot(mover->velocity, mover->velocity) + gyration_squared * mover->spin * mover->spin;
+    mover->unpaid += qd_min(held + gain, 0);
     if (held > gain * DBL_EPSILON) {
         const double factor = held > -gain ? sqrt(1 + gain / held) : 0;
         mover->velocity = qd_scale(mover->velocity, factor);
@@ -73,20 +74,37 @@ double qd_mover_add_energy_along(qd_mover *mover, qd_vec2 direction, double gain
     return 0;
 }
 
-/* Pays from the speed along the shift first, then from the rest and the spin. A body with too
- * little to pay is left at rest. */
-void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity) {
-    mover->piece.position = qd_add(mover->piece.position, shift);
-    const double gain = 2 * qd_dot(gravity, shift); /* in speed squared */
-    const double distance = gain != 0 ? qd_length(shift) : 0;
-    if (distance == 0) {
+/* Pays from the speed along `way` first, then from the rest and the spin. A body with too little to
+ * pay is left at rest. */
+static void add_energy_first_along(qd_mover *mover, qd_vec2 way, double gain) {
+    const double length = gain != 0 ? qd_length(way) : 0;
+    if (length == 0) {
         return;
     }
-    const qd_vec2 direction = {shift.x / distance, shift.y / distance};
-    const double unpaid = qd_mover_add_energy_along(mover, direction, gain);
-    if (unpaid < 0) {
-        qd_mover_add_energy(mover, unpaid);
+    const qd_vec2 direction = {way.x / length, way.y / length};
+    const double rest = qd_mover_add_energy_along(mover, direction, gain);
+    if (rest < 0) {
+        qd_mover_add_energy(mover, rest);
     }
+}
+
+void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity) {
+    mover->piece.position = qd_add(mover->piece.position, shift);
+    add_energy_first_along(mover, shift, 2 * qd_dot(gravity, shift));
+}
+
+static void take_over_unpaid(qd_mover *payer, qd_mover *other, qd_vec2 gravity) {
+    const double gain = payer->unpaid + other->unpaid * payer->inverse_mass / other->inverse_mass;
+    payer->unpaid = other->unpaid = 0;
+    add_energy_first_along(payer, gravity, gain);
+}
+
+bool qd_movers_pay(qd_mover *a, qd_mover *b, qd_vec2 gravity) {
+    if (a->unpaid < 0 || b->unpaid < 0) {
+        take_over_unpaid(a, b, gravity);
+        take_over_unpaid(b, a, gravity);
+    }
+    return b->unpaid == 0;
 }
 
 void qd_mover_bounce(qd_mover *mover, uint32_t other, const qd_contact *contact, qd_vec2 gravity,

@@ -11,7 +11,8 @@ typedef struct qd_mover {
     qd_vec2 velocity;
     double inverse_mass;
     double spin, inverse_inertia;
-    double core; /* the radius of a circle about its position that is inside it */
+    double core;   /* the radius of a circle about its position that is inside it */
+    double unpaid; /* losses, in speed squared, that it had too little motion to cover: 0 or less */
 } qd_mover;
 
 static inline qd_mover qd_mover_load(const qd_bodies *bodies, uint32_t item) {
@@ -51,7 +52,8 @@ void qd_movers_exchange(qd_mover *a, qd_mover *b, qd_vec2 offset, const qd_conta
 /* Reflects a body off item `other`, which nothing can move. False if it was not approaching. */
 bool qd_mover_reflect(qd_mover *mover, uint32_t other, const qd_contact *contact, qd_tally *tally);
 
-/* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest. */
+/* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest;
+ * the remainder goes to `unpaid`. */
 void qd_mover_add_energy(qd_mover *mover, double gain);
 
 /* Changes only its speed along the unit vector `direction`. Returns the part of a loss that this
@@ -60,6 +62,9 @@ double qd_mover_add_energy_along(qd_mover *mover, qd_vec2 direction, double gain
 
 /* Moves a body by `shift`, and takes the height that this adds out of its speed. */
 void qd_mover_shift(qd_mover *mover, qd_vec2 shift, qd_vec2 gravity);
+
+/* Takes what either has left unpaid out of the motion of both. False if that was too little. */
+bool qd_movers_pay(qd_mover *a, qd_mover *b, qd_vec2 gravity);
 
 /* Reflects a body off `other` and puts it back to touch it. */
 void qd_mover_bounce(qd_mover *mover, uint32_t other, const qd_contact *contact, qd_vec2 gravity,

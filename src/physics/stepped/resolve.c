@@ -36,6 +36,16 @@ static bool find_contact(const qd_space *space, const qd_piece *a, qd_piece b, q
     return qd_piece_contact(a, &b, contact);
 }
 
+/* False if a wall lifted them by more than their motion could pay for. */
+static bool confine_pair(const qd_stepped *stepped, qd_mover *a, qd_vec2 start_a, qd_mover *b,
+                         qd_vec2 start_b, qd_tally *tally) {
+    qd_confine_pushed(a, start_a, &stepped->obstacles, tally);
+    qd_confine_pushed(b, start_b, &stepped->obstacles, tally);
+    return qd_movers_pay(a, b, stepped->bodies->space.gravity);
+}
+
+/* Separating two bodies keeps their centre of mass, so it takes no energy until a wall pushes one
+ * back. If they cannot pay for that, they only bounce, and the overlap waits for a later step. */
 static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
     const bool is_in_order = qd_bodies_id(bodies, pair.a) < qd_bodies_id(bodies, pair.b);
@@ -53,8 +63,21 @@ static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally 
         offset = qd_add_scaled(offset, contact.normal, contact.depth);
     }
     qd_movers_exchange(&a, &b, offset, &contact, stepped->skips_separation, tally);
-    qd_confine_pushed(&a, start_a, &stepped->obstacles, tally);
-    qd_confine_pushed(&b, start_b, &stepped->obstacles, tally);
+    const qd_mover bounced_a = a;
+    const qd_mover bounced_b = b;
+    const uint64_t collisions = tally->collisions;
+    const uint64_t wall_collisions = tally->wall_collisions;
+    const uint32_t impacts = tally->impacts.count;
+    if (!confine_pair(stepped, &a, start_a, &b, start_b, tally)) {
+        tally->collisions = collisions;
+        tally->wall_collisions = wall_collisions;
+        tally->impacts.count = impacts;
+        a = bounced_a;
+        b = bounced_b;
+        a.piece.position = start_a;
+        b.piece.position = start_b;
+        confine_pair(stepped, &a, start_a, &b, start_b, tally);
+    }
     qd_mover_store(&a);
     qd_mover_store(&b);
 }
