@@ -8,6 +8,7 @@
 
 #define DENSE_COVER 0.4   /* random placing slows down here, and jams at 0.55 */
 #define JAMMED_COVER 0.65 /* out of its reach, unless the sizes differ widely */
+#define PACKED_COVER 0.85 /* disks that are pushed apart jam below this */
 #define LEAST_WORLD 2.5   /* in sizes of the largest body */
 
 enum {
@@ -237,6 +238,9 @@ static qd_status place_all(qd_placing *placing, const demand *need, qd_error *er
         }
         status = (need->cover > DENSE_COVER) == (attempt == 0) ? place_densely(placing, need)
                                                                : qd_place_at_random(placing, 0);
+    }
+    if (status == QD_ERROR_LIMIT && need->cover <= PACKED_COVER) {
+        status = qd_place_by_relaxing(placing);
     }
     if (status != QD_ERROR_LIMIT) {
         return qd_error_from(error, status);

@@ -3,7 +3,6 @@
  */
 #include "io/scatter_place.h"
 
-#define TIGHTEST 1.000001 /* spacing, in body sizes: touching would be overlapping */
 #define LEAST_NARROWING 0.97
 #define MOST_SITES_A_BODY 64.0
 
@@ -103,7 +102,7 @@ static qd_status find_enough_sites(qd_placing *placing, const crowd *bodies, sit
     const qd_vec2 span = qd_add_scaled(qd_box_size(bodies->range), half, 2);
     /* This starts too wide: by area, with a margin for the hexagons. */
     double spacing =
-        qd_max(TIGHTEST, 1.1 * sqrt(span.x * span.y / (4 * half.x * half.y) / bodies->count));
+        qd_max(QD_TIGHTEST, 1.1 * sqrt(span.x * span.y / (4 * half.x * half.y) / bodies->count));
     for (;;) {
         const lattice sites = lay_out(bodies, spacing);
         const double site_count = sites.columns * sites.rows;
@@ -120,10 +119,10 @@ static qd_status find_enough_sites(qd_placing *placing, const crowd *bodies, sit
             }
             narrowing = qd_clamp(sqrt((double)found->count / bodies->count), 0.5, narrowing);
         }
-        if (spacing == TIGHTEST) {
+        if (spacing == QD_TIGHTEST) {
             return QD_ERROR_LIMIT;
         }
-        spacing = qd_max(TIGHTEST, spacing * narrowing);
+        spacing = qd_max(QD_TIGHTEST, spacing * narrowing);
     }
 }
 

@@ -1,9 +1,11 @@
-/* Finding a place for each scattered body: at random, or on a shaken lattice. */
+/* Finding a place for each scattered body: at random, on a shaken lattice, or by relaxing. */
 #ifndef QD_IO_SCATTER_PLACE_H
 #define QD_IO_SCATTER_PLACE_H
 
 #include "io/scatter.h"
 #include "io/scatter_room.h"
+
+#define QD_TIGHTEST 1.000001 /* spacing, in body sizes: touching would be overlapping */
 
 /* A body on its way into the world. */
 typedef struct qd_newcomer {
@@ -21,7 +23,8 @@ typedef struct qd_placing {
     uint32_t count;
     qd_random random;
     uint32_t tries;
-    uint32_t culprit; /* the group that found no room */
+    uint32_t culprit;    /* the group that found no room */
+    bool allows_overlap; /* among the newcomers, for relaxing to remove */
 } qd_placing;
 
 static inline qd_footprint qd_newcomer_footprint(const qd_placing *placing,
@@ -42,5 +45,7 @@ qd_box qd_place_range(const qd_world *world, const qd_scatter_group *group, qd_v
 qd_status qd_place_at_random(qd_placing *placing, double above);
 /* Places the newcomers of every group that is spread evenly over the same region as `group`. */
 qd_status qd_place_on_lattice(qd_placing *placing, uint32_t group);
+/* Places the newcomers that have no place, and moves the others to make room. */
+qd_status qd_place_by_relaxing(qd_placing *placing);
 
 #endif

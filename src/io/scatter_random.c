@@ -60,6 +60,7 @@ static qd_vec2 point_in_cluster(qd_placing *placing, const qd_scatter_group *gro
 
 static qd_status place(qd_placing *placing, qd_newcomer *body, uint32_t band, int32_t *purse) {
     const qd_scatter_group *group = &placing->scatter->groups[body->group];
+    const bool may_overlap = group->may_overlap || placing->allows_overlap;
     qd_room *room = &placing->room;
     const qd_box range = qd_place_range(room->world, group, body->half);
     const double height = qd_box_size(range).y / BANDS;
@@ -78,12 +79,12 @@ static qd_status place(qd_placing *placing, qd_newcomer *body, uint32_t band, in
         if (!qd_box_overlaps(range, qd_box_of_point(body->centre)) ||
             qd_room_meets_obstacle(room, footprint)) {
             *purse -= COST_OF_OBSTACLE;
-        } else if (!group->may_overlap && qd_room_meets_placed(room, footprint)) {
+        } else if (!may_overlap && qd_room_meets_placed(room, footprint)) {
             *purse -= COST_OF_BODY;
         } else {
             *purse = qd_min_i32(*purse + PAY_FOR_SUCCESS, PURSE);
             body->is_placed = true;
-            return group->may_overlap || qd_room_take(room, footprint) ? QD_OK : QD_ERROR_MEMORY;
+            return may_overlap || qd_room_take(room, footprint) ? QD_OK : QD_ERROR_MEMORY;
         }
     }
     placing->culprit = body->group;

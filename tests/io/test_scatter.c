@@ -86,6 +86,19 @@ static void dense_crowds_find_room(void **state) {
     check_clear("{'size': [100, 2.1], 'scatter': [{'count': 48, 'radius': 1}]}", 48);
 }
 
+static void dense_crowds_of_mixed_sizes_find_room(void **state) {
+    check_clear("{'cover': 0.7, 'dt': 0.02,"
+                " 'scatter': [{'count': 300, 'radius': [0.3, 0.7], 'speed': 1}]}",
+                300);
+    check_clear("{'cover': 0.8, 'boundary': 'periodic',"
+                " 'scatter': [{'count': 1100, 'radius': [0.4, 0.7]}]}",
+                1100);
+    check_clear("{'size': [30, 30], 'scatter': [{'count': 380, 'radius': [0.4, 0.8]},"
+                " {'shape': 'box', 'count': 150, 'size': [0.7, 1.4]}], 'bodies':"
+                " [{'shape': 'box', 'size': [12, 3], 'position': [15, 15], 'static': true}]}",
+                531);
+}
+
 static void a_region_holds_its_bodies(void **state) {
     qd_world *world = test_scene("{'size': [100, 100], 'scatter': [{'count': 90, 'radius': 1,"
                                  " 'region': [60, 10, 20, 25], 'velocity': [3, 0], 'mass': 7}]}");
@@ -141,6 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_keep_clear_of_everything),
         cmocka_unit_test(dense_crowds_find_room),
+        cmocka_unit_test(dense_crowds_of_mixed_sizes_find_room),
         cmocka_unit_test(a_region_holds_its_bodies),
         cmocka_unit_test(a_temperature_is_exact_and_has_no_momentum),
         cmocka_unit_test(a_search_for_room_can_be_interrupted),
