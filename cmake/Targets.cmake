@@ -1,14 +1,33 @@
 # Settings that every target of the project shares.
 
+# These come after a parent project's flags and override them, so that every build gives the same
+# bits. Link-time optimisation could inline our arithmetic into code that has other rules.
+set(quadrille_arithmetic_flags -fno-fast-math -ffp-contract=off -fno-lto)
+# These change no result, and let loops with square roots and comparisons be vectorised.
+list(APPEND quadrille_arithmetic_flags -fno-math-errno -fno-trapping-math)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # gcc 12's vectoriser fuses the multiplies and adds of a rotation despite -ffp-contract=off. On
+  # x86 it is denied the instructions; kernels that need AVX-512 ask for it by attribute.
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-mno-fma QUADRILLE_TARGETS_X86)
+  if(QUADRILLE_TARGETS_X86)
+    list(APPEND quadrille_arithmetic_flags -mno-fma -mno-fma4 -mno-avx512f -msse2 -mfpmath=sse)
+  else()
+    list(APPEND quadrille_arithmetic_flags -fno-tree-slp-vectorize)
+  endif()
+  # -Ofast allows them.
+  if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
+    list(APPEND quadrille_arithmetic_flags -fno-allow-store-data-races)
+  endif()
+endif()
+
 # For anything that includes the internal headers: the source, the tests and the benchmarks.
 function(quadrille_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
                                                ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
-  # Fused multiply-adds would make results depend on the processor. The other two change no
-  # result, and let loops with square roots and comparisons be vectorised.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  target_compile_options(${target} PRIVATE ${quadrille_arithmetic_flags})
 endfunction()
 
 # For the source.

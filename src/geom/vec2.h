@@ -6,6 +6,11 @@
 
 #include <math.h>
 
+/* It would change results, and take out the checks for NaN and infinity. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
+#error "Quadrille needs exact arithmetic: compile its sources with -fno-fast-math"
+#endif
+
 #define QD_PI 3.14159265358979323846
 
 static inline qd_vec2 qd_add(qd_vec2 a, qd_vec2 b) {

@@ -1,5 +1,5 @@
-/* Prints the state hashes of several small runs, to be compared between processors. It uses the
- * core library alone, so it needs nothing else cross-compiled. */
+/* Prints the state hashes of several small runs, to be compared between processors and compiler
+ * flags. It uses the core library alone, so it needs nothing else cross-compiled. */
 #include <quadrille/agents.h>
 #include <quadrille/world.h>
 
