@@ -17,9 +17,9 @@ QD_API qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_wor
  * your own is refused. If this fails, a file that was there is untouched. */
 QD_API qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error);
 
-/* Reads a Moving AI or Tiled map. `layer` names the Tiled layer whose tiles block, and `solid`,
- * such as "3,10-12", narrows that to some tile ids. They and `allocator` may be NULL. The map is
- * yours until qd_tilemap_destroy. */
+/* Reads a Moving AI or Tiled map, or a scene's. `layer` names the Tiled layer whose tiles block,
+ * and `solid`, such as "3,10-12", narrows that to some tile ids. They and `allocator` may be NULL.
+ * The map is yours until qd_tilemap_destroy. */
 QD_API qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,
                                  const qd_allocator *allocator, qd_tilemap **map, qd_error *error);
 

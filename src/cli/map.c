@@ -1,14 +1,14 @@
 #include "cli/map.h"
 
-#include "io/map_reader.h"
+#include "io/input.h"
 
 #include <stdio.h>
 
 qd_status qd_cli_with_map(qd_cli *cli, const void *settings, qd_map_job_fn *job, qd_error *error) {
-    qd_map_file file;
-    QD_TRY(qd_map_read(cli->operand, qd_map_options_of(&cli->input), NULL, &file, error));
-    const qd_status status = job(cli, settings, file.map, error);
-    qd_tilemap_destroy(file.map);
+    qd_tilemap *map;
+    QD_TRY(qd_input_read_map(cli->operand, &cli->input, NULL, &map, error));
+    const qd_status status = job(cli, settings, map, error);
+    qd_tilemap_destroy(map);
     return status;
 }
 

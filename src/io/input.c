@@ -4,6 +4,8 @@
 #include "io/json_scan.h"
 #include "io/map_reader.h"
 #include "io/names.h"
+#include "io/warning.h"
+#include "world/state.h"
 
 #include <string.h>
 #include <strings.h>
@@ -149,4 +151,50 @@ void qd_input_close(qd_input *input) {
     qd_world_destroy(input->world);
     qd_box_list_destroy(input->boxes);
     *input = (qd_input){0};
+}
+
+static qd_status take_scenes_map(const qd_source *source, const qd_input_options *given,
+                                 const qd_allocator *allocator, qd_tilemap **map, qd_error *error) {
+    qd_input_options options = qd_input_options_default();
+    memcpy((void *)options.layers, (const void *)given->layers, sizeof options.layers);
+    options.solid = given->solid;
+    options.warnings = given->warnings;
+    options.broad = "exhaustive"; /* the scene's own may be a plugin's, and no step is taken */
+    qd_world_def host = qd_world_def_default();
+    host.allocator = *allocator;
+    qd_world *world;
+    QD_TRY(qd_scene_parse(source, &(qd_scene_request){.options = &options, .host = &host}, &world,
+                          error));
+    if (world->map != NULL && world->bodies.static_count > world->walls.count) {
+        qd_warn_at(given->warnings, source->name, 0,
+                   "only the tiles of the scene's map block here, and not its static bodies");
+    }
+    qd_status status;
+    if (world->map != NULL) {
+        status = qd_tilemap_copy(world->map, allocator, map, error);
+    } else {
+        status = QD_FAIL(error, QD_ERROR_INPUT, "%s: this scene has no \"map\"", source->name);
+    }
+    qd_world_destroy(world);
+    return status;
+}
+
+qd_status qd_input_read_map(const char *path, const qd_input_options *options,
+                            const qd_allocator *allocator, qd_tilemap **map, qd_error *error) {
+    *map = NULL;
+    qd_memory memory = qd_memory_on(allocator);
+    const bool may_be_scene = qd_file_name_has_extension(path, ".json");
+    qd_source source;
+    QD_TRY(qd_source_read(&memory, path, may_be_scene ? QD_SCENE_MAX_BYTES : QD_MAP_MAX_BYTES,
+                          &source, error));
+    qd_status status;
+    if (*qd_json_past_spaces(source.text) == '{' && kind_of(&source) == SCENE) {
+        status = take_scenes_map(&source, options, &memory.allocator, map, error);
+    } else {
+        qd_map_file file;
+        status = qd_map_parse(&source, qd_map_options_of(options), allocator, &file, error);
+        *map = file.map;
+    }
+    qd_source_free(&memory, &source);
+    return status;
 }

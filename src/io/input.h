@@ -19,4 +19,9 @@ qd_status qd_input_open(const char *name, const qd_input_options *options, const
 /* To keep the world or the boxes, set that pointer to NULL first. */
 void qd_input_close(qd_input *input);
 
+/* The tile map in a map file or in a scene file. Of `options`, only those for maps count.
+ * `allocator` may be NULL. */
+qd_status qd_input_read_map(const char *path, const qd_input_options *options,
+                            const qd_allocator *allocator, qd_tilemap **map, qd_error *error);
+
 #endif

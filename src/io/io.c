@@ -3,7 +3,6 @@
 
 #include "base/def.h"
 #include "io/input.h"
-#include "io/map_reader.h"
 #include "io/output.h"
 
 static qd_status read_options(const qd_load_options *given, qd_input_options *options,
@@ -70,8 +69,5 @@ qd_status qd_tilemap_load_with(const char *path, const qd_load_options *options,
     *map = NULL;
     qd_input_options asked;
     QD_TRY(read_options(options, &asked, error));
-    qd_map_file file;
-    QD_TRY(qd_map_read(path, qd_map_options_of(&asked), allocator, &file, error));
-    *map = file.map;
-    return QD_OK;
+    return qd_input_read_map(path, &asked, allocator, map, error);
 }

@@ -13,9 +13,13 @@ qd_status qd_map_parse(const qd_source *source, qd_map_options options,
         return QD_FAIL_AT(error, source->name, 1,
                           "the file is empty; expected a Moving AI or Tiled map");
     }
+    if (source->size > QD_MAP_MAX_BYTES) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "%s: larger than %d MB, the limit for a map",
+                       source->name, (int)(QD_MAP_MAX_BYTES / QD_MEGABYTE));
+    }
     if (first == '<' || first == '{') {
         qd_tiled tiled = {.memory = &memory, .source = source, .error = error};
-        qd_status status = first == '<' ? qd_tiled_read_xml(&tiled) : qd_tiled_read_json(&tiled);
+        qd_status status = qd_tiled_read(&tiled);
         if (status == QD_OK) {
             status = qd_tiled_make_map(&tiled, options, file);
         }

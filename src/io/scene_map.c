@@ -2,6 +2,7 @@
 #include "io/file_name.h"
 #include "io/map_reader.h"
 #include "io/scene_reader.h"
+#include "io/warning.h"
 #include "world/walls.h"
 
 #include <limits.h>
@@ -45,9 +46,38 @@ static void set_tile_size(qd_world_def *def, qd_vec2 size) {
     def->tile_height = size.y;
 }
 
+/* "layer" is one name or a list of them. `names` is all NULL at first. */
+static void read_layer_names(const qd_json *map, const char *names[QD_MAX_NAMED_LAYERS]) {
+    const qd_json list = qd_json_member(map, "layer");
+    const size_t count = json_array_size(list.value);
+    if (!json_is_array(list.value)) {
+        names[0] = qd_json_text(map, "layer", NULL);
+    } else if (count == 0 || count > QD_MAX_NAMED_LAYERS) {
+        qd_json_refuse(&list, "must list from 1 to %d layers", QD_MAX_NAMED_LAYERS);
+    }
+    for (size_t i = 0; i < count && qd_json_status(map) == QD_OK; i++) {
+        const qd_json item = qd_json_item(&list, i);
+        names[i] = json_string_value(item.value);
+        if (names[i] == NULL) {
+            qd_json_refuse_value(&item, "a layer's name");
+        }
+    }
+}
+
+static void warn_of_idle_choice(const qd_scene_reader *reader, const qd_json *map) {
+    const qd_map_options given = qd_map_options_of(reader->request->options);
+    if (given.layers != NULL || given.solid != NULL || qd_json_has(map, "layer") ||
+        qd_json_has(map, "solid")) {
+        qd_warn_at(
+            given.warnings, map->document->source->name, 0,
+            "the scene holds its map as rows, so a choice of layers or of solid ids does nothing");
+    }
+}
+
 static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
     const char *name = qd_json_text(map, "file", "");
-    const char *const layers[] = {qd_json_text(map, "layer", NULL), NULL};
+    const char *layers[QD_MAX_NAMED_LAYERS + 1] = {0};
+    read_layer_names(map, layers);
     qd_map_options options = qd_map_options_of(reader->request->options);
     if (options.layers == NULL && layers[0] != NULL) {
         options.layers = layers;
@@ -85,6 +115,7 @@ void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def
             qd_json_refuse(map, "needs either \"file\" or \"rows\"");
         } else if (rows.value != NULL) {
             read_rows(reader, &rows);
+            warn_of_idle_choice(reader, map);
         } else {
             read_file(reader, map, def);
         }

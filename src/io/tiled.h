@@ -3,6 +3,7 @@
 #define QD_IO_TILED_H
 
 #include "base/array.h"
+#include "base/number.h"
 #include "io/chars.h"
 #include "io/map_reader.h"
 
@@ -12,8 +13,10 @@
 enum {
     QD_TILED_JSON_MAX_PARTS = 2000000,
     QD_TILED_MAX_LAYERS = 10000,
+    QD_TILED_MAX_TILESETS = 10000,
     QD_TILED_MAX_GROUP_DEPTH = 64,
     QD_TILED_NAME_SIZE = 256,
+    QD_TILED_PATH_SIZE = 1024,
     QD_TILED_WORD_SIZE = 16
 };
 
@@ -23,45 +26,89 @@ typedef struct qd_tiled_chunk {
     uint32_t text_begin, text_end;
 } qd_tiled_chunk;
 
+/* What a layer has together with the groups that hold it. */
+typedef struct qd_tiled_placement {
+    qd_vec2 offset; /* in pixels */
+    bool is_hidden, has_parallax;
+} qd_tiled_placement;
+
 typedef struct qd_tiled_layer {
     char path[QD_TILED_NAME_SIZE];        /* "group/group/name" */
     uint32_t name_offset;                 /* where in that its own name starts */
     char encoding[QD_TILED_WORD_SIZE];    /* empty means csv */
     char compression[QD_TILED_WORD_SIZE]; /* may be empty */
+    int64_t id;                           /* 0 if it has none */
+    qd_tiled_placement placement;
+    qd_tiled_chunk area; /* of a tile layer */
+    bool is_object_layer, has_objects;
+    bool is_chosen;
     uint32_t first_chunk, chunk_count;
     uint32_t line; /* 0 in JSON, whose parser keeps none */
 } qd_tiled_layer;
+
+typedef struct qd_tiled_tileset {
+    char name[QD_TILED_NAME_SIZE];
+    char file[QD_TILED_PATH_SIZE]; /* empty if the map holds it */
+    int64_t first_id;
+    qd_vec2 tile_size, offset; /* in pixels; the size is 0 if tiles are drawn to fit the grid */
+    bool has_shapes;
+    bool has_walls; /* one of its tiles blocks */
+} qd_tiled_tileset;
 
 typedef struct qd_tiled {
     qd_memory *memory;
     const qd_source *source;
     qd_error *error;
+    bool is_tileset_file; /* and not a map */
     int64_t width, height;
     uint32_t size_line;
     qd_vec2 tile_size;
     bool is_infinite;
     QD_ARRAY(qd_tiled_layer) layers;
+    QD_ARRAY(qd_tiled_tileset) tilesets;
     QD_ARRAY(qd_tiled_chunk) chunks;
     QD_ARRAY(char) text; /* of every chunk; ids given in any other plain form are written as CSV */
     char group[QD_TILED_NAME_SIZE]; /* the groups now open, as "group/group/" */
     uint16_t group_starts[QD_TILED_MAX_GROUP_DEPTH];
+    qd_tiled_placement group_placements[QD_TILED_MAX_GROUP_DEPTH + 1]; /* by depth */
     uint32_t group_depth;
+    const char *latest_key; /* for placing an error in JSON */
 } qd_tiled;
 
-/* The two syntaxes. Each fills a qd_tiled that has only its first three fields set. */
+/* Each fills a qd_tiled that has only its first four fields set. The first tells the syntax. */
+qd_status qd_tiled_read(qd_tiled *tiled);
 qd_status qd_tiled_read_xml(qd_tiled *tiled);
 qd_status qd_tiled_read_json(qd_tiled *tiled);
 void qd_tiled_free(qd_tiled *tiled);
 
-/* For those two. A chunk goes to the latest layer, and text to the latest chunk. Errors have no
- * place yet. A NULL string is one that the file leaves out. */
-qd_status qd_tiled_check_orientation(const qd_tiled *tiled, const char *orientation);
-qd_status qd_tiled_open_group(qd_tiled *tiled, const char *name);
+/* An XML element or a JSON object, whose attributes have the same names in both. */
+typedef struct qd_tiled_element {
+    const void *self;
+    /* NULL if it is absent. The text may be put in `spare`. */
+    const char *(*attribute)(const void *self, const char *key, qd_number_text *spare);
+    uint32_t line; /* 0 in JSON */
+} qd_tiled_element;
+
+/* For the two syntaxes. What belongs to a tileset, a layer or a chunk goes to the latest one.
+ * Errors have no place yet. */
+qd_status qd_tiled_set_map(qd_tiled *tiled, qd_tiled_element map);
+qd_status qd_tiled_add_tileset(qd_tiled *tiled, qd_tiled_element tileset);
+qd_status qd_tiled_set_tile_offset(qd_tiled *tiled, qd_tiled_element offset);
+qd_status qd_tiled_open_group(qd_tiled *tiled, qd_tiled_element group);
 void qd_tiled_close_group(qd_tiled *tiled);
-qd_status qd_tiled_add_layer(qd_tiled *tiled, const char *name, uint32_t line);
-void qd_tiled_set_encoding(qd_tiled *tiled, const char *encoding, const char *compression);
-qd_status qd_tiled_add_chunk(qd_tiled *tiled, qd_tiled_chunk chunk);
+qd_status qd_tiled_add_layer(qd_tiled *tiled, qd_tiled_element element, bool is_object_layer);
+void qd_tiled_set_encoding(qd_tiled *tiled, qd_tiled_element data);
+/* With no element, the chunk is the whole layer. */
+qd_status qd_tiled_add_chunk(qd_tiled *tiled, const qd_tiled_element *element);
 qd_status qd_tiled_add_text(qd_tiled *tiled, const char *text, size_t size);
+
+static inline qd_tiled_layer *qd_tiled_latest_layer(const qd_tiled *tiled) {
+    return &tiled->layers.items[tiled->layers.count - 1];
+}
+
+static inline qd_tiled_tileset *qd_tiled_latest_tileset(const qd_tiled *tiled) {
+    return &tiled->tilesets.items[tiled->tilesets.count - 1];
+}
 
 /* The line on which a JSON string first stands, or 1. */
 uint32_t qd_tiled_line_of_string(const qd_tiled *tiled, const char *string);
@@ -73,7 +120,13 @@ typedef void qd_tile_id_fn(void *user, int64_t x, int64_t y, uint32_t id);
 qd_status qd_tiled_decode(const qd_tiled *tiled, const qd_tiled_layer *layer,
                           const qd_tiled_chunk *chunk, qd_tile_id_fn *report, void *user);
 
-/* Chooses the layer, and makes the map of it. */
-qd_status qd_tiled_make_map(const qd_tiled *tiled, qd_map_options options, qd_map_file *file);
+/* Marks the layers that block as chosen. */
+qd_status qd_tiled_choose_layers(qd_tiled *tiled, qd_map_options options);
+
+/* Of what the tilesets say about walls that a tile map cannot hold. It reads their files. */
+qd_status qd_tiled_warn_of_tilesets(const qd_tiled *tiled, qd_warnings warnings);
+
+/* Chooses the layers, and makes the map of them. */
+qd_status qd_tiled_make_map(qd_tiled *tiled, qd_map_options options, qd_map_file *file);
 
 #endif

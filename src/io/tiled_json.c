@@ -1,5 +1,4 @@
 /* Tiled's JSON syntax, .tmj or .json. */
-#include "base/number.h"
 #include "io/tiled.h"
 
 #include <jansson.h>
@@ -23,15 +22,27 @@ static qd_status placed(const qd_tiled *tiled, const char *landmark, qd_status s
     return status;
 }
 
-/* Leaves `value` alone if the key is absent. */
-static qd_status read_number(const qd_tiled *tiled, const json_t *object, const char *key,
-                             int64_t *value) {
-    const json_t *number = json_object_get(object, key);
-    if (number != NULL && !json_is_integer(number)) {
-        return QD_FAIL(tiled->error, QD_ERROR_INPUT, "\"%s\" must be a whole number", key);
+/* As XML would have it. */
+static const char *attribute(const void *object, const char *key, qd_number_text *spare) {
+    const json_t *value = json_object_get(object, key);
+    if (json_is_number(value)) {
+        *spare = qd_number_exact(json_number_value(value));
+        return spare->text;
     }
-    *value = number != NULL ? json_integer_value(number) : *value;
-    return QD_OK;
+    if (json_is_boolean(value)) {
+        return json_is_true(value) ? "1" : "0";
+    }
+    return json_is_array(value)    ? "[...]"
+           : json_is_object(value) ? "{...}"
+                                   : json_string_value(value);
+}
+
+static qd_tiled_element element_of(const json_t *object) {
+    return (qd_tiled_element){object, attribute, 0};
+}
+
+static bool has_objects(const json_t *layer) {
+    return json_array_size(json_object_get(layer, "objects")) > 0;
 }
 
 static qd_status read_ids(qd_tiled *tiled, const json_t *ids) {
@@ -48,16 +59,10 @@ static qd_status read_ids(qd_tiled *tiled, const json_t *ids) {
     return QD_OK;
 }
 
-/* `holder` is a chunk, or a finite map's layer. */
-static qd_status read_chunk(qd_tiled *tiled, const json_t *holder) {
-    qd_tiled_chunk chunk = {.width = tiled->width, .height = tiled->height};
-    if (tiled->is_infinite) {
-        QD_TRY(read_number(tiled, holder, "x", &chunk.x));
-        QD_TRY(read_number(tiled, holder, "y", &chunk.y));
-        QD_TRY(read_number(tiled, holder, "width", &chunk.width));
-        QD_TRY(read_number(tiled, holder, "height", &chunk.height));
-    }
-    QD_TRY(qd_tiled_add_chunk(tiled, chunk));
+/* `holder` is a chunk, or a layer that has none. */
+static qd_status read_chunk(qd_tiled *tiled, const json_t *holder, bool is_layer) {
+    const qd_tiled_element chunk = element_of(holder);
+    QD_TRY(qd_tiled_add_chunk(tiled, is_layer ? NULL : &chunk));
     const json_t *data = json_object_get(holder, "data");
     return json_is_string(data)
                ? qd_tiled_add_text(tiled, json_string_value(data), json_string_length(data))
@@ -65,14 +70,14 @@ static qd_status read_chunk(qd_tiled *tiled, const json_t *holder) {
 }
 
 static qd_status read_tile_layer(qd_tiled *tiled, const json_t *layer) {
-    QD_TRY(qd_tiled_add_layer(tiled, string_at(layer, "name"), 0));
-    qd_tiled_set_encoding(tiled, string_at(layer, "encoding"), string_at(layer, "compression"));
+    QD_TRY(qd_tiled_add_layer(tiled, element_of(layer), false));
+    qd_tiled_set_encoding(tiled, element_of(layer));
     const json_t *chunks = json_object_get(layer, "chunks");
     if (!tiled->is_infinite || chunks == NULL) {
-        return read_chunk(tiled, layer);
+        return read_chunk(tiled, layer, true);
     }
     for (size_t i = 0; i < json_array_size(chunks); i++) {
-        QD_TRY(read_chunk(tiled, json_array_get(chunks, i)));
+        QD_TRY(read_chunk(tiled, json_array_get(chunks, i), false));
     }
     return QD_OK;
 }
@@ -83,14 +88,31 @@ static qd_status read_layers(qd_tiled *tiled, const json_t *parent) {
         const json_t *layer = json_array_get(layers, i);
         const char *name = string_at(layer, "name");
         if (has_type(layer, "group")) {
-            QD_TRY(placed(tiled, name, qd_tiled_open_group(tiled, name)));
+            QD_TRY(placed(tiled, name, qd_tiled_open_group(tiled, element_of(layer))));
             QD_TRY(read_layers(tiled, layer));
             qd_tiled_close_group(tiled);
         } else if (has_type(layer, "tilelayer")) {
             QD_TRY(placed(tiled, name, read_tile_layer(tiled, layer)));
+        } else if (has_type(layer, "objectgroup")) {
+            QD_TRY(placed(tiled, name, qd_tiled_add_layer(tiled, element_of(layer), true)));
+            qd_tiled_latest_layer(tiled)->has_objects = has_objects(layer);
         }
     }
     return QD_OK;
+}
+
+static qd_status read_tileset(qd_tiled *tiled, json_t *tileset) {
+    QD_TRY(qd_tiled_add_tileset(tiled, element_of(tileset)));
+    bool *has_shapes = &qd_tiled_latest_tileset(tiled)->has_shapes;
+    json_t *tiles = json_object_get(tileset, "tiles");
+    for (size_t i = 0; i < json_array_size(tiles); i++) {
+        *has_shapes |= has_objects(json_object_get(json_array_get(tiles, i), "objectgroup"));
+    }
+    /* Before Tiled 1.2, the tiles are an object with their ids as its keys. */
+    for (void *at = json_object_iter(tiles); at != NULL; at = json_object_iter_next(tiles, at)) {
+        *has_shapes |= has_objects(json_object_get(json_object_iter_value(at), "objectgroup"));
+    }
+    return qd_tiled_set_tile_offset(tiled, element_of(json_object_get(tileset, "tileoffset")));
 }
 
 static qd_status read_map(qd_tiled *tiled, const json_t *map) {
@@ -98,14 +120,12 @@ static qd_status read_map(qd_tiled *tiled, const json_t *map) {
         return QD_FAIL_AT(tiled->error, tiled->source->name, 1,
                           "this JSON is not a Tiled map, which has a list of \"layers\"");
     }
-    QD_TRY(placed(tiled, "orientation",
-                  qd_tiled_check_orientation(tiled, string_at(map, "orientation"))));
-    QD_TRY(placed(tiled, "width", read_number(tiled, map, "width", &tiled->width)));
-    QD_TRY(placed(tiled, "height", read_number(tiled, map, "height", &tiled->height)));
-    tiled->size_line = qd_tiled_line_of_string(tiled, "height");
-    tiled->tile_size = (qd_vec2){json_number_value(json_object_get(map, "tilewidth")),
-                                 json_number_value(json_object_get(map, "tileheight"))};
-    tiled->is_infinite = json_is_true(json_object_get(map, "infinite"));
+    const qd_status status = qd_tiled_set_map(tiled, element_of(map));
+    QD_TRY(placed(tiled, tiled->latest_key, status));
+    const json_t *tilesets = json_object_get(map, "tilesets");
+    for (size_t i = 0; i < json_array_size(tilesets); i++) {
+        QD_TRY(placed(tiled, "tilesets", read_tileset(tiled, json_array_get(tilesets, i))));
+    }
     return read_layers(tiled, map);
 }
 
@@ -142,7 +162,8 @@ qd_status qd_tiled_read_json(qd_tiled *tiled) {
         return QD_FAIL_AT(tiled->error, source->name, problem.line, "this is not valid JSON: %s%s",
                           problem.text, ends_early ? "; the file may be truncated" : "");
     }
-    const qd_status status = read_map(tiled, map);
+    const qd_status status = tiled->is_tileset_file ? placed(tiled, NULL, read_tileset(tiled, map))
+                                                    : read_map(tiled, map);
     json_decref(map);
     return status;
 }

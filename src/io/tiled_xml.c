@@ -2,9 +2,12 @@
 #include "io/tiled.h"
 
 #include <expat.h>
+#include <iconv.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
+    MOST_UTF8_BYTES = 4, /* of a character */
     MAX_DEPTH = 2 * QD_TILED_MAX_GROUP_DEPTH
 };
 
@@ -16,6 +19,10 @@ typedef enum element {
     IN_LAYER,
     IN_CHUNKED_DATA,
     IN_TILES,
+    IN_OBJECT_LAYER,
+    IN_TILESET,
+    IN_TILESET_TILE,
+    IN_TILE_SHAPES,
     IN_OTHER
 } element;
 
@@ -25,6 +32,7 @@ typedef struct reader {
     qd_status status;
     element open[MAX_DEPTH + 1];
     uint32_t depth;
+    char *encoding; /* gets the declared one, of QD_TILED_NAME_SIZE bytes at most */
 } reader;
 
 static uint32_t current_line(const reader *in) {
@@ -39,95 +47,94 @@ static void stop_unless_ok(reader *in, qd_status status) {
     }
 }
 
-static const char *attribute(const char **attributes, const char *name) {
-    for (; attributes[0] != NULL; attributes += 2) {
-        if (strcmp(attributes[0], name) == 0) {
-            return attributes[1];
+static const char *attribute(const void *attributes, const char *name, qd_number_text *spare) {
+    (void)spare;
+    for (const char *const *pair = attributes; pair[0] != NULL; pair += 2) {
+        if (strcmp(pair[0], name) == 0) {
+            return pair[1];
         }
     }
     return NULL;
 }
 
-/* Leaves `value` alone if the attribute is absent. */
-static qd_status read_number(const reader *in, const char **attributes, const char *name,
-                             int64_t *value) {
-    const char *text = attribute(attributes, name);
-    if (text != NULL &&
-        !qd_chars_whole_number(qd_chars_trimmed((qd_chars){text, text + strlen(text)}), value)) {
-        return QD_FAIL(in->tiled->error, QD_ERROR_INPUT,
-                       "%s is \"%.40s\"; it must be a whole number", name, text);
-    }
-    return QD_OK;
-}
-
-static qd_status start_map(const reader *in, const char *name, const char **attributes) {
-    qd_tiled *tiled = in->tiled;
-    if (strcmp(name, "map") != 0) {
+static qd_status start_root(qd_tiled *tiled, const char *name, qd_tiled_element tag,
+                            element *kind) {
+    const char *wanted = tiled->is_tileset_file ? "tileset" : "map";
+    if (strcmp(name, wanted) != 0) {
         return QD_FAIL(tiled->error, QD_ERROR_INPUT,
-                       "this file holds a <%.40s>; a Tiled map holds a <map>", name);
+                       "this file holds a <%.40s>; a Tiled %s holds a <%s>", name, wanted, wanted);
     }
-    int64_t infinite = 0;
-    int64_t tile_width = 0;
-    int64_t tile_height = 0;
-    QD_TRY(qd_tiled_check_orientation(tiled, attribute(attributes, "orientation")));
-    QD_TRY(read_number(in, attributes, "width", &tiled->width));
-    QD_TRY(read_number(in, attributes, "height", &tiled->height));
-    QD_TRY(read_number(in, attributes, "tilewidth", &tile_width));
-    QD_TRY(read_number(in, attributes, "tileheight", &tile_height));
-    QD_TRY(read_number(in, attributes, "infinite", &infinite));
-    tiled->tile_size = (qd_vec2){(double)tile_width, (double)tile_height};
-    tiled->is_infinite = infinite != 0;
-    tiled->size_line = current_line(in);
+    *kind = tiled->is_tileset_file ? IN_TILESET : IN_MAP;
+    return tiled->is_tileset_file ? qd_tiled_add_tileset(tiled, tag) : qd_tiled_set_map(tiled, tag);
+}
+
+static qd_status start_in_group(qd_tiled *tiled, const char *name, qd_tiled_element tag,
+                                element *kind) {
+    if (strcmp(name, "group") == 0) {
+        *kind = IN_GROUP;
+        return qd_tiled_open_group(tiled, tag);
+    }
+    if (strcmp(name, "tileset") == 0) {
+        *kind = IN_TILESET;
+        return qd_tiled_add_tileset(tiled, tag);
+    }
+    const bool is_object_layer = strcmp(name, "objectgroup") == 0;
+    if (is_object_layer || strcmp(name, "layer") == 0) {
+        *kind = is_object_layer ? IN_OBJECT_LAYER : IN_LAYER;
+        return qd_tiled_add_layer(tiled, tag, is_object_layer);
+    }
     return QD_OK;
 }
 
-/* The whole of a finite map, unless the attributes say otherwise. */
-static qd_status start_chunk(const reader *in, const char **attributes) {
-    qd_tiled_chunk chunk = {.width = in->tiled->width, .height = in->tiled->height};
-    QD_TRY(read_number(in, attributes, "x", &chunk.x));
-    QD_TRY(read_number(in, attributes, "y", &chunk.y));
-    QD_TRY(read_number(in, attributes, "width", &chunk.width));
-    QD_TRY(read_number(in, attributes, "height", &chunk.height));
-    return qd_tiled_add_chunk(in->tiled, chunk);
+static qd_status start_in_layer(qd_tiled *tiled, element parent, const char *name,
+                                qd_tiled_element tag, element *kind) {
+    if (parent == IN_LAYER && strcmp(name, "data") == 0) {
+        *kind = tiled->is_infinite ? IN_CHUNKED_DATA : IN_TILES;
+        qd_tiled_set_encoding(tiled, tag);
+        return tiled->is_infinite ? QD_OK : qd_tiled_add_chunk(tiled, NULL);
+    }
+    if (parent == IN_CHUNKED_DATA && strcmp(name, "chunk") == 0) {
+        *kind = IN_TILES;
+        return qd_tiled_add_chunk(tiled, &tag);
+    }
+    if (parent == IN_TILES && strcmp(name, "tile") == 0) {
+        const char *id = attribute(tag.self, "gid", NULL);
+        QD_TRY(id != NULL ? qd_tiled_add_text(tiled, id, strlen(id))
+                          : qd_tiled_add_text(tiled, "0", 1));
+        return qd_tiled_add_text(tiled, ",", 1);
+    }
+    if (parent == IN_OBJECT_LAYER && strcmp(name, "object") == 0) {
+        qd_tiled_latest_layer(tiled)->has_objects = true;
+    }
+    return QD_OK;
 }
 
 static qd_status start(const reader *in, const char *name, const char **attributes, element *kind) {
     qd_tiled *tiled = in->tiled;
     const element parent = in->open[in->depth];
-    const bool holds_layers = parent == IN_MAP || parent == IN_GROUP;
+    const qd_tiled_element tag = {(const void *)attributes, attribute, current_line(in)};
     if (in->depth == MAX_DEPTH) {
         return QD_FAIL(tiled->error, QD_ERROR_LIMIT, "elements are nested past the limit of %d",
                        MAX_DEPTH);
     }
-    if (parent == IN_NOTHING) {
-        *kind = IN_MAP;
-        return start_map(in, name, attributes);
+    switch (parent) {
+    case IN_NOTHING:
+        return start_root(tiled, name, tag, kind);
+    case IN_MAP:
+    case IN_GROUP:
+        return start_in_group(tiled, name, tag, kind);
+    case IN_TILESET:
+        *kind = strcmp(name, "tile") == 0 ? IN_TILESET_TILE : IN_OTHER;
+        return strcmp(name, "tileoffset") == 0 ? qd_tiled_set_tile_offset(tiled, tag) : QD_OK;
+    case IN_TILESET_TILE:
+        *kind = strcmp(name, "objectgroup") == 0 ? IN_TILE_SHAPES : IN_OTHER;
+        return QD_OK;
+    case IN_TILE_SHAPES:
+        qd_tiled_latest_tileset(tiled)->has_shapes |= strcmp(name, "object") == 0;
+        return QD_OK;
+    default:
+        return start_in_layer(tiled, parent, name, tag, kind);
     }
-    if (holds_layers && strcmp(name, "group") == 0) {
-        *kind = IN_GROUP;
-        return qd_tiled_open_group(tiled, attribute(attributes, "name"));
-    }
-    if (holds_layers && strcmp(name, "layer") == 0) {
-        *kind = IN_LAYER;
-        return qd_tiled_add_layer(tiled, attribute(attributes, "name"), current_line(in));
-    }
-    if (parent == IN_LAYER && strcmp(name, "data") == 0) {
-        *kind = tiled->is_infinite ? IN_CHUNKED_DATA : IN_TILES;
-        qd_tiled_set_encoding(tiled, attribute(attributes, "encoding"),
-                              attribute(attributes, "compression"));
-        return tiled->is_infinite ? QD_OK : start_chunk(in, attributes);
-    }
-    if (parent == IN_CHUNKED_DATA && strcmp(name, "chunk") == 0) {
-        *kind = IN_TILES;
-        return start_chunk(in, attributes);
-    }
-    if (parent == IN_TILES && strcmp(name, "tile") == 0) {
-        const char *id = attribute(attributes, "gid");
-        QD_TRY(id != NULL ? qd_tiled_add_text(tiled, id, strlen(id))
-                          : qd_tiled_add_text(tiled, "0", 1));
-        return qd_tiled_add_text(tiled, ",", 1);
-    }
-    return QD_OK;
 }
 
 static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
@@ -172,9 +179,22 @@ static void XMLCALL on_doctype(void *user, const char *name, const char *system_
     }
 }
 
-qd_status qd_tiled_read_xml(qd_tiled *tiled) {
-    /* The source is UTF-8 by now, whatever its first line says. */
+/* Every form of Unicode is UTF-8 by now, whatever the first line says. */
+static void XMLCALL on_declaration(void *user, const char *version, const char *encoding,
+                                   int standalone) {
+    (void)version, (void)standalone;
+    reader *in = user;
+    if (encoding != NULL && strncasecmp(encoding, "UTF", 3) != 0) {
+        qd_copy_utf8(in->encoding, QD_TILED_NAME_SIZE, encoding);
+        in->status = QD_INTERRUPTED;
+        XML_StopParser(in->parser, XML_FALSE);
+    }
+}
+
+/* Unless `encoding` is NULL, a declared one is put there and gives QD_INTERRUPTED. */
+static qd_status parse(qd_tiled *tiled, const qd_source *source, char *encoding) {
     reader in = {.tiled = tiled, .parser = XML_ParserCreate("UTF-8")};
+    in.encoding = encoding;
     if (in.parser == NULL) {
         return QD_FAIL_MEMORY(tiled->error);
     }
@@ -182,16 +202,56 @@ qd_status qd_tiled_read_xml(qd_tiled *tiled) {
     XML_SetElementHandler(in.parser, on_start, on_end);
     XML_SetCharacterDataHandler(in.parser, on_text);
     XML_SetStartDoctypeDeclHandler(in.parser, on_doctype);
-    const qd_source *source = tiled->source;
+    XML_SetXmlDeclHandler(in.parser, encoding != NULL ? on_declaration : NULL);
     if (XML_Parse(in.parser, source->text, (int)source->size, XML_TRUE) != XML_STATUS_OK &&
         in.status == QD_OK) {
         const enum XML_Error cause = XML_GetErrorCode(in.parser);
         const bool ends_early = cause == XML_ERROR_NO_ELEMENTS || cause == XML_ERROR_UNCLOSED_TOKEN;
+        const char *ending = tiled->is_tileset_file
+                                 ? "the file ends before </tileset>"
+                                 : "the file ends before </map>; it may be truncated";
         in.status = QD_FAIL_AT(tiled->error, source->name, current_line(&in), "%s%s",
-                               ends_early ? "the file ends before </map>; it may be truncated"
-                                          : "this is not valid XML: ",
+                               ends_early ? ending : "this is not valid XML: ",
                                ends_early ? "" : XML_ErrorString(cause));
     }
     XML_ParserFree(in.parser);
     return in.status;
+}
+
+static qd_status parse_from(qd_tiled *tiled, const char *encoding) {
+    const qd_source *source = tiled->source;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return QD_FAIL_AT(tiled->error, source->name, 1,
+                          "the encoding \"%.40s\" is not known; save the file as UTF-8", encoding);
+    }
+    size_t left = source->size;
+    size_t room = left * MOST_UTF8_BYTES;
+    char *from = (char *)source->text;
+    char *text = qd_allocate(tiled->memory, room + 1, 1);
+    char *to = text;
+    qd_status status;
+    if (text == NULL) {
+        status = QD_FAIL_MEMORY(tiled->error);
+    } else if (iconv(converter, &from, &left, &to, &room) == (size_t)-1) {
+        status =
+            QD_FAIL_AT(tiled->error, source->name, qd_source_line(source, source->size - left),
+                       "this is not text in %.40s, the encoding that the file declares", encoding);
+    } else {
+        status = parse(
+            tiled, &(qd_source){.name = source->name, .text = text, .size = (size_t)(to - text)},
+            NULL);
+    }
+    iconv_close(converter);
+    qd_free(tiled->memory, text);
+    return status;
+}
+
+qd_status qd_tiled_read_xml(qd_tiled *tiled) {
+    const qd_source *source = tiled->source;
+    /* A byte-order mark, which the source's text starts after, overrules the declaration. */
+    const bool has_mark = source->owned != NULL && source->text != source->owned;
+    char encoding[QD_TILED_NAME_SIZE] = "";
+    const qd_status status = parse(tiled, source, has_mark ? NULL : encoding);
+    return status == QD_INTERRUPTED ? parse_from(tiled, encoding) : status;
 }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "io/map_reader.h"
 #include "io/movingai.h"
 #include "support/allocator.h"
@@ -13,23 +14,35 @@
 #define GZIP "H4sIAAAAAAACA2NgYGBgZGBoAFIM7AwQwA3EAABUs98YAAAA"
 #define WALLS ".#./#.#"
 
-#define TMX(inside) "<map orientation='orthogonal' width='3' height='2'>\n" inside "</map>"
+#define TMX(inside)                                                                                \
+    "<map orientation='orthogonal' width='3' height='2' tilewidth='8' tileheight='4'>\n" inside    \
+    "</map>"
 #define LAYER(name, format, tiles)                                                                 \
     "<layer name='" name "'><data " format ">" tiles "</data></layer>"
 #define CSV_LAYER(name, tiles) LAYER(name, "encoding='csv'", tiles)
 #define PACKED(compression, tiles)                                                                 \
     TMX(LAYER("a", "encoding='base64' compression='" compression "'", tiles))
-#define TMJ(layer) "{\"width\": 3, \"height\": 2, \"layers\": [\n" layer "]}"
+#define TMJ(layer)                                                                                 \
+    "{\"tilewidth\": 8, \"tileheight\": 4, \"width\": 3, \"height\": 2, \"layers\": [\n" layer "]" \
+    "}"
 #define JSON_LAYER(rest) "{\"type\": \"tilelayer\", \"name\": \"a\", " rest "}"
 #define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
 #define TWO_LAYERS(first)                                                                          \
     TMX(CSV_LAYER(first, CSV) "<group name='g'>" CSV_LAYER("b", "1,0,0,0,0,0") "</group>")
+#define LAYER_WITH(attributes, tiles)                                                              \
+    "<layer name='a' " attributes "><data>" tiles "</data></layer>"
+#define CHUNKS(attributes, chunks)                                                                 \
+    "<map infinite='1' tilewidth='8'><layer " attributes "><data>" chunks "</data></layer></map>"
+#define CHUNK(x, y, width, tiles)                                                                  \
+    "<chunk x='" #x "' y='" #y "' width='" #width "' height='1'>" tiles "</chunk>"
+#define FIRST "1,0,0,0,0,0"
 #define LAYERS(...) .layers = ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct sample {
     const char *text;
     const char *expected; /* the rows, or part of the error */
     qd_map_options options;
+    const char *warning; /* part of one; NULL if there must be none */
 } sample;
 
 static const sample GOOD[] = {
@@ -46,14 +59,55 @@ static const sample GOOD[] = {
     {PACKED("", "\n " BASE64 "\n"), WALLS},
     {PACKED("zlib", ZLIB), WALLS},
     {PACKED("gzip", GZIP), WALLS},
-    {TWO_LAYERS("Collision"), WALLS},
+    {TWO_LAYERS("Collision"), WALLS, .warning = "the walls are layer \"Collision\""},
     {TWO_LAYERS("a"), "#../...", {LAYERS("B")}},
     {TWO_LAYERS("a"), "##./#.#", {LAYERS("a", "b")}},
     {TWO_LAYERS("b"), "#../...", {LAYERS("g/b")}},
+    {TWO_LAYERS("b"), WALLS, {LAYERS("b")}, "nothing blocks in \"g/b\""},
     {"<map infinite='1' width='99' height='99'><layer><data encoding='csv'>"
      "<chunk x='-2' y='5' width='2' height='1'>0,1</chunk><chunk x='0' y='6' width='1' "
      "height='1'>3</chunk></data></layer></map>",
-     ".#./..#"},
+     ".#./..#", .warning = "is -2,5 in Tiled"},
+    {CHUNKS("", CHUNK(0, 0, 2, "0,1") CHUNK(2, 1, 1, "3")), "#.#/##.", {.solid = "0"}},
+    {CHUNKS("offsetx='8' offsety='-8'", CHUNK(0, 0, 2, "0,1")), "..#/...", .warning = "is 0,-1"},
+    {"<?xml version='1.0' encoding='windows-1252'?>" TWO_LAYERS("\x80"), WALLS, {LAYERS("€")}},
+    {"<?xml version='1.0' encoding='utf-16'?>" TWO_LAYERS("€"), WALLS, {LAYERS("€")}},
+    {TWO_LAYERS("a"), "..#/.#.", {LAYERS("a", "b"), "0"}},
+    {TMX(LAYER_WITH("x='1' y='1' width='2' height='1'", "1,1")), ".../.##"},
+    {TMX(LAYER_WITH("width='4' height='1'", "1,0,0,1")), "#../...", .warning = "off the map"},
+    {TMX(LAYER_WITH("offsetx='-8'", CSV)), "#../.#.", .warning = "left out: 1 of them"},
+    {TMX(LAYER_WITH("offsetx='13.5'", FIRST)), "..#/...",
+     .warning = "m:2: layer \"a\" is offset by 13.5,0"},
+    {TMX("<group offsetx='3'><group offsety='4'>" LAYER_WITH("offsetx='5'",
+                                                             FIRST) "</group></group>"),
+     ".../.#."},
+    {TMX("<group offsetx='8' visible='0'/>" LAYER_WITH("", FIRST)), "#../..."},
+    {TMX("<group visible='0'>" LAYER_WITH("", CSV) "</group>"), WALLS, .warning = "is hidden"},
+    {TMX(LAYER_WITH("visible='0'", CSV)), WALLS, {LAYERS("a")}},
+    {TMX("<group parallaxy='0.5'>" LAYER_WITH("", CSV) "</group>"), WALLS, .warning = "parallax"},
+    {TMX("<objectgroup/><imagelayer/>" LAYER_WITH("", CSV)), WALLS},
+    {TMX("<tileset firstgid='7' tilewidth='8' tileheight='9'/>" LAYER_WITH("", CSV)), WALLS,
+     .warning = "tiles of 8 by 9 pixels"},
+    {TMX("<tileset firstgid='12' tilewidth='8' tileheight='9'/>" LAYER_WITH("", CSV)), WALLS},
+    {TMX("<tileset tilewidth='8' tileheight='9' tilerendersize='grid'/>" LAYER_WITH("", CSV)),
+     WALLS},
+    {TMX("<tileset><tileoffset x='0' y='2'/></tileset>" LAYER_WITH("", CSV)), WALLS,
+     .warning = "0,2 pixels away"},
+    {TMX("<tileset><tile><objectgroup><object/></objectgroup></tile></tileset>" LAYER_WITH("",
+                                                                                           CSV)),
+     WALLS, .warning = "collision shapes"},
+    {TMJ("{\"type\": \"group\", \"offsety\": 4.0, \"layers\": [" JSON_LAYER(
+         "\"id\": 7, \"x\": 1, \"offsetx\": 8, \"width\": 1, \"height\": 1, \"data\": [1]") "]}"),
+     ".../..#",
+     {LAYERS("#7")}},
+    {TMJ(JSON_LAYER("\"visible\": false, \"data\": [" CSV "]")), WALLS, .warning = "is hidden"},
+    {TMJ(JSON_LAYER("\"data\": [" CSV
+                    "]") ", {\"type\": \"objectgroup\", \"name\": \"o\", \"objects\": [{}]}"),
+     WALLS, .warning = "object layer \"o\""},
+    {TMJ(JSON_LAYER(
+         "\"data\": [" CSV
+         "]") "], \"tilesets\": [{\"tiles\": {\"3\": {\"objectgroup\": {\"objects\": [{}]}}}}"),
+     WALLS, .warning = "collision shapes"},
     {TMJ(JSON_LAYER("\"data\": [" CSV "]")), WALLS},
     {TMJ("{\"type\": \"group\", \"layers\": [" JSON_LAYER(
          "\"encoding\": \"base64\", \"compression\": \"gzip\", \"data\": \"" GZIP "\"") "]}"),
@@ -74,6 +128,14 @@ static const sample BAD[] = {
     {HEADER "...\n...\n...\n", "m:7: there are more rows"},
     {HEADER "...\n...\n", "are for Tiled maps", {LAYERS("a")}},
     {"<map orientation='isometric'/>", "m:1: isometric maps are not supported"},
+    {"<map orientation='oblique'/>", "m:1: oblique maps are not supported"},
+    {TMX(LAYER_WITH("offsetx='nan'", CSV)), "m:2: offsetx is \"nan\""},
+    {TMX(LAYER_WITH("width='99999' height='99999'", CSV)), "too large"},
+    {CHUNKS("", CHUNK(0, 0, 2, "0,1") CHUNK(1, 0, 1, "0") CHUNK(9, 9, 1, "0")), "chunks overlap"},
+    {"{\"layers\": [],\n\"width\": 2.5}", "m:2: width is \"2.5\""},
+    {"<?xml version='1.0' encoding='nonesuch'?><map/>", "m:1: the encoding \"nonesuch\""},
+    {"<?xml version='1.0' encoding='US-ASCII'?>\n<map a='\xe9'/>",
+     "m:2: this is not text in US-ASCII"},
     {"<tileset/>", "holds a <tileset>"},
     {"<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", "DOCTYPE"},
     {"<map width='3' height='2'>\n<layer>", "m:2: the file ends before </map>"},
@@ -102,11 +164,24 @@ static qd_source source_of(const char *text) {
     return (qd_source){"m", text, strlen(text), NULL};
 }
 
+static void collect(void *text, const char *message) {
+    qd_text_add(text, "%s\n", message);
+}
+
 static void read_with_scarce_memory(qd_allocator allocator, void *user) {
     const sample *given = user;
     const qd_source source = source_of(given->text);
     qd_map_file file;
-    assert_ok_on_retry(qd_map_parse(&source, given->options, &allocator, &file, NULL));
+    char heard[QD_MESSAGE_SIZE];
+    qd_text text = qd_text_over(heard, sizeof heard);
+    qd_map_options options = given->options;
+    options.warnings = (qd_warnings){collect, &text};
+    assert_ok_on_retry(qd_map_parse(&source, options, &allocator, &file, NULL));
+    if (given->warning != NULL) {
+        assert_contains(heard, given->warning);
+    } else {
+        assert_string_equal(heard, "");
+    }
     assert_int_equal(qd_tilemap_width(file.map), 3);
     assert_int_equal(qd_tilemap_height(file.map), 2);
     char rows[] = ".../...";

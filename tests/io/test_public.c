@@ -37,7 +37,40 @@ static void any_allocation_may_fail(void **state) {
     assert_int_equal(unlink(path), 0);
 }
 
+static void count_warning(void *count, const char *message) {
+    assert_contains(message, "object layer \"Doors\"");
+    ++*(int *)count;
+}
+
+static void options_choose_layers_and_hear_warnings(void **state) {
+    char path[] = "/tmp/quadrille-test-XXXXXX";
+    FILE *file = fdopen(mkstemp(path), "w");
+    assert_non_null(file);
+    fputs("<map width='3' height='1'><layer name='a'><data>1,0,0</data></layer>"
+          "<layer id='7'><data>0,0,1</data></layer><objectgroup "
+          "name='Doors'><object/></objectgroup></map>",
+          file);
+    assert_int_equal(fclose(file), 0);
+    int heard = 0;
+    const char *const layers[] = {"a", "#7", NULL};
+    qd_load_options options = {sizeof options, layers, NULL, {count_warning, &heard}};
+    qd_tilemap *map;
+    assert_ok(qd_tilemap_load_with(path, &options, NULL, &map, NULL));
+    for (int32_t x = 0; x < 3; x++) {
+        assert_int_equal(qd_tilemap_is_blocked(map, (qd_tile){x, 0}), x != 1);
+    }
+    qd_tilemap_destroy(map);
+    qd_world *world;
+    assert_ok(qd_scene_load_with(path, &options, NULL, &world, NULL));
+    qd_world_destroy(world);
+    assert_int_equal(heard, 2);
+    options.struct_size = 0;
+    assert_int_equal(qd_tilemap_load_with(path, &options, NULL, &map, NULL), QD_ERROR_ARGUMENT);
+    assert_int_equal(unlink(path), 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(any_allocation_may_fail)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(any_allocation_may_fail),
+                                       cmocka_unit_test(options_choose_layers_and_hear_warnings)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
