@@ -12,10 +12,6 @@ static const double FLAT_TILT = 1e-6;
 /* A sweep that goes less deep than this share of its travel only grazes. */
 static const double GRAZE = 1e-9;
 
-static double rounding_of(const qd_convex *convex) {
-    return convex->shape->rounding(convex->geometry);
-}
-
 /* The face or corner that looks along `normal`, from its least to its most along `tangent`. */
 static void facing_side(const qd_convex *convex, qd_vec2 normal, qd_vec2 tangent, qd_vec2 ends[2]) {
     ends[0] = qd_convex_support(convex, qd_add_scaled(normal, tangent, -FLAT_TILT));
@@ -26,13 +22,17 @@ qd_vec2 qd_convex_extreme(const qd_convex *convex, qd_vec2 direction) {
     qd_vec2 ends[2];
     facing_side(convex, direction, qd_perpendicular(direction), ends);
     const qd_vec2 middle = qd_add_scaled(convex->position, qd_add(ends[0], ends[1]), 0.5);
-    return qd_add_scaled(middle, direction, rounding_of(convex));
+    return qd_add_scaled(middle, direction, qd_convex_rounding(convex));
 }
 
-/* The middle of what the two facing sides share, from a's position. Where a corner meets a face
- * that is the corner; where two faces meet, an even blow gives no spin. */
-static qd_vec2 meeting_point(const qd_convex *a, const qd_convex *b, qd_vec2 offset, qd_vec2 normal,
-                             double depth) {
+/* What the two facing sides share, from a's position: from `low` to `high` along the tangent. */
+typedef struct shared_side {
+    qd_vec2 base, tangent;
+    double low, high;
+} shared_side;
+
+static shared_side shared_side_of(const qd_convex *a, const qd_convex *b, qd_vec2 offset,
+                                  qd_vec2 normal, double depth) {
     const qd_vec2 tangent = qd_perpendicular(normal);
     qd_vec2 on_a[2];
     qd_vec2 on_b[2];
@@ -41,12 +41,27 @@ static qd_vec2 meeting_point(const qd_convex *a, const qd_convex *b, qd_vec2 off
     const double low = qd_max(qd_dot(on_a[0], tangent), qd_dot(qd_add(on_b[0], offset), tangent));
     const double high = qd_min(qd_dot(on_a[1], tangent), qd_dot(qd_add(on_b[1], offset), tangent));
     const double surface =
-        qd_max(qd_dot(on_a[0], normal), qd_dot(on_a[1], normal)) + rounding_of(a);
-    return qd_add_scaled(qd_scale(normal, surface - depth / 2), tangent, (low + high) / 2);
+        qd_max(qd_dot(on_a[0], normal), qd_dot(on_a[1], normal)) + qd_convex_rounding(a);
+    return (shared_side){qd_scale(normal, surface - depth / 2), tangent, low, high};
+}
+
+void qd_convex_shared_side(const qd_convex *a, const qd_convex *b, qd_vec2 normal, double depth,
+                           qd_vec2 ends[2]) {
+    const shared_side side = shared_side_of(a, b, qd_sub(b->position, a->position), normal, depth);
+    ends[0] = qd_add_scaled(side.base, side.tangent, side.low);
+    ends[1] = qd_add_scaled(side.base, side.tangent, side.high);
+}
+
+/* The middle of it. Where a corner meets a face that is the corner; where two faces meet, an even
+ * blow gives no spin. */
+static qd_vec2 meeting_point(const qd_convex *a, const qd_convex *b, qd_vec2 offset, qd_vec2 normal,
+                             double depth) {
+    const shared_side side = shared_side_of(a, b, offset, normal, depth);
+    return qd_add_scaled(side.base, side.tangent, (side.low + side.high) / 2);
 }
 
 bool qd_convex_contact(const qd_convex *a, const qd_convex *b, qd_contact *contact) {
-    const double rounding = rounding_of(a) + rounding_of(b);
+    const double rounding = qd_convex_rounding(a) + qd_convex_rounding(b);
     const qd_vec2 offset = qd_sub(b->position, a->position);
     const qd_separation cores = qd_separation_of(a, b, offset, rounding);
     if (!(cores.gap < rounding)) {
@@ -62,7 +77,7 @@ bool qd_convex_contact(const qd_convex *a, const qd_convex *b, qd_contact *conta
  * aims a hair inside b: a body that slides along a floor then never meets the next tile's side. */
 bool qd_convex_sweep(const qd_convex *a, qd_vec2 travel, const qd_convex *b, double *fraction,
                      qd_contact *contact) {
-    const double rounding = rounding_of(a) + rounding_of(b);
+    const double rounding = qd_convex_rounding(a) + qd_convex_rounding(b);
     const qd_vec2 start = qd_sub(b->position, a->position);
     const double length = qd_length(travel);
     const double position_rounding = 1e-14 * (qd_length(a->position) + qd_length(b->position));

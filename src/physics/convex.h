@@ -12,6 +12,10 @@ typedef struct qd_convex {
     qd_vec2 turn; /* (cos, sin) of its angle */
 } qd_convex;
 
+static inline double qd_convex_rounding(const qd_convex *convex) {
+    return convex->shape->rounding(convex->geometry);
+}
+
 typedef struct qd_contact {
     qd_vec2 normal; /* length 1, from a to b */
     qd_vec2 point;
@@ -20,6 +24,11 @@ typedef struct qd_contact {
 
 /* False unless they overlap by more than nothing. */
 bool qd_convex_contact(const qd_convex *a, const qd_convex *b, qd_contact *contact);
+
+/* The ends of what two sides that meet along `normal` share, from a's position. At a corner they
+ * are the same point. */
+void qd_convex_shared_side(const qd_convex *a, const qd_convex *b, qd_vec2 normal, double depth,
+                           qd_vec2 ends[2]);
 
 /* Moves a by `travel`, without turning it. If it runs into b, gives how much of the way it got,
  * from 0 to 1, and the contact there. Sliding along b or leaving it is not running into it; if they

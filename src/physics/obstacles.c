@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "broad/registry.h"
 #include "broad/survey.h"
+#include "geom/polyline.h"
 #include "physics/polyline_contact.h"
 
 enum {
@@ -147,18 +148,22 @@ static void place(search *self, qd_vec2 position, qd_vec2 shift) {
     self->region = qd_box_union(start, qd_box_shifted(start, self->travel));
 }
 
-static void search_region(search *self, const qd_obstacles *obstacles) {
-    const qd_box32 region = qd_box_round(self->region);
+static inline void list_bodies(const qd_obstacles *obstacles, qd_box box,
+                               bool (*report)(void *user, uint32_t item), void *user) {
+    if (!qd_box_overlaps(box, obstacles->bounds)) {
+        return;
+    }
+    const qd_box32 region = qd_box_round(box);
     qd_range list;
     if (!qd_obstacles_list(obstacles, region, &list)) {
         qd_algorithm_grid.query(obstacles->grid,
-                                &(qd_box_query){.box = region, .report = try_body, .user = self});
+                                &(qd_box_query){.box = region, .report = report, .user = user});
         return;
     }
     for (uint32_t i = list.begin; i < list.end; i++) {
         const uint32_t item = obstacles->patches.entries.items[i];
         if (qd_box32_overlaps(region, obstacles->boxes.items[item])) {
-            try_body(self, item);
+            report(user, item);
         }
     }
 }
@@ -170,9 +175,7 @@ static bool search_all(search *self, const qd_obstacles *obstacles, qd_obstacle_
     for (int y = -copies; y <= copies; y++) {
         for (int x = -copies; x <= copies; x++) {
             place(self, position, (qd_vec2){x * space->size.x, y * space->size.y});
-            if (qd_box_overlaps(self->region, obstacles->bounds)) {
-                search_region(self, obstacles);
-            }
+            list_bodies(obstacles, self->region, try_body, self);
         }
     }
     *hit = self->best;
@@ -193,6 +196,56 @@ bool qd_obstacles_first(const qd_obstacles *obstacles, const qd_piece *piece, qd
                    .travel = travel,
                    .best_score = INFINITY};
     return search_all(&self, obstacles, hit);
+}
+
+typedef struct visitor {
+    const qd_bodies *bodies;
+    qd_obstacle_fn *visit;
+    void *user;
+    qd_vec2 shift; /* from the stored obstacles to the copies being visited */
+    qd_box region; /* among the stored ones */
+    qd_obstacle obstacle;
+} visitor;
+
+static bool visit_segment(void *user, uint32_t segment, qd_vec2 from, qd_vec2 to) {
+    (void)segment;
+    visitor *self = user;
+    const double ends[] = {from.x, from.y, to.x, to.y};
+    memcpy(self->obstacle.segment, ends, sizeof ends);
+    self->visit(self->user, &self->obstacle);
+    return true;
+}
+
+static bool visit_body(void *user, uint32_t item) {
+    visitor *self = user;
+    const qd_body_ref body = qd_bodies_at(self->bodies, item);
+    self->obstacle = (qd_obstacle){.item = item, .id = body.slice->id[body.row]};
+    if (body.slice->polyline != NULL) {
+        const qd_polyline *polyline = body.slice->polyline[body.row];
+        self->obstacle.piece =
+            (qd_piece){.position = self->shift, .shape = qd_shape_segment(), .turn = {1, 0}};
+        self->obstacle.segment[4] = polyline->radius;
+        qd_polyline_query_box(polyline, self->region, visit_segment, self);
+    } else {
+        self->obstacle.piece = qd_piece_of(self->bodies, body);
+        self->obstacle.piece.position = qd_add(self->obstacle.piece.position, self->shift);
+        self->visit(self->user, &self->obstacle);
+    }
+    return true;
+}
+
+void qd_obstacles_visit(const qd_obstacles *obstacles, qd_box region, qd_obstacle_fn *visit,
+                        void *user) {
+    const qd_space *space = &obstacles->bodies->space;
+    visitor self = {.bodies = obstacles->bodies, .visit = visit, .user = user};
+    const int copies = space->is_periodic ? 1 : 0;
+    for (int y = -copies; y <= copies; y++) {
+        for (int x = -copies; x <= copies; x++) {
+            self.shift = (qd_vec2){x * space->size.x, y * space->size.y};
+            self.region = qd_box_shifted(region, qd_negate(self.shift));
+            list_bodies(obstacles, self.region, visit_body, &self);
+        }
+    }
 }
 
 bool qd_body_overlaps(const qd_bodies *bodies, uint32_t item, qd_vec2 shift,

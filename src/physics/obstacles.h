@@ -81,6 +81,29 @@ bool qd_obstacles_deepest(const qd_obstacles *obstacles, const qd_piece *piece, 
 bool qd_obstacles_first(const qd_obstacles *obstacles, const qd_piece *piece, qd_vec2 travel,
                         qd_obstacle_hit *hit);
 
+/* One convex piece of a static body; in periodic space, of one copy of it. It may be copied. */
+typedef struct qd_obstacle {
+    uint32_t item, id;
+    qd_piece piece;
+    double segment[5]; /* the values, if the piece is a segment of a polyline */
+} qd_obstacle;
+
+/* The result may point into either argument. */
+static inline qd_convex qd_obstacle_convex(const qd_obstacle *obstacle, qd_plain_values *storage) {
+    qd_convex convex = qd_piece_convex(&obstacle->piece, storage);
+    if (convex.shape == qd_shape_segment()) {
+        convex.geometry = (qd_geometry){obstacle->segment, QD_COUNT_OF(obstacle->segment)};
+    }
+    return convex;
+}
+
+typedef void qd_obstacle_fn(void *user, const qd_obstacle *obstacle);
+
+/* Reports each piece that may touch `region`. Bodies come in any order, and one body's pieces in a
+ * fixed one. */
+void qd_obstacles_visit(const qd_obstacles *obstacles, qd_box region, qd_obstacle_fn *visit,
+                        void *user);
+
 /* Whether `piece` overlaps one body, a polyline too, when that is moved by `shift`. */
 bool qd_body_overlaps(const qd_bodies *bodies, uint32_t item, qd_vec2 shift, const qd_piece *piece);
 

@@ -1,19 +1,14 @@
 #include "physics/piece.h"
 
-/* Room for a circle's or box's values, which its piece does not store. */
-typedef struct plain_values {
-    double values[2];
-} plain_values;
-
-static qd_convex convex_of(const qd_piece *piece, plain_values *storage) {
+qd_convex qd_piece_convex(const qd_piece *piece, qd_plain_values *storage) {
     if (piece->shape != NULL) {
         return (qd_convex){piece->shape, piece->geometry, piece->position, piece->turn};
     }
     if (piece->is_circle) {
-        *storage = (plain_values){{piece->half.x}};
+        *storage = (qd_plain_values){{piece->half.x}};
         return (qd_convex){qd_shape_circle(), {storage->values, 1}, piece->position, {1, 0}};
     }
-    *storage = (plain_values){{2 * piece->half.x, 2 * piece->half.y}};
+    *storage = (qd_plain_values){{2 * piece->half.x, 2 * piece->half.y}};
     return (qd_convex){qd_shape_box(), {storage->values, 2}, piece->position, {1, 0}};
 }
 
@@ -50,9 +45,9 @@ bool qd_piece_contact(const qd_piece *a, const qd_piece *b, qd_contact *contact)
         contact->point = facing_point(a, offset, contact->normal);
         return contact->depth > 0;
     }
-    plain_values storage[2];
-    const qd_convex first = convex_of(a, &storage[0]);
-    const qd_convex second = convex_of(b, &storage[1]);
+    qd_plain_values storage[2];
+    const qd_convex first = qd_piece_convex(a, &storage[0]);
+    const qd_convex second = qd_piece_convex(b, &storage[1]);
     return qd_convex_contact(&first, &second, contact);
 }
 
@@ -70,8 +65,8 @@ bool qd_piece_sweep(const qd_piece *a, qd_vec2 travel, const qd_piece *b, double
         contact->point = qd_add_scaled(point, travel, *fraction);
         return true;
     }
-    plain_values storage[2];
-    const qd_convex first = convex_of(a, &storage[0]);
-    const qd_convex second = convex_of(b, &storage[1]);
+    qd_plain_values storage[2];
+    const qd_convex first = qd_piece_convex(a, &storage[0]);
+    const qd_convex second = qd_piece_convex(b, &storage[1]);
     return qd_convex_sweep(&first, travel, &second, fraction, contact);
 }

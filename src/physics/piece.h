@@ -35,6 +35,14 @@ static inline qd_piece qd_piece_circle(qd_vec2 position, double radius) {
     return (qd_piece){.position = position, .half = {radius, radius}, .is_circle = true};
 }
 
+/* Room for a circle's or box's values, which its piece does not store. */
+typedef struct qd_plain_values {
+    double values[2];
+} qd_plain_values;
+
+/* The result may point into `storage`. */
+qd_convex qd_piece_convex(const qd_piece *piece, qd_plain_values *storage);
+
 /* Tight, at its present angle. */
 qd_box qd_piece_bounds(const qd_piece *piece);
 

@@ -1,104 +1,24 @@
 #include "physics/stepped/confine.h"
 
+#include "geom/turn.h"
+#include "physics/stepped/settle.h"
+#include "physics/wall_sweep.h"
+
 enum {
     /* A wedged body would go on for ever. It keeps its energy and loses the rest of the step. */
-    MAX_STATIC_CONTACTS = 8,
     MAX_LEGS = 256,
-    MAX_DIGS = 64
+    MAX_PUSH_LEGS = 4
 };
 
 /* As shares of the core radius. A push stops with GUARD between the centre and a wall, so that
  * after a slow move there is still room for a push too small to check. */
 static const double GUARD = 0.9;
 static const double SMALL_PUSH = 0.05;
-/* Each try at digging a body out goes this many times as far as the last. */
-static const double NEXT_DIG = 1.25;
+/* Of a coordinate: more than the rounding of a gap that is worked out from it. */
+static const double POSITION_ROUNDING = 1e-14;
 
-/* A tip can swing so far through a thin wall that the shortest way out is on the far side. */
-static void face_own_side(const qd_mover *mover, const qd_obstacles *obstacles,
-                          qd_obstacle_hit *hit) {
-    if (mover->inverse_inertia == 0 || hit->contact.depth < mover->core) {
-        return;
-    }
-    const qd_piece centre = qd_piece_circle(mover->piece.position, SMALL_PUSH * mover->core);
-    const qd_vec2 way_out = qd_scale(hit->contact.normal, -hit->contact.depth);
-    qd_obstacle_hit wall;
-    if (qd_obstacles_first(obstacles, &centre, way_out, &wall) && wall.item == hit->item) {
-        const qd_vec2 tip = qd_piece_extreme(&mover->piece, wall.contact.normal);
-        const double depth = qd_dot(qd_sub(tip, wall.contact.point), wall.contact.normal);
-        hit->contact = (qd_contact){wall.contact.normal, tip, qd_max(depth, 0)};
-    }
-}
-
-/* Deepest first, each found afresh: once a floor has pushed a body out, the corner of the next
- * tile no longer touches it, and gives no sideways kick. Returns the number of pushes. */
-static int settle(qd_mover *mover, const qd_obstacles *obstacles, qd_tally *tally) {
-    const double least_depth = QD_TOUCH_TOLERANCE * mover->core;
-    qd_obstacle_hit hit;
-    int pushes = 0;
-    for (; pushes < MAX_STATIC_CONTACTS &&
-           qd_obstacles_deepest(obstacles, &mover->piece, least_depth, &hit);
-         pushes++) {
-        face_own_side(mover, obstacles, &hit);
-        qd_mover_bounce(mover, hit.item, &hit.contact, obstacles->bodies->space.gravity, tally);
-    }
-    return pushes;
-}
-
-static bool is_buried(const qd_mover *mover, const qd_obstacles *obstacles) {
-    const double radius = SMALL_PUSH * mover->core;
-    const qd_piece centre = qd_piece_circle(mover->piece.position, radius);
-    qd_obstacle_hit hit;
-    return qd_obstacles_deepest(obstacles, &centre, radius / 2, &hit);
-}
-
-/* For a body placed inside a wall, whose shortest way out leads into another or out of the world.
- */
-static void dig_out(qd_mover *mover, const qd_obstacles *obstacles) {
-    static const qd_vec2 ways[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-    const qd_space *space = &obstacles->bodies->space;
-    double distance = mover->core;
-    for (int dig = 0; dig < MAX_DIGS; dig++) {
-        for (size_t i = 0; i < QD_COUNT_OF(ways); i++) {
-            const qd_vec2 shift = qd_scale(ways[i], distance);
-            qd_piece moved = mover->piece;
-            moved.position = qd_add(moved.position, shift);
-            qd_obstacle_hit hit;
-            if (qd_box_is_within(qd_piece_bounds(&moved), space->size) &&
-                !qd_obstacles_deepest(obstacles, &moved, SMALL_PUSH * mover->core, &hit)) {
-                qd_mover_shift(mover, shift, space->gravity);
-                return;
-            }
-        }
-        distance *= NEXT_DIG;
-    }
-}
-
-static void cut_push_short(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles) {
-    const qd_vec2 push = qd_sub(mover->piece.position, start);
-    const qd_piece guard = qd_piece_circle(start, GUARD * mover->core);
-    qd_obstacle_hit hit;
-    if (qd_length(push) > SMALL_PUSH * mover->core &&
-        qd_obstacles_first(obstacles, &guard, push, &hit)) {
-        qd_mover_shift(mover, qd_scale(push, hit.fraction - 1), obstacles->bodies->space.gravity);
-    }
-}
-
-void qd_confine_pushed(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
-                       qd_tally *tally) {
-    int pushes = 0;
-    if (obstacles->bodies->static_count > 0) {
-        cut_push_short(mover, start, obstacles);
-        pushes = settle(mover, obstacles, tally);
-    }
-    const qd_vec2 settled = mover->piece.position;
-    qd_mover_keep_inside(mover, &obstacles->bodies->space, tally);
-    const bool was_outside =
-        settled.x != mover->piece.position.x || settled.y != mover->piece.position.y;
-    if ((pushes == MAX_STATIC_CONTACTS || (pushes > 0 && was_outside)) &&
-        is_buried(mover, obstacles)) {
-        dig_out(mover, obstacles);
-    }
+static bool is_compact(const qd_mover *mover) {
+    return qd_is_compact(mover->piece.shape == NULL, mover->piece.half);
 }
 
 /* Makes `hit` the edge that is `room` away along `normal`, if the body gets there first. */
@@ -115,8 +35,8 @@ static bool reach_edge(const qd_piece *piece, qd_vec2 travel, qd_vec2 normal, do
 }
 
 /* Without the edges, a body could leave the world and come back round the end of a wall. */
-static bool first_hit(const qd_piece *piece, qd_vec2 travel, const qd_obstacles *obstacles,
-                      qd_obstacle_hit *hit) {
+static bool first_compact_hit(const qd_piece *piece, qd_vec2 travel, const qd_obstacles *obstacles,
+                              qd_obstacle_hit *hit) {
     bool found = qd_obstacles_first(obstacles, piece, travel, hit);
     if (!found) {
         hit->fraction = 1;
@@ -132,6 +52,84 @@ static bool first_hit(const qd_piece *piece, qd_vec2 travel, const qd_obstacles 
     return found;
 }
 
+/* With no hit, the fraction is 1. */
+static bool first_hit(const qd_mover *mover, qd_vec2 travel, double turning,
+                      const qd_obstacles *obstacles, qd_obstacle_hit *hit) {
+    const qd_piece *piece = &mover->piece;
+    if (is_compact(mover)) {
+        return first_compact_hit(piece, travel, obstacles, hit);
+    }
+    const double reach = mover->inverse_inertia > 0 ? piece->half.x : qd_length(piece->half);
+    const double slop = 2 * QD_TOUCH_TOLERANCE * mover->core +
+                        POSITION_ROUNDING * (qd_length(piece->position) + reach);
+    return qd_wall_sweep(obstacles, piece, &(qd_motion){travel, turning, reach, slop}, hit);
+}
+
+/* What takes a body that has been swept to `contact` back to the surface. */
+static qd_vec2 way_back(const qd_contact *contact) {
+    return qd_scale(contact->normal, -qd_max(contact->depth, 0));
+}
+
+static void cut_push_short(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles) {
+    const qd_vec2 push = qd_sub(mover->piece.position, start);
+    const qd_piece guard = qd_piece_circle(start, GUARD * mover->core);
+    qd_obstacle_hit hit;
+    if (qd_length(push) > SMALL_PUSH * mover->core &&
+        qd_obstacles_first(obstacles, &guard, push, &hit)) {
+        qd_mover_shift(mover, qd_scale(push, hit.fraction - 1), obstacles->bodies->space.gravity);
+    }
+}
+
+/* Does the push again from `start`, bouncing off each wall on the way and sliding along it. */
+static void sweep_push(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
+                       qd_tally *tally) {
+    const qd_vec2 pushed = mover->piece.position;
+    qd_vec2 push = qd_sub(pushed, start);
+    mover->piece.position = start;
+    for (int leg = 0; leg < MAX_PUSH_LEGS && (push.x != 0 || push.y != 0); leg++) {
+        qd_obstacle_hit hit;
+        const bool is_hit = first_hit(mover, push, 0, obstacles, &hit);
+        mover->piece.position = qd_add_scaled(mover->piece.position, push, hit.fraction);
+        if (!is_hit) {
+            break;
+        }
+        qd_mover_reflect(mover, hit.item, &hit.contact, tally);
+        mover->piece.position = qd_add(mover->piece.position, way_back(&hit.contact));
+        push = qd_scale(push, 1 - hit.fraction);
+        push = qd_add_scaled(push, hit.contact.normal, -qd_dot(push, hit.contact.normal));
+    }
+    const qd_vec2 correction = qd_sub(mover->piece.position, pushed);
+    mover->piece.position = pushed;
+    qd_mover_shift(mover, correction, obstacles->bodies->space.gravity);
+}
+
+void qd_confine_pushed(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
+                       qd_tally *tally) {
+    if (obstacles->bodies->static_count == 0) {
+        qd_mover_keep_inside(mover, &obstacles->bodies->space, tally);
+        return;
+    }
+    if (is_compact(mover)) {
+        cut_push_short(mover, start, obstacles);
+    } else if (qd_obstacles_are_clear(obstacles, start, mover->piece.position, mover->piece.half)) {
+        return;
+    } else {
+        sweep_push(mover, start, obstacles, tally);
+    }
+    qd_settle(mover, obstacles, tally);
+}
+
+static void turn_by(qd_mover *mover, double turning) {
+    if (turning != 0) {
+        const qd_body_ref body = mover->body;
+        const double angle =
+            qd_angle_wrapped(body.slice->angle[body.row] + qd_angle_wrapped(turning));
+        mover->piece.turn = qd_turn_of(angle);
+        body.slice->angle[body.row] = angle;
+        body.slice->turn[body.row] = mover->piece.turn;
+    }
+}
+
 static double longest_leg(const qd_mover *mover, const qd_space *space, double time) {
     if (!space->is_periodic) {
         return time;
@@ -141,7 +139,7 @@ static double longest_leg(const qd_mover *mover, const qd_space *space, double t
     return 4 * laps * time > 1 ? 1 / (4 * laps) : time;
 }
 
-/* Flies straight at the present velocity. Returns the distance covered, as a vector. */
+/* Flies straight at the present velocity and spin. Returns the distance covered, as a vector. */
 static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *obstacles,
                             qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
@@ -149,15 +147,18 @@ static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *ob
     for (int leg = 0; leg < MAX_LEGS && time > 0; leg++) {
         const double leg_time = longest_leg(mover, space, time);
         const qd_vec2 travel = qd_scale(mover->velocity, leg_time);
+        const double turning = mover->spin * leg_time;
         qd_obstacle_hit hit;
-        const bool is_hit = first_hit(&mover->piece, travel, obstacles, &hit);
+        const bool is_hit = first_hit(mover, travel, turning, obstacles, &hit);
+        turn_by(mover, turning * hit.fraction);
         qd_vec2 shift = qd_scale(travel, hit.fraction);
         mover->piece.position = qd_add(mover->piece.position, shift);
         time -= leg_time * hit.fraction;
         if (is_hit) {
-            /* One whose spin already takes the contact point away has to wait to turn. */
-            time = qd_mover_reflect(mover, hit.item, &hit.contact, tally) ? time : 0;
-            const qd_vec2 back = qd_scale(hit.contact.normal, -hit.contact.depth);
+            if (is_compact(mover) || hit.contact.depth >= 0) {
+                qd_mover_reflect(mover, hit.item, &hit.contact, tally);
+            }
+            const qd_vec2 back = way_back(&hit.contact);
             mover->piece.position = qd_add(mover->piece.position, back);
             shift = qd_add(shift, back);
         }
@@ -180,7 +181,7 @@ static void settle_energy(qd_mover *mover, double owed, const qd_obstacles *obst
         const double longest = qd_min(space->size.x, space->size.y) / 4;
         const qd_vec2 drop = qd_scale(down, qd_min(-unpaid / (2 * pull), longest));
         qd_obstacle_hit hit;
-        const bool is_hit = first_hit(&mover->piece, drop, obstacles, &hit);
+        const bool is_hit = first_hit(mover, drop, 0, obstacles, &hit);
         qd_vec2 shift = qd_scale(drop, hit.fraction);
         if (is_hit) {
             shift = qd_add_scaled(shift, hit.contact.normal, -hit.contact.depth);
@@ -192,7 +193,7 @@ static void settle_energy(qd_mover *mover, double owed, const qd_obstacles *obst
 
 void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
-    settle(mover, obstacles, tally);
+    qd_settle(mover, obstacles, tally);
 
     /* Gravity acts in two half kicks, so that a free flight ends on the true parabola. */
     const qd_vec2 half_kick = qd_scale(space->gravity, dt / 2);

@@ -19,10 +19,10 @@ static bool is_sound(const qd_mover *mover) {
 }
 
 /* Every body that is not plainly inside the world comes here, so NaN is noticed at no cost. */
-static qd_box move_carefully(const move_job *job, uint32_t item, bool is_fast, qd_tally *tally) {
+static qd_box move_carefully(const move_job *job, uint32_t item, bool is_swept, qd_tally *tally) {
     const qd_bodies *bodies = job->stepped->bodies;
     qd_mover mover = qd_mover_load(bodies, item);
-    if (is_sound(&mover) && is_fast) {
+    if (is_sound(&mover) && is_swept) {
         qd_confine_fly(&mover, job->dt, &job->stepped->obstacles, tally);
     } else if (is_sound(&mover)) {
         qd_mover_keep_inside(&mover, &bodies->space, tally);
@@ -45,12 +45,31 @@ static inline void finish_row(const move_job *job, const qd_body_slice *slice, u
     job->stepped->boxes.items[slice->first + row] = qd_box_narrow(box);
 }
 
-/* Whether a sweep would change nothing. It would turn a speed of -0 into 0. */
-static inline bool flies_freely(const move_job *job, qd_vec2 start, qd_vec2 travel, qd_vec2 half) {
-    return travel.x != 0 && travel.y != 0 &&
-           qd_obstacles_are_clear(&job->stepped->obstacles, start, qd_add(start, travel), half);
+static inline bool needs_sweep(const move_job *job, const qd_body_slice *slice, uint32_t row,
+                               qd_vec2 travel, bool has_gravity) {
+    const qd_vec2 half = slice->half[row];
+    if (qd_is_compact(slice->geometry == NULL, half)) {
+        const double core = qd_min(half.x, half.y);
+        if (!(qd_dot(travel, travel) > QD_FAST_SHARE * QD_FAST_SHARE * core * core)) {
+            return false;
+        }
+        /* A sweep rounds a fall differently, and turns a speed of -0 into 0. */
+        if (has_gravity || travel.x == 0 || travel.y == 0) {
+            return true;
+        }
+    }
+    const qd_vec2 start = slice->position[row];
+    return !qd_obstacles_are_clear(&job->stepped->obstacles, start, qd_add(start, travel), half);
 }
 
+static void turn_rows(const move_job *job, const qd_body_slice *slice, qd_range rows) {
+    if (slice->spin != NULL) {
+        qd_spin_advance(slice, rows, job->dt, job->stepped->kernels);
+    }
+}
+
+/* Among static bodies it also turns the rows: a sweep turns its own, and the runs between are far
+ * from any wall or edge, so they can wait to be turned together. */
 static void move_rows(const move_job *job, const qd_body_slice *slice, qd_range rows,
                       bool has_gravity, qd_tally *tally) {
     const bool has_walls = job->stepped->bodies->static_count > 0;
@@ -58,25 +77,25 @@ static void move_rows(const move_job *job, const qd_body_slice *slice, qd_range 
     const qd_vec2 kick = qd_scale(job->stepped->bodies->space.gravity, dt);
     qd_vec2 *const position = slice->position;
     qd_vec2 *const velocity = slice->velocity;
-    const qd_vec2 *const half = slice->half;
+    uint32_t unturned = rows.begin;
     qd_box32 *const boxes = job->stepped->boxes.items + slice->first;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         const qd_vec2 mean = has_gravity ? qd_add_scaled(velocity[row], kick, 0.5) : velocity[row];
         const qd_vec2 travel = qd_scale(mean, dt);
-        if (has_walls) {
-            const double core =
-                slice->core != NULL ? slice->core[row] : qd_min(half[row].x, half[row].y);
-            if (qd_dot(travel, travel) > QD_FAST_SHARE * QD_FAST_SHARE * core * core &&
-                (has_gravity || !flies_freely(job, position[row], travel, half[row]))) {
-                boxes[row] = qd_box_narrow(move_carefully(job, slice->first + row, true, tally));
-                continue;
-            }
+        if (has_walls && needs_sweep(job, slice, row, travel, has_gravity)) {
+            turn_rows(job, slice, (qd_range){unturned, row});
+            unturned = row + 1;
+            boxes[row] = qd_box_narrow(move_carefully(job, slice->first + row, true, tally));
+            continue;
         }
         if (has_gravity) {
             velocity[row] = qd_add(velocity[row], kick);
         }
         position[row] = qd_add(position[row], travel);
         finish_row(job, slice, row, tally);
+    }
+    if (has_walls) {
+        turn_rows(job, slice, (qd_range){unturned, rows.end});
     }
 }
 
@@ -106,8 +125,8 @@ static void move_share(void *context, uint32_t lane) {
             continue;
         }
         const qd_range rows = qd_lane_share(slice->count, lane, job->lanes);
-        if (slice->spin != NULL) {
-            qd_spin_advance(slice, rows, job->dt, job->stepped->kernels);
+        if (!has_walls) {
+            turn_rows(job, slice, rows);
         }
         move_rows(job, slice, has_gravity || has_walls ? rows : drift_rows(job, slice, rows, tally),
                   has_gravity, tally);
