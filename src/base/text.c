@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +9,46 @@ enum {
     COMPARED_LENGTH = 40,
     SHORTEST_START = 3
 };
+
+static bool is_continuation(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* The length of the UTF-8 character at `text`; 0 if there is none. */
+static size_t read_character(const char *text, uint32_t *code) {
+    static const uint32_t least[] = {0, 1, 0x80, 0x800, 0x10000};
+    const unsigned char lead = (unsigned char)text[0];
+    const size_t length = 1 + (size_t)(lead >= 0x80) + (lead >= 0xe0) + (lead >= 0xf0);
+    *code = length == 1 ? lead : lead & (0xffU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (!is_continuation(text[i])) {
+            return 0;
+        }
+        *code = *code << 6 | ((unsigned char)text[i] & 0x3fU);
+    }
+    const bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    const bool is_in_range = *code >= least[length] && *code <= 0x10ffff;
+    return is_in_range && !is_surrogate && !is_continuation(text[0]) ? length : 0;
+}
+
+size_t qd_text_utf8_span(const char *text) {
+    size_t span = 0;
+    uint32_t code;
+    for (size_t length; (length = read_character(text + span, &code)) > 0;) {
+        span += length;
+    }
+    return span;
+}
+
+static void drop_cut_character(qd_text *text) {
+    size_t last = text->length;
+    while (last > 0 && is_continuation(text->buffer[--last])) {
+    }
+    if (qd_text_utf8_span(text->buffer + last) == 0) {
+        text->length = last;
+        text->buffer[last] = '\0';
+    }
+}
 
 qd_text qd_text_over(char *buffer, size_t capacity) {
     buffer[0] = '\0';
@@ -24,7 +63,40 @@ void qd_text_add(qd_text *text, const char *format, ...) {
     va_end(arguments);
     if (wanted > 0) {
         text->length += (size_t)wanted < room ? (size_t)wanted : room - 1;
+        if ((size_t)wanted >= room) {
+            drop_cut_character(text);
+        }
     }
+}
+
+static bool is_control(uint32_t code) {
+    /* C0, C1, the Arabic letter mark, the two other marks, separators and embeddings, isolates. */
+    static const uint32_t ranges[][2] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},
+                                         {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2066, 0x2069}};
+    for (size_t i = 0; i < QD_COUNT_OF(ranges); i++) {
+        if (code >= ranges[i][0] && code <= ranges[i][1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *qd_text_add_visible(qd_text *text, const char *raw, bool keeps_lines) {
+    while (*raw != '\0' && text->capacity - text->length >= sizeof "\\u001b") {
+        uint32_t code;
+        const size_t length = read_character(raw, &code);
+        if (length == 0) {
+            qd_text_add(text, "\\x%02x", (unsigned char)*raw++);
+        } else if (is_control(code) && code != '\t' && !(code == '\n' && keeps_lines)) {
+            qd_text_add(text, "\\u%04x", code);
+        } else {
+            memcpy(text->buffer + text->length, raw, length);
+            text->length += length;
+            text->buffer[text->length] = '\0';
+        }
+        raw += length;
+    }
+    return raw;
 }
 
 static int folded(char letter) {

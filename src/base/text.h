@@ -4,9 +4,11 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
-/* Appends to a caller's buffer, which stays terminated. What does not fit is dropped. */
+/* Appends to a caller's buffer, which stays terminated. What does not fit is dropped, in whole
+ * characters. */
 typedef struct qd_text {
     char *buffer;
     size_t capacity, length;
@@ -14,6 +16,14 @@ typedef struct qd_text {
 
 qd_text qd_text_over(char *buffer, size_t capacity);
 void qd_text_add(qd_text *text, const char *format, ...) QD_PRINTF(2, 3);
+
+/* Adds `raw` so that a terminal shows it and obeys none of it. A control code or a control of the
+ * writing direction becomes \u001b, as in JSON, and a byte that is not UTF-8 becomes \xe9. Tabs
+ * stay, and so do line feeds if `keeps_lines`. Returns the part of `raw` that did not fit. */
+const char *qd_text_add_visible(qd_text *text, const char *raw, bool keeps_lines);
+
+/* How many bytes at the start of `text` are valid UTF-8. */
+size_t qd_text_utf8_span(const char *text);
 
 /* Edits between two names, ignoring case; a swap of neighbours is one. For "did you mean". */
 uint32_t qd_text_distance(const char *a, const char *b);

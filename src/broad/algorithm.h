@@ -67,6 +67,7 @@ struct qd_sink {
     uint32_t lane;
     uint64_t tests;              /* the algorithm adds each box-against-box test */
     uint64_t nonsense;           /* pairs from a plugin that named no two boxes */
+    bool is_endless;             /* a plugin was stopped for going round in circles */
     const qd_observer *observer; /* NULL unless somebody is looking */
     /* Empties `pairs` and polls the interrupt; false means stop. An algorithm that can test for
      * milliseconds without filling a batch calls it now and then anyway. */

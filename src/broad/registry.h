@@ -61,4 +61,12 @@ typedef struct qd_spec_text {
 /* What qd_spec_parse reads back. Settings at their usual value are left out. */
 qd_spec_text qd_spec_format(const qd_spec *spec);
 
+/* What is plainly wrong in all that a plugin has reported. */
+typedef struct qd_plugin_faults {
+    uint64_t nonsense; /* pairs that named no two boxes */
+    bool is_endless;
+} qd_plugin_faults;
+
+qd_plugin_faults qd_broad_plugin_faults(const qd_broad *broad);
+
 #endif

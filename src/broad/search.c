@@ -19,7 +19,7 @@ typedef struct shared_search {
     const qd_layer *layer;
     uint32_t layer_parts, crossing_parts, remembered_parts;
     atomic_uint next_part;
-    atomic_bool is_stopped, is_interrupted;
+    atomic_bool is_stopped, is_interrupted, is_endless;
     atomic_uint_fast64_t tests, pairs, nonsense;
 } shared_search;
 
@@ -116,6 +116,9 @@ static void run_lane(void *context, uint32_t lane_number) {
     atomic_fetch_add(&shared->tests, sink->tests);
     atomic_fetch_add(&shared->pairs, self.pairs);
     atomic_fetch_add(&shared->nonsense, sink->nonsense);
+    if (sink->is_endless) {
+        atomic_store(&shared->is_endless, true);
+    }
 }
 
 static uint32_t parts_of(uint32_t count, uint32_t size) {
@@ -140,7 +143,13 @@ qd_status qd_pair_search_run(qd_broad *broad, qd_pair_search *search) {
     search->tests = atomic_load(&shared.tests);
     search->pairs = atomic_load(&shared.pairs);
     search->nonsense = atomic_load(&shared.nonsense);
+    broad->plugin_faults.nonsense += search->nonsense;
+    broad->plugin_faults.is_endless |= atomic_load(&shared.is_endless);
     return atomic_load(&shared.is_interrupted) ? QD_INTERRUPTED : QD_OK;
+}
+
+qd_plugin_faults qd_broad_plugin_faults(const qd_broad *broad) {
+    return broad->plugin_faults;
 }
 
 static qd_status run_for_the_record(qd_broad *broad, qd_pair_search *search, qd_error *error) {

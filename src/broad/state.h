@@ -31,6 +31,7 @@ struct qd_broad {
     qd_layer moving; /* everything, while the cache is off */
     qd_cache cache;
     qd_broad_stats stats;
+    qd_plugin_faults plugin_faults;
 };
 
 static inline qd_box qd_broad_box(const qd_broad *broad, uint32_t item) {

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "cli/files_read.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
@@ -45,7 +46,7 @@ static qd_status load_plugin(qd_cli *cli, qd_error *error) {
                        "%s: not a plugin; it must export `const qd_broad_plugin " PLUGIN_SYMBOL "`",
                        cli->plugin_path);
     }
-    return QD_OK;
+    return qd_cli_note_file_read(path, false, error);
 }
 
 static int report(const qd_error *error) {
@@ -53,7 +54,7 @@ static int report(const qd_error *error) {
     const bool names_place =
         error->message[strcspn(error->message, ": ")] == ':' || error->status == QD_ERROR_INPUT;
     fflush(stdout);
-    fprintf(stderr, "%s%s\n", names_place ? "" : "quadrille: ", error->message);
+    qd_cli_print_line(stderr, "%s%s", names_place ? "" : "quadrille: ", error->message);
     return QD_EXIT_BAD_INPUT;
 }
 
@@ -65,11 +66,12 @@ static void print_warning(void *user, const char *message) {
 static int run_command(const qd_command *command, void *settings, int argc, char **argv) {
     qd_cli cli = {.input = qd_input_options_default(), .threads = QD_NOT_GIVEN};
     cli.input.warnings.warn = print_warning;
+    cli.input.on_read = qd_cli_note_file_read;
     qd_error error = {0};
     bool wants_help = false;
     if (qd_options_read(command, argc, argv, &cli, settings, &wants_help, &error) != QD_OK) {
-        fprintf(stderr, "quadrille: %s\nTry `quadrille %s --help`.\n", error.message,
-                command->name);
+        qd_cli_warn("%s", error.message);
+        fprintf(stderr, "Try `quadrille %s --help`.\n", command->name);
         return QD_EXIT_BAD_INPUT;
     }
     if (wants_help) {
@@ -141,8 +143,7 @@ static int dispatch(const qd_command *const *commands, int argc, char **argv) {
     }
     const qd_command *meant = find_command(commands, word, 1);
     if (meant != NULL && access(word, F_OK) != 0) {
-        fprintf(stderr, "quadrille: unknown command \"%s\"; the nearest is \"%s\"\n", word,
-                meant->name);
+        qd_cli_warn("unknown command \"%s\"; the nearest is \"%s\"", word, meant->name);
         return QD_EXIT_BAD_INPUT;
     }
     return run_with_defaults(commands[0], argc, argv);

@@ -28,6 +28,16 @@ static qd_status gather_frames(qd_comparison *self, qd_error *error) {
     return QD_OK;
 }
 
+/* A forecast may be wrong, and the winner may itself have passed the limit. So each that was
+ * skipped gets as long as the winner took. */
+static qd_status reconsider_skipped(qd_comparison *self, qd_error *error) {
+    const qd_contender *best = qd_compare_best(self);
+    for (uint32_t i = 0; best != NULL && i < self->contenders.count; i++) {
+        QD_TRY(qd_compare_reconsider(self, &self->contenders.items[i], best->total_ms, error));
+    }
+    return QD_OK;
+}
+
 static qd_status compare(qd_comparison *self, qd_error *error) {
     QD_TRY(qd_cli_broad_def(self->cli, &self->def, error));
     const qd_broad_plugin *plugin = self->def.plugin;
@@ -38,11 +48,13 @@ static qd_status compare(qd_comparison *self, qd_error *error) {
     qd_spec chosen;
     QD_TRY(qd_spec_parse(self->cli->input.broad, plugin, &chosen, error));
     QD_TRY(gather_frames(self, error));
+    QD_TRY(qd_cli_check_fault_path(self->cli, self->settings->fault, error));
     const uint32_t count = qd_registry_count(plugin);
     for (uint32_t i = 0; i < count; i++) {
         const qd_spec spec = i == chosen.index ? chosen : qd_spec_at(i, plugin);
         QD_TRY(qd_compare_enter(self, &spec, error));
     }
+    QD_TRY(reconsider_skipped(self, error));
     for (uint32_t i = 0; i < count && self->settings->tune; i++) {
         if (!is_chosen || i == chosen.index) {
             QD_TRY(qd_compare_tune(self, i, error));

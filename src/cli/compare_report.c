@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-/* The fastest that is right; NULL if none is. */
-static const qd_contender *best_of(const qd_comparison *comparison) {
+const qd_contender *qd_compare_best(const qd_comparison *comparison) {
     const qd_contender *best = NULL;
     for (uint32_t i = 0; i < comparison->contenders.count; i++) {
         const qd_contender *next = &comparison->contenders.items[i];
@@ -37,11 +36,12 @@ static qd_status print_json(const qd_comparison *comparison, qd_error *error) {
             json_array_append_new(results, result_as_json(contender));
         } else {
             json_array_append_new(
-                skipped, json_pack("{s:s, s:f}", "broad", qd_spec_format(&contender->spec).text,
-                                   "estimated_seconds", contender->skipped_ms / 1000));
+                skipped, json_pack("{s:s, s:f, s:b}", "broad",
+                                   qd_spec_format(&contender->spec).text, "estimated_seconds",
+                                   contender->skipped_ms / 1000, "stopped", contender->is_stopped));
         }
     }
-    const qd_contender *best = best_of(comparison);
+    const qd_contender *best = qd_compare_best(comparison);
     return qd_cli_print_json(
         json_pack("{s:I, s:I, s:o, s:o, s:s?}", "boxes", (json_int_t)comparison->frames.most_boxes,
                   "frames", (json_int_t)comparison->frame_count, "results", results, "skipped",
@@ -55,8 +55,8 @@ static void print_heading(const qd_comparison *comparison) {
     qd_word_count(&text, comparison->frames.most_boxes, "box, ", "boxes, ");
     qd_word_count(&text, comparison->frame_count, "frame, ", "frames, ");
     qd_word_count(&text, qd_max_u32(1, comparison->def.jobs.lanes), "thread", "threads");
-    printf("%s: %s. Times, tests and pairs are for one frame.\n", comparison->frames.input.name,
-           line);
+    qd_cli_print_line(stdout, "%s: %s. Times, tests and pairs are for one frame.",
+                      comparison->frames.input.name, line);
     if (comparison->frame_count == 1) {
         puts("With one frame, each time is of a build from nothing; a list with a frame column\n"
              "would also show what updating in place and the stationary cache save.");
@@ -66,6 +66,11 @@ static void print_heading(const qd_comparison *comparison) {
 
 static void print_row(const qd_contender *contender, int width) {
     printf("%-*s", width, qd_spec_format(&contender->spec).text);
+    if (contender->is_stopped) {
+        printf("  skipped: it was stopped after %.3g seconds, and is slow or in a loop\n",
+               contender->skipped_ms / 1000);
+        return;
+    }
     if (contender->skipped_ms > 0) {
         const double seconds = contender->skipped_ms / 1000;
         const bool in_minutes = seconds >= 120;
@@ -96,7 +101,7 @@ static void print_table(const qd_comparison *comparison) {
     for (uint32_t i = 0; i < comparison->contenders.count; i++) {
         print_row(&contenders[i], width);
     }
-    const qd_contender *best = best_of(comparison);
+    const qd_contender *best = qd_compare_best(comparison);
     if (best != NULL) {
         printf("\nFastest: --broad %s\n", qd_spec_format(&best->spec).text);
     } else {

@@ -2,8 +2,6 @@
 #include "cli/terminal.h"
 
 enum {
-    FIRST_FORECAST = 2000, /* boxes */
-    FORECAST_GROWTH = 4,
     ENOUGH_SAMPLES = 50,
     GLANCE_FRAMES = 16
 };
@@ -12,12 +10,6 @@ enum {
 #define ENOUGH_MS 100.0
 #define GLANCE_MS 40.0
 #define RETIME_BELOW_MS 600.0
-#define CHECK_COST 10.0
-/* Below this, a time says more about the clock and the allocator than about the algorithm. */
-#define TELLING_MS 10.0
-/* Each box meets this share of the rest, and this many, only where the work is quadratic. */
-#define DENSE_SHARE 0.02
-#define DENSE_TESTS 500.0
 
 typedef struct deadline {
     double at_ms;
@@ -45,10 +37,11 @@ static qd_status time_frame(const qd_cli_frame *frame, qd_broad *broad, double *
     return QD_OK;
 }
 
-/* Times `count` boxes from all through the frame, since its first ones may be unlike the rest. */
-static qd_status time_sample(qd_comparison *self, const qd_spec *spec, const qd_box_frame *rows,
-                             uint32_t count, double *ms, qd_broad_stats *stats, qd_error *error) {
-    qd_box *boxes = qd_allocate(&self->memory, count, sizeof *boxes);
+/* The frame's first boxes may be unlike the rest. */
+qd_status qd_compare_sample(qd_comparison *comparison, const qd_spec *spec,
+                            const qd_box_frame *rows, uint32_t count, double *ms,
+                            qd_broad_stats *stats, qd_error *error) {
+    qd_box *boxes = qd_allocate(&comparison->memory, count, sizeof *boxes);
     if (boxes == NULL) {
         return QD_FAIL_MEMORY(error);
     }
@@ -56,51 +49,15 @@ static qd_status time_sample(qd_comparison *self, const qd_spec *spec, const qd_
         boxes[i] = rows->boxes[qd_lane_share(rows->count, i, count).begin];
     }
     qd_broad *broad;
-    qd_status status = create(self, spec, NULL, &broad, error);
+    qd_status status = create(comparison, spec, NULL, &broad, error);
     if (status == QD_OK) {
         status =
             time_frame(&(qd_cli_frame){.rows = {.count = count, .boxes = boxes}}, broad, ms, error);
         *stats = *qd_broad_get_stats(broad);
     }
     qd_broad_destroy(broad);
-    qd_free(&self->memory, boxes);
+    qd_free(&comparison->memory, boxes);
     return status;
-}
-
-/* Times ever more of the largest frame's boxes, for as long as the way that the time grows promises
- * an end within the limit. Gives what all the frames would take if it does not, and otherwise 0. */
-static qd_status forecast(qd_comparison *self, const qd_spec *spec, double *total_ms,
-                          qd_error *error) {
-    const qd_cli_frame *frames = self->frames.list.items;
-    const qd_cli_frame *largest = frames;
-    for (uint32_t i = 0; i < self->frame_count; i++) {
-        largest = frames[i].rows.count > largest->rows.count ? &frames[i] : largest;
-    }
-    double ms = 0;
-    *total_ms = 0;
-    for (uint32_t count = FIRST_FORECAST; count < largest->rows.count; count *= FORECAST_GROWTH) {
-        const double before = ms;
-        qd_broad_stats stats;
-        QD_TRY(time_sample(self, spec, &largest->rows, count, &ms, &stats, error));
-        /* Tests can be counted, and so tell the growth without the noise of a clock. */
-        const double tests_a_box = (double)stats.tests / count;
-        /* Checking a pair costs more than finding it, which tells where nearly all boxes pair. */
-        const double checking = 1 + CHECK_COST * (double)stats.pairs / count / count;
-        const bool is_plugin = spec->algorithm == &qd_algorithm_plugin;
-        const bool is_quadratic = is_plugin
-                                      ? before >= TELLING_MS && ms > 3 * FORECAST_GROWTH * before
-                                      : tests_a_box > qd_max(count * DENSE_SHARE, DENSE_TESTS);
-        double total = 0;
-        for (uint32_t i = 0; i < self->frame_count; i++) {
-            const double scale = (double)frames[i].rows.count / count;
-            total += ms * checking * scale * (is_quadratic ? scale : 1);
-        }
-        if (is_quadratic && total > 1000 * self->settings->limit) {
-            *total_ms = total;
-            break;
-        }
-    }
-    return QD_OK;
 }
 
 static qd_status check_frame(qd_comparison *self, qd_contender *contender, uint32_t number,
@@ -140,7 +97,9 @@ typedef struct pass {
     uint32_t frame_count;
     deadline *end;           /* may be NULL */
     qd_contender *contender; /* if not NULL, it is checked and gets the figures */
+    double limit_ms;         /* for the contender */
     double spent_ms;
+    double *quickest_ms; /* lowered to the time of each whole pass; may be NULL */
 } pass;
 
 static qd_status run_frames(qd_comparison *self, pass *run, qd_broad *broad, qd_error *error) {
@@ -158,10 +117,9 @@ static qd_status run_frames(qd_comparison *self, pass *run, qd_broad *broad, qd_
         if (contender == NULL) {
             continue;
         }
-        if (spent_ms > 1000 * self->settings->limit && i > 0 && 2 * i < run->frame_count &&
-            !contender->is_wrong) {
+        if (spent_ms > run->limit_ms && i > 0 && 2 * i < run->frame_count && !contender->is_wrong) {
             contender->skipped_ms = spent_ms / (i + 1) * run->frame_count;
-            break;
+            return QD_OK;
         }
         const qd_broad_stats *stats = qd_broad_get_stats(broad);
         first_allocations = i == 0 && run->frame_count > 1 ? stats->allocations : first_allocations;
@@ -173,6 +131,9 @@ static qd_status run_frames(qd_comparison *self, pass *run, qd_broad *broad, qd_
         }
     }
     run->spent_ms += spent_ms;
+    if (run->quickest_ms != NULL) {
+        *run->quickest_ms = qd_min(*run->quickest_ms, spent_ms);
+    }
     return QD_OK;
 }
 
@@ -185,9 +146,27 @@ static qd_status run_passes(qd_comparison *self, pass run, double enough_ms, qd_
         const qd_status status = run_frames(self, &run, broad, error);
         qd_broad_destroy(broad);
         QD_TRY(status);
+        if (run.contender != NULL && run.contender->skipped_ms > 0) {
+            break;
+        }
         run.contender = NULL;
     } while (run.spent_ms < enough_ms && self->samples.count < ENOUGH_SAMPLES);
     *timing = qd_timing_of(self->samples.items, self->samples.count);
+    return QD_OK;
+}
+
+qd_status qd_compare_measure(qd_comparison *comparison, qd_contender *contender, double limit_ms,
+                             qd_error *error) {
+    *contender = (qd_contender){.spec = contender->spec, .total_ms = INFINITY};
+    const uint32_t frames = comparison->frame_count;
+    const pass run = {.spec = &contender->spec,
+                      .frame_count = frames,
+                      .contender = contender,
+                      .limit_ms = limit_ms,
+                      .quickest_ms = &contender->total_ms};
+    QD_TRY(run_passes(comparison, run, ENOUGH_MS, &contender->ms, error));
+    contender->tests = (contender->tests + frames / 2) / frames;
+    contender->pairs = (contender->pairs + frames / 2) / frames;
     return QD_OK;
 }
 
@@ -197,16 +176,22 @@ qd_status qd_compare_enter(qd_comparison *comparison, const qd_spec *spec, qd_er
         return QD_FAIL_MEMORY(error);
     }
     qd_contender *contender = &comparison->contenders.items[comparison->contenders.count - 1];
-    QD_TRY(forecast(comparison, spec, &contender->skipped_ms, error));
-    if (contender->skipped_ms > 0) {
-        return QD_OK;
-    }
-    const uint32_t frames = comparison->frame_count;
-    const pass run = {.spec = spec, .frame_count = frames, .contender = contender};
-    QD_TRY(run_passes(comparison, run, ENOUGH_MS, &contender->ms, error));
-    contender->tests = (contender->tests + frames / 2) / frames;
-    contender->pairs = (contender->pairs + frames / 2) / frames;
-    return QD_OK;
+    QD_TRY(qd_compare_screen(comparison, contender, error));
+    return contender->skipped_ms > 0
+               ? QD_OK
+               : qd_compare_measure(comparison, contender, 1000 * comparison->settings->limit,
+                                    error);
+}
+
+qd_status qd_compare_total(qd_comparison *comparison, const qd_spec *spec, double most_ms,
+                           double *ms, qd_error *error) {
+    deadline end = {qd_clock_ms() + most_ms};
+    qd_timing timing;
+    *ms = INFINITY;
+    const pass run = {
+        .spec = spec, .frame_count = comparison->frame_count, .end = &end, .quickest_ms = ms};
+    const qd_status status = run_passes(comparison, run, 0, &timing, error);
+    return status == QD_INTERRUPTED ? QD_OK : status;
 }
 
 qd_status qd_compare_retime(qd_comparison *comparison, qd_contender *contender, qd_error *error) {
@@ -215,7 +200,9 @@ qd_status qd_compare_retime(qd_comparison *comparison, qd_contender *contender, 
         return QD_OK;
     }
     qd_timing again;
-    const pass run = {.spec = &contender->spec, .frame_count = comparison->frame_count};
+    const pass run = {.spec = &contender->spec,
+                      .frame_count = comparison->frame_count,
+                      .quickest_ms = &contender->total_ms};
     QD_TRY(run_passes(comparison, run, ENOUGH_MS, &again, error));
     contender->ms = again.median < contender->ms.median ? again : contender->ms;
     return QD_OK;

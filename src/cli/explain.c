@@ -258,23 +258,35 @@ static qd_status explain(explainer *self, qd_error *error) {
     return settings->box == NULL && settings->pair == NULL ? explain_frame(self, error) : QD_OK;
 }
 
+static qd_status print_json(const explainer *self, const char *text, qd_error *error) {
+    const qd_box_list *list = self->frames.input.boxes;
+    if (text[qd_text_utf8_span(text)] != '\0' && list != NULL && list->non_utf8_line > 0) {
+        return qd_cli_refuse_non_utf8(self->cli, list, error);
+    }
+    json_object_set_new(self->result, "broad",
+                        json_string(qd_spec_format(qd_broad_spec(self->broad)).text));
+    const bool has_text = json_object_set_new(self->result, "text", json_string(text)) == 0;
+    return qd_cli_print_json(has_text ? json_incref(self->result) : NULL, error);
+}
+
 static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
     char *text = NULL;
     size_t length = 0;
     explainer self = {.cli = cli,
                       .settings = settings,
-                      .stream = cli->json ? open_memstream(&text, &length) : stdout,
+                      .stream = open_memstream(&text, &length),
                       .result = json_object()};
     if (self.stream == NULL) {
         json_decref(self.result);
         return QD_FAIL_MEMORY(error);
     }
     qd_status status = explain(&self, error);
-    if (cli->json && fclose(self.stream) == 0 && status == QD_OK) {
-        json_object_set_new(self.result, "broad",
-                            json_string(qd_spec_format(qd_broad_spec(self.broad)).text));
-        json_object_set_new(self.result, "text", json_stringn(text, length));
-        status = qd_cli_print_json(json_incref(self.result), error);
+    if (fclose(self.stream) != 0) {
+        status = QD_FAIL_MEMORY(error);
+    } else if (!cli->json) {
+        qd_cli_print(stdout, text);
+    } else if (status == QD_OK) {
+        status = print_json(&self, text, error);
     }
     json_decref(self.result);
     free(text);

@@ -1,6 +1,7 @@
 #include "cli/fault.h"
 
 #include "broad/wording.h"
+#include "cli/files_read.h"
 #include "cli/terminal.h"
 #include "io/box_list.h"
 
@@ -12,6 +13,14 @@ qd_fault_file qd_fault_file_at(const char *path) {
     qd_fault_file file = {0};
     snprintf(file.path, sizeof file.path, "%s", path != NULL ? path : "");
     return file;
+}
+
+qd_status qd_cli_check_fault_path(const qd_cli *cli, const char *path, qd_error *error) {
+    if (cli->json && path != NULL && qd_output_is_standard(path)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "--json has standard output to itself, so --fault needs a file");
+    }
+    return qd_cli_check_output(path, false, error);
 }
 
 static void choose_new_path(const char *algorithm, char path[PATH_MAX]) {
@@ -32,12 +41,17 @@ static qd_status write_boxes(const qd_broad *broad, const uint32_t *items, const
                              const qd_fault_file *file, qd_error *error) {
     qd_output output = {0};
     QD_TRY(qd_cli_output_open(&output, file->path, error));
+    const bool is_on_terminal = isatty(fileno(output.stream));
     qd_box_list_write_header(output.stream, false);
     for (uint32_t i = 0; i < file->boxes; i++) {
         char id[QD_MESSAGE_SIZE];
         qd_text text = qd_text_over(id, sizeof id);
         qd_word_item(&text, names, items[i]);
-        qd_box_list_write_row(output.stream, NULL, id, qd_broad_item_box(broad, items[i]),
+        char shown[QD_MESSAGE_SIZE];
+        text = qd_text_over(shown, sizeof shown);
+        qd_text_add_visible(&text, id, false);
+        qd_box_list_write_row(output.stream, NULL, is_on_terminal ? shown : id,
+                              qd_broad_item_box(broad, items[i]),
                               items[i] < qd_broad_static_count(broad));
     }
     return qd_cli_output_close(&output, QD_OK, error);

@@ -3,6 +3,7 @@
 #define QD_CLI_FAULT_H
 
 #include "broad/inspect/verify.h"
+#include "cli/command.h"
 
 #include <limits.h>
 
@@ -13,6 +14,9 @@ typedef struct qd_fault_file {
 
 /* `path` may be NULL. */
 qd_fault_file qd_fault_file_at(const char *path);
+
+/* Once the input is open, refuses a `path` that would spoil a file or the JSON. It may be NULL. */
+qd_status qd_cli_check_fault_path(const qd_cli *cli, const char *path, qd_error *error);
 
 /* The qd_option that gives that path, for a `const char *` at `field_offset`. */
 #define QD_FAULT_OPTION(field_offset)                                                              \

@@ -6,6 +6,9 @@
 #include "io/csv.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 typedef struct pairs_settings {
     bool count_only, verify;
@@ -20,15 +23,32 @@ typedef struct lister {
     const qd_box_list *list;
     qd_broad *broad;
     uint64_t count;
+    bool is_on_terminal;
 } lister;
 
-static void print_text(const lister *self, const char *text, char after) {
+static void write_text(const lister *self, FILE *stream, const char *text) {
     if (self->cli->json) {
         json_t *string = json_string_nocheck(text);
-        json_dumpf(string, stdout, JSON_ENCODE_ANY);
+        json_dumpf(string, stream, JSON_ENCODE_ANY);
         json_decref(string);
     } else {
-        qd_csv_write_text(stdout, text);
+        qd_csv_write_text(stream, text);
+    }
+}
+
+/* A file or a pipe gets each id as it is, for other programs to match. */
+static void print_text(const lister *self, const char *text, char after) {
+    if (self->is_on_terminal) {
+        char *cell = NULL;
+        size_t length = 0;
+        FILE *stream = open_memstream(&cell, &length);
+        if (stream != NULL) {
+            write_text(self, stream, text);
+            qd_cli_print(stdout, fclose(stream) == 0 ? cell : "");
+        }
+        free(cell);
+    } else {
+        write_text(self, stdout, text);
     }
     putchar(after);
 }
@@ -61,6 +81,25 @@ static qd_status print_frame(lister *self, const qd_box_frame *frame, qd_error *
     return status;
 }
 
+static bool is_utf8(const char *text) {
+    return qd_text_utf8_span(text) == strlen(text);
+}
+
+/* JSON is printed as it is found, so a name that it cannot hold must be known beforehand. */
+static qd_status check_names(lister *self, const qd_box_frame *frame, qd_error *error) {
+    QD_TRY(qd_cli_frame_build(&(qd_cli_frame){.rows = *frame}, self->broad, error));
+    qd_pair_cursor cursor;
+    qd_status status = qd_pair_cursor_open(&cursor, &self->memory, self->broad, error);
+    for (qd_pair pair; status == QD_OK && qd_pair_cursor_next(&cursor, &pair);) {
+        if (!is_utf8(frame->label) ||
+            (frame->ids != NULL && !(is_utf8(frame->ids[pair.a]) && is_utf8(frame->ids[pair.b])))) {
+            status = qd_cli_refuse_non_utf8(self->cli, self->list, error);
+        }
+    }
+    qd_pair_cursor_close(&cursor);
+    return status;
+}
+
 /* Only the first wrong frame is written out. */
 static qd_status verify_frame(const lister *self, qd_cli_frame *frame, qd_error *error) {
     qd_verdict verdict;
@@ -75,7 +114,7 @@ static qd_status verify_frame(const lister *self, qd_cli_frame *frame, qd_error 
                                error);
 }
 
-static qd_status list_pairs(lister *self, qd_error *error) {
+static qd_status prepare(lister *self, qd_error *error) {
     qd_cli *cli = self->cli;
     qd_broad_def def;
     QD_TRY(qd_cli_broad_def(cli, &def, error));
@@ -89,7 +128,19 @@ static qd_status list_pairs(lister *self, qd_error *error) {
             "--steps 1 --trace boxes.csv` writes one",
             cli->operand, cli->operand);
     }
+    QD_TRY(qd_cli_check_fault_path(cli, self->settings->fault, error));
     qd_cli_warn_of_idle_plugin(cli, self->broad);
+    if (cli->json && !self->settings->count_only && self->list->non_utf8_line > 0) {
+        for (uint32_t i = 0; i < self->list->frame_count; i++) {
+            QD_TRY(check_names(self, &self->list->frames[i], error));
+        }
+    }
+    return QD_OK;
+}
+
+static qd_status list_pairs(lister *self, qd_error *error) {
+    QD_TRY(prepare(self, error));
+    qd_cli *cli = self->cli;
     const bool prints_pairs = !self->settings->count_only;
     if (cli->json) {
         fputs(prints_pairs ? "{\"pairs\": [" : "{", stdout);
@@ -104,6 +155,7 @@ static qd_status list_pairs(lister *self, qd_error *error) {
         if (self->settings->verify && !cli->check_failed) {
             QD_TRY(verify_frame(self, &frame, error));
         }
+        qd_cli_check_plugin(cli, self->broad, qd_cli_frame_place(&frame).text);
     }
     if (cli->json) {
         printf("%s\"count\": %" PRIu64 "}\n", prints_pairs ? "], " : "", self->count);
@@ -114,7 +166,7 @@ static qd_status list_pairs(lister *self, qd_error *error) {
 }
 
 static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
-    lister self = {.cli = cli, .settings = settings};
+    lister self = {.cli = cli, .settings = settings, .is_on_terminal = isatty(STDOUT_FILENO)};
     const qd_status status = list_pairs(&self, error);
     qd_broad_destroy(self.broad);
     qd_input_close(&self.input);

@@ -8,6 +8,7 @@
 #include "io/dump.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_STEPS = 600,
@@ -65,11 +66,15 @@ static qd_status verify(runner *run, qd_broad *broad, const qd_names *names, con
     return qd_cli_report_fault(broad, &verdict, names, when, &file, error);
 }
 
+static qd_frame_place this_step(const runner *run) {
+    qd_frame_place when;
+    snprintf(when.text, sizeof when.text, "in step %" PRIu64, run->result.steps + 1);
+    return when;
+}
+
 static qd_status verify_world(void *user, qd_world *world, qd_error *error) {
-    const runner *run = user;
-    char when[64];
-    snprintf(when, sizeof when, "in step %" PRIu64, run->result.steps + 1);
-    return verify(user, world->broad, &(qd_names){qd_dump_item_name, world}, when, error);
+    return verify(user, world->broad, &(qd_names){qd_dump_item_name, world}, this_step(user).text,
+                  error);
 }
 
 static qd_status write_step(runner *run, qd_world_progress *last_row, qd_error *error) {
@@ -104,6 +109,9 @@ static qd_status step_world(runner *run, uint64_t total, qd_error *error) {
                               error));
         QD_TRY(verify_world(run, world, error));
     }
+    if (run->cli->plugin != NULL) {
+        qd_cli_check_plugin(run->cli, world->broad, this_step(run).text);
+    }
     double ms = 0;
     for (int phase = 0; phase < QD_PHASE_COUNT; phase++) {
         run->result.phase_ms[phase] += world->phase_ms[phase];
@@ -122,6 +130,14 @@ static void write_headers(const runner *run) {
         qd_measure_series_header(&text);
         fputs(header, run->outputs[SERIES].stream);
     }
+}
+
+static qd_status save(const runner *run, FILE *stream, qd_error *error) {
+    char shown[2 * QD_SCENE_NOTE_SIZE];
+    qd_text text = qd_text_over(shown, sizeof shown);
+    qd_text_add_visible(&text, run->input.note, true);
+    return qd_scene_write(run->input.world, isatty(fileno(stream)) ? shown : run->input.note,
+                          stream, error);
 }
 
 static qd_status run_world(runner *run, qd_error *error) {
@@ -154,7 +170,7 @@ static qd_status run_world(runner *run, qd_error *error) {
         QD_TRY(qd_dump_state(world, run->outputs[DUMP].stream, error));
     }
     if (run->outputs[SAVE].stream != NULL) {
-        QD_TRY(qd_scene_write(world, run->input.note, run->outputs[SAVE].stream, error));
+        QD_TRY(save(run, run->outputs[SAVE].stream, error));
     }
     return qd_measure(world, &warmed, &run->result.measured, error);
 }
@@ -185,11 +201,11 @@ static qd_status run_boxes(runner *run, qd_error *error) {
         const qd_broad_stats *found = qd_broad_get_stats(run->broad);
         QD_TRY(count_step(run, qd_clock_ms() - start, found->tests, found->pairs, steps, error));
         run->result.boxes = qd_max_u32(run->result.boxes, frame->count);
+        const qd_frame_place when = qd_cli_frame_place(&(qd_cli_frame){.rows = *frame});
         if (run->settings->verify) {
-            char when[64];
-            snprintf(when, sizeof when, "in frame %s", frame->label);
-            QD_TRY(verify(run, run->broad, &(qd_names){qd_cli_row_name, frame}, when, error));
+            QD_TRY(verify(run, run->broad, &(qd_names){qd_cli_row_name, frame}, when.text, error));
         }
+        qd_cli_check_plugin(run->cli, run->broad, when.text);
     }
     qd_progress_clear();
     return QD_OK;
@@ -202,16 +218,14 @@ static qd_status open_and_run(runner *run, qd_error *error) {
                                  [SAVE] = settings->save,
                                  [TRACE] = settings->trace,
                                  [SERIES] = settings->series};
+    QD_TRY(qd_cli_input_open(run->cli, &run->input, error));
+    QD_TRY(qd_cli_check_fault_path(run->cli, settings->fault, error));
     for (int i = 0; i < OUTPUT_COUNT; i++) {
-        QD_TRY(qd_cli_output_open(&run->outputs[i], paths[i], error));
+        QD_TRY(i == SAVE ? qd_cli_output_open_scene(&run->outputs[i], paths[i], error)
+                         : qd_cli_output_open(&run->outputs[i], paths[i], error));
         if (run->cli->json && run->outputs[i].stream == stdout) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
                            "--json has standard output to itself, so %s cannot be written",
-                           paths[i]);
-        }
-        if (i != SAVE && qd_output_replaces(&run->outputs[i], run->cli->operand)) {
-            return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                           "%s: this is the input, and would be lost; write to another file",
                            paths[i]);
         }
         for (int j = 0; j < i; j++) {
@@ -222,7 +236,6 @@ static qd_status open_and_run(runner *run, qd_error *error) {
             }
         }
     }
-    QD_TRY(qd_cli_input_open(run->cli, &run->input, error));
     return run->input.world != NULL ? run_world(run, error) : run_boxes(run, error);
 }
 

@@ -67,12 +67,13 @@ static void print_world(const qd_run_settings *settings, const qd_input *input,
                         const qd_run_result *result) {
     const qd_world *world = input->world;
     const uint32_t bodies = qd_world_body_count(world);
-    printf("%s: %s bod%s, %s step%s of the %s solver, to time %.6g.\n", input->name,
-           qd_number_grouped(bodies).text, bodies == 1 ? "y" : "ies",
-           qd_number_grouped(result->steps).text, plural(result->steps),
-           qd_solver_names[world->def.solver], world->stats.time);
+    qd_cli_print_line(stdout, "%s: %s bod%s, %s step%s of the %s solver, to time %.6g.",
+                      input->name, qd_number_grouped(bodies).text, bodies == 1 ? "y" : "ies",
+                      qd_number_grouped(result->steps).text, plural(result->steps),
+                      qd_solver_names[world->def.solver], world->stats.time);
     if (input->note[0] != '\0') {
-        puts(input->note);
+        qd_cli_print(stdout, input->note);
+        putchar('\n');
     }
     putchar('\n');
     print_speed(result, world->def.solver == QD_SOLVER_STEPPED);
@@ -102,9 +103,9 @@ void qd_run_print(const qd_cli *cli, const qd_run_settings *settings, const qd_i
     if (input->world != NULL) {
         print_world(settings, input, result);
     } else {
-        printf("%s: %s frame%s of up to %s boxes.\n", input->name,
-               qd_number_grouped(result->steps).text, plural(result->steps),
-               qd_number_grouped(result->boxes).text);
+        qd_cli_print_line(stdout, "%s: %s frame%s of up to %s boxes.", input->name,
+                          qd_number_grouped(result->steps).text, plural(result->steps),
+                          qd_number_grouped(result->boxes).text);
         print_speed(result, true);
     }
     if (settings->verify) {

@@ -9,6 +9,7 @@
 #define IN_CLI(field) .offset = offsetof(qd_cli, field)
 
 static const char *const neighbour_counts[] = {"8", "4", NULL};
+static const char *const quote_names[] = {"double", "none", NULL};
 static const char *const kernel_names[] = {"best", "portable", "avx2", "avx512", NULL};
 
 static const struct {
@@ -59,6 +60,12 @@ static const struct {
     {QD_OPTIONS_COLUMNS,
      {"columns", "NAMES", "the columns of a box list with no header, such as x,y,w,h",
       QD_OPTION_TEXT, IN_CLI(input.columns)}},
+    {QD_OPTIONS_COLUMNS,
+     {"encoding", "NAME", "a box list's encoding, as iconv names it, such as CP1252",
+      QD_OPTION_TEXT, IN_CLI(input.encoding)}},
+    {QD_OPTIONS_COLUMNS,
+     {"quotes", "KIND", "the marks that enclose a box list's cells", QD_OPTION_TEXT,
+      IN_CLI(input.quotes), .choices = quote_names}},
     {QD_OPTIONS_THREADS,
      {"threads", "N", "how many threads work (default: one a core)", QD_OPTION_COUNT,
       IN_CLI(threads), .least = 1, .most = QD_MAX_LANES}},

@@ -1,6 +1,8 @@
 #include "cli/terminal.h"
 
 #include "base/clock.h"
+#include "base/text.h"
+#include "cli/files_read.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -12,13 +14,13 @@ enum {
     BAR_WIDTH = 24,
     QUIET_MS = 500,
     REDRAW_MS = 100,
+    LABEL_SIZE = 32,
     MOST_OUTPUTS = 8
 };
 
 static const char erase_line[] = "\r\033[K";
 
-/* A process has one terminal and one set of signal handlers, so these are the program's only
- * global variables. */
+/* A process has one terminal and one set of signal handlers, so these are global. */
 static double started_ms, redraw_ms;
 static atomic_bool bar_is_drawn;
 static _Atomic(const char *) temporary_files[MOST_OUTPUTS];
@@ -87,7 +89,10 @@ void qd_progress_show(const char *label, uint64_t done, uint64_t total) {
     memset(bar, '-', BAR_WIDTH);
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
     bar_is_drawn = true;
-    fprintf(stderr, "%s%.24s [%s] %3.0f%%", erase_line, label, bar, 100 * share);
+    char shown[LABEL_SIZE];
+    qd_text text = qd_text_over(shown, sizeof shown);
+    qd_text_add_visible(&text, label, false);
+    fprintf(stderr, "%s%s [%s] %3.0f%%", erase_line, shown, bar, 100 * share);
     if (done > 0) {
         fprintf(stderr, ", %.0f s left", (now - started_ms) / 1000 * (1 - share) / share);
     }
@@ -100,13 +105,39 @@ void qd_progress_clear(void) {
     }
 }
 
+static void print_visible(FILE *stream, const char *raw, bool keeps_lines) {
+    while (*raw != '\0') {
+        char part[QD_MESSAGE_SIZE];
+        qd_text text = qd_text_over(part, sizeof part);
+        raw = qd_text_add_visible(&text, raw, keeps_lines);
+        fputs(part, stream);
+    }
+}
+
+void qd_cli_print(FILE *stream, const char *text) {
+    print_visible(stream, text, true);
+}
+
+QD_PRINTF(2, 0) static void print_line(FILE *stream, const char *format, va_list arguments) {
+    char line[PATH_MAX + QD_MESSAGE_SIZE];
+    vsnprintf(line, sizeof line, format, arguments);
+    print_visible(stream, line, false);
+    fputc('\n', stream);
+}
+
+void qd_cli_print_line(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stream, format, arguments);
+    va_end(arguments);
+}
+
 void qd_cli_warn(const char *format, ...) {
     qd_progress_clear();
     va_list arguments;
     va_start(arguments, format);
     fputs("quadrille: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    print_line(stderr, format, arguments);
     va_end(arguments);
 }
 
@@ -119,7 +150,9 @@ qd_status qd_cli_print_json(json_t *result, qd_error *error) {
                        "the result cannot be written as JSON: it holds text that is not UTF-8 or "
                        "a number that is not finite");
     }
-    puts(text);
+    /* The escapes are JSON's own, so the value stays the same. */
+    qd_cli_print(stdout, text);
+    putchar('\n');
     free(text);
     return QD_OK;
 }
@@ -133,15 +166,24 @@ static void replace_temporary_file(const char *old, const char *new) {
     }
 }
 
-qd_status qd_cli_output_open(qd_output *output, const char *path, qd_error *error) {
+static qd_status open_output(qd_output *output, const char *path, bool is_scene, qd_error *error) {
     if (path == NULL) {
         *output = (qd_output){0};
         return QD_OK;
     }
+    QD_TRY(qd_cli_check_output(path, is_scene, error));
     catch_ending_signals();
     QD_TRY(qd_output_open(output, path, error));
     replace_temporary_file(NULL, output->temporary);
     return QD_OK;
+}
+
+qd_status qd_cli_output_open(qd_output *output, const char *path, qd_error *error) {
+    return open_output(output, path, false, error);
+}
+
+qd_status qd_cli_output_open_scene(qd_output *output, const char *path, qd_error *error) {
+    return open_output(output, path, true, error);
 }
 
 qd_status qd_cli_output_close(qd_output *output, qd_status status, qd_error *error) {

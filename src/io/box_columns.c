@@ -176,16 +176,26 @@ bool qd_box_columns_skip(const qd_box_columns *columns, const qd_csv_row *row) {
     const qd_csv_cell first = qd_csv_cell_at(row, columns->numbers[1]);
     const bool is_header = first.length == columns->names[1].length &&
                            memcmp(first.text, columns->names[1].text, first.length) == 0;
-    return row->count == 0 ||
-           ((is_header || row->cells[0].text[0] == '#') && count_numbers(row, columns) == 0);
+    if (row->count == 0 || (!is_header && row->cells[0].text[0] != '#')) {
+        return row->count == 0;
+    }
+    /* #12 may be an id, but is no number. */
+    bool starts_with_number = false;
+    for (int i = 0; i < QD_BOX_NUMBERS; i++) {
+        starts_with_number |= columns->numbers[i] == 0 && !is_header && !row->cells[0].is_quoted;
+    }
+    return starts_with_number || count_numbers(row, columns) == 0;
 }
 
-/* Moves to the next line, whatever quotes this one has. False if there is none. */
-static bool next_line(qd_csv_cursor *cursor) {
-    cursor->next += strcspn(cursor->next, "\r\n");
-    cursor->next += cursor->next[0] == '\r' && cursor->next[1] == '\n' ? 2 : *cursor->next != '\0';
-    cursor->line++;
-    return *cursor->next != '\0';
+bool qd_box_columns_fit_line(const qd_box_columns *columns, qd_csv_cursor line) {
+    line.ignores_quotes = true;
+    qd_csv_row row;
+    return qd_csv_next_row(&line, &row) && count_numbers(&row, columns) == QD_BOX_NUMBERS;
+}
+
+static bool read_with(qd_csv_cursor cursor, char separator, qd_csv_row *row) {
+    cursor.separator = separator;
+    return qd_csv_next_row(&cursor, row);
 }
 
 /* Sets the separator under which this row has the most box columns: by name, or if `columns` is
@@ -193,9 +203,8 @@ static bool next_line(qd_csv_cursor *cursor) {
 static int choose_separator(qd_csv_cursor *cursor, const qd_box_columns *columns) {
     int most = 0;
     for (const char *separator = separators; *separator != '\0'; separator++) {
-        qd_csv_cursor trial = {cursor->next, cursor->line, *separator};
         qd_csv_row row;
-        if (qd_csv_next_row(&trial, &row)) {
+        if (read_with(*cursor, *separator, &row)) {
             const int found = columns ? (int)count_numbers(&row, columns) : read_header(&row).found;
             if (found > most) {
                 cursor->separator = *separator;
@@ -207,10 +216,10 @@ static int choose_separator(qd_csv_cursor *cursor, const qd_box_columns *columns
 }
 
 static bool is_bare_data(qd_csv_cursor cursor) {
+    cursor.skips_comments = true;
     for (const char *separator = separators; *separator != '\0'; separator++) {
-        qd_csv_cursor trial = {cursor.next, cursor.line, *separator};
         qd_csv_row row;
-        if (qd_csv_next_row(&trial, &row) && count_numbers(&row, NULL) >= QD_BOX_NUMBERS &&
+        if (read_with(cursor, *separator, &row) && count_numbers(&row, NULL) >= QD_BOX_NUMBERS &&
             2 * count_numbers(&row, NULL) > row.count) {
             return true;
         }
@@ -222,18 +231,19 @@ static bool is_bare_data(qd_csv_cursor cursor) {
 static qd_status use_given(const qd_source *source, const char *given, qd_box_columns *columns,
                            qd_csv_cursor *rows, qd_error *error) {
     qd_csv_row row = {0};
-    qd_csv_next_row(&(qd_csv_cursor){given, 1, ','}, &row);
+    qd_csv_next_row(&(qd_csv_cursor){.next = given, .separator = ','}, &row);
     if (adopt(&row, columns, error) != QD_OK) {
         qd_error_prefix(error, "in --columns, ");
         return QD_ERROR_INPUT;
     }
+    rows->skips_comments = true;
     qd_csv_cursor cursor = *rows;
     do {
         if (choose_separator(&cursor, columns) >= QD_BOX_NUMBERS / 2) {
             *rows = cursor;
             return QD_OK;
         }
-    } while (next_line(&cursor) && cursor.line <= MOST_TITLE_ROWS);
+    } while (qd_csv_next_line(&cursor) && cursor.line <= MOST_TITLE_ROWS);
     if (source->text[strspn(source->text, " \t\r\n")] == '\0') {
         return QD_OK;
     }
@@ -241,24 +251,66 @@ static qd_status use_given(const qd_source *source, const char *given, qd_box_co
                       given);
 }
 
+static bool is_blank_or_comment(const char *line) {
+    return strchr("\r\n", line[strspn(line, " \t")]) != NULL || qd_csv_is_comment(line);
+}
+
+/* Sets `best` to the line that names the most box columns, and returns how many. One in a comment
+ * gives way to a whole one under it. `data_line` is set if bare numbers come first. */
+static int find_header(qd_csv_cursor *best, uint32_t *data_line) {
+    qd_csv_cursor cursor = *best;
+    int most = 0;
+    bool is_settled = false;
+    do {
+        const int found = choose_separator(&cursor, NULL);
+        if (found > most || found == QD_BOX_NUMBERS) {
+            most = found;
+            *best = cursor;
+        }
+        *data_line = found == 0 && is_bare_data(cursor) ? cursor.line : 0;
+        is_settled = most == QD_BOX_NUMBERS && !is_blank_or_comment(cursor.next);
+    } while (!is_settled && *data_line == 0 && qd_csv_next_line(&cursor) &&
+             cursor.line <= MOST_TITLE_ROWS);
+    return most;
+}
+
+static bool has_row_of(qd_csv_cursor rows, uint32_t cells) {
+    qd_csv_row row;
+    while (qd_csv_next_row(&rows, &row)) {
+        if (row.count >= cells) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* NumPy's savetxt puts "# " before the header, and leaves its separators as they were typed. */
+static qd_status adopt_comment(qd_csv_row *row, qd_box_columns *columns, qd_csv_cursor *rows,
+                               qd_error *error) {
+    QD_TRY(adopt(row, columns, error));
+    const bool is_mark_a_cell = rows->separator == ' ';
+    while (qd_csv_next_line(rows) && is_blank_or_comment(rows->next)) {
+    }
+    if (!qd_box_columns_fit_line(columns, *rows)) {
+        choose_separator(rows, columns);
+    }
+    /* The mark may also head a column of row numbers. */
+    if (!is_mark_a_cell || has_row_of(*rows, row->count)) {
+        return QD_OK;
+    }
+    row->count--;
+    memmove(row->cells, row->cells + 1,
+            qd_min_u32(row->count, QD_CSV_MAX_CELLS - 1) * sizeof *row->cells);
+    return adopt(row, columns, error);
+}
+
 qd_status qd_box_columns_find(const qd_source *source, const char *given, qd_box_columns *columns,
                               qd_csv_cursor *rows, qd_error *error) {
-    *rows = (qd_csv_cursor){source->text, 1, ','};
     if (given != NULL) {
         return use_given(source, given, columns, rows, error);
     }
-    qd_csv_cursor cursor = *rows;
     uint32_t data_line = 0;
-    int most = 0;
-    do {
-        const int found = choose_separator(&cursor, NULL);
-        if (found > most) {
-            most = found;
-            *rows = cursor;
-        }
-        data_line = found == 0 && is_bare_data(cursor) ? cursor.line : 0;
-    } while (most < QD_BOX_NUMBERS && data_line == 0 && next_line(&cursor) &&
-             cursor.line <= MOST_TITLE_ROWS);
+    const int most = find_header(rows, &data_line);
     if (most < QD_BOX_NUMBERS / 2) {
         return data_line > 0
                    ? QD_FAIL_AT(error, source->name, data_line,
@@ -271,8 +323,11 @@ qd_status qd_box_columns_find(const qd_source *source, const char *given, qd_box
                                 source->size == 0 ? "the file is empty" : "no header was found");
     }
     qd_csv_row row = {0};
-    qd_csv_next_row(rows, &row);
-    const qd_status status = adopt(&row, columns, error);
+    read_with(*rows, rows->separator, &row);
+    rows->skips_comments = true;
+    const qd_status status = qd_csv_is_comment(rows->next)
+                                 ? adopt_comment(&row, columns, rows, error)
+                                 : adopt(&row, columns, error);
     if (status != QD_OK) {
         qd_error_prefix(error, "%s:%u: ", source->name, row.line);
     }

@@ -23,9 +23,13 @@ typedef struct qd_box_columns {
     uint32_t count; /* no row may have more */
 } qd_box_columns;
 
-/* Leaves `rows` at the first row of data. `given` is the value of --columns, or NULL. */
+/* Moves `rows` from the source's start to the header, or to the first row of data if the header is
+ * a comment or absent. `given` is the value of --columns, or NULL. */
 qd_status qd_box_columns_find(const qd_source *source, const char *given, qd_box_columns *columns,
                               qd_csv_cursor *rows, qd_error *error);
+
+/* Whether the line at the cursor, taken alone and with no regard to quotes, has a box's numbers. */
+bool qd_box_columns_fit_line(const qd_box_columns *columns, qd_csv_cursor line);
 
 /* Whether a row among the data is a comment, or the header over again. */
 bool qd_box_columns_skip(const qd_box_columns *columns, const qd_csv_row *row);

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "geom/box.h"
 #include "io/box_rows.h"
+#include "io/warning.h"
 
 #include <string.h>
 
@@ -131,6 +132,7 @@ static qd_status check_ids(qd_box_list *list, const qd_box_rows *rows, const uin
 }
 
 static qd_status gather(qd_box_list *list, qd_box_rows *rows, const char *name, qd_error *error) {
+    list->non_utf8_line = rows->non_utf8_line;
     list->has_frames = rows->columns.frame >= 0;
     uint32_t *frame_of = qd_allocate(&list->memory, rows->boxes.count, 2 * sizeof *frame_of);
     if (frame_of == NULL) {
@@ -149,7 +151,7 @@ static qd_status gather(qd_box_list *list, qd_box_rows *rows, const char *name, 
     return status;
 }
 
-qd_status qd_box_list_parse(const qd_source *source, const char *columns,
+qd_status qd_box_list_parse(const qd_source *source, qd_box_options options,
                             const qd_allocator *allocator, qd_box_list **list, qd_error *error) {
     *list = NULL;
     qd_box_list *made = qd_object_allocate(allocator, sizeof *made);
@@ -157,7 +159,7 @@ qd_status qd_box_list_parse(const qd_source *source, const char *columns,
         return QD_FAIL_MEMORY(error);
     }
     qd_box_rows rows = {0};
-    qd_status status = qd_box_rows_read(&made->memory, source, columns, &rows, error);
+    qd_status status = qd_box_rows_read(&made->memory, source, options, &rows, error);
     if (status == QD_OK) {
         status = gather(made, &rows, source->name, error);
     }
@@ -166,8 +168,12 @@ qd_status qd_box_list_parse(const qd_source *source, const char *columns,
         qd_box_list_destroy(made);
         return status;
     }
-    made->is_dump =
-        columns == NULL && strncmp(source->text, QD_DUMP_HEADER, strlen(QD_DUMP_HEADER)) == 0;
+    if (options.columns == NULL &&
+        strncmp(source->text, QD_DUMP_HEADER, strlen(QD_DUMP_HEADER)) == 0) {
+        qd_warn_at(options.warnings, source->name, 0,
+                   "this looks like a --dump, whose x,y are centres, but they are read as least "
+                   "corners; rename them cx,cy, or use --trace");
+    }
     *list = made;
     return QD_OK;
 }
@@ -208,10 +214,10 @@ void qd_box_list_write_header(FILE *stream, bool has_frames) {
 void qd_box_list_write_row(FILE *stream, const char *frame, const char *id, qd_box box,
                            bool is_static) {
     if (frame != NULL) {
-        qd_csv_write_text(stream, frame);
+        qd_csv_write_first_text(stream, frame);
         putc(',', stream);
     }
-    qd_csv_write_text(stream, id);
+    qd_csv_write_first_text(stream, id);
     const double numbers[] = {box.min.x, box.min.y, box.max.x, box.max.y, is_static};
     qd_csv_write_numbers(stream, numbers, QD_COUNT_OF(numbers));
     putc('\n', stream);

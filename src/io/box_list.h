@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "io/source.h"
 
+#include <quadrille/io.h>
+
 #include <stdio.h>
 
 #define QD_BOX_LIST_MAX_BYTES (2048 * QD_MEGABYTE)
@@ -26,11 +28,11 @@ typedef struct qd_box_frame {
 
 typedef struct qd_box_list {
     qd_memory memory;
-    qd_box_frame *frames; /* in order of first appearance */
-    uint32_t frame_count; /* at least 1; a list with no rows has one empty frame */
-    bool has_frames;      /* there is a frame column */
-    bool is_dump;         /* its header is QD_DUMP_HEADER, so x and y may be misread */
-    qd_box bounds;        /* of every box; all zero if there are none */
+    qd_box_frame *frames;   /* in order of first appearance */
+    uint32_t frame_count;   /* at least 1; a list with no rows has one empty frame */
+    bool has_frames;        /* there is a frame column */
+    uint32_t non_utf8_line; /* the first whose id or frame is not UTF-8; 0 if there is none */
+    qd_box bounds;          /* of every box; all zero if there are none */
     /* What the frames point into. */
     qd_box *boxes;
     bool *is_static;
@@ -38,9 +40,15 @@ typedef struct qd_box_list {
     char *names;
 } qd_box_list;
 
-/* `columns`, such as "id,x,y,w,h", names the columns of a file with no header; otherwise NULL.
- * `allocator` may be NULL. */
-qd_status qd_box_list_parse(const qd_source *source, const char *columns,
+/* Any may be zero. */
+typedef struct qd_box_options {
+    const char *columns; /* of a file with no header, such as "id,x,y,w,h" */
+    bool ignores_quotes;
+    qd_warnings warnings;
+} qd_box_options;
+
+/* `allocator` may be NULL. */
+qd_status qd_box_list_parse(const qd_source *source, qd_box_options options,
                             const qd_allocator *allocator, qd_box_list **list, qd_error *error);
 void qd_box_list_destroy(qd_box_list *list);
 

@@ -53,6 +53,20 @@ static qd_csv_cell read_quoted(qd_csv_cursor *cursor, bool *is_bad) {
     return (qd_csv_cell){start, (uint32_t)(end - start), true};
 }
 
+bool qd_csv_is_comment(const char *line) {
+    line += strspn(line, " ");
+    return line[0] == '#' && line[strspn(line, "#")] == ' ';
+}
+
+bool qd_csv_next_line(qd_csv_cursor *cursor) {
+    cursor->next += strcspn(cursor->next, "\r\n");
+    if (*cursor->next != '\0') {
+        cursor->next += cursor->next[0] == '\r' && cursor->next[1] == '\n' ? 2 : 1;
+        cursor->line++;
+    }
+    return *cursor->next != '\0';
+}
+
 bool qd_csv_next_row(qd_csv_cursor *cursor, qd_csv_row *row) {
     if (*cursor->next == '\0') {
         return false;
@@ -60,10 +74,15 @@ bool qd_csv_next_row(qd_csv_cursor *cursor, qd_csv_row *row) {
     row->line = cursor->line;
     row->count = 0;
     row->has_bad_quote = false;
+    if (cursor->skips_comments && qd_csv_is_comment(cursor->next)) {
+        qd_csv_next_line(cursor);
+        return true;
+    }
     for (uint32_t column = 0;; column++, cursor->next++) {
         cursor->next = past_spaces(cursor->next, cursor->separator);
-        const qd_csv_cell cell =
-            *cursor->next == '"' ? read_quoted(cursor, &row->has_bad_quote) : read_bare(cursor);
+        const qd_csv_cell cell = *cursor->next == '"' && !cursor->ignores_quotes
+                                     ? read_quoted(cursor, &row->has_bad_quote)
+                                     : read_bare(cursor);
         if (column < QD_CSV_MAX_CELLS) {
             row->cells[column] = cell;
         }
@@ -100,11 +119,11 @@ uint32_t qd_csv_read_text(qd_csv_cell cell, char *text) {
     return length;
 }
 
-void qd_csv_write_text(FILE *stream, const char *text) {
+static void write_text(FILE *stream, const char *text, bool must_quote) {
     const size_t length = strlen(text);
     const bool is_padded =
         length > 0 && (isspace((unsigned char)text[0]) || isspace((unsigned char)text[length - 1]));
-    const bool is_quoted = is_padded || strcspn(text, ",;\"\t\r\n") < length;
+    const bool is_quoted = must_quote || is_padded || strcspn(text, ",;\"\t\r\n") < length;
     if (is_quoted) {
         putc('"', stream);
     }
@@ -122,6 +141,14 @@ void qd_csv_write_text(FILE *stream, const char *text) {
         putc(*text, stream);
     }
     putc('"', stream);
+}
+
+void qd_csv_write_text(FILE *stream, const char *text) {
+    write_text(stream, text, false);
+}
+
+void qd_csv_write_first_text(FILE *stream, const char *text) {
+    write_text(stream, text, qd_csv_is_comment(text));
 }
 
 void qd_csv_write_numbers(FILE *stream, const double *numbers, size_t count) {

@@ -19,9 +19,11 @@ typedef struct qd_csv_cell {
 
 /* A place in a source. Copy it to look ahead. */
 typedef struct qd_csv_cursor {
-    const char *next; /* the text ends at a zero */
-    uint32_t line;    /* of `next` */
-    char separator;   /* a space stands for any run of spaces */
+    const char *next;    /* the text ends at a zero */
+    uint32_t line;       /* of `next` */
+    char separator;      /* a space stands for any run of spaces */
+    bool ignores_quotes; /* a quote mark is an ordinary character */
+    bool skips_comments; /* a comment's line gives a blank row */
 } qd_csv_cursor;
 
 typedef struct qd_csv_row {
@@ -30,6 +32,12 @@ typedef struct qd_csv_row {
     bool has_bad_quote; /* one is not closed, or text follows it */
     qd_csv_cell cells[QD_CSV_MAX_CELLS];
 } qd_csv_row;
+
+/* Whether the line starts with a # and a space. Without the space it may be an id, such as #12. */
+bool qd_csv_is_comment(const char *line);
+
+/* Moves to the next line, whatever quotes this one has. False if there is none. */
+bool qd_csv_next_line(qd_csv_cursor *cursor);
 
 /* Reads the next row, which may be blank. False at the end. */
 bool qd_csv_next_row(qd_csv_cursor *cursor, qd_csv_row *row);
@@ -47,6 +55,8 @@ uint32_t qd_csv_read_text(qd_csv_cell cell, char *text);
 /* Quotes the text if it needs that. What a spreadsheet would run as a formula gets an apostrophe
  * before it, so that it stays text; numbers such as -1 are left alone. */
 void qd_csv_write_text(FILE *stream, const char *text);
+/* Likewise for the start of a row that must not read back as a comment. */
+void qd_csv_write_first_text(FILE *stream, const char *text);
 
 /* Writes a comma before each number, all exact to the last bit. */
 void qd_csv_write_numbers(FILE *stream, const double *numbers, size_t count);

@@ -77,8 +77,8 @@ static qd_status furnish_map(const char *name, const qd_map_file *file, qd_scene
     return qd_scene_parse(&(qd_source){name, text, strlen(text), NULL}, &request, world, error);
 }
 
-static qd_status open_source(const qd_source *source, const qd_scene_request *request,
-                             qd_input *input, qd_error *error) {
+static qd_status open_source(const char *path, const qd_source *source,
+                             const qd_scene_request *request, qd_input *input, qd_error *error) {
     const qd_input_options *options = request->options;
     const qd_allocator *allocator = &request->host->allocator;
     if (qd_file_name_has_extension(source->name, ".scen")) {
@@ -88,8 +88,18 @@ static qd_status open_source(const qd_source *source, const qd_scene_request *re
             source->name);
     }
     const kind found = kind_of(source);
+    if (options->on_read != NULL) {
+        QD_TRY(options->on_read(path, found == SCENE, error));
+    }
     if (found == BOX_LIST) {
-        return qd_box_list_parse(source, options->columns, allocator, &input->boxes, error);
+        const bool ignores_quotes = options->quotes != NULL && strcmp(options->quotes, "none") == 0;
+        const qd_box_options boxes = {options->columns, ignores_quotes, options->warnings};
+        return qd_box_list_parse(source, boxes, allocator, &input->boxes, error);
+    }
+    if (options->encoding != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "%s: --encoding is for box lists, and this is a scene or a map",
+                       source->name);
     }
     if (found == SCENE) {
         return qd_scene_parse(source, request, &input->world, error);
@@ -127,8 +137,9 @@ static qd_status open_named(const char *name, qd_scene_request request, qd_input
     }
     qd_memory memory = {.allocator = request.host->allocator};
     qd_source source;
-    QD_TRY(qd_source_read(&memory, name, size_limit(name), &source, error));
-    const qd_status status = open_source(&source, &request, input, error);
+    QD_TRY(qd_source_read_as(&memory, name, size_limit(name), request.options->encoding, &source,
+                             error));
+    const qd_status status = open_source(name, &source, &request, input, error);
     qd_source_free(&memory, &source);
     return status;
 }

@@ -14,6 +14,9 @@ enum {
     QD_MAX_NAMED_LAYERS = 32
 };
 
+/* Hears of each file that is read, so that a program can keep from writing over it. */
+typedef qd_status qd_file_read_fn(const char *path, bool is_scene, qd_error *error);
+
 typedef struct qd_input_options {
     int64_t bodies, agents, seed;
     double dt;
@@ -25,7 +28,8 @@ typedef struct qd_input_options {
     const char *solid;
     const char *neighbours; /* "4" or "8" */
     const char *heuristic;
-    qd_warnings warnings; /* for qd_warn_at */
+    qd_warnings warnings;     /* for qd_warn_at */
+    qd_file_read_fn *on_read; /* may be NULL */
 } qd_input_options;
 
 static inline qd_input_options qd_input_options_default(void) {

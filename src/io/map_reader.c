@@ -38,6 +38,9 @@ qd_status qd_map_read(const char *path, qd_map_options options, const qd_allocat
                       qd_map_file *file, qd_error *error) {
     *file = (qd_map_file){0};
     qd_memory memory = qd_memory_on(allocator);
+    if (options.on_read != NULL) {
+        QD_TRY(options.on_read(path, false, error));
+    }
     qd_source source;
     QD_TRY(qd_source_read(&memory, path, QD_MAP_MAX_BYTES, &source, error));
     const qd_status status = qd_map_parse(&source, options, allocator, file, error);

@@ -14,12 +14,13 @@ typedef struct qd_map_options {
     const char *const *layers; /* each a name, "group/name" or "#id"; ends with NULL */
     const char *solid;         /* tile ids as the file has them, such as "3,10-12" */
     qd_warnings warnings;
+    qd_file_read_fn *on_read;
 } qd_map_options;
 
 /* It borrows from `given`. */
 static inline qd_map_options qd_map_options_of(const qd_input_options *given) {
     return (qd_map_options){given->layers[0] != NULL ? given->layers : NULL, given->solid,
-                            given->warnings};
+                            given->warnings, given->on_read};
 }
 
 typedef struct qd_map_file {

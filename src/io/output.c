@@ -54,16 +54,6 @@ static int open_temporary(qd_output *output) {
     if (!find_target(output) || !join(output->temporary, output->target, name)) {
         return -1;
     }
-#ifdef O_TMPFILE
-    char folder[PATH_MAX];
-    if (access("/proc/self/fd", X_OK) == 0 && join(folder, output->target, ".")) {
-        const int unnamed = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
-        output->is_unnamed = unnamed >= 0;
-        if (output->is_unnamed) {
-            return unnamed;
-        }
-    }
-#endif
     return open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
 }
 
@@ -73,12 +63,17 @@ static bool is_same_file(const struct stat *facts, FILE *stream) {
            other.st_ino == facts->st_ino;
 }
 
+bool qd_output_is_standard(const char *path) {
+    struct stat facts;
+    return strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && is_same_file(&facts, stdout));
+}
+
 qd_status qd_output_open(qd_output *output, const char *path, qd_error *error) {
     *output = (qd_output){.path = path};
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     /* /dev/stdout may be a redirected file, which must not be replaced under the shell. */
-    if (strcmp(path, "-") == 0 || (exists && is_same_file(&old, stdout))) {
+    if (qd_output_is_standard(path)) {
         output->stream = stdout;
     } else if (exists && is_same_file(&old, stderr)) {
         output->stream = stderr;
@@ -99,24 +94,12 @@ bool qd_output_is_same(const qd_output *a, const qd_output *b) {
            (a->stream == b->stream || (a->target[0] != '\0' && strcmp(a->target, b->target) == 0));
 }
 
-bool qd_output_replaces(const qd_output *output, const char *path) {
-    struct stat own;
-    struct stat other;
-    return output->temporary[0] != '\0' && stat(output->target, &own) == 0 &&
-           stat(path, &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino;
-}
-
 qd_status qd_output_check(const qd_output *output, qd_error *error) {
     return output->stream != NULL && ferror(output->stream) ? fail(output, error) : QD_OK;
 }
 
 static bool put_in_place(const qd_output *output) {
-    const int descriptor = fileno(output->stream);
-    char unnamed[64];
-    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", descriptor);
-    return (fsync(descriptor) == 0 || errno == EINVAL) &&
-           (!output->is_unnamed ||
-            linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0) &&
+    return (fsync(fileno(output->stream)) == 0 || errno == EINVAL) &&
            rename(output->temporary, output->target) == 0;
 }
 

@@ -13,17 +13,17 @@ typedef struct qd_output {
     const char *path;         /* as the user gave it; borrowed */
     char target[PATH_MAX];    /* the file to replace, past any symbolic links */
     char temporary[PATH_MAX]; /* empty for a device or a pipe, which is written directly */
-    bool is_unnamed;          /* `temporary` does not exist yet, so a kill leaves nothing behind */
 } qd_output;
 
-/* "-" is standard output. Commands use qd_cli_output_open, which also tidies up after Ctrl-C. */
+/* "-" is standard output. Commands use qd_cli_output_open, which also keeps the files that
+ * were read, and tidies up after Ctrl-C. */
 qd_status qd_output_open(qd_output *output, const char *path, qd_error *error);
+
+/* Whether `path` is "-", or leads where standard output goes. */
+bool qd_output_is_standard(const char *path);
 
 /* Whether both are open, and one would overwrite or run into the other. */
 bool qd_output_is_same(const qd_output *a, const qd_output *b);
-
-/* Whether closing it would replace the file at `path`. */
-bool qd_output_replaces(const qd_output *output, const char *path);
 
 /* Fails if a write has, so that long work can stop at a full disk. */
 qd_status qd_output_check(const qd_output *output, qd_error *error);

@@ -39,8 +39,8 @@ static const char *wide_encoding(const qd_source *source) {
     return NULL;
 }
 
-static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, qd_source *source,
-                             qd_error *error) {
+static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, bool is_encoded,
+                             qd_source *source, qd_error *error) {
     struct stat facts;
     const bool has_size = fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode);
     const uint64_t expected = has_size ? (uint64_t)facts.st_size : 0;
@@ -65,7 +65,8 @@ static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, qd
         if (source->size > limit) {
             return refuse_size(source, limit, error);
         }
-        if (wide_encoding(source) == NULL && before + strlen(grown + before) < source->size) {
+        if (!is_encoded && wide_encoding(source) == NULL &&
+            before + strlen(grown + before) < source->size) {
             return refuse_binary(source, error);
         }
         if (source->size < capacity) {
@@ -75,40 +76,78 @@ static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, qd
     }
 }
 
-static qd_status convert(qd_memory *memory, const char *encoding, qd_source *source,
-                         qd_error *error) {
-    size_t room = source->size / 2 * 3;
-    char *narrow = qd_allocate(memory, room + 1, 1);
-    if (narrow == NULL) {
-        return QD_FAIL_MEMORY(error);
-    }
+/* Replaces the source with as much of it as could be converted. */
+static qd_status convert_with(qd_memory *memory, iconv_t converter, qd_source *source,
+                              bool *is_whole) {
     char *from = source->owned;
-    char *to = narrow;
     size_t left = source->size;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &from, &left, &to, &room);
-        iconv_close(converter);
+    qd_source made = {.name = source->name};
+    int failure = E2BIG;
+    while (failure == E2BIG) {
+        size_t room = left + FIRST_READ;
+        char *grown = qd_reallocate(memory, made.owned, made.size + room + 1, 1);
+        if (grown == NULL) {
+            qd_source_free(memory, &made);
+            return QD_ERROR_MEMORY;
+        }
+        char *to = grown + made.size;
+        /* Some encodings hold a letter back, in case an accent follows. */
+        const bool is_done = iconv(converter, &from, &left, &to, &room) != (size_t)-1 &&
+                             iconv(converter, NULL, NULL, &to, &room) != (size_t)-1;
+        failure = is_done ? 0 : errno;
+        *to = '\0';
+        made = (qd_source){source->name, grown, (size_t)(to - grown), grown};
     }
-    qd_free(memory, source->owned);
-    *source = (qd_source){source->name, narrow, (size_t)(to - narrow), narrow};
-    return left > 0 || strlen(narrow) < source->size ? refuse_binary(source, error) : QD_OK;
+    qd_source_free(memory, source);
+    *source = made;
+    *is_whole = failure == 0 && strlen(made.text) == made.size;
+    return QD_OK;
+}
+
+static qd_status convert(qd_memory *memory, const char *given, qd_source *source, qd_error *error) {
+    const char *encoding = given != NULL ? given : wide_encoding(source);
+    if (encoding == NULL) {
+        return QD_OK;
+    }
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "unknown --encoding \"%s\"; `iconv -l` lists the names, such as CP1252",
+                       encoding);
+    }
+    bool is_whole = false;
+    const qd_status status = convert_with(memory, converter, source, &is_whole);
+    iconv_close(converter);
+    if (status != QD_OK || is_whole) {
+        return qd_error_from(error, status);
+    }
+    if (given == NULL) {
+        return refuse_binary(source, error);
+    }
+    return QD_FAIL_AT(error, source->name, qd_source_line(source, strlen(source->text)),
+                      "this is not text in %s; give --encoding the one that it was saved in",
+                      given);
 }
 
 qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd_source *source,
                          qd_error *error) {
+    return qd_source_read_as(memory, path, limit, NULL, source, error);
+}
+
+qd_status qd_source_read_as(qd_memory *memory, const char *path, uint64_t limit,
+                            const char *encoding, qd_source *source, qd_error *error) {
     const bool is_standard_input = strcmp(path, "-") == 0;
     *source = (qd_source){.name = is_standard_input ? "stdin" : path};
     FILE *stream = is_standard_input ? stdin : fopen(path, "rb");
     if (stream == NULL) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot open it: %s", path, strerror(errno));
     }
-    qd_status status = read_stream(memory, stream, limit, source, error);
+    qd_status status = read_stream(memory, stream, limit, encoding != NULL, source, error);
     if (!is_standard_input) {
         fclose(stream);
     }
-    if (status == QD_OK && wide_encoding(source) != NULL) {
-        status = convert(memory, wide_encoding(source), source, error);
+    if (status == QD_OK) {
+        status = convert(memory, encoding, source, error);
     }
     if (status != QD_OK) {
         qd_source_free(memory, source);

@@ -20,6 +20,9 @@ typedef struct qd_source {
  * borrows `path` as its name. */
 qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd_source *source,
                          qd_error *error);
+/* Likewise, from `encoding` as iconv names it. NULL is as qd_source_read. */
+qd_status qd_source_read_as(qd_memory *memory, const char *path, uint64_t limit,
+                            const char *encoding, qd_source *source, qd_error *error);
 void qd_source_free(qd_memory *memory, qd_source *source);
 
 /* The line, from 1, that holds the byte at `offset`. LF, CRLF and CR each end one. */

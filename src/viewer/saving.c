@@ -1,9 +1,12 @@
 #include "viewer/saving.h"
 
+#include "cli/files_read.h"
 #include "cli/terminal.h"
+#include "io/file_name.h"
 
 #include <SDL_image.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static size_t write_to_stream(SDL_RWops *file, const void *bytes, size_t size, size_t count) {
     return fwrite(bytes, size, count, file->hidden.unknown.data1);
@@ -21,7 +24,21 @@ static qd_status write_png(const qd_raster *raster, const qd_output *output, qd_
                       : QD_FAIL(error, QD_ERROR_SYSTEM, "%s: %s", output->path, SDL_GetError());
 }
 
+qd_status qd_save_check_picture(const char *path, qd_error *error) {
+    QD_TRY(qd_cli_check_output(path, false, error));
+    if (strchr(qd_file_name_of(path), '.') != NULL && !qd_file_name_has_extension(path, ".png")) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "%s: a screenshot is a PNG, so its name must end in .png", path);
+    }
+    if (qd_output_is_standard(path) && isatty(STDOUT_FILENO)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "a terminal cannot show a PNG; send the screenshot to a file or a pipe");
+    }
+    return QD_OK;
+}
+
 qd_status qd_save_png(const qd_raster *raster, const char *path, qd_error *error) {
+    QD_TRY(qd_save_check_picture(path, error));
     qd_output output = {0};
     QD_TRY(qd_cli_output_open(&output, path, error));
     return qd_cli_output_close(&output, write_png(raster, &output, error), error);

@@ -4,6 +4,9 @@
 
 #include "viewer/viewer.h"
 
+/* Whether a picture may go there. Saving checks this too, but only after the drawing. */
+qd_status qd_save_check_picture(const char *path, qd_error *error);
+
 /* The clip must start at the origin. The file is either complete or untouched. */
 qd_status qd_save_png(const qd_raster *raster, const char *path, qd_error *error);
 

@@ -40,7 +40,7 @@ for signal in INT TERM KILL; do
     wait $! 2>/dev/null || status=$?
     exec 3<&-
     same "$(kill -l $status)" $signal
-    # Nothing can tidy up after a kill on a file system that has no unnamed files.
+    # Nothing can tidy up after a kill.
     [[ $signal != KILL ]] || rm -f .quadrille-*.tmp
     is_intact
 done

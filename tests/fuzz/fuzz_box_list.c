@@ -21,17 +21,18 @@ static char *written(const qd_box_list *list) {
     return text;
 }
 
-static void try_with(const qd_source *source, const char *columns) {
+static void try_with(const qd_source *source, qd_box_options options) {
     qd_box_list *list;
     qd_error error;
-    if (qd_box_list_parse(source, columns, NULL, &list, &error) != QD_OK) {
+    if (qd_box_list_parse(source, options, NULL, &list, &error) != QD_OK) {
         fuzz_check(strncmp(error.message, "b.csv:", strlen("b.csv:")) == 0, error.message);
         return;
     }
     char *first = written(list);
     qd_box_list_destroy(list);
     const qd_source again = {"again.csv", first, strlen(first), NULL};
-    fuzz_check(qd_box_list_parse(&again, NULL, NULL, &list, &error) == QD_OK, error.message);
+    fuzz_check(qd_box_list_parse(&again, (qd_box_options){0}, NULL, &list, &error) == QD_OK,
+               error.message);
     char *second = written(list);
     fuzz_check(strcmp(first, second) == 0, "the list changed on being written and read");
     qd_box_list_destroy(list);
@@ -41,8 +42,9 @@ static void try_with(const qd_source *source, const char *columns) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const qd_source source = fuzz_source("b.csv", data, size);
-    try_with(&source, NULL);
-    try_with(&source, "x,y,w,h");
+    try_with(&source, (qd_box_options){0});
+    try_with(&source, (qd_box_options){.ignores_quotes = true});
+    try_with(&source, (qd_box_options){.columns = "x,y,w,h"});
     free(source.owned);
     return 0;
 }

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static qd_status parse(const char *text, const char *columns, qd_box_list **list, qd_error *error) {
-    return qd_box_list_parse(&(qd_source){"b.csv", text, strlen(text)}, columns, NULL, list, error);
+    return qd_box_list_parse(&(qd_source){"b.csv", text, strlen(text)},
+                             (qd_box_options){.columns = columns}, NULL, list, error);
 }
 
 static qd_box_list *parsed(const char *text, const char *columns) {
@@ -142,7 +143,7 @@ static void what_is_written_reads_back_exactly(void **state) {
 static void parse_with(qd_allocator allocator, void *user) {
     const qd_source source = {"b.csv", mixed_frames, strlen(mixed_frames)};
     qd_box_list *list = NULL;
-    assert_ok_on_retry(qd_box_list_parse(&source, NULL, &allocator, &list, NULL));
+    assert_ok_on_retry(qd_box_list_parse(&source, (qd_box_options){0}, &allocator, &list, NULL));
     assert_int_equal(list->frame_count, 2);
     qd_box_list_destroy(list);
 }

@@ -13,8 +13,8 @@ static char *everything_written(void) {
     qd_world *world = test_scene("{'size': [50.5, 50.5], 'dt': 1.5e-3, 'broad': 'grid:cell=2.5',"
                                  " 'scatter': [{'count': 5, 'radius': 1.5, 'speed': 2.5e-9}]}");
     qd_box_list *list;
-    assert_ok(
-        qd_box_list_parse(&(qd_source){"b.csv", boxes, strlen(boxes)}, NULL, NULL, &list, NULL));
+    assert_ok(qd_box_list_parse(&(qd_source){"b.csv", boxes, strlen(boxes)}, (qd_box_options){0},
+                                NULL, &list, NULL));
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);

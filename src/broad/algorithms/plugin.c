@@ -4,12 +4,26 @@
 
 #include <string.h>
 
+/* A plugin that passes either in one search is taken to be in a loop. */
+enum {
+    MOST_REPEATS = 1 << 12, /* of one pair */
+    MOST_NONSENSE = 1 << 24
+};
+
 typedef struct adapter {
     qd_memory *memory;
     const qd_broad_plugin *plugin;
     void *self;
     uint32_t count;
 } adapter;
+
+/* The name goes into tables and JSON as it is. */
+static bool is_plain(const char *name) {
+    char shown[QD_MESSAGE_SIZE];
+    qd_text text = qd_text_over(shown, sizeof shown);
+    qd_text_add_visible(&text, name, false);
+    return strcmp(shown, name) == 0;
+}
 
 qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error) {
     if (!QD_DEF_HAS(plugin, pairs)) {
@@ -22,10 +36,11 @@ qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error) {
                        "the plugin must give all of create, destroy, build and pairs");
     }
     const char *name = plugin->name != NULL ? plugin->name : "";
-    if (name[0] == '\0' || strlen(name) > QD_PLUGIN_NAME_LIMIT || strpbrk(name, ":, ") != NULL) {
+    if (name[0] == '\0' || strlen(name) > QD_PLUGIN_NAME_LIMIT || strpbrk(name, ":, ") != NULL ||
+        !is_plain(name)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "the plugin needs a name of 1 to %d characters, with no colon, comma or "
-                       "space",
+                       "the plugin needs a name of 1 to %d characters, with no colon, comma, "
+                       "space or control code",
                        QD_PLUGIN_NAME_LIMIT);
     }
     for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
@@ -68,16 +83,34 @@ typedef struct intake {
     qd_sink *sink;
     uint32_t box_count;
     bool is_open; /* a plugin may go on reporting after it was told to stop */
+    uint64_t taken;
+    qd_pair watched;
+    uint32_t repeats; /* of `watched` */
 } intake;
+
+/* As in Brent's method, the watched pair changes at each power of two, so that a cycle of any
+ * length is found with no table. */
+static bool is_endless(intake *in, qd_pair pair) {
+    in->taken++;
+    if ((in->taken & (in->taken - 1)) == 0) {
+        in->watched = pair;
+        in->repeats = 0;
+    }
+    in->repeats += pair.a == in->watched.a && pair.b == in->watched.b;
+    return in->repeats > MOST_REPEATS || in->sink->nonsense >= MOST_NONSENSE;
+}
 
 static bool take_pairs(void *user, const qd_pair *pairs, uint32_t count) {
     intake *in = user;
     for (uint32_t i = 0; i < count && in->is_open; i++) {
-        if (pairs == NULL || pairs[i].a == pairs[i].b ||
-            qd_max_u32(pairs[i].a, pairs[i].b) >= in->box_count) {
+        const qd_pair pair = pairs != NULL ? pairs[i] : (qd_pair){0, 0};
+        if (is_endless(in, pair)) {
+            in->sink->is_endless = true;
+            in->is_open = false;
+        } else if (pair.a == pair.b || qd_max_u32(pair.a, pair.b) >= in->box_count) {
             in->sink->nonsense++;
         } else {
-            in->is_open = qd_sink_add(in->sink, pairs[i].a, pairs[i].b);
+            in->is_open = qd_sink_add(in->sink, pair.a, pair.b);
         }
     }
     return in->is_open;
@@ -86,7 +119,7 @@ static bool take_pairs(void *user, const qd_pair *pairs, uint32_t count) {
 static bool find_pairs(void *self, uint32_t part, qd_sink *sink) {
     (void)part;
     const adapter *user = self;
-    intake in = {sink, user->count, true};
+    intake in = {.sink = sink, .box_count = user->count, .is_open = true};
     user->plugin->pairs(user->self, take_pairs, &in);
     return in.is_open;
 }
