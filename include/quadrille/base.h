@@ -111,7 +111,8 @@ typedef enum qd_kernels {
 /* The library's own job system, for programs that have none. */
 typedef struct qd_pool qd_pool;
 
-/* `threads` counts the calling thread; 0 means one for each core. `allocator` may be NULL. */
+/* `threads` counts the calling thread; 0 means one for each core that the process may use, by its
+ * affinity mask and a container's CPU quota. `allocator` may be NULL. */
 QD_API qd_status qd_pool_create(uint32_t threads, const qd_allocator *allocator, qd_pool **pool,
                                 qd_error *error);
 /* Destroy the objects that use its jobs first. */

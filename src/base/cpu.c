@@ -1,5 +1,8 @@
 #include "base/cpu.h"
 
+#include "base/cgroup.h"
+#include "base/compiler.h"
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -23,7 +26,7 @@ qd_kernels qd_cpu_kernels(qd_kernels wanted) {
     return wanted == QD_KERNELS_BEST || wanted > widest ? widest : wanted;
 }
 
-uint32_t qd_cpu_cores(void) {
+static uint32_t allowed_cores(void) {
 #ifdef _WIN32
     SYSTEM_INFO system;
     GetSystemInfo(&system);
@@ -37,5 +40,13 @@ uint32_t qd_cpu_cores(void) {
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 1 ? (uint32_t)online : 1;
+#endif
+}
+
+uint32_t qd_cpu_cores(void) {
+#ifdef __linux__
+    return qd_min_u32(allowed_cores(), qd_cgroup_cores(""));
+#else
+    return allowed_cores();
 #endif
 }

@@ -17,7 +17,7 @@
 /* The widest kernels that are no wider than `wanted` and run here. Never QD_KERNELS_BEST. */
 qd_kernels qd_cpu_kernels(qd_kernels wanted);
 
-/* The cores that this process may use; at least 1. */
+/* The cores that this process may use, by its affinity mask and CPU quota; at least 1. */
 uint32_t qd_cpu_cores(void);
 
 #endif
