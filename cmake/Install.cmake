@@ -7,12 +7,16 @@ file(RELATIVE_PATH pc_to_lib ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INST
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
+function(quadrille_install_pc name)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
 # Installs the targets, with the CMake and pkg-config files called `name`.
 function(quadrille_install_libraries name)
   install(TARGETS ${ARGN} EXPORT ${name}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT ${name}-targets NAMESPACE quadrille:: DESTINATION ${package_dir})
-  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}.pc.in ${name}.pc @ONLY)
-  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  quadrille_install_pc(${name})
 endfunction()
 
 set(libraries quadrille_core)
@@ -20,6 +24,8 @@ if(QUADRILLE_SHARED)
   list(APPEND libraries quadrille_shared)
 endif()
 quadrille_install_libraries(quadrille ${libraries})
+# `pkg-config --static` only adds flags, and -lquadrille finds the shared library first.
+quadrille_install_pc(quadrille-static)
 install(DIRECTORY include/quadrille TYPE INCLUDE PATTERN io.h EXCLUDE)
 write_basic_package_version_file(quadrille-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/quadrille-config.cmake ${PROJECT_BINARY_DIR}/quadrille-config-version.cmake

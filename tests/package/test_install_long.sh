@@ -35,6 +35,11 @@ for program in found/use_c found/use_cpp found/use_shared ./pc_c ./pc_cpp; do
     expect 0 "$program"
     out_is "2 bounces"
 done
+read -r -a flags <<<"$(pkg-config --cflags --libs quadrille-static)"
+expect 0 cc "$consumer/main.c" "${flags[@]}" -o pc_static
+expect 0 env -u LD_LIBRARY_PATH ./pc_static
+out_is "2 bounces"
+same "$(nm -u pc_static | awk '/qd_/')" ""
 read -r -a flags <<<"$(pkg-config --cflags --libs quadrille-io)"
 expect 0 cc "$consumer/io.c" "${flags[@]}" -o pc_io
 for program in found/use_io ./pc_io; do
