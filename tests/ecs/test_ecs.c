@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "base/thread.h"
 #include "ecs/storage.h"
 #include "support/allocator.h"
 #include "support/test.h"
@@ -214,8 +215,11 @@ static void an_entity_costs_twelve_bytes(void **state) {
 }
 
 enum {
+    LANES = 3,
     ROWS_PER_LANE = 500
 };
+
+static atomic_uint lanes_started;
 
 static void reverse_own_rows(void *slice, uint32_t lane) {
     uint32_t order[ROWS_PER_LANE];
@@ -223,20 +227,24 @@ static void reverse_own_rows(void *slice, uint32_t lane) {
     for (uint32_t i = 0; i < ROWS_PER_LANE; i++) {
         order[i] = ROWS_PER_LANE - 1 - i;
     }
+    /* Otherwise the first thread could run every lane, and nothing would race. */
+    atomic_fetch_add(&lanes_started, 1);
+    while (atomic_load(&lanes_started) < LANES) {
+        qd_thread_yield();
+    }
     qd_slice_reorder(slice, (qd_range){lane * ROWS_PER_LANE, (lane + 1) * ROWS_PER_LANE}, order,
                      scratch);
 }
 
 static void lanes_may_reorder_at_once(void **state) {
-    const uint32_t lanes = 3;
     qd_ecs *ecs;
     qd_pool *pool;
     qd_component number;
     qd_entity entity = {0};
     assert_ok(qd_ecs_create(NULL, &ecs, NULL));
-    assert_ok(qd_pool_create(lanes, NULL, &pool, NULL));
+    assert_ok(qd_pool_create(LANES, NULL, &pool, NULL));
     assert_ok(add_component(ecs, "number", sizeof(uint32_t), false, &number));
-    for (uint32_t i = 0; i < lanes * ROWS_PER_LANE; i++) {
+    for (uint32_t i = 0; i < LANES * ROWS_PER_LANE; i++) {
         assert_ok(qd_entity_create(ecs, &number, 1, &entity, NULL));
         *QD_GET(uint32_t, ecs, entity, number) = i;
     }
@@ -244,7 +252,7 @@ static void lanes_may_reorder_at_once(void **state) {
     uint32_t row;
     assert_true(qd_entity_locate(ecs, entity, &slice, &row));
     const qd_jobs jobs = qd_pool_jobs(pool);
-    qd_jobs_run(&jobs, reverse_own_rows, &slice, lanes);
+    qd_jobs_run(&jobs, reverse_own_rows, &slice, LANES);
     assert_int_equal(QD_COLUMN(uint32_t, &slice, number)[0], ROWS_PER_LANE - 1);
     for (uint32_t i = 0; i < slice.count; i++) {
         assert_int_equal(*QD_GET(uint32_t, ecs, qd_ecs_entity_at(ecs, i), number), i);
