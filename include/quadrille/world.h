@@ -59,6 +59,7 @@ static inline qd_world_def qd_world_def_default(void) {
 
 typedef struct qd_world qd_world;
 
+/* A walled world left at the default size grows to hold a map that has whole tiles outside it. */
 QD_API qd_status qd_world_create(const qd_world_def *def, qd_world **world, qd_error *error);
 QD_API void qd_world_destroy(qd_world *world);
 
@@ -93,14 +94,16 @@ static inline qd_body_def qd_body_def_default(void) {
     return def;
 }
 
-/* Bodies get the ids 0, 1, 2 and so on, never reused. `body` may be NULL. */
+/* Bodies get the ids 0, 1, 2 and so on, never reused. `body` may be NULL. A free body that is
+ * wholly outside a walled world is refused; one that crosses the edge is pushed in by a step. */
 QD_API qd_status qd_world_add_body(qd_world *world, const qd_body_def *def, qd_entity *body,
                                    qd_error *error);
 /* Adds a static wall, in world coordinates. If this succeeds, the world owns `polyline`. */
 QD_API qd_status qd_world_add_polyline(qd_world *world, qd_polyline *polyline, qd_entity *body,
                                        qd_error *error);
 QD_API qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error *error);
-/* Puts a body somewhere else. A static body ignores `velocity`; a polyline cannot be moved. */
+/* Puts a body anywhere that it could be added. A static body ignores `velocity`; a polyline cannot
+ * be moved. */
 QD_API qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position,
                                     qd_vec2 velocity, qd_error *error);
 
@@ -131,7 +134,8 @@ QD_API qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocke
  * steps, so keep entities, not pointers. The world owns the result. */
 QD_API qd_ecs *qd_world_ecs(qd_world *world);
 
-/* What every body has. Later releases may add fields at the end. */
+/* What every body has. Later releases may add fields at the end. A position that you write here is
+ * not checked: the next step takes a body beyond a walled world's edge to have hit that edge. */
 typedef struct qd_body_components {
     qd_component id;       /* uint32_t, from 2^31 for walls and agents; read only */
     qd_component position; /* qd_vec2; your systems may change a free body's between steps */

@@ -150,17 +150,21 @@ static void vacate(qd_ecs *ecs, qd_entity_slot place) {
     }
 }
 
+void qd_ecs_free_slot(qd_ecs *ecs, uint32_t index) {
+    qd_entity_slot *slot = &ecs->slots[index];
+    slot->table = QD_NO_TABLE;
+    if (slot->generation < QD_LAST_GENERATION) {
+        slot->row = ecs->first_free;
+        ecs->first_free = index;
+        ecs->free_count++;
+    }
+}
+
 qd_status qd_entity_destroy_sealed(qd_ecs *ecs, qd_entity entity, qd_error *error) {
     QD_TRY(check_entity(ecs, entity, error));
     ecs->version++;
-    qd_entity_slot *slot = &ecs->slots[entity.index];
-    vacate(ecs, *slot);
-    slot->table = QD_NO_TABLE;
-    if (slot->generation < UINT16_MAX) {
-        slot->row = ecs->first_free;
-        ecs->first_free = entity.index;
-        ecs->free_count++;
-    }
+    vacate(ecs, ecs->slots[entity.index]);
+    qd_ecs_free_slot(ecs, entity.index);
     return QD_OK;
 }
 

@@ -8,7 +8,8 @@
 #include "ecs/table.h"
 
 enum {
-    QD_NO_TABLE = QD_MAX_TABLES
+    QD_NO_TABLE = QD_MAX_TABLES,
+    QD_LAST_GENERATION = UINT16_MAX
 };
 
 /* Where the entity with some index is. With the index in its row, that makes 12 bytes an entity. */
@@ -30,6 +31,9 @@ struct qd_ecs {
     uint32_t slot_count, slot_capacity;
     uint32_t first_free, free_count;
 };
+
+/* Marks a slot as empty, and as the next to be used unless its generations are spent. */
+void qd_ecs_free_slot(qd_ecs *ecs, uint32_t index);
 
 /* Refuses a component that was not registered here. */
 qd_status qd_ecs_check_component(const qd_ecs *ecs, qd_component component, qd_error *error);

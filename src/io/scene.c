@@ -3,6 +3,7 @@
 
 #include "broad/registry.h"
 #include "io/names.h"
+#include "io/scene_handles.h"
 #include "world/state.h"
 
 const char *const qd_solver_names[] = {"stepped", "exact", NULL};
@@ -15,8 +16,8 @@ static void check_outline(const qd_json *root) {
     /* The version comes first, since a later one may well have other keys. */
     const qd_json version = qd_json_member(root, "version");
     const double number = qd_json_as_number(&version, QD_ANY_NUMBER, QD_SCENE_VERSION);
-    if (number != QD_SCENE_VERSION) {
-        qd_json_refuse(&version, "this release reads version %d scenes, not version %g",
+    if (number < 1 || number > QD_SCENE_VERSION || number != floor(number)) {
+        qd_json_refuse(&version, "this release reads version 1 to %d scenes, not version %g",
                        QD_SCENE_VERSION, number);
     }
     qd_json_check_keys(root, keys);
@@ -108,6 +109,7 @@ static qd_status fill_world(qd_scene_reader *reader, const qd_json *root, const 
     qd_json_blame(place.value != NULL ? &place : root,
                   qd_world_set_solver(reader->world, solver, reader->error));
     qd_scene_read_exact_state(reader, &state);
+    qd_scene_read_handles(reader->world, &state);
     QD_TRY(qd_json_status(root));
     qd_json_blame(root, qd_world_gather(reader->world, reader->error));
     return qd_json_status(root);
@@ -124,7 +126,7 @@ static qd_status read_scene(qd_scene_reader *reader, const qd_json *root) {
     const qd_solver solver = read_solver(reader, root);
     const qd_scatter scatter = plan_scatter(reader, root, &def);
     QD_TRY(qd_json_status(root));
-    qd_json_blame(root, qd_world_create(&def, &reader->world, reader->error));
+    qd_json_blame(root, qd_world_create_at_size(&def, &reader->world, reader->error));
     QD_TRY(qd_json_status(root));
     return fill_world(reader, root, &scatter, solver);
 }

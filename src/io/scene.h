@@ -12,7 +12,7 @@
 #define QD_SCENE_MAX_BYTES (4096 * QD_MEGABYTE)
 
 enum {
-    QD_SCENE_VERSION = 1,
+    QD_SCENE_VERSION = 2, /* the latest */
     QD_SCENE_NAME_SIZE = 128,
     QD_SCENE_NOTE_SIZE = 512,
     QD_MAX_BUILT_IN_SCENES = 32

@@ -1,6 +1,7 @@
 /* A scene's "bodies". */
 #include "io/scene_reader.h"
 
+#include "io/warning.h"
 #include "world/body.h"
 #include "world/polylines.h"
 
@@ -145,6 +146,20 @@ static void read_flight(qd_scene_reader *reader, const qd_json *body, uint32_t i
     }
 }
 
+/* Whatever was saved must open, so a saved body is not refused for this as a new one is. */
+static void warn_if_outside(qd_scene_reader *reader, const qd_json *body, const qd_body_def *def,
+                            uint32_t id) {
+    const qd_space *space = &reader->world->bodies.space;
+    if (reader->has_warned_of_outside || def->is_static || space->is_periodic ||
+        qd_box_overlaps(qd_box_of_point(def->position), (qd_box){{0, 0}, space->size})) {
+        return;
+    }
+    reader->has_warned_of_outside = true;
+    qd_warn_at(
+        reader->request->options->warnings, body->document->source->name, 0,
+        "body %u is outside the world; a step moves it, and any other such body, to the edge", id);
+}
+
 static void read_body(void *user, const qd_json *body) {
     static const char *const shapes[] = {"circle", "box", "polygon", "polyline", NULL};
     qd_scene_reader *reader = user;
@@ -172,6 +187,9 @@ static void read_body(void *user, const qd_json *body) {
     const uint32_t id = world->progress.next_id;
     qd_json_blame(body, was_saved ? qd_world_restore_body(world, &def, id, reader->error)
                                   : qd_world_add_body(world, &def, NULL, reader->error));
+    if (was_saved) {
+        warn_if_outside(reader, body, &def, id);
+    }
     read_flight(reader, body, id);
 }
 

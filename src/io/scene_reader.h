@@ -28,6 +28,7 @@ typedef struct qd_scene_reader {
     QD_ARRAY(qd_body_flight) flights;
     QD_ARRAY(qd_vec2) points; /* of the body being read */
     qd_u32_array words;       /* the agents' state */
+    bool has_warned_of_outside;
 } qd_scene_reader;
 
 /* Sets the map, the tile size and, as a default, the size. */

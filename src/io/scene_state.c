@@ -30,7 +30,8 @@ void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state) {
     static const char *const keys[] = {
         "steps",  "ids",         "next_id",         "random",
         "virial", "collisions",  "free_collisions", "wall_collisions",
-        "agents", "exact_clock", "time_offset",     NULL};
+        "agents", "exact_clock", "time_offset",     "handles",
+        NULL};
     const qd_json ids = qd_json_member(state, "ids");
     qd_json_check_keys(state, keys);
     qd_json_each(&ids, read_id_run, reader);

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "broad/inspect/inspect.h"
+#include "io/scene_handles.h"
 #include "io/search_options.h"
 #include "tiles/choices.h"
 #include "world/agents.h"
@@ -24,6 +25,8 @@ typedef struct contents {
     qd_u32_array words;
     qd_exact_state exact;
     qd_keyed_array flights; /* their ids and places, in id order */
+    qd_handles handles;
+    bool needs_handles;
 } contents;
 
 static void write_list(FILE *stream, const double *numbers, size_t count) {
@@ -143,9 +146,9 @@ static void write_bodies(FILE *stream, const qd_world *world, const contents *sa
     fputs("\n  ]", stream);
 }
 
-static void write_settings(FILE *stream, const qd_world *world, const char *note) {
+static void write_settings(FILE *stream, const qd_world *world, int version, const char *note) {
     const qd_world_def *def = &world->def;
-    fprintf(stream, "{\n  \"version\": %d", QD_SCENE_VERSION);
+    fprintf(stream, "{\n  \"version\": %d", version);
     write_pair(stream, "size", def->size);
     write_pair(stream, "gravity", def->gravity);
     write_number(stream, "dt", def->dt);
@@ -229,11 +232,20 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
         write_number(stream, "exact_clock", saved->exact.clock);
     }
     write_id_runs(stream, world, &saved->items);
+    if (saved->needs_handles) {
+        qd_scene_write_handles(stream, &saved->handles);
+    }
     for (uint32_t i = 0; i < saved->words.count; i++) {
         fprintf(stream, "%s%s%u", i == 0 ? ",\n    \"agents\": [" : ",",
                 i % WORDS_IN_A_LINE == 0 ? "\n      " : " ", saved->words.items[i]);
     }
     fputs(saved->words.count > 0 ? "\n    ]\n  }\n}\n" : "\n  }\n}\n", stream);
+}
+
+/* The lowest that holds the scene, so that as many releases as possible open it. */
+static int version_needed(const qd_world *world, const contents *saved) {
+    const qd_vec2 tile = qd_tile_size(&world->def);
+    return saved->needs_handles || (world->map != NULL && tile.x != tile.y) ? 2 : 1;
 }
 
 static qd_status check_savable(const qd_world *world, qd_error *error) {
@@ -243,6 +255,10 @@ static qd_status check_savable(const qd_world *world, qd_error *error) {
     }
     if (world->def.seed > QD_MAX_WHOLE_NUMBER) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "a scene file holds seeds up to 2^53");
+    }
+    if (qd_ecs_index_count(world->ecs) > QD_SCENE_MAX_HANDLES) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "a scene file holds up to %s entities",
+                       qd_number_grouped(QD_SCENE_MAX_HANDLES).text);
     }
     for (uint32_t item = 0; item < world->bodies.count; item++) {
         const qd_body_ref body = qd_bodies_at(&world->bodies, item);
@@ -260,6 +276,8 @@ static qd_status collect(qd_world *world, contents *saved, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     QD_TRY(check_savable(world, error));
     QD_TRY(qd_world_items_by_id(world, &saved->items, error));
+    QD_TRY(qd_handles_save(world, &world->memory, &saved->handles, error));
+    saved->needs_handles = !qd_handles_are_default(&saved->handles);
     saved->exact = qd_exact_system_export(world);
     const uint32_t count = saved->exact.count;
     if (!qd_agents_save(world, &world->memory, &saved->words) ||
@@ -280,7 +298,7 @@ qd_status qd_scene_write(qd_world *world, const char *note, FILE *stream, qd_err
     const qd_status status = collect(world, &saved, error);
     if (status == QD_OK) {
         const qd_agents_def agents = qd_agents_get_def(world);
-        write_settings(stream, world, note);
+        write_settings(stream, world, version_needed(world, &saved), note);
         if (world->map != NULL) {
             write_map(stream, world);
         }
@@ -293,5 +311,6 @@ qd_status qd_scene_write(qd_world *world, const char *note, FILE *stream, qd_err
     QD_ARRAY_FREE(&world->memory, &saved.items);
     QD_ARRAY_FREE(&world->memory, &saved.words);
     QD_ARRAY_FREE(&world->memory, &saved.flights);
+    qd_handles_release(&world->memory, &saved.handles);
     return status;
 }

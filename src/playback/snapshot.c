@@ -242,7 +242,7 @@ qd_status qd_snapshot_restore(const qd_snapshot *snapshot, const qd_kept_polylin
     qd_world_def def = snapshot->def;
     def.broad = broad;
     def.map = map;
-    qd_status status = qd_world_create(&def, world, error);
+    qd_status status = qd_world_create_at_size(&def, world, error);
     qd_tilemap_destroy(map);
     if (status == QD_OK) {
         status = fill_world(snapshot, polylines, *world, error);

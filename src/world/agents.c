@@ -55,6 +55,13 @@ static void remove_agents(qd_world *world, struct qd_agents *agents) {
     free_agents(world, agents);
 }
 
+void qd_agents_renumber(qd_world *world, const qd_entity *new_ids) {
+    for (uint32_t i = 0; world->agents != NULL && i < world->agents->bodies.count; i++) {
+        qd_entity *body = &world->agents->bodies.items[i];
+        *body = new_ids[body->index];
+    }
+}
+
 void qd_agents_destroy(qd_world *world) {
     free_agents(world, world->agents);
     world->agents = NULL;

@@ -14,6 +14,9 @@ qd_status qd_agents_step(qd_world *world, qd_error *error);
 /* Call before a tile of `world->map` changes. */
 void qd_agents_map_will_change(qd_world *world);
 
+/* Follows a qd_ecs_renumber. */
+void qd_agents_renumber(qd_world *world, const qd_entity *new_ids);
+
 void qd_agents_destroy(qd_world *world);
 
 /* NULL without agents. It lasts until the agents are next set or restored. */

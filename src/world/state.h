@@ -83,6 +83,9 @@ static inline double qd_world_time_at(const qd_world *world, uint64_t step) {
     return world->progress.time_offset + (double)step * world->def.dt;
 }
 
+/* As qd_world_create, but the size is taken as meant even if it is the default. */
+qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_error *error);
+
 /* Brings `world->bodies`, the map's walls included, up to date after edits. Free if none. */
 qd_status qd_world_gather(qd_world *world, qd_error *error);
 

@@ -11,6 +11,10 @@
 
 #include <stdio.h>
 
+static qd_vec2 map_extent(const qd_world_def *def) {
+    return qd_from_tiles(def, (qd_vec2){qd_tilemap_width(def->map), qd_tilemap_height(def->map)});
+}
+
 static qd_status check_def(const qd_world_def *def, qd_error *error) {
     QD_TRY(qd_check_size(def->size.x, "the world's width", error));
     QD_TRY(qd_check_size(def->size.y, "the world's height", error));
@@ -26,8 +30,7 @@ static qd_status check_def(const qd_world_def *def, qd_error *error) {
         QD_TRY(qd_check_size(tile.y, "the tile height", error));
         QD_TRY(qd_check_size(qd_max(tile.x, tile.y) * QD_MAX_MAP_SIDE,
                              "the largest map at that tile size", error));
-        const qd_vec2 extent = {qd_tilemap_width(def->map) * tile.x,
-                                qd_tilemap_height(def->map) * tile.y};
+        const qd_vec2 extent = map_extent(def);
         const qd_vec2 room = qd_scale(def->size, 1 + QD_TOUCH_TOLERANCE);
         if (def->boundary == QD_BOUNDARY_PERIODIC && (extent.x > room.x || extent.y > room.y)) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
@@ -99,22 +102,42 @@ static qd_status furnish(qd_world *world, const qd_world_def *def, qd_error *err
     return qd_world_set_solver(world, def->solver, error);
 }
 
-qd_status qd_world_create(const qd_world_def *given, qd_world **world, qd_error *error) {
+qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_error *error) {
     *world = NULL;
-    qd_world_def def;
-    QD_TRY(qd_def_read(&def, sizeof def, given, "qd_world_def", error));
-    QD_TRY(check_def(&def, error));
-    qd_world *made = qd_object_allocate(&def.allocator, sizeof *made);
+    QD_TRY(check_def(def, error));
+    qd_world *made = qd_object_allocate(&def->allocator, sizeof *made);
     if (made == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    const qd_status status = furnish(made, &def, error);
+    const qd_status status = furnish(made, def, error);
     if (status != QD_OK) {
         qd_world_destroy(made);
         return status;
     }
     *world = made;
     return QD_OK;
+}
+
+/* A map that overhangs by less than a tile was made to cover a world of just this size. */
+static void grow_default_size_to_map(qd_world_def *def) {
+    const qd_vec2 size = qd_world_def_default().size;
+    if (def->map == NULL || def->boundary != QD_BOUNDARY_WALLS || def->size.x != size.x ||
+        def->size.y != size.y) {
+        return;
+    }
+    const qd_vec2 extent = map_extent(def);
+    const qd_vec2 tile = qd_tile_size(def);
+    if (extent.x - tile.x >= size.x || extent.y - tile.y >= size.y) {
+        def->size = (qd_vec2){qd_max(size.x, extent.x), qd_max(size.y, extent.y)};
+    }
+}
+
+qd_status qd_world_create(const qd_world_def *given, qd_world **world, qd_error *error) {
+    *world = NULL;
+    qd_world_def def;
+    QD_TRY(qd_def_read(&def, sizeof def, given, "qd_world_def", error));
+    grow_default_size_to_map(&def);
+    return qd_world_create_at_size(&def, world, error);
 }
 
 void qd_world_destroy(qd_world *world) {

@@ -24,7 +24,7 @@ static void errors_name_the_line_and_the_place(void **state) {
         {SIZED "'size': [1, 1]}", "s.json:2: not valid JSON: duplicate"},
         {"[1]", "s.json:1: must be an object"},
         {"{}", "s.json:1: a scene needs \"size\""},
-        {SIZED "'version': 2, 'novelty': 1}", "s.json:2: version: this release reads version 1"},
+        {SIZED "'version': 3, 'novelty': 1}", "s.json:2: version: this release reads version 1"},
         {SIZED "\n'gravty': [0, 1]}",
          "s.json:3: gravty: unknown key \"gravty\"; the nearest is \"gravity\""},
         {"{'size': [100,\n -5]}", "s.json:2: size[1]: must be above 0, not -5"},

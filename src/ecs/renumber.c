@@ -1,0 +1,89 @@
+/* Saving and restoring the entity table: which ids are in use, and which are spent. */
+#include "ecs/state.h"
+
+bool qd_ecs_list_destroyed(const qd_ecs *ecs, qd_memory *memory, qd_entity_array *destroyed) {
+    destroyed->count = 0;
+    for (uint32_t index = 0; index < ecs->slot_count; index++) {
+        const qd_entity_slot slot = ecs->slots[index];
+        if (slot.table == QD_NO_TABLE && slot.generation == QD_LAST_GENERATION &&
+            !QD_ARRAY_PUSH(memory, destroyed, (qd_entity){index, slot.generation})) {
+            return false;
+        }
+    }
+    const size_t count = (size_t)destroyed->count + ecs->free_count;
+    if (!QD_ARRAY_RESIZE(memory, destroyed, count)) {
+        return false;
+    }
+    for (uint32_t i = 1, index = ecs->first_free; i <= ecs->free_count; i++) {
+        destroyed->items[count - i] = (qd_entity){index, ecs->slots[index].generation};
+        index = ecs->slots[index].row;
+    }
+    return true;
+}
+
+uint32_t qd_ecs_index_count(const qd_ecs *ecs) {
+    return ecs->slot_count;
+}
+
+/* `slots` start as zeros, and no generation is 0. */
+static qd_status claim(qd_entity_slot *slots, uint32_t count, qd_entity id, qd_entity_slot place,
+                       qd_error *error) {
+    if (id.generation == 0 || id.generation > QD_LAST_GENERATION) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "a generation must be from 1 to %d, not %u",
+                       QD_LAST_GENERATION, id.generation);
+    }
+    if (id.index >= count || slots[id.index].generation != 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "each index from 0 to %u must appear once, and %u is %s", count - 1,
+                       id.index, id.index >= count ? "past them" : "repeated");
+    }
+    slots[id.index] = (qd_entity_slot){place.row, place.table, (uint16_t)id.generation};
+    return QD_OK;
+}
+
+static qd_status claim_all(const qd_ecs *ecs, const qd_entity *new_ids,
+                           const qd_entity_array *destroyed, qd_entity_slot *slots, uint32_t count,
+                           qd_error *error) {
+    for (uint32_t index = 0; index < ecs->slot_count; index++) {
+        if (ecs->slots[index].table != QD_NO_TABLE) {
+            QD_TRY(claim(slots, count, new_ids[index], ecs->slots[index], error));
+        }
+    }
+    for (uint32_t i = 0; i < destroyed->count; i++) {
+        QD_TRY(claim(slots, count, destroyed->items[i], (qd_entity_slot){0}, error));
+    }
+    return QD_OK;
+}
+
+qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity_array *destroyed,
+                          qd_error *error) {
+    uint64_t count = destroyed->count;
+    for (uint32_t i = 0; i < ecs->tables.count; i++) {
+        count += ecs->tables.items[i].count;
+    }
+    qd_entity_slot *slots =
+        count < UINT32_MAX ? qd_allocate(&ecs->memory, count, sizeof *slots) : NULL;
+    if (slots == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const qd_status status = claim_all(ecs, new_ids, destroyed, slots, (uint32_t)count, error);
+    if (status != QD_OK) {
+        qd_free(&ecs->memory, slots);
+        return status;
+    }
+    for (uint32_t i = 0; i < ecs->tables.count; i++) {
+        uint32_t *indices = qd_table_indices(&ecs->tables.items[i]);
+        for (uint32_t row = 0; row < ecs->tables.items[i].count; row++) {
+            indices[row] = new_ids[indices[row]].index;
+        }
+    }
+    qd_free(&ecs->memory, ecs->slots);
+    ecs->slots = slots;
+    ecs->slot_count = ecs->slot_capacity = (uint32_t)count;
+    ecs->free_count = 0;
+    for (uint32_t i = 0; i < destroyed->count; i++) {
+        qd_ecs_free_slot(ecs, destroyed->items[i].index);
+    }
+    ecs->version++;
+    return QD_OK;
+}
