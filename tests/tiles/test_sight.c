@@ -113,6 +113,22 @@ static void a_field_among_few_walls_is_that_of_each_ray_or_line(void **state) {
     }
 }
 
+/* Casting each of these rays on its own would outlast the test's time limit. */
+static void a_large_open_map_is_seen_whole(void **state) {
+    enum {
+        WIDTH = QD_MAX_MAP_SIDE,
+        HEIGHT = 256
+    };
+    static uint8_t seen[WIDTH * HEIGHT];
+    qd_tilemap *map;
+    assert_ok(qd_tilemap_create(WIDTH, HEIGHT, NULL, NULL, &map, NULL));
+    for (qd_sight method = QD_SIGHT_RAY; method <= QD_SIGHT_LINE; method++) {
+        qd_sight_field(map, method, (qd_tile){0, 0}, QD_ANY_RADIUS, seen);
+        assert_null(memchr(seen, 0, sizeof seen));
+    }
+    qd_tilemap_destroy(map);
+}
+
 static void a_cast_stops_at_the_first_wall(void **state) {
     qd_random random = {2};
     int hits = 0;
@@ -186,6 +202,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_method_agrees_with_geometry_and_with_its_field),
         cmocka_unit_test(a_field_among_few_walls_is_that_of_each_ray_or_line),
+        cmocka_unit_test(a_large_open_map_is_seen_whole),
         cmocka_unit_test(a_cast_stops_at_the_first_wall),
         cmocka_unit_test(shadow_hides_a_side_passage_both_ways),
         cmocka_unit_test(shadow_shows_all_of_a_corridors_walls),
