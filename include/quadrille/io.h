@@ -13,8 +13,9 @@
 QD_API qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_world **world,
                                qd_error *error);
 
-/* Writes a scene that resumes `world` bit for bit, without any components of your own. A shape of
- * your own is refused. If this fails, a file that was there is untouched. */
+/* Writes a scene that resumes `world` bit for bit. Every qd_entity keeps its meaning, but loses any
+ * components of your own. A shape of your own is refused. If this fails, a file that was there is
+ * untouched. */
 QD_API qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error);
 
 /* Reads a Moving AI or Tiled map, or a scene's. `layer` names the Tiled layer whose tiles block,
