@@ -76,10 +76,9 @@ static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, bo
     }
 }
 
-/* Replaces the source with as much of it as could be converted. */
-static qd_status convert_with(qd_memory *memory, iconv_t converter, qd_source *source,
-                              bool *is_whole) {
-    char *from = source->owned;
+static qd_status convert_with(qd_memory *memory, iconv_t converter, const qd_source *source,
+                              qd_source *copy) {
+    char *from = (char *)source->text;
     size_t left = source->size;
     qd_source made = {.name = source->name};
     int failure = E2BIG;
@@ -98,10 +97,20 @@ static qd_status convert_with(qd_memory *memory, iconv_t converter, qd_source *s
         *to = '\0';
         made = (qd_source){source->name, grown, (size_t)(to - grown), grown};
     }
-    qd_source_free(memory, source);
-    *source = made;
-    *is_whole = failure == 0 && strlen(made.text) == made.size;
-    return QD_OK;
+    *copy = made;
+    return failure == 0 && strlen(made.text) == made.size ? QD_OK : QD_ERROR_INPUT;
+}
+
+qd_status qd_source_convert(qd_memory *memory, const qd_source *source, const char *encoding,
+                            qd_source *copy) {
+    *copy = (qd_source){.name = source->name};
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return QD_ERROR_ARGUMENT;
+    }
+    const qd_status status = convert_with(memory, converter, source, copy);
+    iconv_close(converter);
+    return status;
 }
 
 static qd_status convert(qd_memory *memory, const char *given, qd_source *source, qd_error *error) {
@@ -109,16 +118,16 @@ static qd_status convert(qd_memory *memory, const char *given, qd_source *source
     if (encoding == NULL) {
         return QD_OK;
     }
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
+    qd_source copy;
+    const qd_status status = qd_source_convert(memory, source, encoding, &copy);
+    qd_source_free(memory, source);
+    *source = copy;
+    if (status == QD_ERROR_ARGUMENT) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "unknown --encoding \"%s\"; `iconv -l` lists the names, such as CP1252",
                        encoding);
     }
-    bool is_whole = false;
-    const qd_status status = convert_with(memory, converter, source, &is_whole);
-    iconv_close(converter);
-    if (status != QD_OK || is_whole) {
+    if (status != QD_ERROR_INPUT) {
         return qd_error_from(error, status);
     }
     if (given == NULL) {

@@ -23,6 +23,10 @@ qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd
 /* Likewise, from `encoding` as iconv names it. NULL is as qd_source_read. */
 qd_status qd_source_read_as(qd_memory *memory, const char *path, uint64_t limit,
                             const char *encoding, qd_source *source, qd_error *error);
+/* Makes a copy in UTF-8, which is yours to free whatever the result. QD_ERROR_ARGUMENT means that
+ * iconv lacks `encoding`. After QD_ERROR_INPUT, the copy's text stops at the fault. */
+qd_status qd_source_convert(qd_memory *memory, const qd_source *source, const char *encoding,
+                            qd_source *copy);
 void qd_source_free(qd_memory *memory, qd_source *source);
 
 /* The line, from 1, that holds the byte at `offset`. LF, CRLF and CR each end one. */

@@ -124,7 +124,7 @@ qd_status qd_tiled_decode(const qd_tiled *tiled, const qd_tiled_layer *layer,
 qd_status qd_tiled_choose_layers(qd_tiled *tiled, qd_map_options options);
 
 /* Of what the tilesets say about walls that a tile map cannot hold. It reads their files. */
-qd_status qd_tiled_warn_of_tilesets(const qd_tiled *tiled, qd_warnings warnings);
+qd_status qd_tiled_warn_of_tilesets(const qd_tiled *tiled, qd_map_options options);
 
 /* Chooses the layers, and makes the map of them. */
 qd_status qd_tiled_make_map(qd_tiled *tiled, qd_map_options options, qd_map_file *file);

@@ -268,7 +268,7 @@ static qd_status paint_map(canvas *target, qd_map_options options, qd_tilemap **
             target->cells[i] != 0 ? (target->cells[i] & BLOCKED) != 0 : is_void_solid;
     }
     warn_of_result(tiled, options, target);
-    QD_TRY(qd_tiled_warn_of_tilesets(tiled, options.warnings));
+    QD_TRY(qd_tiled_warn_of_tilesets(tiled, options));
     return qd_tilemap_create((int32_t)target->extent.width, (int32_t)target->extent.height,
                              target->cells, &tiled->memory->allocator, map, tiled->error);
 }

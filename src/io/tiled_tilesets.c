@@ -33,8 +33,8 @@ static void warn_of(const qd_tiled *tiled, const qd_tiled_tileset *tileset, qd_w
 }
 
 /* Fills in what the map leaves to the file. `bytes_left` is shared by all of a map's tilesets. */
-static qd_status read_file(const qd_tiled *tiled, qd_tiled_tileset *tileset, uint64_t *bytes_left,
-                           qd_error *error) {
+static qd_status read_file(const qd_tiled *tiled, qd_file_read_fn *on_read,
+                           qd_tiled_tileset *tileset, uint64_t *bytes_left, qd_error *error) {
     char path[PATH_MAX];
     struct stat facts;
     /* Standard input, a pipe or a device could keep the reader waiting. */
@@ -47,6 +47,9 @@ static qd_status read_file(const qd_tiled *tiled, qd_tiled_tileset *tileset, uin
                        (int)(QD_MAP_MAX_BYTES / QD_MEGABYTE));
     }
     *bytes_left -= (uint64_t)facts.st_size;
+    if (on_read != NULL) {
+        QD_TRY(on_read(path, false, error));
+    }
     qd_source source;
     QD_TRY(qd_source_read(tiled->memory, path, QD_MAP_MAX_BYTES, &source, error));
     qd_tiled file = {
@@ -62,13 +65,16 @@ static qd_status read_file(const qd_tiled *tiled, qd_tiled_tileset *tileset, uin
     return status;
 }
 
-qd_status qd_tiled_warn_of_tilesets(const qd_tiled *tiled, qd_warnings warnings) {
+qd_status qd_tiled_warn_of_tilesets(const qd_tiled *tiled, qd_map_options options) {
+    const qd_warnings warnings = options.warnings;
     uint64_t bytes_left = QD_MAP_MAX_BYTES;
     for (uint32_t i = 0; warnings.warn != NULL && i < tiled->tilesets.count; i++) {
         qd_tiled_tileset tileset = tiled->tilesets.items[i];
         qd_error problem;
         const qd_status status =
-            tileset.file[0] != '\0' ? read_file(tiled, &tileset, &bytes_left, &problem) : QD_OK;
+            tileset.file[0] != '\0'
+                ? read_file(tiled, options.on_read, &tileset, &bytes_left, &problem)
+                : QD_OK;
         if (status == QD_ERROR_MEMORY) {
             return QD_FAIL_MEMORY(tiled->error);
         }

@@ -2,12 +2,10 @@
 #include "io/tiled.h"
 
 #include <expat.h>
-#include <iconv.h>
 #include <string.h>
 #include <strings.h>
 
 enum {
-    MOST_UTF8_BYTES = 4, /* of a character */
     MAX_DEPTH = 2 * QD_TILED_MAX_GROUP_DEPTH
 };
 
@@ -219,31 +217,22 @@ static qd_status parse(qd_tiled *tiled, const qd_source *source, char *encoding)
 }
 
 static qd_status parse_from(qd_tiled *tiled, const char *encoding) {
-    const qd_source *source = tiled->source;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return QD_FAIL_AT(tiled->error, source->name, 1,
-                          "the encoding \"%.40s\" is not known; save the file as UTF-8", encoding);
-    }
-    size_t left = source->size;
-    size_t room = left * MOST_UTF8_BYTES;
-    char *from = (char *)source->text;
-    char *text = qd_allocate(tiled->memory, room + 1, 1);
-    char *to = text;
-    qd_status status;
-    if (text == NULL) {
-        status = QD_FAIL_MEMORY(tiled->error);
-    } else if (iconv(converter, &from, &left, &to, &room) == (size_t)-1) {
+    qd_source copy;
+    qd_status status = qd_source_convert(tiled->memory, tiled->source, encoding, &copy);
+    if (status == QD_OK) {
+        status = parse(tiled, &copy, NULL);
+    } else if (status == QD_ERROR_ARGUMENT) {
         status =
-            QD_FAIL_AT(tiled->error, source->name, qd_source_line(source, source->size - left),
+            QD_FAIL_AT(tiled->error, copy.name, 1,
+                       "the encoding \"%.40s\" is not known; save the file as UTF-8", encoding);
+    } else if (status == QD_ERROR_INPUT) {
+        status =
+            QD_FAIL_AT(tiled->error, copy.name, qd_source_line(&copy, strlen(copy.text)),
                        "this is not text in %.40s, the encoding that the file declares", encoding);
     } else {
-        status = parse(
-            tiled, &(qd_source){.name = source->name, .text = text, .size = (size_t)(to - text)},
-            NULL);
+        status = QD_FAIL_MEMORY(tiled->error);
     }
-    iconv_close(converter);
-    qd_free(tiled->memory, text);
+    qd_source_free(tiled->memory, &copy);
     return status;
 }
 

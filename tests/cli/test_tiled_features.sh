@@ -59,11 +59,13 @@ done
 echo '<tileset name="Plain" tilewidth="16" tileheight="16"/>' >level/set
 walls_are 2,1,1,1 level/map.tmx
 quiet
+expect 2 quadrille run level/map.tmx --steps 1 --dump level/set
+grep -q Plain level/set || fail "the tileset was overwritten"
 
 # A saved scene holds its map, and the shape of its tiles.
 expect 0 quadrille run nonsquare.tmx --steps 5 --save saved.json
 expect 0 cat saved.json
-json_holds '.size == [128, 48] and .map.tile == [32, 16]'
+json_holds '.version == 2 and .size == [128, 48] and .map.tile == [32, 16]'
 walls_are 2,2,1,1 saved.json
 quiet
 walls_are 2,2,1,1 - --layer Other <saved.json
