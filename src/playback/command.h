@@ -17,9 +17,11 @@ typedef enum qd_verb {
     QD_DO_RUN_TO,      /* amount: a step to run to at full speed, and pause at */
     QD_DO_SLOWEST,     /* goes to the slowest step in history, or frame of a box list */
     QD_DO_SCALE_SPEED, /* factor: multiplies the speed; 0 goes back to real time */
-    QD_DO_RESTART,
 
-    /* Files. A failure leaves the running scene alone. */
+    /* Files. A failure leaves the running scene alone. The first four finish any save that is
+     * waiting, and are then refused if there is unsaved work, unless `discards` is set. */
+    QD_DO_RESTART,
+    QD_DO_QUIT,       /* only asks: see the frame's may_quit */
     QD_DO_OPEN,       /* text: a built-in scene's name, or a path */
     QD_DO_NEXT_SCENE, /* amount: 1 or -1 */
     QD_DO_SAVE,       /* text: a path; a box list's present frame is saved as a box list */
@@ -63,6 +65,7 @@ typedef struct qd_player_command {
     double factor;
     qd_vec2 point, to, velocity;
     double reach; /* how far from `point` a body may be: a few pixels' worth */
+    bool discards;
     char text[QD_PATH_SIZE];
 } qd_player_command;
 

@@ -3,7 +3,7 @@
 #ifndef QD_PLAYBACK_EXCHANGE_H
 #define QD_PLAYBACK_EXCHANGE_H
 
-#include "playback/frame.h"
+#include "playback/checkpoint.h"
 
 #include <stdatomic.h>
 
@@ -34,7 +34,8 @@ typedef struct qd_exchange {
 
     /* From the player. */
     atomic_uint dequeued;
-    qd_error start_error; /* of a player in another process */
+    qd_error start_error;     /* of a player in another process */
+    qd_checkpoint checkpoint; /* likewise */
     qd_triple frame_slots;
     qd_frame frames[QD_TRIPLE_SLOTS];
 } qd_exchange;

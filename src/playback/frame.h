@@ -75,7 +75,7 @@ typedef enum qd_meaning {
     QD_MARK_CELL_VISITED, /* by the query */
     QD_MARK_SELECTED,     /* a body's bounds; weight: 0 the first, 1 the second */
     QD_MARK_TESTED,       /* the bounds of a body tested against it; weight: 1 if they overlap */
-    QD_MARK_CULPRIT,      /* the bounds of a body that the diagnosis names */
+    QD_MARK_CULPRIT,      /* the bounds of a body that the diagnosis finds costly */
     QD_MARK_QUERY_BOX,    /* the query itself */
     QD_MARK_HIT,          /* the bounds of a body that it found */
     QD_MARK_MISSED_PAIR,  /* the bounds of each of its bodies */
@@ -184,15 +184,20 @@ typedef struct qd_frame {
     uint64_t commands_done; /* how many the player has taken; see qd_host_is_behind */
     qd_view view;           /* that it was made for */
     qd_notice notice;
+    qd_notice save_notice; /* the latest notice that told how a save went */
+    bool has_unsaved_work; /* edits, or a state whose save failed */
+    uint32_t refusals;     /* goes up when a command is refused because it would discard that */
+    bool may_quit;         /* QD_DO_QUIT was not refused */
 
     uint32_t scene_serial;       /* goes up when another input opens: fit the view to `bounds` */
+    char input[QD_PATH_SIZE];    /* as it was opened */
     char scene[QD_NAME_SIZE];    /* its name, without folders */
     char caption[QD_PANEL_SIZE]; /* what to look for; may be empty */
     qd_box bounds;               /* the world, or a box list but for strays; not from `origin` */
     double tile_size;            /* 0 without a map */
     bool is_box_list, is_periodic;
     char solver[QD_NAME_SIZE];                        /* empty for a box list */
-    char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without agents */
+    char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without a map; without agents */
 
     bool is_paused, is_verifying, skips_separation, tests_corners_only;
     bool is_holding;     /* a grab caught a body */

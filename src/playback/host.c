@@ -68,6 +68,7 @@ static qd_status start_player(qd_host *host, const qd_host_def *def, qd_error *e
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot make a pipe: %s", strerror(errno));
     }
     if (def->mode == QD_HOST_PROCESS) {
+        QD_TRY(qd_checkpoint_open(&host->exchange->checkpoint, error));
         return qd_process_start(&host->process, def, host->exchange, host->doorbell[0], error);
     }
     QD_TRY(qd_runner_open(&host->runner, def, host->exchange, error));
@@ -114,13 +115,16 @@ void qd_host_stop(qd_host *host) {
         close(host->doorbell[0]);
         close(host->doorbell[1]);
     }
+    if (host->exchange != NULL) {
+        qd_checkpoint_close(&host->exchange->checkpoint);
+    }
     qd_exchange_destroy(host->exchange);
     qd_object_free(host);
 }
 
 bool qd_host_send(qd_host *host, const qd_player_command *command) {
     const bool is_urgent = qd_verb_is_urgent(command->verb);
-    if (!qd_exchange_push(host->exchange, command, is_urgent)) {
+    if (!qd_exchange_push(host->exchange, command, is_urgent || command->verb == QD_DO_SAVE)) {
         return false;
     }
     host->commands_sent++;
@@ -160,4 +164,9 @@ bool qd_host_is_behind(const qd_host *host) {
 
 const char *qd_host_failure(qd_host *host) {
     return qd_process_failure(&host->process);
+}
+
+qd_status qd_host_save_last(const qd_host *host, const char *path, const char **step_name,
+                            qd_error *error) {
+    return qd_checkpoint_save(&host->exchange->checkpoint, path, step_name, error);
 }

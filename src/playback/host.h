@@ -11,7 +11,7 @@
 typedef enum qd_host_mode {
     QD_HOST_THREAD,
     QD_HOST_INLINE,
-    QD_HOST_PROCESS /* forks: start it before SDL or any other thread */
+    QD_HOST_PROCESS /* forks, and the child uses nothing of SDL's */
 } qd_host_mode;
 
 /* What it points to must outlive the host. */
@@ -40,7 +40,7 @@ qd_status qd_host_start(const qd_host_def *def, qd_host **host, qd_error *error)
 void qd_host_stop(qd_host *host);
 
 /* Never waits. False if too many are queued and this one was dropped; room is kept for those that
- * abandon a slow step. */
+ * abandon a slow step, and for saves. */
 bool qd_host_send(qd_host *host, const qd_player_command *command);
 /* Never waits, and is free if the view is as it was, so call it for every frame drawn. */
 void qd_host_look(qd_host *host, const qd_view *view);
@@ -54,5 +54,8 @@ bool qd_host_is_behind(const qd_host *host);
 
 /* NULL while the player lives. After that, a sentence on how it died; the last frame stays. */
 const char *qd_host_failure(qd_host *host);
+/* After a failure: saves the last state that the player had kept, and names its step. */
+qd_status qd_host_save_last(const qd_host *host, const char *path, const char **step_name,
+                            qd_error *error);
 
 #endif

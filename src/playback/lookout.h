@@ -41,6 +41,8 @@ typedef struct qd_lookout {
     uint32_t selected_count;
     qd_tag selected[QD_MOST_SELECTED];
     qd_watch watch;
+    bool has_own_search; /* chosen for watching, where there are no agents to take it from */
+    qd_search own_search;
 
     bool has_census;
     uint64_t census_revision;
@@ -57,6 +59,9 @@ typedef struct qd_lookout {
 void qd_lookout_clear(qd_lookout *lookout);
 
 const qd_census *qd_lookout_census(qd_lookout *lookout, const qd_stage *stage);
+
+/* The algorithm of a watched search. */
+qd_search qd_lookout_search(const qd_lookout *lookout, const qd_world *world);
 
 /* How many of the selected are there in this step; a second counts only after a first. */
 uint32_t qd_lookout_find_selected(const qd_lookout *lookout, const qd_side *side,

@@ -20,45 +20,51 @@ typedef enum urgency {
 static const struct {
     qd_verb_fn *obey;
     urgency when;
+    bool is_work;
 } VERBS[QD_VERB_COUNT] = {
-    [QD_DO_TOGGLE_PAUSE] = {qd_obey_time, AT_ONCE},
-    [QD_DO_STEP] = {qd_obey_time, IN_TURN},
-    [QD_DO_SEEK] = {qd_obey_time, IN_TURN},
-    [QD_DO_RUN_TO] = {qd_obey_time, IN_TURN},
-    [QD_DO_SLOWEST] = {qd_obey_time, IN_TURN},
-    [QD_DO_SCALE_SPEED] = {qd_obey_time, AT_ONCE},
-    [QD_DO_RESTART] = {qd_obey_file, AT_ONCE},
-    [QD_DO_OPEN] = {qd_obey_file, AT_ONCE},
-    [QD_DO_NEXT_SCENE] = {qd_obey_file, AT_ONCE},
-    [QD_DO_SAVE] = {qd_obey_file, AT_STEP_END},
-    [QD_DO_NEXT_BROAD] = {qd_obey_broad, AT_ONCE},
-    [QD_DO_SET_BROAD] = {qd_obey_broad, AT_ONCE},
-    [QD_DO_SCALE_PARAMETER] = {qd_obey_broad, AT_ONCE},
-    [QD_DO_TOGGLE_SPLIT] = {qd_obey_broad, AT_STEP_END},
-    [QD_DO_TOGGLE_VERIFY] = {qd_obey_broad, AT_ONCE},
-    [QD_DO_TOGGLE_SOLVER] = {qd_obey_switch, AT_STEP_END},
-    [QD_DO_NEXT_SEARCH] = {qd_obey_switch, AT_STEP_END},
-    [QD_DO_NEXT_PATTERN] = {qd_obey_switch, AT_STEP_END},
-    [QD_DO_TOGGLE_SEPARATION] = {qd_obey_switch, AT_STEP_END},
-    [QD_DO_TOGGLE_CORNERS] = {qd_obey_switch, AT_STEP_END},
-    [QD_DO_SCALE_BODIES] = {qd_obey_switch, AT_STEP_END},
-    [QD_DO_ADD_CIRCLE] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_ADD_BOX] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_DELETE] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_DELETE_SELECTED] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_GRAB] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_RELEASE] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_PAINT] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_ERASE] = {qd_obey_hand, AT_STEP_END},
-    [QD_DO_SELECT] = {qd_obey_question, IN_TURN},
-    [QD_DO_SELECT_NEXT] = {qd_obey_question, IN_TURN},
-    [QD_DO_SELECT_NONE] = {qd_obey_question, IN_TURN},
-    [QD_DO_WATCH_SEARCH] = {qd_obey_question, IN_TURN},
-    [QD_DO_STOP_WATCHING] = {qd_obey_question, IN_TURN},
+    [QD_DO_TOGGLE_PAUSE] = {qd_obey_time, .when = AT_ONCE},
+    [QD_DO_STEP] = {qd_obey_time, .when = IN_TURN},
+    [QD_DO_SEEK] = {qd_obey_time, .when = IN_TURN},
+    [QD_DO_RUN_TO] = {qd_obey_time, .when = IN_TURN},
+    [QD_DO_SLOWEST] = {qd_obey_time, .when = IN_TURN},
+    [QD_DO_SCALE_SPEED] = {qd_obey_time, .when = AT_ONCE},
+    [QD_DO_RESTART] = {qd_obey_file, .when = AT_ONCE},
+    [QD_DO_QUIT] = {qd_obey_file, .when = AT_ONCE},
+    [QD_DO_OPEN] = {qd_obey_file, .when = AT_ONCE},
+    [QD_DO_NEXT_SCENE] = {qd_obey_file, .when = AT_ONCE},
+    [QD_DO_SAVE] = {qd_obey_file, .when = AT_STEP_END},
+    [QD_DO_NEXT_BROAD] = {qd_obey_broad, .when = AT_ONCE},
+    [QD_DO_SET_BROAD] = {qd_obey_broad, .when = AT_ONCE},
+    [QD_DO_SCALE_PARAMETER] = {qd_obey_broad, .when = AT_ONCE},
+    [QD_DO_TOGGLE_SPLIT] = {qd_obey_broad, .when = AT_STEP_END},
+    [QD_DO_TOGGLE_VERIFY] = {qd_obey_broad, .when = AT_ONCE},
+    [QD_DO_TOGGLE_SOLVER] = {qd_obey_switch, .when = AT_STEP_END},
+    [QD_DO_NEXT_SEARCH] = {qd_obey_switch, .when = AT_STEP_END},
+    [QD_DO_NEXT_PATTERN] = {qd_obey_switch, .when = AT_STEP_END},
+    [QD_DO_TOGGLE_SEPARATION] = {qd_obey_switch, .when = AT_STEP_END},
+    [QD_DO_TOGGLE_CORNERS] = {qd_obey_switch, .when = AT_STEP_END},
+    [QD_DO_SCALE_BODIES] = {qd_obey_switch, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_ADD_CIRCLE] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_ADD_BOX] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_DELETE] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_DELETE_SELECTED] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_GRAB] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_RELEASE] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_PAINT] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_ERASE] = {qd_obey_hand, .when = AT_STEP_END, .is_work = true},
+    [QD_DO_SELECT] = {qd_obey_question, .when = IN_TURN},
+    [QD_DO_SELECT_NEXT] = {qd_obey_question, .when = IN_TURN},
+    [QD_DO_SELECT_NONE] = {qd_obey_question, .when = IN_TURN},
+    [QD_DO_WATCH_SEARCH] = {qd_obey_question, .when = IN_TURN},
+    [QD_DO_STOP_WATCHING] = {qd_obey_question, .when = IN_TURN},
 };
 
 bool qd_verb_is_urgent(qd_verb verb) {
     return VERBS[verb].when != AT_STEP_END;
+}
+
+bool qd_verb_is_work(qd_verb verb) {
+    return VERBS[verb].is_work;
 }
 
 void qd_player_carry_out(qd_player *player, const qd_player_command *command) {
@@ -93,7 +99,11 @@ void qd_player_obey(qd_player *player, const qd_player_command *command) {
     player->has_failed = false;
     if (!must_wait(player, command->verb)) {
         qd_player_carry_out(player, command);
-    } else if (player->waiting.count == MOST_WAITING ||
+    } else if (command->verb == QD_DO_SAVE) {
+        if (!QD_ARRAY_PUSH(&player->memory, &player->waiting, *command)) {
+            qd_player_tell_saved(player, command->text, "out of memory");
+        }
+    } else if (player->waiting.count >= MOST_WAITING ||
                !QD_ARRAY_PUSH(&player->memory, &player->waiting, *command)) {
         qd_player_tell(player, "Too many changes are waiting for this step; that one was dropped.");
         player->notice.is_error = true;

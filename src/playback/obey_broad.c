@@ -30,6 +30,28 @@ static qd_status scale_parameter(qd_player *player, const qd_player_command *com
     return QD_OK;
 }
 
+/* Without memory, the settings are merely forgotten. */
+static void remember(qd_player *player, uint32_t side) {
+    const qd_spec *spec = &player->stage->sides[side].spec;
+    for (uint32_t i = 0; i < player->left_specs[side].count; i++) {
+        if (player->left_specs[side].items[i].index == spec->index) {
+            player->left_specs[side].items[i] = *spec;
+            return;
+        }
+    }
+    (void)QD_ARRAY_PUSH(&player->memory, &player->left_specs[side], *spec);
+}
+
+/* That broad phase as it was left on this side, if it has been there. */
+static qd_spec recall(const qd_player *player, uint32_t side, qd_spec usual) {
+    for (uint32_t i = 0; i < player->left_specs[side].count; i++) {
+        if (player->left_specs[side].items[i].index == usual.index) {
+            return player->left_specs[side].items[i];
+        }
+    }
+    return usual;
+}
+
 static qd_status choose_broad(qd_player *player, const qd_player_command *command,
                               qd_error *error) {
     qd_stage *stage = player->stage;
@@ -39,11 +61,17 @@ static qd_status choose_broad(qd_player *player, const qd_player_command *comman
     if (command->verb == QD_DO_NEXT_BROAD) {
         const uint32_t count = qd_registry_count(plugin);
         spec = qd_spec_at((spec.index + (command->amount >= 0 ? 1 : count - 1)) % count, plugin);
+        spec = recall(player, side, spec);
     } else if (command->verb == QD_DO_SET_BROAD) {
         QD_TRY(qd_spec_parse(command->text, plugin, &spec, error));
+        /* Naming the one in use is the way back to its usual settings. */
+        if (strchr(command->text, ':') == NULL && spec.index != stage->sides[side].spec.index) {
+            spec = recall(player, side, spec);
+        }
     } else {
         QD_TRY(scale_parameter(player, command, &spec, error));
     }
+    remember(player, side);
     QD_TRY(qd_stage_set_broad(stage, side, &spec, error));
     player->has_chosen_broad |= side == 0;
     player->is_slow = true; /* for all that is known */
@@ -58,6 +86,7 @@ static qd_status choose_broad(qd_player *player, const qd_player_command *comman
 static qd_status toggle_split(qd_player *player, qd_error *error) {
     qd_stage *stage = player->stage;
     if (stage->side_count > 1) {
+        remember(player, 1);
         qd_stage_unsplit(stage);
         qd_player_tell(player, "One view.");
         return QD_OK;
@@ -66,6 +95,7 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     qd_spec right;
     QD_TRY(qd_spec_parse(left->algorithm == &qd_algorithm_quadtree ? "grid" : NULL, NULL, &right,
                          error));
+    right = recall(player, 1, right);
     QD_TRY(qd_stage_split(stage, &right, error));
     player->lookout.diagnoses[1].freshness.is_set = false;
     qd_player_tell(player, "Split view: %s on the left, %s on the right.", left->name, right.name);

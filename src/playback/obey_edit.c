@@ -5,6 +5,14 @@
 #include "tiles/choices.h"
 #include "world/agents.h"
 
+/* An edit of bodies or walls. The other kinds are settings, which a restart keeps. */
+static qd_status work(qd_player *player, qd_edit edit, qd_error *error) {
+    QD_TRY(qd_stage_edit(player->stage, edit, error));
+    player->has_unsaved_work = true;
+    player->edited_step = player->stage->step;
+    return QD_OK;
+}
+
 static qd_status set(qd_player *player, qd_edit_kind kind, uint32_t value, qd_error *error) {
     return qd_stage_edit(player->stage, (qd_edit){.kind = kind, .value = value}, error);
 }
@@ -13,11 +21,18 @@ static qd_status next_choice(qd_player *player, const qd_world *world, bool is_s
                              qd_error *error) {
     const qd_agents_def agents = qd_agents_get_def(world);
     const qd_choices *choices = is_search ? &qd_searches : &qd_patterns;
-    uint32_t next = ((is_search ? agents.search : agents.pattern) + 1) % choices->count;
+    const uint32_t present =
+        is_search ? qd_lookout_search(&player->lookout, world) : agents.pattern;
+    uint32_t next = (present + 1) % choices->count;
     if (is_search && next == QD_SEARCH_JPS && (agents.four_neighbours || agents.manhattan)) {
         next = (next + 1) % choices->count;
     }
-    QD_TRY(set(player, is_search ? QD_EDIT_SEARCH : QD_EDIT_PATTERN, next, error));
+    if (is_search && agents.count == 0 && world->map != NULL) {
+        player->lookout.has_own_search = true;
+        player->lookout.own_search = (qd_search)next;
+    } else {
+        QD_TRY(set(player, is_search ? QD_EDIT_SEARCH : QD_EDIT_PATTERN, next, error));
+    }
     qd_player_tell(player, "%s: %s (%s).", is_search ? "Search" : "Pattern",
                    choices->items[next].name, choices->items[next].summary);
     return QD_OK;
@@ -29,7 +44,7 @@ static qd_status scale_bodies(qd_player *player, const qd_world *world, double f
     const double scaled = factor > 1 ? qd_max(ceil(count * factor), 1)
                                      : qd_max(floor(count * factor), qd_min(count, 1));
     const uint32_t wanted = (uint32_t)qd_min(scaled, UINT32_MAX);
-    QD_TRY(set(player, QD_EDIT_FREE_COUNT, wanted, error));
+    QD_TRY(work(player, (qd_edit){.kind = QD_EDIT_FREE_COUNT, .value = wanted}, error));
     const uint32_t got = qd_free_body_count(world);
     qd_player_tell(player, "Free bodies: %s.%s", qd_number_grouped(got).text,
                    got < wanted ? " No more would fit." : "");
@@ -91,7 +106,7 @@ static qd_status place_held(qd_player *player, qd_vec2 cursor, qd_vec2 velocity,
                           .value = hold->id,
                           .at = qd_add(cursor, hold->offset),
                           .velocity = velocity};
-    const qd_status status = qd_stage_edit(player->stage, edit, error);
+    const qd_status status = work(player, edit, error);
     hold->is_on = status == QD_OK;
     return status == QD_ERROR_HANDLE ? QD_OK : status;
 }
@@ -133,7 +148,7 @@ static qd_status add_body(qd_player *player, const qd_player_command *command, q
         .at = command->point,
         .velocity = command->velocity,
         .half = qd_lookout_census(&player->lookout, player->stage)->usual_size / 2};
-    QD_TRY(qd_stage_edit(player->stage, edit, error));
+    QD_TRY(work(player, edit, error));
     qd_player_tell(player, "Added body %u.", qd_stage_world(player->stage)->progress.next_id - 1);
     return QD_OK;
 }
@@ -151,7 +166,7 @@ static qd_status delete_body(qd_player *player, const qd_player_command *command
         return QD_OK;
     }
     const uint32_t id = qd_side_tag(side, item).id;
-    QD_TRY(set(player, QD_EDIT_REMOVE, id, error));
+    QD_TRY(work(player, (qd_edit){.kind = QD_EDIT_REMOVE, .value = id}, error));
     if (lookout->selected[0].id == id) {
         lookout->selected_count = 0;
     }
@@ -173,11 +188,11 @@ qd_status qd_obey_hand(qd_player *player, const qd_player_command *command, qd_e
     case QD_DO_DELETE_SELECTED:
         return delete_body(player, command, error);
     default:
-        return qd_stage_edit(player->stage,
-                             (qd_edit){.kind = QD_EDIT_PAINT,
-                                       .value = command->verb == QD_DO_PAINT,
-                                       .at = command->point,
-                                       .to = command->to},
-                             error);
+        return work(player,
+                    (qd_edit){.kind = QD_EDIT_PAINT,
+                              .value = command->verb == QD_DO_PAINT,
+                              .at = command->point,
+                              .to = command->to},
+                    error);
     }
 }

@@ -50,8 +50,13 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
     QD_TRY(qd_stage_open(&def, &stage, error));
     if (old != NULL) {
         carry_over(old, stage, is_restart);
+        player->past_revisions += old->revision + 1;
     }
+    const bool has_own_search = is_restart && player->lookout.has_own_search;
+    const qd_search own_search = player->lookout.own_search;
     qd_lookout_clear(&player->lookout);
+    player->lookout.has_own_search = has_own_search;
+    player->lookout.own_search = own_search;
     qd_stage_close(old);
     player->stage = stage;
     player->options = *options;
@@ -59,6 +64,8 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
     player->errand = QD_ERRAND_NONE;
     player->hold.is_on = false;
     player->waiting.count = 0;
+    player->has_unsaved_work = false;
+    player->edited_step = 0;
     player->pace.clock_ms = NAN;
     player->is_slow = true; /* for all that is known */
     return QD_OK;
@@ -109,22 +116,58 @@ static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
     }
 }
 
-static qd_status save(qd_player *player, const char *path, qd_error *error) {
+qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error) {
     const qd_stage *stage = player->stage;
-    qd_output output = {0};
-    QD_TRY(qd_output_open(&output, path, error));
-    qd_status status = QD_OK;
     if (qd_stage_world(stage) != NULL) {
-        status = qd_scene_write(qd_stage_world(stage), stage->input.note, output.stream, error);
-    } else {
-        write_boxes(stage->sides[0].boxes, output.stream);
+        return qd_scene_write(qd_stage_world(stage), stage->input.note, stream, error);
     }
-    QD_TRY(qd_output_close(&output, status, error));
-    qd_player_tell(player, "Saved %s.", path);
+    write_boxes(stage->sides[0].boxes, stream);
     return QD_OK;
 }
 
+void qd_player_tell_saved(qd_player *player, const char *path, const char *cause) {
+    if (cause == NULL) {
+        qd_player_tell(player, "Saved %s.", path);
+    } else if (strstr(cause, path) != NULL) {
+        qd_player_tell(player, "Not saved: %s", cause);
+    } else {
+        qd_player_tell(player, "Not saved: %s: %s", path, cause);
+    }
+    player->notice.is_error = cause != NULL;
+    player->save_notice = player->notice;
+    player->has_unsaved_work =
+        cause != NULL || (player->has_unsaved_work && player->stage->step < player->edited_step);
+}
+
+static void save(qd_player *player, const char *path) {
+    qd_output output = {0};
+    qd_error error;
+    qd_status status = qd_output_open(&output, path, &error);
+    if (status == QD_OK) {
+        status = qd_output_close(&output, qd_player_write(player, output.stream, &error), &error);
+    }
+    qd_player_tell_saved(player, path, status == QD_OK ? NULL : error.message);
+}
+
+bool qd_player_has_unsaved_work(const qd_player *player) {
+    for (uint32_t i = 0; i < player->waiting.count; i++) {
+        if (qd_verb_is_work(player->waiting.items[i].verb)) {
+            return true;
+        }
+    }
+    return player->has_unsaved_work;
+}
+
 qd_status qd_obey_file(qd_player *player, const qd_player_command *command, qd_error *error) {
+    if (command->verb == QD_DO_SAVE) {
+        save(player, command->text);
+        return QD_OK;
+    }
+    qd_player_finish_saves(player);
+    if (qd_player_has_unsaved_work(player) && !command->discards) {
+        player->refusals++;
+        return QD_OK;
+    }
     switch (command->verb) {
     case QD_DO_RESTART:
         return restart(player, error);
@@ -133,6 +176,7 @@ qd_status qd_obey_file(qd_player *player, const qd_player_command *command, qd_e
     case QD_DO_NEXT_SCENE:
         return open_next_scene(player, command->amount >= 0, error);
     default:
-        return save(player, command->text, error);
+        player->may_quit = true;
+        return QD_OK;
     }
 }

@@ -59,6 +59,9 @@ void qd_player_destroy(qd_player *player) {
     qd_stage_close(player->stage);
     qd_pool_destroy(player->pool);
     QD_ARRAY_FREE(&player->memory, &player->waiting);
+    for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
+        QD_ARRAY_FREE(&player->memory, &player->left_specs[side]);
+    }
     qd_object_free(player);
 }
 
@@ -213,6 +216,11 @@ static void recover(qd_player *player, const qd_error *error) {
     player->has_failed = player->is_paused = true;
     player->hold.is_on = false;
     player->errand = QD_ERRAND_NONE;
+    for (uint32_t i = 0; i < player->waiting.count; i++) {
+        if (player->waiting.items[i].verb == QD_DO_SAVE) {
+            qd_player_tell_saved(player, player->waiting.items[i].text, error->message);
+        }
+    }
     player->waiting.count = 0;
 }
 
@@ -276,19 +284,46 @@ void qd_player_advance_once(qd_player *player) {
     player->pace.blend_ms = 0;
 }
 
-void qd_player_wind_up(qd_player *player) {
-    while (player->waiting.count > 0 &&
-           player->waiting.items[player->waiting.count - 1].verb != QD_DO_SAVE) {
-        player->waiting.count--;
+static bool has_save_waiting(const qd_player *player) {
+    for (uint32_t i = 0; i < player->waiting.count; i++) {
+        if (player->waiting.items[i].verb == QD_DO_SAVE) {
+            return true;
+        }
     }
+    return false;
+}
+
+/* Every broad phase gives the same motion, so the default stands in for one that may be slow. */
+void qd_player_finish_saves(qd_player *player) {
+    if (!has_save_waiting(player)) {
+        return;
+    }
+    qd_stage *stage = player->stage;
     const qd_spec usual = qd_spec_at(0, NULL);
-    for (uint32_t side = 0; player->stage->is_mid_step && side < player->stage->side_count;
-         side++) {
-        (void)qd_stage_set_broad(player->stage, side, &usual, NULL);
+    const uint32_t side_count = stage->side_count;
+    const bool is_verifying = stage->sides[0].is_verifying;
+    qd_spec chosen[QD_MAX_SIDES];
+    for (uint32_t side = 0; side < side_count; side++) {
+        chosen[side] = stage->sides[side].spec;
+        stage->sides[side].is_verifying = false;
+        (void)qd_stage_set_broad(stage, side, &usual, NULL);
     }
-    while (player->waiting.count > 0 && !player->has_failed) {
+    while (has_save_waiting(player) && !player->has_failed) {
         (void)do_chore(player, next_chore(player));
     }
+    for (uint32_t side = 0; side < stage->side_count; side++) {
+        stage->sides[side].is_verifying = is_verifying;
+        if (side < side_count) {
+            (void)qd_stage_set_broad(stage, side, &chosen[side], NULL);
+        }
+    }
+    player->is_slow = true; /* for all that is known */
+}
+
+uint64_t qd_player_revision(const qd_player *player) {
+    const qd_stage *stage = player->stage;
+    return stage->is_mid_step || stage->is_spoilt ? 0
+                                                  : player->past_revisions + stage->revision + 1;
 }
 
 bool qd_player_is_slow(const qd_player *player) {

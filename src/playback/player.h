@@ -5,6 +5,8 @@
 
 #include "playback/host.h"
 
+#include <stdio.h>
+
 typedef struct qd_player qd_player;
 
 /* `interrupt` abandons slow work, which a later qd_player_advance takes up again. */
@@ -15,6 +17,9 @@ void qd_player_destroy(qd_player *player);
 /* Whether a verb is worth abandoning a slow step for. The others wait for the step's end. */
 bool qd_verb_is_urgent(qd_verb verb);
 
+/* Whether a verb changes what bodies or walls there are, or where: work that can be lost. */
+bool qd_verb_is_work(qd_verb verb);
+
 void qd_player_obey(qd_player *player, const qd_player_command *command);
 void qd_player_look(qd_player *player, const qd_view *view);
 
@@ -24,11 +29,17 @@ double qd_player_advance(qd_player *player, double now_ms);
 /* Whatever the clock says: finishes what was asked for, then takes one step unless paused. */
 void qd_player_advance_once(qd_player *player);
 
-/* Call before quitting: if a save is waiting for a step to end, ends it quickly and saves. */
-void qd_player_wind_up(qd_player *player);
+/* If a save is waiting for a step to end, ends the step quickly and saves. */
+void qd_player_finish_saves(qd_player *player);
+
+/* Writes what a save would. The player must not be mid-step. */
+qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error);
 
 /* Whether the latest step took longer than a drawn frame, or was abandoned. */
 bool qd_player_is_slow(const qd_player *player);
+
+/* Goes up when the state changes; 0 while the state is not fit to be saved. */
+uint64_t qd_player_revision(const qd_player *player);
 
 /* Whether a frame made now would differ from the last. */
 bool qd_player_has_news(const qd_player *player);

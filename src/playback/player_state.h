@@ -39,6 +39,14 @@ struct qd_player {
     bool has_chosen_broad;    /* so it carries over to other inputs */
     qd_stage *stage;
     uint32_t scene_serial;
+    uint64_t past_revisions;                    /* of the stages before this one */
+    QD_ARRAY(qd_spec) left_specs[QD_MAX_SIDES]; /* each broad phase's settings, as they were left */
+
+    bool has_unsaved_work;
+    uint64_t edited_step; /* a save of an earlier step lacks the latest edit */
+    qd_notice save_notice;
+    uint32_t refusals;
+    bool may_quit;
 
     bool is_paused;
     bool has_failed; /* work rests until the next command */
@@ -59,6 +67,12 @@ struct qd_player {
 
 void qd_player_tell(qd_player *player, const char *format, ...) QD_PRINTF(2, 3);
 void qd_player_tell_error(qd_player *player, const qd_error *error);
+
+/* Tells how a save went; `cause` is NULL if it went well. */
+void qd_player_tell_saved(qd_player *player, const char *path, const char *cause);
+
+/* Edits that are waiting for a step to end count too. */
+bool qd_player_has_unsaved_work(const qd_player *player);
 
 /* Whether there is work to do that does not wait for the clock. */
 bool qd_player_is_busy(const qd_player *player);

@@ -25,6 +25,11 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->commands_done = player->commands_taken - player->waiting.count;
     frame->view = player->lookout.view;
     frame->notice = player->notice;
+    frame->save_notice = player->save_notice;
+    frame->has_unsaved_work = qd_player_has_unsaved_work(player);
+    frame->refusals = player->refusals;
+    frame->may_quit = player->may_quit;
+    SET_TEXT(frame->input, stage->name);
     frame->scene_serial = player->scene_serial;
     SET_TEXT(frame->scene, stage->input.name);
     qd_text caption = qd_text_over(frame->caption, sizeof frame->caption);
@@ -57,7 +62,7 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     qd_stage_recent_costs(stage, &frame->recent);
 }
 
-static void report_world(const qd_world *world, qd_frame *frame) {
+static void report_world(const qd_player *player, const qd_world *world, qd_frame *frame) {
     frame->tile_size = world->map != NULL ? world->def.tile_size : 0;
     frame->is_periodic = world->bodies.space.is_periodic;
     frame->skips_separation = world->skips_separation;
@@ -66,8 +71,10 @@ static void report_world(const qd_world *world, qd_frame *frame) {
     SET_TEXT(frame->solver, qd_solver_names[world->def.solver]);
     const qd_agents_def agents = qd_agents_get_def(world);
     frame->agents = agents.count;
+    if (world->map != NULL) {
+        SET_TEXT(frame->search, qd_searches.items[qd_lookout_search(&player->lookout, world)].name);
+    }
     if (agents.count > 0) {
-        SET_TEXT(frame->search, qd_searches.items[agents.search].name);
         SET_TEXT(frame->pattern, qd_patterns.items[agents.pattern].name);
     }
 }
@@ -102,7 +109,7 @@ void qd_player_publish(qd_player *player, bool is_hurried, qd_frame *frame) {
     player->frames_made++;
     report_playing(player, frame);
     if (world != NULL) {
-        report_world(world, frame);
+        report_world(player, world, frame);
     } else {
         frame->is_box_list = true;
         frame->bodies = stage->sides[0].boxes->count;

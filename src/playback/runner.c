@@ -26,7 +26,13 @@ static bool is_wanted_elsewhere(void *user) {
 
 static void publish(qd_runner *runner, bool is_hurried) {
     qd_exchange *exchange = runner->exchange;
-    qd_player_publish(runner->player, is_hurried, &exchange->frames[exchange->frame_slots.writing]);
+    qd_frame *frame = &exchange->frames[exchange->frame_slots.writing];
+    qd_player_publish(runner->player, is_hurried, frame);
+    runner->published = frame;
+    /* First, so that a paused world is kept as soon as it is seen. */
+    if (!is_hurried) {
+        qd_checkpoint_update(&exchange->checkpoint, runner->player, frame);
+    }
     qd_triple_publish(&exchange->frame_slots);
 }
 
@@ -87,6 +93,8 @@ double qd_runner_turn(qd_runner *runner) {
     const double advanced_at_ms = qd_clock_ms();
     if (qd_player_has_news(runner->player)) {
         publish(runner, is_hurried);
+    } else if (!runner->published->is_seeking && isinf(idle_ms)) {
+        qd_checkpoint_update(&runner->exchange->checkpoint, runner->player, runner->published);
     }
     return qd_player_has_news(runner->player) ? 0 : idle_ms - (qd_clock_ms() - advanced_at_ms);
 }
@@ -112,5 +120,5 @@ void qd_runner_loop(qd_runner *runner, int doorbell) {
 void qd_runner_wind_up(qd_runner *runner) {
     (void)take_commands(runner);
     runner->patient_until_ms = INFINITY;
-    qd_player_wind_up(runner->player);
+    qd_player_finish_saves(runner->player);
 }

@@ -9,6 +9,7 @@
 typedef struct qd_runner {
     qd_exchange *exchange;
     qd_player *player;
+    const qd_frame *published; /* the latest */
     bool steps_once_a_turn;
 
     /* What the interrupt reads, from any thread that works for the player. */

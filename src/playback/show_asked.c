@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "broad/query.h"
 #include "broad/wording.h"
+#include "geom/turn.h"
+#include "physics/convex.h"
 #include "playback/lookout.h"
 #include "world/agents.h"
 #include "world/body.h"
@@ -159,6 +161,30 @@ static qd_status show_tests(roll *called, qd_broad *broad, qd_error *error) {
     return QD_OK;
 }
 
+static qd_convex convex_of(const qd_body_record *body, qd_vec2 shift) {
+    return (qd_convex){body->shape, qd_body_record_geometry(body), qd_add(body->position, shift),
+                       qd_turn_of(body->angle)};
+}
+
+/* What the narrow phase makes of two bodies whose boxes overlap. */
+static void word_contact(qd_text *text, const qd_side *side, qd_pair pair) {
+    const qd_body_record a = qd_world_record(side->world, pair.a);
+    const qd_body_record b = qd_world_record(side->world, pair.b);
+    const qd_vec2 shift = shift_toward(side, a.bounds, b.bounds);
+    if (a.shape == NULL || b.shape == NULL ||
+        !qd_box_overlaps(a.bounds, qd_box_shifted(b.bounds, shift))) {
+        return;
+    }
+    const qd_convex first = convex_of(&a, (qd_vec2){0, 0});
+    const qd_convex second = convex_of(&b, shift);
+    qd_contact contact;
+    if (qd_convex_contact(&first, &second, &contact)) {
+        qd_text_add(text, " The bodies overlap too, by %s.", qd_word_length(contact.depth).text);
+    } else {
+        qd_text_add(text, " The bodies themselves do not overlap.");
+    }
+}
+
 qd_status qd_show_reasons(qd_scenery *scenery, qd_error *error) {
     uint32_t items[QD_MOST_SELECTED];
     const uint32_t count = qd_lookout_find_selected(scenery->lookout, scenery->side, items);
@@ -181,7 +207,13 @@ qd_status qd_show_reasons(qd_scenery *scenery, qd_error *error) {
     qd_broad_cells_of(broad, items[1], call_cell, &called);
     const qd_names names = qd_side_names(scenery->side);
     qd_text text = qd_scenery_panel(scenery, QD_PANEL_SELECTION);
-    return qd_broad_explain_pair(broad, (qd_pair){items[0], items[1]}, &names, &text, error);
+    const qd_pair pair = {items[0], items[1]};
+    if (scenery->side->world == NULL) {
+        return qd_broad_explain_pair(broad, pair, &names, &text, error);
+    }
+    QD_TRY(qd_broad_explain_bodies(broad, pair, &names, &text, error));
+    word_contact(&text, scenery->side, pair);
+    return QD_OK;
 }
 
 qd_status qd_show_query(qd_scenery *scenery, qd_error *error) {

@@ -272,7 +272,7 @@ static qd_status diagnose(qd_scenery *scenery, qd_kept_diagnosis *kept, qd_error
     qd_text text = qd_text_over(kept->text, sizeof kept->text);
     qd_diagnosis_describe(&diagnosis, &text);
     kept->culprit_count = 0;
-    for (uint32_t i = 0; i < diagnosis.finding_count; i++) {
+    for (uint32_t i = 0; i < diagnosis.finding_count && diagnosis.findings[i].is_costly; i++) {
         for (uint32_t rank = 0; rank < diagnosis.findings[i].worst_count; rank++) {
             kept->culprits[kept->culprit_count++] =
                 qd_side_tag(scenery->side, diagnosis.findings[i].worst[rank]);

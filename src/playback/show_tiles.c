@@ -137,11 +137,18 @@ qd_status qd_show_timeline(qd_scenery *scenery, qd_error *error) {
     return QD_OK;
 }
 
+qd_search qd_lookout_search(const qd_lookout *lookout, const qd_world *world) {
+    return lookout->has_own_search ? lookout->own_search : qd_agents_get_def(world).search;
+}
+
 /* Brings the watched search to the tile that this step calls for. */
-static qd_status follow_watch(qd_watch *watch, const qd_stage *stage, qd_error *error) {
+static qd_status follow_watch(qd_lookout *lookout, const qd_stage *stage, qd_error *error) {
+    qd_watch *watch = &lookout->watch;
     const qd_world *world = qd_stage_world(stage);
+    const qd_search search = qd_lookout_search(lookout, world);
     const uint64_t wanted = stage->step > watch->first_step ? stage->step - watch->first_step : 0;
-    if (watch->searcher == NULL || watch->cast_revision != stage->cast_revision) {
+    if (watch->searcher == NULL || watch->cast_revision != stage->cast_revision ||
+        watch->searcher->def.search != search) {
         qd_searcher_destroy(watch->searcher);
         watch->searcher = NULL;
         watch->cast_revision = stage->cast_revision;
@@ -149,7 +156,7 @@ static qd_status follow_watch(qd_watch *watch, const qd_stage *stage, qd_error *
         qd_path_def def = qd_path_def_default();
         def.start = watch->from;
         def.goal = watch->to;
-        def.search = agents.search;
+        def.search = search;
         def.four_neighbours = agents.four_neighbours;
         def.manhattan = agents.manhattan;
         QD_TRY(qd_searcher_create(world->map, &world->def.allocator, &watch->searcher, error));
@@ -168,7 +175,7 @@ qd_status qd_show_watch(qd_scenery *scenery, qd_error *error) {
         return QD_OK;
     }
     watch->is_on = false; /* unless it can be followed: an end may have been painted over */
-    QD_TRY(follow_watch(watch, scenery->stage, error));
+    QD_TRY(follow_watch(scenery->lookout, scenery->stage, error));
     watch->is_on = true;
     tile_pen pen = pen_for(scenery);
     qd_searcher_each_mark(watch->searcher, pen_searched, &pen);

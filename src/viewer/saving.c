@@ -3,6 +3,7 @@
 #include "cli/files_read.h"
 #include "cli/terminal.h"
 #include "io/file_name.h"
+#include "viewer/files.h"
 
 #include <SDL_image.h>
 #include <sys/stat.h>
@@ -68,6 +69,6 @@ void qd_save_screenshot(qd_viewer *viewer, const qd_raster *raster) {
     if (qd_save_png(raster, name.text, &error) == QD_OK) {
         qd_viewer_say(viewer, false, qd_line_of("Saved %s.", name.text).text);
     } else {
-        qd_viewer_say(viewer, true, error.message);
+        qd_files_fail(viewer, error.message);
     }
 }

@@ -8,6 +8,8 @@
 #include "viewer/screen.h"
 #include "viewer/window.h"
 
+#include <signal.h>
+
 enum {
     PICTURE_WIDTH = 1280,
     PICTURE_HEIGHT = 800,
@@ -96,26 +98,45 @@ static qd_status take_picture(showing *show, qd_error *error) {
     return status;
 }
 
+/* SDL would make SIGTERM one more request to quit, which can be refused. */
+static volatile sig_atomic_t is_terminated;
+
+static void note_termination(int number) {
+    (void)number;
+    is_terminated = true;
+}
+
+static bool has_input(void *events) {
+    return is_terminated || qd_events_are_waiting(events);
+}
+
 static qd_status keep_window(showing *show, qd_window *window, qd_error *error) {
     /* The first frame does not wait for a slow step either. */
     show->events.is_unanswered = true;
+    bool was_asking = false;
     do {
         const qd_window_size size = qd_window_measure(window);
         qd_viewer_update(show->viewer, size.width, size.height, size.scale);
-        QD_TRY(qd_window_borrow(window, size, &show->screen.raster, error));
-        QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
-        qd_window_present(window, show->viewer->frame);
+        if (!qd_window_is_hidden(window)) {
+            QD_TRY(qd_window_borrow(window, size, &show->screen.raster, error));
+            QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+            qd_window_present(window, show->viewer->frame);
+        } else if (show->viewer->dialog == QD_DIALOG_UNSAVED && !was_asking) {
+            SDL_RestoreWindow(window->handle); /* it was closed from the task bar */
+        }
+        was_asking = show->viewer->dialog == QD_DIALOG_UNSAVED;
         qd_window_keep_time(window);
         show->viewer->frames_per_second = window->frames_per_second;
         show->events.is_unanswered = false;
         for (SDL_Event event; SDL_PollEvent(&event);) {
             qd_events_take(&show->events, &event, size.density, show->viewer);
         }
-    } while (goes_on(show));
+    } while (!is_terminated && goes_on(show));
     return QD_OK;
 }
 
 static qd_status show_window(showing *show, qd_error *error) {
+    (void)signal(SIGTERM, note_termination);
     qd_window window;
     qd_status status =
         qd_window_open(&window, show->width, show->height, show->settings->scale, error);
@@ -144,7 +165,7 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         .view = {.overlays = QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS},
         .starts_paused = settings->is_paused,
         .steps_once_a_frame = is_picture,
-        .has_input = {is_picture ? NULL : qd_events_are_waiting, &show.events},
+        .has_input = {is_picture ? NULL : has_input, &show.events},
     };
     QD_TRY(qd_viewer_create(&def, &show.viewer, error));
     show.viewer->announces = settings->announces;

@@ -1,6 +1,7 @@
 #include "viewer/viewer.h"
 
 #include "base/error.h"
+#include "viewer/files.h"
 #include "viewer/input/cursor.h"
 #include "viewer/input/menu.h"
 #include "viewer/input/tools.h"
@@ -55,7 +56,16 @@ void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text) {
 }
 
 void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command) {
-    if (!qd_host_send(viewer->host, command) && viewer->failure == NULL) {
+    viewer->has_sent_selection = command->verb == QD_DO_SELECT ||
+                                 command->verb == QD_DO_SELECT_NEXT ||
+                                 command->verb == QD_DO_WATCH_SEARCH ||
+                                 (viewer->has_sent_selection && command->verb != QD_DO_SELECT_NONE);
+    if (qd_files_take_command(viewer, command) || qd_host_send(viewer->host, command)) {
+        return;
+    }
+    if (command->verb == QD_DO_SAVE) {
+        qd_files_fail(viewer, "Not saved: the physics is not answering.");
+    } else {
         qd_viewer_say(viewer, false, "The physics is busy, and that was not done.");
     }
 }
@@ -82,13 +92,19 @@ static void print_view(const qd_viewer *viewer) {
          action < QD_KEYED_ACTION_COUNT && viewer->dialog == QD_DIALOG_HELP; action++) {
         qd_text_add(&text, "\nKey %s: %s.", qd_keys_of(action).text, qd_bindings[action].help);
     }
+    if (viewer->dialog == QD_DIALOG_UNSAVED) {
+        qd_text_add(&text, "\n%s", qd_files_question(viewer));
+    }
     qd_menu_entry entry;
     for (uint32_t i = 0; qd_menu_entry_at(viewer, i, &entry); i++) {
         qd_text_add(&text, "\n%s %s: %s", i == viewer->menu.chosen ? "Chosen," : "Or", entry.name,
                     entry.summary.text);
     }
     if (viewer->failure != NULL) {
-        qd_text_add(&text, "\n%s", viewer->failure);
+        qd_text_add(&text, "\n%s %s", viewer->failure, QD_FAILURE_ADVICE);
+    }
+    if (viewer->files.save_failure[0] != '\0') {
+        qd_text_add(&text, "\n%s", viewer->files.save_failure);
     }
     printf("%s\n\n", description);
     fflush(stdout);
@@ -107,11 +123,14 @@ static void announce_time(qd_viewer *viewer) {
 }
 
 static void take_frame(qd_viewer *viewer) {
+    /* Asked first, so that a dead process's frame is its last. */
+    const char *failure = qd_host_failure(viewer->host);
     const qd_frame *frame = viewer->frame = qd_host_frame(viewer->host);
     /* Pictures keep time by their frames, so that they are repeatable. */
     viewer->now_ms =
         viewer->def->steps_once_a_frame ? viewer->now_ms + PICTURE_FRAME_MS : qd_clock_ms();
-    if (viewer->failure == NULL && (viewer->failure = qd_host_failure(viewer->host)) != NULL) {
+    if (viewer->failure == NULL && failure != NULL) {
+        viewer->failure = failure;
         qd_viewer_say(viewer, true, viewer->failure);
     }
     if (!qd_host_is_behind(viewer->host) || viewer->failure != NULL) {
@@ -128,6 +147,7 @@ static void take_frame(qd_viewer *viewer) {
         viewer->sidebar_scroll.first = 0;
         viewer->has_acted = false;
     }
+    qd_files_take_frame(viewer);
     if (frame->notice.serial != viewer->notice_serial) {
         viewer->notice_serial = frame->notice.serial;
         qd_viewer_say(viewer, frame->notice.is_error, frame->notice.text);

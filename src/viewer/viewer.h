@@ -12,7 +12,8 @@ typedef enum qd_dialog {
     QD_DIALOG_NONE,
     QD_DIALOG_HELP,
     QD_DIALOG_SCENES,
-    QD_DIALOG_BROADS
+    QD_DIALOG_BROADS,
+    QD_DIALOG_UNSAVED /* asks before work is discarded */
 } qd_dialog;
 
 typedef struct qd_menu {
@@ -66,6 +67,17 @@ typedef struct qd_message {
     double at_ms;
 } qd_message;
 
+/* What keeps the user's work from being lost; see files.h. */
+typedef struct qd_files {
+    qd_player_command leaving;          /* the latest that would leave the scene */
+    bool has_sent_work;                 /* an edit or a save, ever */
+    bool is_saving, is_quitting;        /* sent, and not yet answered */
+    bool is_rescued;                    /* saved since the physics died */
+    bool has_left_first_input;          /* to which alone the command line's options apply */
+    char save_failure[QD_MESSAGE_SIZE]; /* shown until Esc or a save that works; may be empty */
+    uint32_t save_serial, refusals;     /* as last heard */
+} qd_files;
+
 typedef struct qd_viewer {
     qd_host *host;
     const qd_host_def *def;
@@ -75,6 +87,7 @@ typedef struct qd_viewer {
     double behind_since_ms; /* 0 while the frame shows all that was sent */
     double frames_per_second;
     uint32_t notice_serial, scene_serial;
+    qd_files files;
 
     qd_view view;
     qd_camera camera;
@@ -95,8 +108,9 @@ typedef struct qd_viewer {
     qd_ui ui;
 
     bool has_acted;
-    bool announces;     /* prints each message */
-    qd_line time_heard; /* what it last said of pausing and the step */
+    bool has_sent_selection; /* since it was last cleared */
+    bool announces;          /* prints each message */
+    qd_line time_heard;      /* what it last said of pausing and the step */
     bool wants_quit, wants_print, wants_screenshot;
     double print_asked_ms;
     uint32_t files_saved;

@@ -3,8 +3,12 @@
 #include "base/error.h"
 #include "viewer/layout/layout.h"
 
-#include <SDL_opengl.h>
 #include <limits.h>
+#include <stdlib.h>
+
+#ifdef QD_HAS_X11
+#include <X11/Xlib.h>
+#endif
 
 /* In points. */
 enum {
@@ -14,9 +18,8 @@ enum {
 };
 
 static const double DISPLAY_SHARE = 0.9; /* the most that a window of the usual size takes */
-static const double USUAL_DPI = 96;
-static const double LEAST_RATE = 60; /* frames a second, whatever the display claims */
-static const double RATE_MS = 500;   /* how long frames are counted for */
+static const double LEAST_RATE = 60;     /* frames a second, whatever the display claims */
+static const double RATE_MS = 500;       /* how long frames are counted for */
 
 static bool may_have_desktop(void) {
 #ifdef __linux__
@@ -28,60 +31,45 @@ static bool may_have_desktop(void) {
 
 /* With no display, SDL succeeds with a driver that shows nothing, unless that was asked for. */
 static qd_status start_video(qd_error *error) {
+    static const char instead[] =
+        "`quadrille view INPUT --screenshot FILE.png` and `quadrille run INPUT` need no window";
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     const char *asked = SDL_getenv("SDL_VIDEODRIVER");
-    const char *driver = (asked != NULL || may_have_desktop()) && SDL_Init(SDL_INIT_VIDEO) == 0
-                             ? SDL_GetCurrentVideoDriver()
-                             : NULL;
+    const bool is_tried = asked != NULL || may_have_desktop();
+    if (is_tried && SDL_Init(SDL_INIT_VIDEO) != 0) {
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot open a window: %s; %s", SDL_GetError(),
+                       instead);
+    }
+    const char *driver = is_tried ? SDL_GetCurrentVideoDriver() : NULL;
     const bool shows_nothing = driver == NULL || strcmp(driver, "offscreen") == 0 ||
                                strcmp(driver, "dummy") == 0 || strcmp(driver, "evdev") == 0;
     if (shows_nothing && (driver == NULL || asked == NULL || strcmp(asked, driver) != 0)) {
-        return QD_FAIL(
-            error, QD_ERROR_SYSTEM,
-            "there is no display to open a window on; `quadrille view INPUT --screenshot "
-            "FILE.png` and `quadrille run INPUT` need none");
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "there is no display to open a window on; %s",
+                       instead);
     }
     return QD_OK;
 }
 
-/* X11 leaves scaling to each program. */
+static bool is_x11(void) {
+    return strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
+}
+
+/* X11 leaves scaling to each program. The desktop states it as Xft.dpi, while SDL gives the panel's
+ * physical density. */
 static double desktop_scale(void) {
-    float dpi = 0;
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0 ||
-        SDL_GetDisplayDPI(0, NULL, &dpi, NULL) != 0) {
-        return 1;
+    double scale = 1;
+#ifdef QD_HAS_X11
+    static const double USUAL_DPI = 96;
+    Display *display = is_x11() ? XOpenDisplay(NULL) : NULL;
+    if (display != NULL) {
+        const char *dpi = XGetDefault(display, "Xft", "dpi");
+        scale = dpi != NULL ? (double)strtol(dpi, NULL, 10) / USUAL_DPI : 1;
+        XCloseDisplay(display);
     }
-    return qd_clamp(floor(2 * dpi / USUAL_DPI + 0.25) / 2, 1, 3);
-}
-
-/* Mesa emulates OpenGL where there is no GPU, far more slowly than SDL copies pixels. */
-static bool is_emulated(SDL_Renderer *renderer) {
-    SDL_RendererInfo info;
-    if (SDL_GetRendererInfo(renderer, &info) != 0 ||
-        strncmp(info.name, "opengl", strlen("opengl")) != 0) {
-        return false;
-    }
-    const GLubyte *(*get_string)(GLenum) = NULL;
-    const void *address = SDL_GL_GetProcAddress("glGetString");
-    memcpy((void *)&get_string, (const void *)&address, sizeof get_string);
-    const char *name = get_string != NULL ? (const char *)get_string(GL_RENDERER) : NULL;
-    return name == NULL || strstr(name, "llvmpipe") != NULL || strstr(name, "softpipe") != NULL;
-}
-
-static bool has_gpu(void) {
-    const char *asked = SDL_GetHint(SDL_HINT_RENDER_DRIVER);
-    if (asked != NULL) {
-        return strcmp(asked, "software") != 0;
-    }
-    SDL_Window *trial = SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_HIDDEN);
-    SDL_Renderer *renderer =
-        trial != NULL ? SDL_CreateRenderer(trial, -1, SDL_RENDERER_ACCELERATED) : NULL;
-    const bool is_real = renderer != NULL && !is_emulated(renderer);
-    SDL_DestroyRenderer(renderer);
-    SDL_DestroyWindow(trial);
-    return is_real;
+#endif
+    return qd_clamp(scale, 1, 4);
 }
 
 static void set_icon(SDL_Window *handle) {
@@ -107,8 +95,10 @@ qd_status qd_window_open(qd_window *window, int width, int height, double scale,
     height = (int)(height > 0 ? height * scale
                               : qd_min(USUAL_HEIGHT * scale, DISPLAY_SHARE * display.h));
 
-    const bool is_accelerated = has_gpu();
-    if (!is_accelerated && strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0) {
+    /* X11 takes plain pixels quickly everywhere, but often has only an emulated OpenGL, which is
+     * far slower. These hints give way to the environment's. */
+    if (is_x11()) {
+        SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     }
     window->handle =
@@ -117,8 +107,10 @@ qd_status qd_window_open(qd_window *window, int width, int height, double scale,
     if (window->handle != NULL) {
         SDL_SetWindowMinimumSize(window->handle, QD_LEAST_WIDTH, QD_LEAST_HEIGHT);
         set_icon(window->handle);
-        window->renderer = SDL_CreateRenderer(
-            window->handle, -1, is_accelerated ? SDL_RENDERER_PRESENTVSYNC : SDL_RENDERER_SOFTWARE);
+        const char *driver = SDL_GetHint(SDL_HINT_RENDER_DRIVER);
+        const bool is_software = driver != NULL && strcmp(driver, "software") == 0;
+        window->renderer =
+            SDL_CreateRenderer(window->handle, -1, is_software ? 0 : SDL_RENDERER_PRESENTVSYNC);
     }
     if (window->renderer == NULL) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot open a window: %s", SDL_GetError());
@@ -135,6 +127,10 @@ void qd_window_close(qd_window *window) {
         SDL_DestroyWindow(window->handle);
     }
     SDL_Quit();
+}
+
+bool qd_window_is_hidden(const qd_window *window) {
+    return (SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) != 0;
 }
 
 qd_window_size qd_window_measure(const qd_window *window) {

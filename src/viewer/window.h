@@ -28,6 +28,7 @@ typedef struct qd_window_size {
     double density;    /* pixels to a unit of the mouse's */
 } qd_window_size;
 
+bool qd_window_is_hidden(const qd_window *window);
 qd_window_size qd_window_measure(const qd_window *window);
 
 /* Lends the pixels of the streaming texture until they are presented. They hold anything. */

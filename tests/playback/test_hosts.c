@@ -176,7 +176,7 @@ static void keys_work_during_a_step_that_never_ends(void **state) {
                          headless_hash(&def, (uint32_t)step - 1));
 
         get_stuck(&player);
-        assert_contains(DO(&player, QD_DO_RESTART)->notice.text, "Restarted");
+        assert_contains(DO(&player, QD_DO_RESTART, .discards = true)->notice.text, "Restarted");
         await_search();
         qd_host_stop(player.host);
     }
@@ -196,6 +196,39 @@ static void a_save_just_before_quitting_is_not_lost(void **state) {
         qd_host_stop(player.host);
         player = rig_start(rig_def(file.path, QD_NOT_GIVEN));
         assert_int_equal(player.frame->bodies, 50);
+        qd_host_stop(player.host);
+        unlink(file.path);
+    }
+}
+
+static void a_save_in_a_slow_step_comes_before_a_restart(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 2; i++) {
+        rig player = rig_start(stuck_def(i == 0 ? QD_HOST_THREAD : QD_HOST_PROCESS));
+        const scratch_file file = write_scratch(".json", "");
+        qd_player_command save = {.verb = QD_DO_SAVE};
+        memcpy(save.text, file.path, sizeof file.path);
+        get_stuck(&player);
+        SEND(&player, QD_DO_ADD_CIRCLE, .point = {9, 9});
+        SEND(&player, QD_DO_SAVE, .text = "no/such/folder/a.json");
+        SEND(&player, QD_DO_RESTART);
+        while (rig_poll(&player)->refusals == 0) {
+        }
+        assert_int_equal(player.frame->bodies, 51);
+        assert_true(player.frame->save_notice.is_error);
+        assert_string_equal(player.frame->sides[0].broad, "endless");
+
+        assert_true(qd_host_send(player.host, &save));
+        SEND(&player, QD_DO_RESTART);
+        while (rig_poll(&player)->bodies != 50) {
+        }
+        assert_false(player.frame->save_notice.is_error);
+        qd_host_stop(player.host);
+        while (poll(&(struct pollfd){.fd = searching[0], .events = POLLIN}, 1, 0) == 1) {
+            await_search();
+        }
+        player = rig_start(rig_def(file.path, QD_NOT_GIVEN));
+        assert_int_equal(player.frame->bodies, 51);
         qd_host_stop(player.host);
         unlink(file.path);
     }
@@ -268,6 +301,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(keys_work_during_a_step_that_never_ends, open_pipe,
                                         close_pipe),
         cmocka_unit_test_setup_teardown(a_save_just_before_quitting_is_not_lost, open_pipe,
+                                        close_pipe),
+        cmocka_unit_test_setup_teardown(a_save_in_a_slow_step_comes_before_a_restart, open_pipe,
                                         close_pipe),
         cmocka_unit_test_setup_teardown(an_inline_step_gives_way_to_input, open_pipe, close_pipe),
         cmocka_unit_test_setup_teardown(a_dead_process_is_reported_and_its_frame_kept, open_pipe,

@@ -144,6 +144,30 @@ static void heat_work_and_diagnosis_account_for_the_tests(void **state) {
     qd_host_stop(player.host);
 }
 
+static void only_what_is_costly_is_blamed(void **state) {
+    (void)state;
+    char text[32768];
+    qd_text list = qd_text_over(text, sizeof text);
+    qd_text_add(&list, "x,y,w,h\n0,-5,600,1\n0,605,600,1\n");
+    for (int i = 0; i < 900; i++) {
+        qd_text_add(&list, "%d,%d,4,4\n", i % 30 * 20, i / 30 * 20);
+    }
+    for (int i = 0; i < 400; i++) {
+        qd_text_add(&list, "310,310,4,4\n");
+    }
+    rig player = rig_start_text(".csv", text);
+    player.view.overlays = QD_OVERLAY_DIAGNOSIS;
+    const qd_frame *frame = rig_settle(&player);
+    assert_contains(PANEL(player, DIAGNOSIS), "Worth knowing: 2 long, thin boxes");
+    assert_true(count_marks(frame, QD_MARK_CULPRIT) > 0);
+    for (uint32_t i = 0; i < frame->mark_count; i++) {
+        if (frame->marks[i].meaning == QD_MARK_CULPRIT) {
+            assert_near(frame->origin.x + frame->marks[i].a.x, 310, 0.01);
+        }
+    }
+    qd_host_stop(player.host);
+}
+
 static void a_search_is_watched_tile_by_tile(void **state) {
     (void)state;
     rig player = rig_start_text(".json", "{" ROOMS_MAP "}");
@@ -331,6 +355,7 @@ int main(void) {
         cmocka_unit_test(selection_and_queries_name_the_boxes),
         cmocka_unit_test(the_corner_test_misses_a_cross_and_it_lights_up),
         cmocka_unit_test(heat_work_and_diagnosis_account_for_the_tests),
+        cmocka_unit_test(only_what_is_costly_is_blamed),
         cmocka_unit_test(a_search_is_watched_tile_by_tile),
         cmocka_unit_test(agents_show_their_ways_and_what_they_see),
         cmocka_unit_test(a_polyline_lights_up_and_shows_its_levels),

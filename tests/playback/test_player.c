@@ -115,7 +115,7 @@ static void parameters_change_live_and_the_motion_does_not(void **state) {
     do {
         DO(&player, QD_DO_STEP, .amount = 1);
         steps++;
-    } while (strcmp(DO(&player, QD_DO_NEXT_BROAD, .amount = -1)->sides[0].broad, "grid") != 0);
+    } while (!strstr(DO(&player, QD_DO_NEXT_BROAD, .amount = -1)->sides[0].broad, "grid:cell="));
     assert_true(steps >= 9);
     assert_int_equal(rig_hash(player.frame), headless_hash(&def, steps));
     qd_host_stop(player.host);
@@ -135,7 +135,7 @@ static void a_split_view_runs_two_worlds(void **state) {
     assert_int_equal(shown->side_count, 2);
     assert_int_equal(shown->sides[1].hash, rig_hash(shown));
     assert_true(shown->sides[1].tests > 2 * shown->sides[0].tests);
-    assert_int_equal(DO(&player, QD_DO_RESTART)->side_count, 2);
+    assert_int_equal(DO(&player, QD_DO_RESTART, .discards = true)->side_count, 2);
     assert_int_equal(player.frame->sides[1].hash, headless_hash(&def, 0));
     assert_int_equal(DO(&player, QD_DO_TOGGLE_SPLIT)->side_count, 1);
     qd_host_stop(player.host);
@@ -187,6 +187,23 @@ static void files_open_and_save(void **state) {
     qd_host_stop(player.host);
 }
 
+static void a_save_of_an_earlier_step_leaves_later_edits_unsaved(void **state) {
+    (void)state;
+    rig player = rig_start_text(".json", TWO_BODIES);
+    const scratch_file file = write_scratch(".json", "");
+    DO(&player, QD_DO_TOGGLE_SOLVER);
+    assert_false(DO(&player, QD_DO_STEP, .amount = 5)->has_unsaved_work);
+    DO(&player, QD_DO_ADD_BOX, .point = {99, 80});
+    DO(&player, QD_DO_STEP, .amount = -1);
+    assert_true(rig_do_text(&player, QD_DO_SAVE, file.path)->has_unsaved_work);
+    assert_false(DO(&player, QD_DO_QUIT)->may_quit);
+    DO(&player, QD_DO_STEP, .amount = 1);
+    rig_do_text(&player, QD_DO_SAVE, file.path);
+    assert_true(DO(&player, QD_DO_QUIT)->may_quit);
+    qd_host_stop(player.host);
+    unlink(file.path);
+}
+
 static void play_with_little_memory(qd_allocator allocator, void *path) {
     qd_host_def def = rig_def(path, QD_NOT_GIVEN);
     def.allocator = allocator;
@@ -231,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_split_view_runs_two_worlds),
         cmocka_unit_test(the_exact_solver_refuses_or_hands_back),
         cmocka_unit_test(files_open_and_save),
+        cmocka_unit_test(a_save_of_an_earlier_step_leaves_later_edits_unsaved),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

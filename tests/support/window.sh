@@ -22,7 +22,7 @@ Xvfb -displayfd 3 -screen 0 1600x1200x24 -dpi 96 -nolisten tcp -noreset -r \
     3>"$scratch/display" 2>/dev/null &
 eventually test -s "$scratch/display"
 DISPLAY=:$(<"$scratch/display")
-export DISPLAY SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software
+export DISPLAY SDL_VIDEODRIVER=x11
 
 # The libraries that SDL loads for a window, such as D-Bus, keep memory to the end.
 export LSAN_OPTIONS=detect_leaks=0
@@ -65,6 +65,13 @@ sees() { eventually says "$1"; }
 sees_no() { eventually does_not_say "$1"; }
 # seen PATTERN: what its first group matches in the latest text form.
 seen() { [[ $(<"$out") =~ $1 ]] && echo "${BASH_REMATCH[1]}"; }
+
+# discard KEY: presses a key that leaves the scene, and gives up the edits when asked.
+discard() {
+    press "$1"
+    sees "^Save before "
+    press d
+}
 
 is_titled() { [[ $(xdotool getwindowname "$window") == "$1 - Quadrille" ]]; }
 titled() { eventually is_titled "$1"; }

@@ -83,7 +83,7 @@ static void make_up_viewer(qd_random *random) {
     viewer.frames_per_second = 144;
     viewer.view.overlays = (uint32_t)qd_random_bits(random);
     viewer.tool = qd_random_below(random, QD_TOOL_COUNT);
-    viewer.dialog = toss(random) ? QD_DIALOG_NONE : qd_random_below(random, QD_DIALOG_BROADS + 1);
+    viewer.dialog = toss(random) ? QD_DIALOG_NONE : qd_random_below(random, QD_DIALOG_UNSAVED + 1);
     viewer.sidebar_scroll.first = viewer.dialog_scroll.first = (int)qd_random_below(random, 60);
     viewer.folds_settings = toss(random);
     viewer.cursor.is_keyboard = toss(random);

@@ -88,6 +88,16 @@ static void letters_go_by_the_character_typed(void **state) {
     assert_string_equal(viewer->frame->scene, "table.json");
 }
 
+static void a_chord_or_an_accent_is_not_its_plain_key(void **state) {
+    (void)state;
+    strike(SDL_SCANCODE_E, SDLK_e, KMOD_LCTRL | KMOD_RALT, "€"); /* AltGr, on Windows */
+    strike(SDL_SCANCODE_E, SDLK_e, 0, "é");                      /* after a dead key */
+    strike(SDL_SCANCODE_E, SDLK_e, KMOD_RALT, "e");
+    assert_string_equal(viewer->frame->solver, "stepped");
+    strike(SDL_SCANCODE_PERIOD, 0x44E, KMOD_LSHIFT, "Ю"); /* Russian, which has no > */
+    assert_near(viewer->frame->speed, 2, 0);
+}
+
 static void drop(const char *name) {
     SDL_Event event = {.drop = {SDL_DROPFILE, .file = SDL_strdup(input_path(name).text)}};
     take(event);
@@ -103,6 +113,20 @@ static void a_dropped_file_opens_unless_it_is_bad(void **state) {
     assert_int_equal(viewer->frame->step, 2);
     drop("cross.csv");
     assert_true(viewer->frame->is_box_list && !viewer->message.is_error);
+}
+
+static void closing_or_dropping_asks_about_edits_that_no_frame_has_shown(void **state) {
+    (void)state;
+    qd_viewer_send(viewer, &(qd_player_command){QD_DO_ADD_BOX, .point = {500, 100}});
+    take((SDL_Event){SDL_QUIT});
+    update();
+    assert_true(viewer->dialog == QD_DIALOG_UNSAVED && !viewer->wants_quit);
+    drop("cross.csv");
+    qd_key_press(viewer, "D", "d", true);
+    update();
+    assert_int_equal(viewer->frame->bodies, 4);
+    press("D");
+    assert_true(viewer->frame->is_box_list && !viewer->wants_quit);
 }
 
 static qd_vec2 pixel_of(double x, double y) {
@@ -338,10 +362,16 @@ static void any_order_of_keys_and_clicks_leaves_a_sound_view(void **state) {
     static const char *const inputs[] = {"table.json", "rooms.json", "cross.csv"};
     for (size_t input = 0; input < QD_COUNT_OF(inputs); input++) {
         drop(inputs[input]);
+        if (viewer->dialog == QD_DIALOG_UNSAVED) {
+            press("D");
+        }
         for (int turn = 0; turn < 30; turn++) {
             for (int i = 0; i < 10; i++) {
                 do_something(&random);
                 update();
+                if (viewer->dialog == QD_DIALOG_UNSAVED) {
+                    press("D");
+                }
             }
             memset(pixels, 0, sizeof pixels);
             draw();
@@ -358,6 +388,8 @@ static void any_order_of_keys_and_clicks_leaves_a_sound_view(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STEERED(letters_go_by_the_character_typed),
+        STEERED(a_chord_or_an_accent_is_not_its_plain_key),
+        STEERED(closing_or_dropping_asks_about_edits_that_no_frame_has_shown),
         STEERED(a_dropped_file_opens_unless_it_is_bad),
         STEERED(a_menu_takes_the_keys_while_it_is_open),
         STEERED(the_mouse_counts_in_points_on_a_dense_display),

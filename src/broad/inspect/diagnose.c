@@ -201,9 +201,9 @@ static qd_status examine_settings(doctor *self, effort whole) {
     effort better;
     QD_TRY(measure(self, &usual, QD_CAUSE_NONE, &better));
     qd_finding finding = {.cause = QD_CAUSE_PARAMETER};
-    finding.share =
-        share_saved(whole.tests + CELL_COST * whole.cells, better.tests + CELL_COST * better.cells);
-    finding.is_costly = finding.share >= COSTLY_SETTING_SHARE;
+    const uint64_t work = whole.tests + CELL_COST * whole.cells;
+    finding.share = share_saved(work, better.tests + CELL_COST * better.cells);
+    finding.is_costly = finding.share >= COSTLY_SETTING_SHARE && work > FEW_TESTS;
     qd_text text = qd_text_over(finding.what, sizeof finding.what);
     if (!word_setting(self, &usual, &text) && !finding.is_costly) {
         return QD_OK;

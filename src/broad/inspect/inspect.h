@@ -46,6 +46,10 @@ qd_status qd_broad_tested_against(qd_broad *broad, uint32_t item, qd_item_fn *re
 qd_status qd_broad_explain_pair(qd_broad *broad, qd_pair pair, const qd_names *names, qd_text *text,
                                 qd_error *error);
 
+/* Likewise for the boxes of two bodies, which can overlap when the bodies do not. */
+qd_status qd_broad_explain_bodies(qd_broad *broad, qd_pair pair, const qd_names *names,
+                                  qd_text *text, qd_error *error);
+
 /* Tests that found no overlap, counted where the smaller of the two boxes is. */
 typedef struct qd_heat_map {
     qd_box view;

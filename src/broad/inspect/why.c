@@ -130,27 +130,27 @@ static void word_reason(const inquiry *self, qd_text *text) {
     }
 }
 
-static void word_outcome(const inquiry *self, qd_text *text) {
+static void word_outcome(const inquiry *self, const char *boxes, qd_text *text) {
     const qd_broad *broad = self->broad;
     const qd_box a = qd_broad_box(broad, self->pair.a);
     const qd_box b = qd_wrap_nearest(qd_broad_box(broad, self->pair.b), a, broad->input.period);
     if (qd_broad_is_pair(broad, self->pair.a, self->pair.b)) {
-        qd_text_add(text, "; they overlap%s.",
+        qd_text_add(text, "; %s overlap%s.", boxes,
                     self->reports == 0   ? ", but the pair was missed"
                     : self->reports == 1 ? ""
                                          : ", but the pair was reported more than once");
     } else if (qd_box_overlaps(a, b)) {
-        qd_text_add(text, "; they overlap, but two static boxes are never a pair.");
+        qd_text_add(text, "; %s overlap, but two static boxes are never a pair.", boxes);
     } else {
         const qd_box reach = {qd_sub(a.min, qd_box_size(b)), a.max};
-        qd_text_add(text, "; they do not overlap, being %s apart%s.",
+        qd_text_add(text, "; %s do not overlap, being %s apart%s.", boxes,
                     qd_word_length(sqrt(qd_box_distance_squared(reach, b.min))).text,
                     self->reports > 0 ? ", but were reported as a pair" : "");
     }
 }
 
-qd_status qd_broad_explain_pair(qd_broad *broad, qd_pair pair, const qd_names *names, qd_text *text,
-                                qd_error *error) {
+static qd_status explain(qd_broad *broad, qd_pair pair, const qd_names *names, bool are_bodies,
+                         qd_text *text, qd_error *error) {
     if (pair.a == pair.b || qd_max_u32(pair.a, pair.b) >= broad->input.count) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "a pair is two different boxes");
     }
@@ -159,7 +159,7 @@ qd_status qd_broad_explain_pair(qd_broad *broad, qd_pair pair, const qd_names *n
     qd_pair_search search = {.report = note_reports, .user = &self, .watcher = &watcher};
     QD_TRY(qd_error_from(error, qd_pair_search_run(broad, &search)));
 
-    qd_text_add(text, "Boxes ");
+    qd_text_add(text, are_bodies ? "The boxes of " : "Boxes ");
     qd_word_items(text, names, (const uint32_t[]){pair.a, pair.b}, 2);
     if (broad->spec.algorithm == &qd_algorithm_plugin) {
         qd_text_add(text, " were %sreported by %s, which does not show its tests",
@@ -172,6 +172,16 @@ qd_status qd_broad_explain_pair(qd_broad *broad, qd_pair pair, const qd_names *n
         qd_text_add(text, ", because ");
         word_reason(&self, text);
     }
-    word_outcome(&self, text);
+    word_outcome(&self, are_bodies ? "the boxes" : "they", text);
     return QD_OK;
+}
+
+qd_status qd_broad_explain_pair(qd_broad *broad, qd_pair pair, const qd_names *names, qd_text *text,
+                                qd_error *error) {
+    return explain(broad, pair, names, false, text, error);
+}
+
+qd_status qd_broad_explain_bodies(qd_broad *broad, qd_pair pair, const qd_names *names,
+                                  qd_text *text, qd_error *error) {
+    return explain(broad, pair, names, true, text, error);
 }

@@ -123,6 +123,7 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_SELECT_SECOND] = {send, .verb = QD_DO_SELECT_NEXT, .side = 1},
     [QD_ACT_DELETE] = {send, .verb = QD_DO_DELETE_SELECTED},
     [QD_ACT_SCENE] = {send, .verb = QD_DO_NEXT_SCENE},
+    [QD_ACT_QUIT] = {send, .verb = QD_DO_QUIT},
 
     [QD_ACT_PARTITION] = {switch_overlay, .overlay = QD_OVERLAY_PARTITION},
     [QD_ACT_AGENTS] = {switch_overlay, .overlay = QD_OVERLAY_AGENTS},
@@ -188,6 +189,24 @@ static void clear(qd_viewer *viewer) {
     }
 }
 
+/* Out of one thing at a time. A selection may be on its way while the physics is behind. */
+static void back_out(qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    const bool has_selection = viewer->failure == NULL &&
+                               (frame->selected_count > 0 || frame->is_watching ||
+                                (viewer->has_sent_selection && qd_host_is_behind(viewer->host)));
+    if (viewer->cursor.gesture != QD_GESTURE_NONE) {
+        qd_cursor_let_go(viewer);
+    } else if (has_selection || viewer->view.query != QD_QUERY_NONE) {
+        clear(viewer);
+    } else if (viewer->files.save_failure[0] != '\0') {
+        viewer->files.save_failure[0] = '\0';
+        viewer->message = (qd_message){0};
+    } else {
+        qd_viewer_send(viewer, &(qd_player_command){.verb = QD_DO_QUIT});
+    }
+}
+
 /* Those that are one of a kind. */
 static void do_other(qd_viewer *viewer, qd_action action, int64_t amount) {
     qd_scroll *scroll = qd_viewer_scroll(viewer);
@@ -248,8 +267,8 @@ static void do_other(qd_viewer *viewer, qd_action action, int64_t amount) {
         viewer->wants_print = true;
         viewer->print_asked_ms = viewer->now_ms;
         break;
-    case QD_ACT_QUIT:
-        viewer->wants_quit = true;
+    case QD_ACT_BACK_OUT:
+        back_out(viewer);
         break;
     default:
         break;
@@ -273,7 +292,8 @@ static void echo(qd_viewer *viewer, qd_action action, int64_t amount) {
                           .text);
     } else if (done->run == choose_tool) {
         qd_viewer_say(viewer, false, qd_line_of("%s.", qd_tools[viewer->tool].hint).text);
-    } else if (key != NULL && (done->run == send || done->run == skip || done->run == seek_end)) {
+    } else if (key != NULL && qd_host_is_behind(viewer->host) && viewer->failure == NULL &&
+               (done->run == send || done->run == skip || done->run == seek_end)) {
         viewer->message = (qd_message){.is_pending = true, .at_ms = viewer->now_ms};
         snprintf(viewer->message.text, sizeof viewer->message.text, "%s: %s…", key,
                  qd_bindings[action].help);
@@ -295,6 +315,10 @@ void qd_key_press(qd_viewer *viewer, const char *name, const char *typed, bool i
     const qd_action action = qd_key_action(name, &amount);
     const bool is_covered =
         viewer->dialog != QD_DIALOG_NONE && (action == QD_ACT_CLICK || action == QD_ACT_HOLD);
+    /* A key that is held down answers no question. */
+    if (is_repeat && viewer->dialog == QD_DIALOG_UNSAVED) {
+        return;
+    }
     if (qd_menu_takes_key(viewer, name, typed) || action == QD_ACT_NONE || is_covered ||
         (is_repeat && !qd_bindings[action].repeats)) {
         return;

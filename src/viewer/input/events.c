@@ -5,6 +5,12 @@
 
 #include <limits.h>
 
+/* The alphabets that are not Latin begin with Greek. */
+enum {
+    FIRST_GREEK = 0x370,
+    FIRST_GREEK_BYTE = 0xCD /* in UTF-8 */
+};
+
 static const struct {
     SDL_Keycode code;
     const char *name;
@@ -21,41 +27,73 @@ static bool is_letter(const char *name) {
     return SDL_isalpha((unsigned char)name[0]) && name[1] == '\0';
 }
 
-/* On a layout with no Latin letters, such as Greek, a letter key goes by its place. */
-static const char *latin_name(const char *name, SDL_Scancode place) {
-    const bool is_foreign = (unsigned char)name[0] > SCHAR_MAX;
-    return is_foreign && place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z
-               ? SDL_GetScancodeName(place)
-               : name;
+static bool is_letter_place(SDL_Scancode place) {
+    return place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z;
 }
 
-/* The case of a letter comes from Shift alone, so that Caps Lock changes nothing. */
+static bool layout_lacks_latin(void) {
+    const SDL_Keycode key = SDL_GetKeyFromScancode(SDL_SCANCODE_A);
+    return key >= FIRST_GREEK && (key & SDLK_SCANCODE_MASK) == 0;
+}
+
+/* Where a key's character is in no binding, the key goes by what a US keyboard has in its place.
+ * So do Hebrew's and Greek's Q and W, which type punctuation. */
+static qd_line latin_name(const char *name, const SDL_Keysym *key) {
+    static const char plain[] = "[],./=";
+    static const char shifted[] = "{}<>?+";
+    const unsigned char first = (unsigned char)name[0];
+    const bool is_other_script = layout_lacks_latin() || first >= FIRST_GREEK_BYTE;
+    const char *usual = SDL_GetScancodeName(key->scancode);
+    if (is_letter_place(key->scancode)) {
+        /* Turkish has keys of its own there; a letter composed with an accent is not one. */
+        const bool is_own_key = first > SCHAR_MAX && key->sym > SCHAR_MAX;
+        return qd_line_of("%s", is_other_script || is_own_key ? usual : name);
+    }
+    if (!is_other_script || first <= SCHAR_MAX || strlen(usual) != 1) {
+        return qd_line_of("%s", name);
+    }
+    const char *found = strchr(plain, usual[0]);
+    return (key->mod & KMOD_SHIFT) == 0 ? qd_line_of("%s", usual)
+           : found != NULL              ? qd_line_of("%c", shifted[found - plain])
+                                        : qd_line_of("%s", name);
+}
+
+/* The case of a letter comes from Shift alone, so that Caps Lock changes nothing. AltGr, which
+ * Windows sends with a left Ctrl, gives digits and punctuation but never a letter's action. */
 static void take_text(const qd_events *events, const char *typed, qd_viewer *viewer) {
     const SDL_Keysym *key = &events->key.keysym;
-    const char *name = strcmp(typed, " ") == 0 ? "Space" : latin_name(typed, key->scancode);
-    const bool is_shifted = is_letter(name) && (key->mod & KMOD_SHIFT) != 0;
-    if ((key->mod & (KMOD_LCTRL | KMOD_LALT | KMOD_GUI)) == 0 || (key->mod & KMOD_RALT) != 0) {
-        qd_key_press(viewer, qd_line_of("%s%s", is_shifted ? "Shift+" : "", name).text, typed,
-                     events->key.repeat);
+    const bool has_alt_gr = (key->mod & (KMOD_RALT | KMOD_MODE)) != 0;
+    if ((key->mod & (has_alt_gr ? KMOD_RCTRL | KMOD_GUI : KMOD_CTRL | KMOD_LALT | KMOD_GUI)) != 0) {
+        return;
     }
+    const qd_line name = strcmp(typed, " ") == 0 ? qd_line_of("Space")
+                         : has_alt_gr            ? qd_line_of("%s", is_letter(typed) ? "" : typed)
+                                                 : latin_name(typed, key);
+    const bool is_shifted = is_letter(name.text) && (key->mod & KMOD_SHIFT) != 0;
+    qd_key_press(viewer, qd_line_of("%s%s", is_shifted ? "Shift+" : "", name.text).text, typed,
+                 events->key.repeat);
 }
 
 /* Keys that type nothing. */
 static void take_key(const SDL_KeyboardEvent *event, qd_viewer *viewer) {
     const SDL_Keysym *key = &event->keysym;
-    const char *name = latin_name(SDL_GetKeyName(key->sym), key->scancode);
+    if ((key->mod & (KMOD_ALT | KMOD_MODE)) != 0) {
+        return;
+    }
+    const qd_line latin = latin_name(SDL_GetKeyName(key->sym), key);
+    const char *name = latin.text;
     for (size_t i = 0; i < QD_COUNT_OF(named_keys); i++) {
         name = named_keys[i].code == key->sym ? named_keys[i].name : name;
     }
     const bool has_control = (key->mod & (KMOD_CTRL | KMOD_GUI)) != 0;
     const bool is_word = strlen(name) > 1 && key->sym != SDLK_SPACE;
     const bool is_shifted = (key->mod & KMOD_SHIFT) != 0 && (is_word || is_letter(name));
-    if (has_control && key->sym == SDLK_v) {
+    if (has_control && strcmp(name, "V") == 0) {
         char *pasted = SDL_GetClipboardText();
         pasted[strcspn(pasted, "\r\n")] = '\0';
         qd_key_press(viewer, "", pasted, false);
         SDL_free(pasted);
-    } else if ((has_control || is_word) && (key->mod & KMOD_ALT) == 0) {
+    } else if (has_control || is_word) {
         qd_key_press(
             viewer,
             qd_line_of("%s%s%s", has_control ? "Ctrl+" : "", is_shifted ? "Shift+" : "", name).text,
@@ -69,7 +107,7 @@ void qd_events_take(qd_events *events, const SDL_Event *event, double density, q
     }
     switch (event->type) {
     case SDL_QUIT:
-        viewer->wants_quit = true;
+        qd_viewer_send(viewer, &(qd_player_command){.verb = QD_DO_QUIT});
         break;
     case SDL_KEYDOWN:
         events->key = event->key;
@@ -92,8 +130,8 @@ void qd_events_take(qd_events *events, const SDL_Event *event, double density, q
         qd_mouse_wheel(viewer, event->wheel.preciseY);
         break;
     case SDL_DROPFILE:
-        qd_viewer_send_text(viewer, QD_DO_OPEN, event->drop.file);
         viewer->dialog = QD_DIALOG_NONE;
+        qd_viewer_send_text(viewer, QD_DO_OPEN, event->drop.file);
         SDL_free(event->drop.file);
         break;
     case SDL_DROPTEXT:

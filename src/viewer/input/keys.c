@@ -99,7 +99,8 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
     [QD_ACT_SCREENSHOT] = {{{"F12", 0}, {"Ctrl+P", 0}}, .help = "save a screenshot"},
     [QD_ACT_PRINT] = {ONLY("F2"), .help = "print the view as text"},
     [QD_ACT_HELP] = {{{"H", 0}, {"F1", 0}, {"?", 0}}, .help = "help, with every key"},
-    [QD_ACT_QUIT] = {{{"Q", 0}, {"Esc", 0}}, .help = "quit"},
+    [QD_ACT_BACK_OUT] = {ONLY("Esc"), .help = "close, clear, or else quit"},
+    [QD_ACT_QUIT] = {ONLY("Q"), .help = "quit"},
 };
 
 qd_action qd_key_action(const char *name, int *amount) {

@@ -75,6 +75,7 @@ typedef enum qd_action {
     QD_ACT_SCREENSHOT,
     QD_ACT_PRINT,
     QD_ACT_HELP,
+    QD_ACT_BACK_OUT,
     QD_ACT_QUIT,
     QD_KEYED_ACTION_COUNT,
 

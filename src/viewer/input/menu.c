@@ -1,9 +1,18 @@
 #include "viewer/input/menu.h"
 
 #include "broad/registry.h"
+#include "viewer/files.h"
 
 #include <stdio.h>
 #include <string.h>
+
+static const struct {
+    const char *key, *name, *summary;
+} answers[QD_ANSWER_COUNT] = {
+    [QD_ANSWER_SAVE] = {"S", "S    save", "Save to a new file, and go on."},
+    [QD_ANSWER_DISCARD] = {"D", "D    discard", "Go on, and lose what is not saved."},
+    [QD_ANSWER_CANCEL] = {"Esc", "Esc  cancel", "Stay in this scene."},
+};
 
 static bool any_entry_at(const qd_viewer *viewer, uint32_t index, qd_menu_entry *entry) {
     const qd_broad_plugin *plugin = viewer->def->plugin;
@@ -17,6 +26,10 @@ static bool any_entry_at(const qd_viewer *viewer, uint32_t index, qd_menu_entry 
         const char *stop = strstr(scene->note, ". ");
         const int length = stop != NULL ? (int)(stop - scene->note) + 1 : QD_SCENE_NOTE_SIZE;
         *entry = (qd_menu_entry){scene->name, qd_line_of("%.*s", length, scene->note)};
+        return true;
+    }
+    if (viewer->dialog == QD_DIALOG_UNSAVED && index < QD_ANSWER_COUNT) {
+        *entry = (qd_menu_entry){answers[index].name, qd_line_of("%s", answers[index].summary)};
         return true;
     }
     return false;
@@ -54,10 +67,15 @@ void qd_menu_reset(qd_viewer *viewer) {
 }
 
 void qd_menu_choose(qd_viewer *viewer, uint32_t index) {
+    if (viewer->dialog == QD_DIALOG_UNSAVED) {
+        qd_files_answer(viewer, (qd_answer)index);
+        return;
+    }
     qd_menu_entry entry;
-    qd_viewer_send_text(viewer, viewer->dialog == QD_DIALOG_SCENES ? QD_DO_OPEN : QD_DO_SET_BROAD,
-                        qd_menu_entry_at(viewer, index, &entry) ? entry.name : viewer->menu.typed);
+    const qd_verb verb = viewer->dialog == QD_DIALOG_SCENES ? QD_DO_OPEN : QD_DO_SET_BROAD;
+    const char *text = qd_menu_entry_at(viewer, index, &entry) ? entry.name : viewer->menu.typed;
     viewer->dialog = QD_DIALOG_NONE;
+    qd_viewer_send_text(viewer, verb, text);
 }
 
 static void move_by(qd_viewer *viewer, int rows) {
@@ -82,7 +100,27 @@ static void type(qd_viewer *viewer, const char *typed) {
     move_to_name(viewer, text);
 }
 
+/* The question takes every key but those that print it or picture it. */
+static bool question_takes_key(qd_viewer *viewer, const char *name) {
+    int amount = 0;
+    const qd_action action = qd_key_action(name, &amount);
+    if (action == QD_ACT_CURSOR) {
+        move_by(viewer, amount == QD_UPWARD || amount == QD_LEFTWARD ? -1 : 1);
+    } else if (action == QD_ACT_CLICK || action == QD_ACT_SAVE) {
+        qd_menu_choose(viewer, action == QD_ACT_SAVE ? QD_ANSWER_SAVE : viewer->menu.chosen);
+    }
+    for (uint32_t i = 0; i < QD_ANSWER_COUNT; i++) {
+        if (strcasecmp(name, answers[i].key) == 0) {
+            qd_menu_choose(viewer, i);
+        }
+    }
+    return action != QD_ACT_PRINT && action != QD_ACT_SCREENSHOT;
+}
+
 bool qd_menu_takes_key(qd_viewer *viewer, const char *name, const char *typed) {
+    if (viewer->dialog == QD_DIALOG_UNSAVED) {
+        return question_takes_key(viewer, name);
+    }
     const bool is_menu = viewer->dialog == QD_DIALOG_SCENES || viewer->dialog == QD_DIALOG_BROADS;
     if (viewer->dialog != QD_DIALOG_NONE && strcasecmp(name, "Esc") == 0) {
         viewer->dialog = QD_DIALOG_NONE;

@@ -1,4 +1,5 @@
-/* The menus of scenes and of broad phases, which narrow as the user types. */
+/* The menus of scenes and of broad phases, which narrow as the user types, and of what to do with
+ * unsaved work. */
 #ifndef QD_VIEWER_INPUT_MENU_H
 #define QD_VIEWER_INPUT_MENU_H
 

@@ -1,5 +1,6 @@
 /* The help and the menus, over everything else. */
 #include "viewer/draw/utf8.h"
+#include "viewer/files.h"
 #include "viewer/input/menu.h"
 #include "viewer/layout/layout.h"
 
@@ -16,6 +17,7 @@ enum {
     TITLE_HEIGHT = 44,
     COLUMN_EXTRA = 26,
     MENU_WIDTH = 780,
+    QUESTION_WIDTH = 560,
     FIELD_HEIGHT = 38,
     ENTRY_HEIGHT = 26
 };
@@ -158,9 +160,20 @@ static void put_menu(qd_viewer *viewer, qd_rect window) {
     viewer->menu.has_moved = false;
 }
 
+static void put_question(qd_viewer *viewer, qd_rect window) {
+    qd_ui *ui = &viewer->ui;
+    const qd_rect sheet = largest_sheet(ui, window, qd_ui_px(ui, QUESTION_WIDTH));
+    const int height = qd_list_height(ui, body_of(ui, sheet).w, put_entry_rows, viewer);
+    const qd_rect area =
+        put_sheet(ui, window, sheet, height, qd_files_question(viewer), "Enter takes it");
+    qd_list_put(ui, area, 1, &viewer->dialog_scroll, put_entry_rows, viewer);
+}
+
 void qd_layout_dialog(qd_viewer *viewer, qd_rect window) {
     if (viewer->dialog == QD_DIALOG_HELP) {
         put_help(viewer, window);
+    } else if (viewer->dialog == QD_DIALOG_UNSAVED) {
+        put_question(viewer, window);
     } else {
         put_menu(viewer, window);
     }

@@ -1,6 +1,9 @@
 /* The status bar: what just happened or what to press, and the two rates; and notes that float. */
+#include "viewer/files.h"
 #include "viewer/input/tools.h"
 #include "viewer/layout/layout.h"
+
+#include <string.h>
 
 static const double MESSAGE_MS = 4000;
 static const double ERROR_MS = 20000;
@@ -72,14 +75,16 @@ static void put_hints(qd_viewer *viewer, qd_rect row) {
     }
 }
 
-static void put_toast(qd_ui *ui, qd_rect stage, bool is_error, const char *text) {
+/* At the foot of what is left of the stage. */
+static void put_toast(qd_ui *ui, qd_rect *stage, bool is_error, const char *text) {
     const int padding = qd_ui_px(ui, QD_PADDING);
     const int icon = is_error ? qd_ui_px(ui, 28) : 0;
     const int frame = icon + 2 * padding;
-    const int width = qd_min_i32(qd_min_i32(stage.w, qd_ui_px(ui, TOAST_WIDTH)),
+    const int width = qd_min_i32(qd_min_i32(stage->w, qd_ui_px(ui, TOAST_WIDTH)),
                                  qd_ui_width(ui, QD_FONT_SMALL, text) + frame);
     const qd_rect strip = qd_cut_bottom(
-        &stage, qd_ui_wrapped_height(ui, QD_FONT_SMALL, width - frame, text) + 2 * padding);
+        stage, qd_ui_wrapped_height(ui, QD_FONT_SMALL, width - frame, text) + 2 * padding);
+    qd_cut_bottom(stage, qd_ui_px(ui, QD_GAP));
     qd_rect card = qd_rect_centred(strip, width, strip.h);
     qd_card_put(ui, card, is_error ? QD_VERMILION : QD_WALL_EDGE);
     card = qd_rect_inset(card, padding, padding);
@@ -140,10 +145,16 @@ void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect stage) {
         put_hints(viewer, bar);
     }
     stage = qd_rect_inset(stage, padding, padding);
+    const char *unsaved = viewer->files.save_failure;
     if (viewer->failure != NULL) {
-        put_toast(ui, stage, true, viewer->failure);
-    } else if (is_fresh && !is_short) {
-        put_toast(ui, stage, message->is_error, message->text);
+        put_toast(ui, &stage, true, qd_line_of("%s %s", viewer->failure, QD_FAILURE_ADVICE).text);
+    }
+    if (unsaved[0] != '\0') {
+        put_toast(ui, &stage, true, unsaved);
+    }
+    if (is_fresh && !is_short && strcmp(message->text, unsaved) != 0 &&
+        (viewer->failure == NULL || strcmp(message->text, viewer->failure) != 0)) {
+        put_toast(ui, &stage, message->is_error, message->text);
     }
     put_tooltip(viewer);
 }

@@ -20,7 +20,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         UNDER, .line = 0.9F, .width = 1},
     [QD_MARK_SELECTED] = {{QD_ICON_RING, QD_YELLOW, "selected"}, WITH(SELECTION),
         OVER, QD_FIGURE_RING, .line = 1, .width = 2, .margin = 4},
-    [QD_MARK_TESTED] = {{QD_ICON_FRAME, QD_PINK, "tested, filled if it overlaps"},
+    [QD_MARK_TESTED] = {{QD_ICON_FRAME, QD_PINK, "tested, filled if boxes overlap"},
         WITH(SELECTION) | WITH(WORK),
         OVER, .shade_by_weight = 0.7F, .line = 0.9F, .width = 1, .margin = 1},
     [QD_MARK_CULPRIT] = {{QD_ICON_STRIPES, QD_VERMILION, "to blame"}, WITH(DIAGNOSIS),

@@ -32,7 +32,7 @@ press 3
 click_at 300 300
 press 1 asterisk
 sees ": 8 bodies"
-press r
+discard r
 sees ": 3 bodies"
 
 # Queries, and why two bodies were or were not tested.
@@ -46,7 +46,7 @@ press BackSpace 1
 click_at 320 240
 sees "was tested against 2 others"
 click_at 120 120
-sees "0 and 1 were tested"
+sees "The boxes of 0 and 1 were tested"
 press BackSpace w i u
 sees "^Wasted tests: "
 sees "^Diagnosis: "

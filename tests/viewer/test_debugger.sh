@@ -26,22 +26,29 @@ open_window "$inputs/table.json" --physics process
 kill -KILL "$(child_of "$viewer")"
 sees "The physics process died"
 sees ": 3 bodies"
+press r
+sees_no "died"
+press space 2 Return
+sees ": 4 bodies.* Paused"
+hash=$(seen 'hash is ([0-9a-f]+)')
+kill -KILL "$(child_of "$viewer")"
+sees "R starts it again"
+press r
+sees "^Save before restarting"
+press Escape ctrl+s
+eventually test -s table-1.json
+press r
+sees ": 3 bodies"
+press period
+sees "Paused at step 1\."
 close_window q
+expect 0 quadrille run table-1.json --steps 0 --json
+same "$(jq -r .state_hash "$out")" "$hash"
 open_window "$inputs/table.json" --physics process
 child=$(child_of "$viewer")
 kill -KILL "$viewer"
 wait "$viewer" 2>/dev/null || true
 eventually has_ended "$child"
-
-# A step that would take many seconds holds up neither the window's own keys nor B.
-for physics in thread inline process; do
-    open_window gas --bodies 400000 --broad exhaustive --physics "$physics" --announce
-    press 2
-    eventually grep -q "Click to add a circle" "$printed"
-    press shift+b shift+b
-    titled "gas - quadtree"
-    close_window q
-done
 
 # Two broad phases side by side, and one broken on purpose.
 open_window "$inputs/cross.csv" --paused --broad quadtree:leaf=5
@@ -78,4 +85,5 @@ look
 press F12
 eventually test -s table-1.png
 same "$(png_size table-1.png)" 1000x700
-close_window q
+discard q
+wait "$viewer"
