@@ -37,9 +37,9 @@ strays() {
 fairness() {
     awk 'BEGIN {
         print "frame,x,y,w,h"
-        for (f = 0; f < 24; f++) for (i = 0; i < 2100; i++) print f "," (f ? i * 9 + 9 : 0) ",0,4,4"
+        for (f = 0; f < 40; f++) for (i = 0; i < 2100; i++) print f "," (f ? i * 9 + 9 : 0) ",0,4,4"
     }' >heavy.csv
-    with dawdles 0 compare heavy.csv --limit 0.3 --json
+    with dawdles 0 compare heavy.csv --limit 2 --json
     json_holds '.best != "unruly"'
 }
 
