@@ -67,10 +67,10 @@ static qd_status forecast(qd_comparison *self, const qd_spec *spec, double *tota
         largest = frames[i].rows.count > frames[largest].rows.count ? i : largest;
     }
     QD_TRY(forecast_from(self, spec, &frames[largest], false, total_ms, error));
-    const uint32_t other = (largest + self->frame_count / 2) % self->frame_count;
-    if (*total_ms == 0 || other == largest) {
+    if (*total_ms == 0 || self->frame_count < 2) {
         return QD_OK;
     }
+    const uint32_t other = (largest + self->frame_count / 2) % self->frame_count;
     QD_TRY(forecast_from(self, spec, &frames[other], false, total_ms, error));
     return *total_ms > 0 ? QD_OK
                          : forecast_from(self, spec, &frames[largest], true, total_ms, error);

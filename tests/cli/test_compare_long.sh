@@ -43,3 +43,12 @@ expect 0 quadrille pairs row.csv --plugin wrong.so --verify
 err_has 'not used; add --broad my-sweep'
 
 refused 'not a broad phase' quadrille compare row.csv --broad my-sweep
+
+# A pile in one frame must not leave a slow plugin to win alone. The rest move, to defeat the cache.
+plugin unruly.so <"$QUADRILLE_SOURCE/tests/cli/inputs/unruly_plugin.c"
+awk 'BEGIN {
+    print "frame,x,y,w,h"
+    for (f = 0; f < 40; f++) for (i = 0; i < 2100; i++) print f "," (f ? i * 9 : 0) "," f ",4,4"
+}' >heavy.csv
+expect 0 env VICE=dawdles quadrille compare heavy.csv --limit 2 --plugin unruly.so --json
+json_holds '.best != "unruly" and .best != null'

@@ -1,4 +1,4 @@
-# A plugin that loops or reports nonsense is ended and named, and a slow one does not win by default.
+# A plugin that loops or reports nonsense is ended and named.
 # shellcheck source=tests/support/shell.sh
 source "$QUADRILLE_SOURCE/tests/support/shell.sh"
 need jq cc timeout
@@ -33,16 +33,5 @@ strays() {
     err_has 'in step 1, unruly reported'
 }
 
-# The first frame is a pile, which makes each broad phase look hopeless by tests alone.
-fairness() {
-    awk 'BEGIN {
-        print "frame,x,y,w,h"
-        for (f = 0; f < 40; f++) for (i = 0; i < 2100; i++) print f "," (f ? i * 9 + 9 : 0) ",0,4,4"
-    }' >heavy.csv
-    with dawdles 0 compare heavy.csv --limit 2 --json
-    json_holds '.best != "unruly"'
-}
-
 loops
 strays
-fairness
