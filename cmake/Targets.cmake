@@ -19,6 +19,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
     list(APPEND quadrille_arithmetic_flags -fno-allow-store-data-races)
   endif()
+else()
+  # clang warns that -fno-fast-math changes the contraction, unless that is off already.
+  list(PREPEND quadrille_arithmetic_flags "SHELL:-ffp-contract=off -fno-fast-math")
 endif()
 
 # For anything that includes the internal headers: the source, the tests and the benchmarks.
