@@ -191,9 +191,8 @@ static void settle_energy(qd_mover *mover, double owed, const qd_obstacles *obst
     }
 }
 
-void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
+static void fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
-    qd_settle(mover, obstacles, tally);
 
     /* Gravity acts in two half kicks, so that a free flight ends on the true parabola. */
     const qd_vec2 half_kick = qd_scale(space->gravity, dt / 2);
@@ -210,4 +209,25 @@ void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, q
         settle_energy(mover, owed, obstacles);
     }
     qd_mover_keep_inside(mover, space, tally);
+}
+
+/* A body that is almost at rest can tip onto a corner, higher than its motion pays for. That flight
+ * is taken back, and its motion reversed so that the next one differs. */
+void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
+    qd_settle(mover, obstacles, tally);
+    if (mover->inverse_inertia == 0) {
+        fly(mover, dt, obstacles, tally);
+        return;
+    }
+    const qd_mover start = *mover;
+    const qd_body_ref body = mover->body;
+    const double angle = body.slice->angle[body.row];
+    fly(mover, dt, obstacles, tally);
+    if (mover->unpaid < start.unpaid) {
+        *mover = start;
+        mover->velocity = qd_negate(start.velocity);
+        mover->spin = -start.spin;
+        body.slice->angle[body.row] = angle;
+        body.slice->turn[body.row] = start.piece.turn;
+    }
 }
