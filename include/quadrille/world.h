@@ -95,7 +95,7 @@ static inline qd_body_def qd_body_def_default(void) {
 }
 
 /* Bodies get the ids 0, 1, 2 and so on, never reused. `body` may be NULL. A free body that is
- * wholly outside a walled world is refused; one that crosses the edge is pushed in by a step. */
+ * past the edge of a walled world is brought in by the next step. */
 QD_API qd_status qd_world_add_body(qd_world *world, const qd_body_def *def, qd_entity *body,
                                    qd_error *error);
 /* Adds a static wall, in world coordinates. If this succeeds, the world owns `polyline`. */

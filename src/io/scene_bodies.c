@@ -146,7 +146,6 @@ static void read_flight(qd_scene_reader *reader, const qd_json *body, uint32_t i
     }
 }
 
-/* Whatever was saved must open, so a saved body is not refused for this as a new one is. */
 static void warn_if_outside(qd_scene_reader *reader, const qd_json *body, const qd_body_def *def,
                             uint32_t id) {
     const qd_space *space = &reader->world->bodies.space;
@@ -187,9 +186,7 @@ static void read_body(void *user, const qd_json *body) {
     const uint32_t id = world->progress.next_id;
     qd_json_blame(body, was_saved ? qd_world_restore_body(world, &def, id, reader->error)
                                   : qd_world_add_body(world, &def, NULL, reader->error));
-    if (was_saved) {
-        warn_if_outside(reader, body, &def, id);
-    }
+    warn_if_outside(reader, body, &def, id);
     read_flight(reader, body, id);
 }
 

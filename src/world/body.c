@@ -95,28 +95,11 @@ static qd_status create_users(qd_world *world, const qd_blueprint *blueprint, ui
     return QD_OK;
 }
 
-/* The next step would put a free body that is clear of a walled world on its edge, however far. */
-static qd_status check_inside(const qd_world *world, qd_vec2 position, qd_vec2 half,
-                              qd_error *error) {
-    const qd_space *space = &world->bodies.space;
-    if (space->is_periodic ||
-        qd_box_overlaps(qd_box_around(position, half), (qd_box){{0, 0}, space->size})) {
-        return QD_OK;
-    }
-    return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                   "a body at (%g, %g) is outside the world, which spans from (0, 0) to (%g, %g); "
-                   "move it or enlarge the world",
-                   position.x, position.y, space->size.x, space->size.y);
-}
-
 qd_status qd_world_add_body(qd_world *world, const qd_body_def *def, qd_entity *body,
                             qd_error *error) {
     double values[QD_MAX_GEOMETRY];
     qd_blueprint blueprint;
     QD_TRY(qd_blueprint_from_def(world, def, false, values, &blueprint, error));
-    if (blueprint.role == QD_ROLE_FREE) {
-        QD_TRY(check_inside(world, blueprint.position, blueprint.half, error));
-    }
     return create_users(world, &blueprint, world->progress.next_id, body, error);
 }
 
@@ -212,13 +195,12 @@ qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, 
     if (qd_entity_has(ecs, body, columns->polyline)) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "a polyline cannot be moved");
     }
-    const qd_vec2 half = *QD_GET(qd_vec2, ecs, body, columns->half);
     if (qd_entity_has(ecs, body, columns->is_static)) {
+        const qd_vec2 half = *QD_GET(qd_vec2, ecs, body, columns->half);
         const qd_blueprint moved = {.role = QD_ROLE_STATIC, .position = position, .half = half};
         QD_TRY(qd_blueprint_check_fit(&moved, &world->bodies.space, error));
         world->gathering.ecs_version = 0;
     } else {
-        QD_TRY(check_inside(world, position, half, error));
         *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = velocity;
     }
     *QD_GET(qd_vec2, ecs, body, columns->body.position) = position;

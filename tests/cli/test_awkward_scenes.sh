@@ -62,3 +62,7 @@ echo '{"width": 1, "height": 1, "orientation": "orthogonal",
   "layers": [{"type": "tilelayer", "name": "walls", "width": 1, "height": 1, "data": [4]}]}' >one.tmj
 expect 0 quadrille walls one.tmj --solid 3
 err_has "no tile has an id in --solid"
+
+echo '{"size": [9, 9], "bodies": [{"shape": "circle", "radius": 1, "position": [50, 5]}]}' >far.json
+expect 0 quadrille run far.json --steps 1
+err_has "body 0 is outside the world"

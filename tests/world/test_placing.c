@@ -1,4 +1,4 @@
-/* A body stays where it is put, or the call that puts it there is refused. */
+/* Where a body ends up when it is put near or past the edge of the world. */
 #include "support/scene.h"
 #include "support/worlds.h"
 
@@ -31,36 +31,15 @@ static void a_size_that_was_meant_is_kept(void **state) {
     }
 }
 
-static void a_free_body_outside_the_walls_is_refused(void **state) {
-    static const qd_vec2 places[] = {{-3, 50}, {103, 50}, {50, -3}, {50, 1e9}};
+static void a_free_body_outside_the_walls_is_brought_in(void **state) {
     qd_world *world = make_square_world(100, 0.1);
-    const qd_entity ball = add_circle(world, 2, (qd_vec2){50, 50}, still, 0);
-    qd_body_def def = qd_body_def_default();
-    def.shape = qd_shape_circle();
-    def.geometry = (qd_geometry){(double[]){2}, 1};
-    qd_error error;
-    for (size_t i = 0; i < QD_COUNT_OF(places); i++) {
-        def.position = places[i];
-        assert_int_equal(qd_world_add_body(world, &def, NULL, &error), QD_ERROR_ARGUMENT);
-        assert_contains(error.message, "outside the world");
-        assert_int_equal(qd_world_move_body(world, ball, places[i], (qd_vec2){1, 1}, NULL),
-                         QD_ERROR_ARGUMENT);
-        add_circle(world, 2, places[i], still, STATIC);
-    }
+    const qd_entity ball = add_circle(world, 2, (qd_vec2){-30, 50}, still, 0);
     step_world(world, 1);
-    assert_vec2_near(body_with_id(world, 0).position, 50, 50, 0);
-    assert_ok(qd_world_move_body(world, ball, (qd_vec2){-1, 20}, still, NULL));
+    assert_vec2_near(body_with_id(world, 0).position, 2, 50, 0);
+    assert_ok(qd_world_move_body(world, ball, (qd_vec2){50, 130}, still, NULL));
+    step_world(world, 1);
+    assert_vec2_near(body_with_id(world, 0).position, 50, 98, 0);
     qd_world_destroy(world);
-}
-
-static void a_scene_names_the_body_that_is_outside(void **state) {
-    qd_world *world;
-    qd_error error;
-    assert_int_equal(test_scene_parse("{'size': [9, 9], 'bodies': [\n"
-                                      "{'shape': 'circle', 'radius': 1, 'position': [50, 5]}]}",
-                                      (qd_allocator){0}, &world, &error),
-                     QD_ERROR_INPUT);
-    assert_contains(error.message, "s.json:2: bodies[0]: a body at (50, 5) is outside the world");
 }
 
 static void a_wall_cannot_be_moved_where_a_scene_could_not_hold_it(void **state) {
@@ -76,8 +55,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_default_world_holds_its_map),
         cmocka_unit_test(a_size_that_was_meant_is_kept),
-        cmocka_unit_test(a_free_body_outside_the_walls_is_refused),
-        cmocka_unit_test(a_scene_names_the_body_that_is_outside),
+        cmocka_unit_test(a_free_body_outside_the_walls_is_brought_in),
         cmocka_unit_test(a_wall_cannot_be_moved_where_a_scene_could_not_hold_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
