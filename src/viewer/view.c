@@ -85,6 +85,7 @@ static qd_status draw_frames(showing *show, double scale, qd_error *error) {
 }
 
 static qd_status take_picture(showing *show, qd_error *error) {
+    QD_TRY(qd_save_check_picture(show->settings->screenshot, error));
     const double scale = show->settings->scale > 0 ? show->settings->scale : 1;
     const int width = (int)(scale * (show->width > 0 ? show->width : PICTURE_WIDTH));
     const int height = (int)(scale * (show->height > 0 ? show->height : PICTURE_HEIGHT));

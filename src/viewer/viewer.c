@@ -1,6 +1,7 @@
 #include "viewer/viewer.h"
 
 #include "base/error.h"
+#include "cli/terminal.h"
 #include "viewer/files.h"
 #include "viewer/input/cursor.h"
 #include "viewer/input/menu.h"
@@ -41,7 +42,8 @@ void qd_viewer_destroy(qd_viewer *viewer) {
 
 void qd_viewer_announce(const qd_viewer *viewer, const char *text) {
     if (viewer->announces) {
-        puts(text);
+        qd_cli_print(stdout, text);
+        putchar('\n');
         fflush(stdout);
     }
 }
@@ -50,7 +52,7 @@ void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text) {
     viewer->message = (qd_message){.is_error = is_error, .at_ms = viewer->now_ms};
     snprintf(viewer->message.text, sizeof viewer->message.text, "%s", text);
     if (is_error && !viewer->announces) {
-        fprintf(stderr, "%s\n", text);
+        qd_cli_print_line(stderr, "%s", text);
     }
     qd_viewer_announce(viewer, text);
 }
@@ -106,7 +108,8 @@ static void print_view(const qd_viewer *viewer) {
     if (viewer->files.save_failure[0] != '\0') {
         qd_text_add(&text, "\n%s", viewer->files.save_failure);
     }
-    printf("%s\n\n", description);
+    qd_cli_print(stdout, description);
+    fputs("\n\n", stdout);
     fflush(stdout);
 }
 

@@ -32,6 +32,10 @@ shows "$shown" run noted.json --steps 1
 shows 'u009b' run noted.json --steps 1 --save -
 shows "$shown" run gas "--$codes"
 shows "$shown" path "$codes.map" --from 0,0 --to 1,1
+if quadrille view --help | grep -q -- --screenshot; then
+    shows "$shown" view noted.json --frames 1 --script F2 --screenshot v.png
+    shows "$shown" view "$codes.csv" --frames 2 --announce --script Ctrl+S --screenshot v.png
+fi
 
 # Other programs get the ids as they are.
 expect 0 quadrille pairs escapes.csv
