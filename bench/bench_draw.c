@@ -9,9 +9,9 @@ int main(int argc, char **argv) {
 
 #else
 
-#include "viewer/layout/layout.h"
-#include "viewer/screen.h"
-#include "viewer/window.h"
+#include "app/viewer/layout/layout.h"
+#include "app/viewer/screen.h"
+#include "app/viewer/window.h"
 
 enum {
     SHOWCASE_FRAMES = 300,

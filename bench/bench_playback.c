@@ -1,6 +1,6 @@
 /* What the window costs the simulation: making frames and keeping history. */
+#include "app/playback/player.h"
 #include "io/input.h"
-#include "playback/player.h"
 #include "support/bench.h"
 
 enum {
@@ -30,7 +30,7 @@ static running start(const char *scene, int64_t bodies, uint32_t threads) {
     running self = {0};
     qd_error error;
     bench_check(qd_player_create(&def, (qd_interrupt){0}, &self.player, &error), &error);
-    qd_player_obey(self.player, &(qd_player_command){.verb = QD_DO_SCALE_SPEED, .factor = 1000});
+    qd_player_handle(self.player, &(qd_player_command){.verb = QD_DO_SCALE_SPEED, .factor = 1000});
     qd_player_advance_once(self.player);
     qd_player_publish(self.player, false, &frame);
     return self;

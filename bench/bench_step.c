@@ -1,5 +1,5 @@
 /* The whole step: against other engines, across sizes and threads, and against memory's speed. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "base/text.h"
 #include "step_workload.h"
 #include "support/bench.h"

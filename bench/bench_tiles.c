@@ -4,8 +4,8 @@
  * is $QUADRILLE_DATA, or else ../shared/data beside the source. */
 #include "base/random.h"
 #include "io/input.h"
-#include "io/map_reader.h"
-#include "io/movingai.h"
+#include "io/maps/map_reader.h"
+#include "io/maps/movingai.h"
 #include "support/bench.h"
 #include "tiles/choices.h"
 #include "world/agents.h"

@@ -2,7 +2,7 @@
 #ifndef QD_BENCH_STEP_WORKLOAD_H
 #define QD_BENCH_STEP_WORKLOAD_H
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "world/state.h"
 
 typedef struct step_result {

@@ -21,12 +21,13 @@ quadrille_configure_strict(quadrille_io)
 set_target_properties(quadrille_io PROPERTIES OUTPUT_NAME quadrille-io EXPORT_NAME io)
 target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::QUADRILLE_FORMATS Iconv::Iconv)
 
-quadrille_sources(cli_sources playback cli)
+quadrille_sources(cli_sources app/os app/words app/frame app/simulation app/overlays app/playback
+                  app/cli)
 add_library(quadrille_cli STATIC ${cli_sources})
 quadrille_configure_strict(quadrille_cli)
 target_link_libraries(quadrille_cli PUBLIC quadrille_io ${CMAKE_DL_LIBS})
 
-add_executable(quadrille src/main.c)
+add_executable(quadrille src/app/main.c)
 quadrille_configure_strict(quadrille)
 target_link_libraries(quadrille PRIVATE quadrille_cli)
 
@@ -36,7 +37,7 @@ if(QUADRILLE_VIEWER)
     message(FATAL_ERROR "The window needs SDL2, SDL2_ttf, SDL2_image and cglm. scripts/run "
                         "installs them; -DQUADRILLE_VIEWER=OFF builds everything else.")
   endif()
-  quadrille_sources(viewer_sources viewer)
+  quadrille_sources(viewer_sources app/viewer)
   add_library(quadrille_viewer STATIC ${viewer_sources})
   quadrille_configure_strict(quadrille_viewer)
   target_link_libraries(quadrille_viewer PUBLIC quadrille_cli PkgConfig::WINDOW)

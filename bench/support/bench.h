@@ -6,8 +6,8 @@
 #ifndef QD_BENCH_SUPPORT_BENCH_H
 #define QD_BENCH_SUPPORT_BENCH_H
 
-#include "base/clock.h"
 #include "base/compiler.h"
+#include "base/os/clock.h"
 
 #include <quadrille/base.h>
 

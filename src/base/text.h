@@ -17,7 +17,7 @@ typedef struct qd_text {
 qd_text qd_text_over(char *buffer, size_t capacity);
 void qd_text_add(qd_text *text, const char *format, ...) QD_PRINTF(2, 3);
 
-/* Adds `raw` so that a terminal shows it and obeys none of it. A control code or a control of the
+/* Adds `raw` so that a terminal shows it and handles none of it. A control code or a control of the
  * writing direction becomes \u001b, as in JSON, and a byte that is not UTF-8 becomes \xe9. Tabs
  * stay, and so do line feeds if `keeps_lines`. Returns the part of `raw` that did not fit. */
 const char *qd_text_add_visible(qd_text *text, const char *raw, bool keeps_lines);

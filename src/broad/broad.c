@@ -1,6 +1,6 @@
 /* Making a broad phase and filling it. */
-#include "base/cpu.h"
 #include "base/def.h"
+#include "base/os/cpu.h"
 #include "broad/state.h"
 
 qd_status qd_broad_create(const qd_broad_def *def, qd_broad **broad, qd_error *error) {
@@ -33,7 +33,7 @@ void qd_broad_destroy(qd_broad *broad) {
     if (broad == NULL) {
         return;
     }
-    qd_layer_release(broad, &broad->moving);
+    qd_structure_release(broad, &broad->moving);
     qd_cache_release(broad);
     QD_ARRAY_FREE(&broad->memory, &broad->exact);
     QD_ARRAY_FREE(&broad->memory, &broad->rounded);

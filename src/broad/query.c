@@ -13,7 +13,7 @@ enum {
 
 typedef struct box_probe {
     const qd_broad *broad;
-    const qd_layer *layer;
+    const qd_structure *structure;
     qd_probe *probe;
     qd_box box;
     uint32_t shift; /* which copy of the box is being looked for, if space wraps */
@@ -36,16 +36,16 @@ static bool is_first_to_meet(const box_probe *self, qd_box box) {
 static bool check_entry(void *user, uint32_t entry) {
     const box_probe *self = user;
     const qd_broad *broad = self->broad;
-    const uint32_t item = qd_layer_item(self->layer, entry);
-    const bool counts = entry < self->layer->originals &&
-                        (self->layer == &broad->moving || qd_broad_is_cached(broad, item)) &&
+    const uint32_t item = qd_structure_item(self->structure, entry);
+    const bool counts = entry < self->structure->originals &&
+                        (self->structure == &broad->moving || qd_broad_is_cached(broad, item)) &&
                         is_first_to_meet(self, qd_broad_box(broad, item));
     return !counts || self->probe->report(self->probe->user, item);
 }
 
 static void tell_visited(void *user, const qd_cell *cell) {
     const box_probe *self = user;
-    const bool is_main = self->layer == &self->broad->moving;
+    const bool is_main = self->structure == &self->broad->moving;
     const qd_region region =
         qd_broad_region(self->broad, is_main ? QD_REGION_MAIN : QD_REGION_STILL, cell);
     self->probe->visited(self->probe->user, &region);
@@ -61,13 +61,13 @@ static bool probe_copies(const qd_broad *broad, qd_box box, uint32_t copies, qd_
                           .user = &self,
                           .observer = probe->visited != NULL ? &observer : NULL,
                           .tests = &probe->tests};
-    const qd_layer *layers[] = {&broad->moving, &broad->cache.still};
+    const qd_structure *structures[] = {&broad->moving, &broad->cache.still};
     for (; self.shift < copies; self.shift++) {
         const qd_vec2 offset = qd_wrap_shift(broad->input.period, self.shift);
         query.box = qd_broad_round(broad, qd_box_shifted(box, offset));
-        for (size_t i = 0; i < QD_COUNT_OF(layers); i++) {
-            self.layer = layers[i];
-            if (!qd_layer_query(broad, self.layer, &query)) {
+        for (size_t i = 0; i < QD_COUNT_OF(structures); i++) {
+            self.structure = structures[i];
+            if (!qd_structure_query(broad, self.structure, &query)) {
                 return false;
             }
         }

@@ -1,5 +1,5 @@
-/* Box and ray queries through both layers, for any algorithm. They change nothing, so they may be
- * made from inside each other's callbacks, and from many threads. */
+/* Box and ray queries through both structures, for any algorithm. They change nothing, so they may
+ * be made from inside each other's callbacks, and from many threads. */
 #ifndef QD_BROAD_QUERY_H
 #define QD_BROAD_QUERY_H
 

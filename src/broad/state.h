@@ -3,7 +3,7 @@
 #define QD_BROAD_STATE_H
 
 #include "base/error.h"
-#include "broad/cache.h"
+#include "broad/cache/cache.h"
 #include "broad/packed.h"
 #include "broad/region.h"
 #include "broad/registry.h"
@@ -28,7 +28,7 @@ struct qd_broad {
     double spacing; /* from the last survey: how far a query should look at first */
     uint32_t builds_since_survey;
 
-    qd_layer moving; /* everything, while the cache is off */
+    qd_structure moving; /* everything, while the cache is off */
     qd_cache cache;
     qd_broad_stats stats;
     qd_plugin_faults plugin_faults;
@@ -49,7 +49,8 @@ static inline qd_region qd_broad_region(const qd_broad *broad, qd_region_kind ki
                        cell->load, cell->is_leaf, cell->is_scanline ? QD_REGION_SCANLINE : kind};
 }
 
-/* The still layer keeps an entry for an item that has since moved or gone; it must be ignored. */
+/* The still structure keeps an entry for an item that has since moved or gone; it must be ignored.
+ */
 static inline bool qd_broad_is_cached(const qd_broad *broad, uint32_t item) {
     return broad->is_packed ? item < broad->cache.members
                             : broad->cache.rests.items[item] == QD_REST_CACHED;

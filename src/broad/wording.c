@@ -69,12 +69,12 @@ void qd_word_region(qd_text *text, const qd_region *region) {
     word_span(text, " and y", box.min.y, box.max.y);
 }
 
-typedef struct census {
+typedef struct body_stats {
     uint32_t leaves, depth, fullest;
-} census;
+} body_stats;
 
 static bool count_cell(void *user, const qd_cell *cell) {
-    census *seen = user;
+    body_stats *seen = user;
     seen->leaves += cell->is_leaf;
     seen->depth = qd_max_u32(seen->depth, cell->depth);
     seen->fullest = qd_max_u32(seen->fullest, cell->load);
@@ -88,7 +88,7 @@ void qd_word_fullest(qd_text *text, uint32_t load) {
 }
 
 void qd_word_tree(qd_text *text, const qd_algorithm *algorithm, const void *self) {
-    census seen = {0};
+    body_stats seen = {0};
     algorithm->cells(self, qd_box_round(QD_BOX_EVERYWHERE), count_cell, &seen);
     qd_word_count(text, seen.leaves, "leaf", "leaves");
     qd_text_add(text, ", %u deep, ", seen.depth);

@@ -1,10 +1,10 @@
 #include "io/input.h"
 
-#include "io/file_name.h"
-#include "io/json_scan.h"
-#include "io/map_reader.h"
-#include "io/names.h"
-#include "io/warning.h"
+#include "io/maps/map_reader.h"
+#include "io/text/file_name.h"
+#include "io/text/json_scan.h"
+#include "io/text/names.h"
+#include "io/text/warning.h"
 #include "world/state.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef QD_IO_INPUT_H
 #define QD_IO_INPUT_H
 
-#include "io/box_list.h"
-#include "io/scene.h"
+#include "io/boxes/box_list.h"
+#include "io/scenes/scene.h"
 
 typedef struct qd_input {
     qd_world *world; /* exactly one of these two is set; a map gives a world */

@@ -3,7 +3,7 @@
 
 #include "base/def.h"
 #include "io/input.h"
-#include "io/output.h"
+#include "io/text/output.h"
 
 static qd_status read_options(const qd_load_options *given, qd_input_options *options,
                               qd_error *error) {

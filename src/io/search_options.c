@@ -1,6 +1,6 @@
 #include "io/search_options.h"
 
-#include "io/names.h"
+#include "io/text/names.h"
 #include "tiles/choices.h"
 #include "tiles/searcher.h"
 

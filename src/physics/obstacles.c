@@ -1,7 +1,7 @@
 #include "physics/obstacles.h"
 
-#include "base/cpu.h"
 #include "base/error.h"
+#include "base/os/cpu.h"
 #include "broad/registry.h"
 #include "broad/survey.h"
 #include "geom/polyline.h"

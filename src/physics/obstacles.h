@@ -3,7 +3,7 @@
 #ifndef QD_PHYSICS_OBSTACLES_H
 #define QD_PHYSICS_OBSTACLES_H
 
-#include "broad/patches.h"
+#include "broad/cache/patches.h"
 #include "physics/piece.h"
 
 #include <quadrille/broad.h>

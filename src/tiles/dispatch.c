@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/jobs.h"
-#include "base/thread.h"
+#include "base/os/thread.h"
 #include "tiles/searcher.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "tiles/regions.h"
 
 #include "base/forest.h"
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 struct qd_regions {
     qd_monitor monitor; /* held while labelling, which the first reader to need it does */

@@ -1,8 +1,8 @@
 /* The systems, in step order. */
 #include "world/step.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "base/os/clock.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
 #include "world/polylines.h"

@@ -1,6 +1,6 @@
 /* Making a world, and changing its settings. */
-#include "base/cpu.h"
 #include "base/def.h"
+#include "base/os/cpu.h"
 #include "ecs/storage.h"
 #include "world/agents.h"
 #include "world/exact_system.h"

@@ -1,6 +1,6 @@
-#include "base/clock.h"
 #include "base/jobs.h"
 #include "base/number.h"
+#include "base/os/clock.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "base/sum.h"

@@ -1,5 +1,5 @@
 /* How many cores a process may use, from control-group files laid out as Linux has them. */
-#include "base/cgroup.h"
+#include "base/os/cgroup.h"
 #include "support/test.h"
 
 #include <ftw.h>

@@ -1,9 +1,9 @@
 /* The quadtree, the grid and auto, straight through their tables, on layouts chosen to break them:
  * brute force's answers, in bounded work and memory, from every instruction set and lane count. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "base/random.h"
 #include "base/sort.h"
-#include "broad/kernels.h"
+#include "broad/kernels/kernels.h"
 #include "broad/registry.h"
 #include "support/allocator.h"
 #include "support/test.h"

@@ -1,5 +1,5 @@
+#include "base/os/thread.h"
 #include "base/random.h"
-#include "base/thread.h"
 #include "ecs/storage.h"
 #include "support/allocator.h"
 #include "support/test.h"

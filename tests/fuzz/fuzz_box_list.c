@@ -1,7 +1,7 @@
 /* Any text is refused with its line, or gives valid boxes that survive being written and read. */
 #include "fuzz/harness.h"
 #include "geom/box.h"
-#include "io/box_list.h"
+#include "io/boxes/box_list.h"
 
 static char *written(const qd_box_list *list) {
     char *text;

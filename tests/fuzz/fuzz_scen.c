@@ -1,6 +1,6 @@
 /* Moving AI scenario files: every query that is accepted can be searched. */
 #include "fuzz/harness.h"
-#include "io/movingai.h"
+#include "io/maps/movingai.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const uint8_t blocked[] = {0, 1, 0, 0, 0, 1};

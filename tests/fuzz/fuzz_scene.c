@@ -1,6 +1,6 @@
 /* Any text is refused by name, or gives a world that steps, and that saves and opens unchanged. */
 #include "fuzz/harness.h"
-#include "io/scene.h"
+#include "io/scenes/scene.h"
 
 enum {
     MOST_POLLS = 200

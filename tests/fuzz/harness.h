@@ -2,7 +2,7 @@
 #ifndef QD_TESTS_FUZZ_HARNESS_H
 #define QD_TESTS_FUZZ_HARNESS_H
 
-#include "io/source.h"
+#include "io/text/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define QD_TESTS_FUZZ_MAP_CHECKS_H
 
 #include "fuzz/harness.h"
-#include "io/map_reader.h"
+#include "io/maps/map_reader.h"
 
 /* Either the error names the file, or the map's walls have the area of its blocked tiles. */
 static inline void fuzz_map(const uint8_t *data, size_t size, qd_map_options options) {

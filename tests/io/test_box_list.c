@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "io/box_list.h"
+#include "io/boxes/box_list.h"
 #include "support/allocator.h"
 #include "support/test.h"
 

@@ -1,6 +1,6 @@
 /* A program that embeds the library may have set a locale that writes 1,5 for 1.5. */
-#include "io/box_list.h"
-#include "io/dump.h"
+#include "io/boxes/box_list.h"
+#include "io/scenes/dump.h"
 #include "support/scene.h"
 #include "support/test.h"
 

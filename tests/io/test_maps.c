@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "io/map_reader.h"
-#include "io/movingai.h"
+#include "io/maps/map_reader.h"
+#include "io/maps/movingai.h"
 #include "support/allocator.h"
 #include "support/maps.h"
 

@@ -2,9 +2,9 @@
 #ifndef QD_TESTS_PLAYBACK_RIG_H
 #define QD_TESTS_PLAYBACK_RIG_H
 
-#include "base/thread.h"
+#include "app/playback/hosts/host.h"
+#include "base/os/thread.h"
 #include "io/input.h"
-#include "playback/host.h"
 #include "support/test.h"
 
 #include <stdio.h>

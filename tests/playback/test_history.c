@@ -1,4 +1,4 @@
-#include "playback/history.h"
+#include "app/simulation/history.h"
 #include "playback/rig.h"
 #include "support/allocator.h"
 

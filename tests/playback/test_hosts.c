@@ -1,4 +1,4 @@
-#include "playback/exchange.h"
+#include "app/playback/hosts/exchange.h"
 #include "playback/rig.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "playback/player.h"
+#include "app/playback/player.h"
 #include "playback/rig.h"
 #include "support/allocator.h"
 
@@ -34,14 +34,14 @@ static void steps_keep_to_the_clock_and_catch_up_by_five_at_most(void **state) {
         assert_near(find_sprite(&frame, 0)->motion.x, 1, 1e-6);
         assert_int_equal(step_at(player, 6010), 55);
 
-        qd_player_obey(player, &(qd_player_command){.verb = QD_DO_SCALE_SPEED, .factor = 0.1});
+        qd_player_handle(player, &(qd_player_command){.verb = QD_DO_SCALE_SPEED, .factor = 0.1});
         assert_int_equal(step_at(player, 6420), 57);
         assert_true(frame.blend_ms >= 200);
         assert_near(qd_frame_lag(&frame, frame.stepped_at_ms + frame.blend_ms / 4), 0.75, 1e-6);
-        qd_player_obey(player, &(qd_player_command){.verb = QD_DO_TOGGLE_PAUSE});
+        qd_player_handle(player, &(qd_player_command){.verb = QD_DO_TOGGLE_PAUSE});
         assert_int_equal(step_at(player, 9000), 57);
         assert_near(qd_frame_lag(&frame, frame.stepped_at_ms), 0, 0);
-        qd_player_obey(player, &(qd_player_command){.verb = QD_DO_TOGGLE_PAUSE});
+        qd_player_handle(player, &(qd_player_command){.verb = QD_DO_TOGGLE_PAUSE});
         assert_int_equal(step_at(player, 20000), 57);
         qd_player_destroy(player);
     }

@@ -1,6 +1,6 @@
 #include "support/maps.h"
 
-#include "io/map_reader.h"
+#include "io/maps/map_reader.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef QD_TESTS_SUPPORT_SCENE_H
 #define QD_TESTS_SUPPORT_SCENE_H
 
-#include "io/scene.h"
+#include "io/scenes/scene.h"
 
 /* The source is named "s.json". In `text`, an apostrophe stands for a double quote. */
 qd_status test_scene_parse(const char *text, qd_allocator allocator, qd_world **world,

@@ -1,6 +1,6 @@
 /* The Moving AI scenarios. Jump point search runs every query. The slower two sample the large
  * maps, or, with QUADRILLE_EVERY_QUERY set, take some minutes to run them all. */
-#include "io/movingai.h"
+#include "io/maps/movingai.h"
 #include "support/maps.h"
 
 static void check_published_lengths(qd_search search, uint32_t sampling) {

@@ -1,8 +1,8 @@
 /* The layout, for made-up frames with every mix of panels, and no window. */
+#include "app/viewer/input/menu.h"
+#include "app/viewer/layout/layout.h"
 #include "base/random.h"
 #include "support/test.h"
-#include "viewer/input/menu.h"
-#include "viewer/layout/layout.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -141,8 +141,8 @@ static void check_layout(bool may_shorten) {
         require(drawing->kind == QD_DRAW_LINE || is_within(drawing->rect, viewer.window), drawing,
                 "is off the window");
         require(may_shorten || !drawing->is_shortened, drawing, "is cut short");
-        for (uint32_t side = 0; side < viewer.stage_count; side++) {
-            require(drawing->layer > 0 || !meet(drawing->rect, viewer.stages[side]), drawing,
+        for (uint32_t side = 0; side < viewer.viewport_count; side++) {
+            require(drawing->layer > 0 || !meet(drawing->rect, viewer.viewports[side]), drawing,
                     "is on the world");
         }
         if (is_read(drawing)) {
@@ -156,7 +156,7 @@ static void check_layout(bool may_shorten) {
                         !meet(a->rect, b->rect));
         }
     }
-    assert_true(viewer.stages[0].w > viewer.window.w / 5 && viewer.stages[0].h > 0);
+    assert_true(viewer.viewports[0].w > viewer.window.w / 5 && viewer.viewports[0].h > 0);
 }
 
 static void nothing_overlaps_or_is_cut_off(void **state) {
@@ -168,7 +168,7 @@ static void nothing_overlaps_or_is_cut_off(void **state) {
         for (int scale = 1; scale <= 2; scale++) {
             qd_layout(&viewer, 800 * scale, 600 * scale, scale);
             check_layout(false);
-            assert_true(viewer.stages[0].h > 160 * scale);
+            assert_true(viewer.viewports[0].h > 160 * scale);
         }
         qd_layout(&viewer, 1280, 800, 1);
         check_layout(false);

@@ -1,9 +1,9 @@
 /* The rasteriser and the camera, against geometry. */
+#include "app/viewer/camera.h"
+#include "app/viewer/draw/glyphs.h"
+#include "app/viewer/draw/icons.h"
 #include "base/random.h"
 #include "support/test.h"
-#include "viewer/camera.h"
-#include "viewer/draw/glyphs.h"
-#include "viewer/draw/icons.h"
 
 #include <string.h>
 

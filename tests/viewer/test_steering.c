@@ -1,10 +1,10 @@
 /* Keys, clicks and dropped files, from SDL's events to the pixels, with no window. */
+#include "app/viewer/input/actions.h"
+#include "app/viewer/input/cursor.h"
+#include "app/viewer/input/events.h"
+#include "app/viewer/screen.h"
 #include "base/random.h"
 #include "support/test.h"
-#include "viewer/input/actions.h"
-#include "viewer/input/cursor.h"
-#include "viewer/input/events.h"
-#include "viewer/screen.h"
 
 #include <stdatomic.h>
 
@@ -319,8 +319,9 @@ static void a_key_shows_in_the_next_frame_however_slow_the_step(void **state) {
     const qd_rect status = {0, HEIGHT - 20, WIDTH / 3, 20};
     size_t shown = 0;
     for (size_t i = 0; i < QD_COUNT_OF(keys); i++) {
-        const qd_rect watched =
-            strcmp(keys[i], "+") == 0 ? (qd_rect){viewer->stages[0].x, HEIGHT / 2, 40, 1} : status;
+        const qd_rect watched = strcmp(keys[i], "+") == 0
+                                    ? (qd_rect){viewer->viewports[0].x, HEIGHT / 2, 40, 1}
+                                    : status;
         const uint64_t before = digest_of(watched);
         qd_key_press(viewer, keys[i], NULL, false);
         draw();
@@ -337,9 +338,9 @@ static void do_something(qd_random *random) {
     if (choice < 4 && key->name != NULL) {
         qd_key_press(viewer, key->name, NULL, false);
     } else if (choice < 6) {
-        const qd_box stage = qd_rect_box(viewer->backdrop);
+        const qd_box viewport = qd_rect_box(viewer->backdrop);
         qd_mouse_move(viewer, (qd_vec2){qd_random_between(random, 0, WIDTH),
-                                        qd_random_between(random, stage.min.y, HEIGHT)});
+                                        qd_random_between(random, viewport.min.y, HEIGHT)});
         qd_mouse_wheel(viewer, qd_random_between(random, -4, 4));
     } else if (choice == 6) {
         qd_mouse_press(viewer, true);

@@ -4,7 +4,7 @@
 #define QD_BROAD_ALGORITHMS_BVH_H
 
 #include "base/array.h"
-#include "broad/kernels.h"
+#include "broad/kernels/kernels.h"
 
 enum {
     QD_BVH_LEAF

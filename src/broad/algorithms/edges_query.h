@@ -2,7 +2,7 @@
 #ifndef QD_BROAD_ALGORITHMS_EDGES_QUERY_H
 #define QD_BROAD_ALGORITHMS_EDGES_QUERY_H
 
-#include "broad/kernels.h"
+#include "broad/kernels/kernels.h"
 
 /* False if the query's callback said stop. */
 static inline bool qd_query_edges(qd_kernels kernels, const qd_box_query *query,

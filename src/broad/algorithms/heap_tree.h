@@ -6,7 +6,7 @@
 #define QD_BROAD_ALGORITHMS_HEAP_TREE_H
 
 #include "base/array.h"
-#include "broad/kernels.h"
+#include "broad/kernels/kernels.h"
 
 enum {
     QD_HEAP_TREE_LEAF,

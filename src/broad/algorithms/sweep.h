@@ -8,7 +8,7 @@
 #define QD_BROAD_ALGORITHMS_SWEEP_H
 
 #include "base/sort.h"
-#include "broad/kernels.h"
+#include "broad/kernels/kernels.h"
 
 enum {
     QD_SWEEP_MOST_LEVELS = 10,

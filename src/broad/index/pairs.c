@@ -1,7 +1,7 @@
 /* The index's pairs, by callback and by iterator. */
 #include "base/error.h"
-#include "broad/cursor.h"
 #include "broad/index/index.h"
+#include "broad/pairs/cursor.h"
 
 enum {
     SLOTS_AHEAD = 8,

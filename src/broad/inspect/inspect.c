@@ -1,7 +1,7 @@
 /* Reading the structure, and watching its tests. */
 #include "broad/inspect/inspect.h"
 
-#include "broad/search.h"
+#include "broad/pairs/search.h"
 #include "broad/state.h"
 #include "broad/wording.h"
 
@@ -31,10 +31,11 @@ void qd_broad_test_corners_only(qd_broad *broad, bool is_broken) {
     broad->tests_corners_only = is_broken;
 }
 
-static void describe_layer(const qd_broad *broad, const qd_layer *layer, qd_text *text) {
-    if (layer->count > 0 && broad->spec.algorithm->describe != NULL) {
+static void describe_structure(const qd_broad *broad, const qd_structure *structure,
+                               qd_text *text) {
+    if (structure->count > 0 && broad->spec.algorithm->describe != NULL) {
         qd_text_add(text, ": ");
-        broad->spec.algorithm->describe(layer->self, text);
+        broad->spec.algorithm->describe(structure->self, text);
     }
     qd_text_add(text, ".");
 }
@@ -46,11 +47,11 @@ void qd_broad_describe(const qd_broad *broad, qd_text *text) {
     if (broad->spec.algorithm->is_quadratic) {
         qd_text_add(text, " and does not split space");
     }
-    describe_layer(broad, &broad->moving, text);
+    describe_structure(broad, &broad->moving, text);
     if (cache->members > 0) {
         qd_text_add(text, " The stationary cache holds ");
         qd_word_count(text, cache->members, "more", "more");
-        describe_layer(broad, &cache->still, text);
+        describe_structure(broad, &cache->still, text);
     }
     if (broad->moving.count > 0 && broad->moving.count > broad->moving.originals) {
         qd_text_add(text, " Space wraps, so the edges add ");
@@ -61,7 +62,7 @@ void qd_broad_describe(const qd_broad *broad, qd_text *text) {
 
 typedef struct cell_walk {
     const qd_broad *broad;
-    const qd_layer *layer;
+    const qd_structure *structure;
     qd_region_fn *visit;
     void *user;
     uint32_t entry; /* whose cells are wanted */
@@ -69,7 +70,7 @@ typedef struct cell_walk {
 
 static bool show_cell(void *user, const qd_cell *cell) {
     const cell_walk *walk = user;
-    const bool is_main = walk->layer == &walk->broad->moving;
+    const bool is_main = walk->structure == &walk->broad->moving;
     const qd_region region =
         qd_broad_region(walk->broad, is_main ? QD_REGION_MAIN : QD_REGION_STILL, cell);
     return walk->visit(walk->user, &region);
@@ -86,29 +87,30 @@ static bool show_cell_if_holder(void *user, const qd_cell *cell) {
     return true;
 }
 
-static void walk_layer(cell_walk *walk, qd_box32 view, qd_cell_fn *visit) {
+static void walk_structure(cell_walk *walk, qd_box32 view, qd_cell_fn *visit) {
     const qd_algorithm *algorithm = walk->broad->spec.algorithm;
-    if (walk->layer->count > 0 && algorithm->cells != NULL) {
-        algorithm->cells(walk->layer->self, view, visit, walk);
+    if (walk->structure->count > 0 && algorithm->cells != NULL) {
+        algorithm->cells(walk->structure->self, view, visit, walk);
     }
 }
 
 void qd_broad_cells(const qd_broad *broad, qd_box view, qd_region_fn *visit, void *user) {
     cell_walk walk = {broad, &broad->cache.still, visit, user, 0};
-    walk_layer(&walk, qd_broad_round(broad, view), show_cell);
-    walk.layer = &broad->moving;
-    walk_layer(&walk, qd_broad_round(broad, view), show_cell);
+    walk_structure(&walk, qd_broad_round(broad, view), show_cell);
+    walk.structure = &broad->moving;
+    walk_structure(&walk, qd_broad_round(broad, view), show_cell);
 }
 
 void qd_broad_cells_of(const qd_broad *broad, uint32_t item, qd_region_fn *visit, void *user) {
     if (item >= broad->input.count) {
         return;
     }
-    const qd_layer *layer = qd_broad_is_cached(broad, item) ? &broad->cache.still : &broad->moving;
-    cell_walk walk = {broad, layer, visit, user, 0};
-    for (; walk.entry < layer->count; walk.entry++) {
-        if (qd_layer_item(layer, walk.entry) == item) {
-            walk_layer(&walk, layer->boxes[walk.entry], show_cell_if_holder);
+    const qd_structure *structure =
+        qd_broad_is_cached(broad, item) ? &broad->cache.still : &broad->moving;
+    cell_walk walk = {broad, structure, visit, user, 0};
+    for (; walk.entry < structure->count; walk.entry++) {
+        if (qd_structure_item(structure, walk.entry) == item) {
+            walk_structure(&walk, structure->boxes[walk.entry], show_cell_if_holder);
         }
     }
 }

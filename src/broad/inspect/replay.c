@@ -1,5 +1,5 @@
 /* One frame's work, a step at a time. */
-#include "broad/search.h"
+#include "broad/pairs/search.h"
 #include "broad/state.h"
 #include "broad/wording.h"
 

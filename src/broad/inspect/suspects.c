@@ -1,6 +1,6 @@
 #include "broad/inspect/suspects.h"
 
-#include "broad/search.h"
+#include "broad/pairs/search.h"
 #include "broad/state.h"
 
 enum {

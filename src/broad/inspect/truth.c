@@ -2,7 +2,7 @@
  * loops plain enough for the compiler to vectorise. */
 #include "broad/inspect/truth.h"
 
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "base/sort.h"
 #include "broad/keys.h"
 #include "broad/state.h"

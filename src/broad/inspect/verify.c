@@ -1,7 +1,7 @@
 /* Compares digests of the pairs, row by row. Only the rows that differ are then gone through. */
 #include "base/sort.h"
 #include "broad/inspect/truth.h"
-#include "broad/search.h"
+#include "broad/pairs/search.h"
 #include "broad/state.h"
 #include "broad/wording.h"
 

@@ -1,5 +1,5 @@
 /* Why two boxes were or were not tested. */
-#include "broad/search.h"
+#include "broad/pairs/search.h"
 #include "broad/state.h"
 #include "broad/wording.h"
 

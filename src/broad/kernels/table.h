@@ -3,8 +3,8 @@
 #ifndef QD_BROAD_KERNELS_TABLE_H
 #define QD_BROAD_KERNELS_TABLE_H
 
-#include "base/cpu.h"
-#include "broad/kernels.h"
+#include "base/os/cpu.h"
+#include "broad/kernels/kernels.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef QD_PHYSICS_EXACT_FORECAST_H
 #define QD_PHYSICS_EXACT_FORECAST_H
 
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "physics/exact/state.h"
 
 /* With `slot` as seen from the other, whose copy at `shift` is meant. Times are the clock's. */

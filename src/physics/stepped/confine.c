@@ -17,7 +17,7 @@ static const double SMALL_PUSH = 0.05;
 /* Of a coordinate: more than the rounding of a gap that is worked out from it. */
 static const double POSITION_ROUNDING = 1e-14;
 
-static bool is_compact(const qd_mover *mover) {
+static bool is_compact(const qd_solver_body *mover) {
     return qd_is_compact(mover->piece.shape == NULL, mover->piece.half);
 }
 
@@ -53,7 +53,7 @@ static bool first_compact_hit(const qd_piece *piece, qd_vec2 travel, const qd_ob
 }
 
 /* With no hit, the fraction is 1. */
-static bool first_hit(const qd_mover *mover, qd_vec2 travel, double turning,
+static bool first_hit(const qd_solver_body *mover, qd_vec2 travel, double turning,
                       const qd_obstacles *obstacles, qd_obstacle_hit *hit) {
     const qd_piece *piece = &mover->piece;
     if (is_compact(mover)) {
@@ -70,18 +70,19 @@ static qd_vec2 way_back(const qd_contact *contact) {
     return qd_scale(contact->normal, -qd_max(contact->depth, 0));
 }
 
-static void cut_push_short(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles) {
+static void cut_push_short(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles) {
     const qd_vec2 push = qd_sub(mover->piece.position, start);
     const qd_piece guard = qd_piece_circle(start, GUARD * mover->core);
     qd_obstacle_hit hit;
     if (qd_length(push) > SMALL_PUSH * mover->core &&
         qd_obstacles_first(obstacles, &guard, push, &hit)) {
-        qd_mover_shift(mover, qd_scale(push, hit.fraction - 1), obstacles->bodies->space.gravity);
+        qd_solver_body_shift(mover, qd_scale(push, hit.fraction - 1),
+                             obstacles->bodies->space.gravity);
     }
 }
 
 /* Does the push again from `start`, bouncing off each wall on the way and sliding along it. */
-static void sweep_push(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
+static void sweep_push(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles,
                        qd_tally *tally) {
     const qd_vec2 pushed = mover->piece.position;
     qd_vec2 push = qd_sub(pushed, start);
@@ -93,20 +94,20 @@ static void sweep_push(qd_mover *mover, qd_vec2 start, const qd_obstacles *obsta
         if (!is_hit) {
             break;
         }
-        qd_mover_reflect(mover, hit.item, &hit.contact, tally);
+        qd_solver_body_reflect(mover, hit.item, &hit.contact, tally);
         mover->piece.position = qd_add(mover->piece.position, way_back(&hit.contact));
         push = qd_scale(push, 1 - hit.fraction);
         push = qd_add_scaled(push, hit.contact.normal, -qd_dot(push, hit.contact.normal));
     }
     const qd_vec2 correction = qd_sub(mover->piece.position, pushed);
     mover->piece.position = pushed;
-    qd_mover_shift(mover, correction, obstacles->bodies->space.gravity);
+    qd_solver_body_shift(mover, correction, obstacles->bodies->space.gravity);
 }
 
-void qd_confine_pushed(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
+void qd_confine_pushed(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles,
                        qd_tally *tally) {
     if (obstacles->bodies->static_count == 0) {
-        qd_mover_keep_inside(mover, &obstacles->bodies->space, tally);
+        qd_solver_body_keep_inside(mover, &obstacles->bodies->space, tally);
         return;
     }
     if (is_compact(mover)) {
@@ -119,7 +120,7 @@ void qd_confine_pushed(qd_mover *mover, qd_vec2 start, const qd_obstacles *obsta
     qd_settle(mover, obstacles, tally);
 }
 
-static void turn_by(qd_mover *mover, double turning) {
+static void turn_by(qd_solver_body *mover, double turning) {
     if (turning != 0) {
         const qd_body_ref body = mover->body;
         const double angle =
@@ -130,7 +131,7 @@ static void turn_by(qd_mover *mover, double turning) {
     }
 }
 
-static double longest_leg(const qd_mover *mover, const qd_space *space, double time) {
+static double longest_leg(const qd_solver_body *mover, const qd_space *space, double time) {
     if (!space->is_periodic) {
         return time;
     }
@@ -140,7 +141,7 @@ static double longest_leg(const qd_mover *mover, const qd_space *space, double t
 }
 
 /* Flies straight at the present velocity and spin. Returns the distance covered, as a vector. */
-static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *obstacles,
+static qd_vec2 fly_straight(qd_solver_body *mover, double time, const qd_obstacles *obstacles,
                             qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
     qd_vec2 covered = {0, 0};
@@ -156,7 +157,7 @@ static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *ob
         time -= leg_time * hit.fraction;
         if (is_hit) {
             if (is_compact(mover) || hit.contact.depth >= 0) {
-                qd_mover_reflect(mover, hit.item, &hit.contact, tally);
+                qd_solver_body_reflect(mover, hit.item, &hit.contact, tally);
             }
             const qd_vec2 back = way_back(&hit.contact);
             mover->piece.position = qd_add(mover->piece.position, back);
@@ -164,7 +165,7 @@ static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *ob
         }
         covered = qd_add(covered, shift);
         if (space->is_periodic) {
-            qd_mover_keep_inside(mover, space, tally);
+            qd_solver_body_keep_inside(mover, space, tally);
         }
     }
     return covered;
@@ -172,11 +173,11 @@ static qd_vec2 fly_straight(qd_mover *mover, double time, const qd_obstacles *ob
 
 /* Pays from the vertical speed, then from the height, and only then from the rest: otherwise a
  * level floor would act as if it had friction. `owed` is in speed squared. */
-static void settle_energy(qd_mover *mover, double owed, const qd_obstacles *obstacles) {
+static void settle_energy(qd_solver_body *mover, double owed, const qd_obstacles *obstacles) {
     const qd_space *space = &obstacles->bodies->space;
     const double pull = qd_length(space->gravity);
     const qd_vec2 down = {space->gravity.x / pull, space->gravity.y / pull};
-    const double unpaid = qd_mover_add_energy_along(mover, down, owed);
+    const double unpaid = qd_solver_body_add_energy_along(mover, down, owed);
     if (unpaid < 0) {
         const double longest = qd_min(space->size.x, space->size.y) / 4;
         const qd_vec2 drop = qd_scale(down, qd_min(-unpaid / (2 * pull), longest));
@@ -187,11 +188,11 @@ static void settle_energy(qd_mover *mover, double owed, const qd_obstacles *obst
             shift = qd_add_scaled(shift, hit.contact.normal, -hit.contact.depth);
         }
         mover->piece.position = qd_add(mover->piece.position, shift);
-        qd_mover_add_energy(mover, qd_min(unpaid + 2 * qd_dot(space->gravity, shift), 0));
+        qd_solver_body_add_energy(mover, qd_min(unpaid + 2 * qd_dot(space->gravity, shift), 0));
     }
 }
 
-static void fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
+static void fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
 
     /* Gravity acts in two half kicks, so that a free flight ends on the true parabola. */
@@ -208,18 +209,19 @@ static void fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_ta
     if (owed != 0 && qd_length(space->gravity) > 0) {
         settle_energy(mover, owed, obstacles);
     }
-    qd_mover_keep_inside(mover, space, tally);
+    qd_solver_body_keep_inside(mover, space, tally);
 }
 
 /* A body that is almost at rest can tip onto a corner, higher than its motion pays for. That flight
  * is taken back, and its motion reversed so that the next one differs. */
-void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
+void qd_confine_fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
+                    qd_tally *tally) {
     qd_settle(mover, obstacles, tally);
     if (mover->inverse_inertia == 0) {
         fly(mover, dt, obstacles, tally);
         return;
     }
-    const qd_mover start = *mover;
+    const qd_solver_body start = *mover;
     const qd_body_ref body = mover->body;
     const double angle = body.slice->angle[body.row];
     fly(mover, dt, obstacles, tally);

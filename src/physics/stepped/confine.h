@@ -8,7 +8,7 @@
 #define QD_PHYSICS_STEPPED_CONFINE_H
 
 #include "physics/obstacles.h"
-#include "physics/stepped/mover.h"
+#include "physics/stepped/solver_body.h"
 
 /* A compact body that moves more than this share of its core radius in a step is fast. */
 #define QD_FAST_SHARE 0.8
@@ -20,11 +20,12 @@ static inline bool qd_is_compact(bool is_plain, qd_vec2 half) {
 
 /* For a body that a contact has just pushed away from `start`: undoes what would take it through a
  * wall, then resolves its static contacts, deepest first, and the world's edge. */
-void qd_confine_pushed(qd_mover *mover, qd_vec2 start, const qd_obstacles *obstacles,
+void qd_confine_pushed(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles,
                        qd_tally *tally);
 
 /* Takes a body through one step, bouncing off each static body and edge as it comes to it. Its
  * angle goes straight to its row. */
-void qd_confine_fly(qd_mover *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally);
+void qd_confine_fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
+                    qd_tally *tally);
 
 #endif

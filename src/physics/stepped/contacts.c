@@ -126,6 +126,6 @@ qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_erro
                        "is the limit; spread them out, or use fewer",
                        qd_number_grouped(job.most_contacts).text);
     }
-    return QD_ARRAY_RESERVE(stepped->memory, &stepped->tangled, 2 * total) ? QD_OK
+    return QD_ARRAY_RESERVE(stepped->memory, &stepped->chained, 2 * total) ? QD_OK
                                                                            : QD_FAIL_MEMORY(error);
 }

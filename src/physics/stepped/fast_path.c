@@ -1,6 +1,6 @@
 #include "physics/stepped/fast_path.h"
 
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "physics/stepped/confine.h"
 
 enum {
@@ -203,13 +203,13 @@ static bool is_clear(const qd_obstacles *obstacles, twin start, twin end, twin h
 static void confine(const qd_obstacles *obstacles, const qd_body_slice *plain, uint32_t row,
                     twin pushed_from, qd_tally *tally) {
     if (!is_clear(obstacles, pushed_from, load(&plain->position[row]), load(&plain->half[row]))) {
-        qd_mover mover = qd_mover_load(obstacles->bodies, plain->first + row);
+        qd_solver_body mover = qd_solver_body_load(obstacles->bodies, plain->first + row);
         qd_confine_pushed(&mover, (qd_vec2){pushed_from[0], pushed_from[1]}, obstacles, tally);
-        qd_mover_store(&mover);
+        qd_solver_body_store(&mover);
     }
 }
 
-/* As qd_movers_exchange, for bodies that cannot spin. */
+/* As qd_solver_bodies_exchange, for bodies that cannot spin. */
 static inline void exchange(const qd_body_slice *plain, size_t a, size_t b, twin inverse_masses,
                             twin normal, twin offset, qd_tally *tally) {
     const twin velocity_a = load(&plain->velocity[a]);

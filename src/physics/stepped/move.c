@@ -14,23 +14,23 @@ typedef struct move_job {
     uint32_t lanes;
 } move_job;
 
-static bool is_sound(const qd_mover *mover) {
+static bool is_sound(const qd_solver_body *mover) {
     return qd_vec2_is_finite(mover->piece.position) && qd_vec2_is_finite(mover->velocity);
 }
 
 /* Every body that is not plainly inside the world comes here, so NaN is noticed at no cost. */
 static qd_box move_carefully(const move_job *job, uint32_t item, bool is_swept, qd_tally *tally) {
     const qd_bodies *bodies = job->stepped->bodies;
-    qd_mover mover = qd_mover_load(bodies, item);
+    qd_solver_body mover = qd_solver_body_load(bodies, item);
     if (is_sound(&mover) && is_swept) {
         qd_confine_fly(&mover, job->dt, &job->stepped->obstacles, tally);
     } else if (is_sound(&mover)) {
-        qd_mover_keep_inside(&mover, &bodies->space, tally);
+        qd_solver_body_keep_inside(&mover, &bodies->space, tally);
     }
     if (!is_sound(&mover)) {
         atomic_store(&job->stepped->doubts_motion, true);
     }
-    qd_mover_store(&mover);
+    qd_solver_body_store(&mover);
     return qd_box_around(mover.piece.position, mover.piece.half);
 }
 

@@ -2,7 +2,7 @@
  * (low id, high id), then each body's contacts with what cannot be pushed.
  *
  * Order matters only within an island of touching free bodies. Most islands are one contact, which
- * is resolved as it comes. The rest, the tangled contacts, are dealt to the lanes by island and
+ * is resolved as it comes. The rest, the chained contacts, are dealt to the lanes by island and
  * sorted. */
 #include "base/forest.h"
 #include "physics/stepped/confine.h"
@@ -12,7 +12,7 @@
 enum {
     CONTACTS_PER_LANE = 128,
     PAIRS_AT_A_TIME = 256,
-    TANGLED_COST = 2 /* in lone contacts */
+    CHAINED_COST = 2 /* in lone contacts */
 };
 
 static const uint32_t LAST = 0x80000000U; /* above every free body's id */
@@ -37,11 +37,11 @@ static bool find_contact(const qd_space *space, const qd_piece *a, qd_piece b, q
 }
 
 /* False if a wall lifted them by more than their motion could pay for. */
-static bool confine_pair(const qd_stepped *stepped, qd_mover *a, qd_vec2 start_a, qd_mover *b,
-                         qd_vec2 start_b, qd_tally *tally) {
+static bool confine_pair(const qd_stepped *stepped, qd_solver_body *a, qd_vec2 start_a,
+                         qd_solver_body *b, qd_vec2 start_b, qd_tally *tally) {
     qd_confine_pushed(a, start_a, &stepped->obstacles, tally);
     qd_confine_pushed(b, start_b, &stepped->obstacles, tally);
-    return qd_movers_pay(a, b, stepped->bodies->space.gravity);
+    return qd_solver_bodies_pay(a, b, stepped->bodies->space.gravity);
 }
 
 /* Separating two bodies keeps their centre of mass, so it takes no energy until a wall pushes one
@@ -49,8 +49,8 @@ static bool confine_pair(const qd_stepped *stepped, qd_mover *a, qd_vec2 start_a
 static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
     const bool is_in_order = qd_bodies_id(bodies, pair.a) < qd_bodies_id(bodies, pair.b);
-    qd_mover a = qd_mover_load(bodies, is_in_order ? pair.a : pair.b);
-    qd_mover b = qd_mover_load(bodies, is_in_order ? pair.b : pair.a);
+    qd_solver_body a = qd_solver_body_load(bodies, is_in_order ? pair.a : pair.b);
+    qd_solver_body b = qd_solver_body_load(bodies, is_in_order ? pair.b : pair.a);
     const qd_vec2 start_a = a.piece.position;
     const qd_vec2 start_b = b.piece.position;
     qd_vec2 offset;
@@ -59,12 +59,12 @@ static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally 
         return;
     }
     if (!stepped->skips_separation) {
-        qd_movers_separate(&a, &b, &contact);
+        qd_solver_bodies_separate(&a, &b, &contact);
         offset = qd_add_scaled(offset, contact.normal, contact.depth);
     }
-    qd_movers_exchange(&a, &b, offset, &contact, stepped->skips_separation, tally);
-    const qd_mover bounced_a = a;
-    const qd_mover bounced_b = b;
+    qd_solver_bodies_exchange(&a, &b, offset, &contact, stepped->skips_separation, tally);
+    const qd_solver_body bounced_a = a;
+    const qd_solver_body bounced_b = b;
     const uint64_t collisions = tally->collisions;
     const uint64_t wall_collisions = tally->wall_collisions;
     const uint32_t impacts = tally->impacts.count;
@@ -78,24 +78,24 @@ static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally 
         b.piece.position = start_b;
         confine_pair(stepped, &a, start_a, &b, start_b, tally);
     }
-    qd_mover_store(&a);
-    qd_mover_store(&b);
+    qd_solver_body_store(&a);
+    qd_solver_body_store(&b);
 }
 
 /* An agent is met as if it stood still: a true moving wall would heat the gas without limit. */
 static void resolve_fixed_pair(const qd_stepped *stepped, qd_pair pair, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
     const qd_body_ref other = qd_bodies_at(bodies, pair.b);
-    qd_mover mover = qd_mover_load(bodies, pair.a);
+    qd_solver_body mover = qd_solver_body_load(bodies, pair.a);
     const qd_vec2 start = mover.piece.position;
     qd_vec2 offset;
     qd_contact contact;
     if (other.slice->role == QD_ROLE_AGENT &&
         find_contact(&bodies->space, &mover.piece, qd_piece_of(bodies, other), &offset, &contact)) {
-        qd_mover_bounce(&mover, pair.b, &contact, bodies->space.gravity, tally);
+        qd_solver_body_bounce(&mover, pair.b, &contact, bodies->space.gravity, tally);
     }
     qd_confine_pushed(&mover, start, &stepped->obstacles, tally);
-    qd_mover_store(&mover);
+    qd_solver_body_store(&mover);
 }
 
 static void resolve_contacts(const resolve_job *job, const qd_pair *pairs, uint32_t count,
@@ -119,7 +119,7 @@ static qd_pair pair_in(qd_keyed contact) {
 
 static void resolve_islands(const resolve_job *job, qd_stepped_lane *lane) {
     const qd_stepped *stepped = job->stepped;
-    qd_keyed *contacts = stepped->tangled.items + lane->islands.begin;
+    qd_keyed *contacts = stepped->chained.items + lane->islands.begin;
     const uint32_t count = lane->islands.end - lane->islands.begin;
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pair_in(contacts[i]);
@@ -128,7 +128,7 @@ static void resolve_islands(const resolve_job *job, qd_stepped_lane *lane) {
         contacts[i].key = is_free(job, pair.b) ? qd_pack(qd_min_u32(a, b), qd_max_u32(a, b))
                                                : qd_pack(LAST | a, b);
     }
-    qd_sort_keyed(contacts, contacts + stepped->tangled_count, count);
+    qd_sort_keyed(contacts, contacts + stepped->chained_count, count);
     for (uint32_t done = 0; done < count; done += PAIRS_AT_A_TIME) {
         qd_pair pairs[PAIRS_AT_A_TIME];
         const uint32_t taken = qd_min_u32(count - done, PAIRS_AT_A_TIME);
@@ -174,31 +174,31 @@ static uint32_t count_touches(const resolve_job *job) {
 }
 
 /* Leaves the lone contacts in the lanes' lists. */
-static void take_out_tangled(qd_stepped *stepped) {
+static void take_out_chained(qd_stepped *stepped) {
     const uint8_t *touches = stepped->touches.items;
-    uint32_t tangled = 0;
+    uint32_t chained = 0;
     for (uint32_t list = 0; list < stepped->lanes.count; list++) {
         qd_stepped_lane *lane = &stepped->lanes.items[list];
         uint32_t lone = 0;
         for (uint32_t i = 0; i < lane->contacts.count; i++) {
             const qd_pair pair = lane->contacts.items[i];
-            const bool is_tangled = (touches[pair.a] | touches[pair.b]) > 1;
-            stepped->tangled.items[tangled].value = qd_pack(pair.a, pair.b);
+            const bool is_chained = (touches[pair.a] | touches[pair.b]) > 1;
+            stepped->chained.items[chained].value = qd_pack(pair.a, pair.b);
             lane->contacts.items[lone] = pair;
-            tangled += is_tangled;
-            lone += !is_tangled;
+            chained += is_chained;
+            lone += !is_chained;
         }
         lane->contacts.count = lone;
         atomic_store_explicit(&lane->next_contact, 0, memory_order_relaxed);
         lane->islands = (qd_range){0, 0};
     }
-    stepped->tangled_count = tangled;
+    stepped->chained_count = chained;
 }
 
-/* Sorts the tangled contacts by lane, keeping each island whole. */
+/* Sorts the chained contacts by lane, keeping each island whole. */
 static void deal_islands(const resolve_job *job) {
-    qd_keyed *contacts = job->stepped->tangled.items;
-    const uint32_t count = job->stepped->tangled_count;
+    qd_keyed *contacts = job->stepped->chained.items;
+    const uint32_t count = job->stepped->chained_count;
     uint32_t *parents = job->stepped->parents.items;
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pair_in(contacts[i]);
@@ -245,15 +245,15 @@ void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
         return;
     }
     job.lanes = qd_jobs_lanes_for(&stepped->jobs, contacts, CONTACTS_PER_LANE);
-    take_out_tangled(stepped);
+    take_out_chained(stepped);
     memset(stepped->touches.items + job.free_items.begin, 0,
            job.free_items.end - job.free_items.begin);
     /* One lane can take all the islands, if the lone contacts keep the others busy meanwhile. */
-    const uint64_t tangled = stepped->tangled_count;
-    if (tangled * TANGLED_COST * (job.lanes - 1) > contacts - tangled) {
+    const uint64_t chained = stepped->chained_count;
+    if (chained * CHAINED_COST * (job.lanes - 1) > contacts - chained) {
         deal_islands(&job);
     } else {
-        stepped->lanes.items[0].islands = (qd_range){0, stepped->tangled_count};
+        stepped->lanes.items[0].islands = (qd_range){0, stepped->chained_count};
     }
     qd_stepped_run(stepped, resolve_share, &job, job.lanes, tally);
 }

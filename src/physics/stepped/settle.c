@@ -16,17 +16,17 @@ static const double SAFE_PUSH = 0.45;
 /* Each try at digging a body out goes this many times as far as the last. */
 static const double NEXT_DIG = 1.25;
 
-static qd_piece centre_of(const qd_mover *mover, qd_vec2 position) {
+static qd_piece centre_of(const qd_solver_body *mover, qd_vec2 position) {
     return qd_piece_circle(position, CENTRE * mover->core);
 }
 
-static bool is_buried(const qd_mover *mover, const qd_obstacles *obstacles) {
+static bool is_buried(const qd_solver_body *mover, const qd_obstacles *obstacles) {
     const qd_piece centre = centre_of(mover, mover->piece.position);
     qd_obstacle_hit hit;
     return qd_obstacles_deepest(obstacles, &centre, centre.half.x / 2, &hit);
 }
 
-static bool crosses_wall(const qd_mover *mover, qd_vec2 from, qd_vec2 shift,
+static bool crosses_wall(const qd_solver_body *mover, qd_vec2 from, qd_vec2 shift,
                          const qd_obstacles *obstacles) {
     const qd_piece centre = centre_of(mover, from);
     qd_obstacle_hit hit;
@@ -35,7 +35,7 @@ static bool crosses_wall(const qd_mover *mover, qd_vec2 from, qd_vec2 shift,
 
 /* Deepest first, each found afresh: once a floor has pushed a body out, the corner of the next
  * tile no longer touches it, and gives no sideways kick. False if it may still overlap. */
-static bool bounce_out(qd_mover *mover, const qd_obstacles *obstacles, qd_tally *tally) {
+static bool bounce_out(qd_solver_body *mover, const qd_obstacles *obstacles, qd_tally *tally) {
     for (int bounce = 0; bounce < MAX_BOUNCES; bounce++) {
         qd_obstacle_hit hit;
         if (!qd_obstacles_deepest(obstacles, &mover->piece, QD_TOUCH_TOLERANCE * mover->core,
@@ -48,7 +48,8 @@ static bool bounce_out(qd_mover *mover, const qd_obstacles *obstacles, qd_tally 
             !is_buried(mover, obstacles)) {
             return false;
         }
-        qd_mover_bounce(mover, hit.item, &hit.contact, obstacles->bodies->space.gravity, tally);
+        qd_solver_body_bounce(mover, hit.item, &hit.contact, obstacles->bodies->space.gravity,
+                              tally);
     }
     return false;
 }
@@ -74,14 +75,14 @@ static bool find_overlap(const qd_piece *piece, double core, const qd_obstacles 
 
 /* The sides of a sharp corner hand a body back and forth, so it leaves each by sliding along the
  * one before. False, with the body unmoved, if that does not free it. */
-static bool slide_out(qd_mover *mover, const qd_obstacles *obstacles) {
+static bool slide_out(qd_solver_body *mover, const qd_obstacles *obstacles) {
     qd_piece moved = mover->piece;
     qd_vec2 last_normal = {0, 0};
     for (int slide = 0; slide < MAX_SLIDES; slide++) {
         qd_contact contact;
         if (!find_overlap(&moved, mover->core, obstacles, &contact)) {
-            qd_mover_shift(mover, qd_sub(moved.position, mover->piece.position),
-                           obstacles->bodies->space.gravity);
+            qd_solver_body_shift(mover, qd_sub(moved.position, mover->piece.position),
+                                 obstacles->bodies->space.gravity);
             return true;
         }
         qd_vec2 shift = qd_scale(contact.normal, -contact.depth);
@@ -104,7 +105,7 @@ static bool slide_out(qd_mover *mover, const qd_obstacles *obstacles) {
 
 /* Tries ever farther all round, the axes first. Only a body whose centre was placed inside a wall
  * may cross one, or go farther than its own size. */
-static void dig_out(qd_mover *mover, bool may_cross, const qd_obstacles *obstacles) {
+static void dig_out(qd_solver_body *mover, bool may_cross, const qd_obstacles *obstacles) {
     static const qd_vec2 axes[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     const double farthest = may_cross ? INFINITY : qd_length(mover->piece.half);
     double distance = (may_cross ? 1 : CENTRE) * mover->core;
@@ -120,7 +121,7 @@ static void dig_out(qd_mover *mover, bool may_cross, const qd_obstacles *obstacl
                  qd_box_is_within(qd_piece_bounds(&moved), obstacles->bodies->space.size)) &&
                 !find_overlap(&moved, mover->core, obstacles, &contact) &&
                 (may_cross || !crosses_wall(mover, mover->piece.position, shift, obstacles))) {
-                qd_mover_shift(mover, shift, obstacles->bodies->space.gravity);
+                qd_solver_body_shift(mover, shift, obstacles->bodies->space.gravity);
                 return;
             }
         }
@@ -128,11 +129,11 @@ static void dig_out(qd_mover *mover, bool may_cross, const qd_obstacles *obstacl
     }
 }
 
-void qd_settle(qd_mover *mover, const qd_obstacles *obstacles, qd_tally *tally) {
+void qd_settle(qd_solver_body *mover, const qd_obstacles *obstacles, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
     const bool is_out = bounce_out(mover, obstacles, tally);
     const qd_vec2 bounced = mover->piece.position;
-    qd_mover_keep_inside(mover, space, tally);
+    qd_solver_body_keep_inside(mover, space, tally);
     if (is_out && (space->is_periodic || (bounced.x == mover->piece.position.x &&
                                           bounced.y == mover->piece.position.y))) {
         return;
@@ -141,5 +142,5 @@ void qd_settle(qd_mover *mover, const qd_obstacles *obstacles, qd_tally *tally) 
     if (may_cross || !slide_out(mover, obstacles)) {
         dig_out(mover, may_cross, obstacles);
     }
-    qd_mover_keep_inside(mover, space, tally);
+    qd_solver_body_keep_inside(mover, space, tally);
 }

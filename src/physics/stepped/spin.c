@@ -1,7 +1,7 @@
 /* One loop, which the compiler vectorises for each width. */
 #include "physics/stepped/spin.h"
 
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "geom/turn.h"
 
 static QD_ALWAYS_INLINE void advance(const qd_body_slice *slice, qd_range rows, double dt) {

@@ -21,7 +21,7 @@ void qd_stepped_release(qd_stepped *stepped) {
     QD_ARRAY_FREE(memory, &stepped->boxes);
     QD_ARRAY_FREE(memory, &stepped->touches);
     QD_ARRAY_FREE(memory, &stepped->parents);
-    QD_ARRAY_FREE(memory, &stepped->tangled);
+    QD_ARRAY_FREE(memory, &stepped->chained);
     qd_obstacles_release(&stepped->obstacles);
 }
 
@@ -49,7 +49,7 @@ static bool reserve(qd_stepped *stepped) {
     }
     return QD_ARRAY_RESIZE(memory, &stepped->boxes, count) &&
            QD_ARRAY_RESERVE(memory, &stepped->parents, lanes > 1 ? count : 0) &&
-           QD_ARRAY_RESERVE(memory, &stepped->tangled, 2 * contacts);
+           QD_ARRAY_RESERVE(memory, &stepped->chained, 2 * contacts);
 }
 
 qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error) {

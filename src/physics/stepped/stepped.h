@@ -10,7 +10,7 @@
 typedef struct qd_stepped_lane {
     QD_ARRAY(qd_pair) contacts; /* a is free */
     atomic_uint next_contact;   /* the first that no lane has taken to resolve */
-    qd_range islands;           /* its part of `tangled` */
+    qd_range islands;           /* its part of `chained` */
     bool ran_out_of_memory;
     qd_tally tally;
     char padding[QD_CACHE_LINE];
@@ -30,8 +30,8 @@ typedef struct qd_stepped {
     QD_ARRAY(qd_box32) boxes;  /* for each item */
     QD_ARRAY(uint8_t) touches; /* for each item: in 0, 1 or more contacts. Zero between steps */
     qd_u32_array parents;      /* for each item, with several lanes: joins them into islands */
-    qd_keyed_array tangled;    /* the contacts whose order matters, then as much scratch */
-    uint32_t tangled_count;
+    qd_keyed_array chained;    /* the contacts whose order matters, then as much scratch */
+    uint32_t chained_count;
 } qd_stepped;
 
 void qd_stepped_release(qd_stepped *stepped);

@@ -1,0 +1,160 @@
+/* quadrille path */
+#include "app/cli/map.h"
+#include "app/cli/terminal.h"
+#include "base/number.h"
+#include "base/os/clock.h"
+#include "io/maps/movingai.h"
+#include "io/search_options.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct path_settings {
+    qd_option_xy from, to;
+    const char *scenario;
+} path_settings;
+
+static bool is_always_shortest(const qd_path_def *def) {
+    return !def->manhattan || def->four_neighbours;
+}
+
+static qd_status search(qd_searcher *searcher, const qd_path_def *def, qd_error *error) {
+    QD_TRY(qd_searcher_begin(searcher, def, error));
+    return qd_searcher_run(searcher, QD_WHOLE_SEARCH, error);
+}
+
+static qd_number_text json_length(const qd_path *path) {
+    return path->state == QD_PATH_FOUND ? qd_number_exact(path->length) : (qd_number_text){"null"};
+}
+
+static void print_path_json(const qd_path_def *def, const qd_path *path) {
+    printf("{\"found\": %s, \"length\": %s, \"expanded\": %" PRIu64
+           ", \"always_shortest\": %s, \"path\": [",
+           path->state == QD_PATH_FOUND ? "true" : "false", json_length(path).text, path->expanded,
+           is_always_shortest(def) ? "true" : "false");
+    for (uint32_t i = 0; i < path->tile_count; i++) {
+        qd_cli_print_json_tile(path->tiles[i], i == 0);
+    }
+    puts("]}");
+}
+
+static void print_path_text(const qd_path_def *def, const qd_path *path) {
+    if (path->state != QD_PATH_FOUND) {
+        printf("No path from %d,%d to %d,%d: walls keep them apart.\n", def->start.x, def->start.y,
+               def->goal.x, def->goal.y);
+        return;
+    }
+    printf("length    %.5f%s\nmoves     %u\nexpanded  %" PRIu64 "\npath     ", path->length,
+           is_always_shortest(def) ? "" : " (Manhattan with 8 neighbours: not always shortest)",
+           path->tile_count - 1, path->expanded);
+    for (uint32_t i = 0; i < path->tile_count; i++) {
+        printf(" %d,%d", path->tiles[i].x, path->tiles[i].y);
+    }
+    puts("");
+}
+
+static qd_status run_queries(qd_cli *cli, qd_searcher *searcher, qd_path_def def,
+                             const qd_scenario *scenario, qd_error *error) {
+    const qd_path *path = qd_searcher_path(searcher);
+    uint32_t wrong = 0;
+    fputs(cli->json ? "{\"results\": [" : "index,length,expected,expanded,us\n", stdout);
+    for (uint32_t i = 0; i < scenario->count && !ferror(stdout); i++) {
+        const qd_scenario_query *query = &scenario->items[i];
+        def.start = query->start;
+        def.goal = query->goal;
+        const double began = qd_clock_ms();
+        QD_TRY(search(searcher, &def, error));
+        const double microseconds = (qd_clock_ms() - began) * 1000;
+        const bool is_found = path->state == QD_PATH_FOUND;
+        wrong += !is_found || fabs(path->length - query->length) > QD_SCENARIO_TOLERANCE;
+        const qd_number_text expected = qd_number_exact(query->length);
+        if (cli->json) {
+            printf("%s\n{\"index\": %u, \"length\": %s, \"expected\": %s, \"expanded\": %" PRIu64
+                   ", \"us\": %.1f}",
+                   i > 0 ? "," : "", i, json_length(path).text, expected.text, path->expanded,
+                   microseconds);
+        } else {
+            printf("%u,%s,%s,%" PRIu64 ",%.1f\n", i, is_found ? json_length(path).text : "",
+                   expected.text, path->expanded, microseconds);
+        }
+    }
+    if (cli->json) {
+        printf("], \"queries\": %u, \"wrong\": %u}\n", scenario->count, wrong);
+    }
+    if (wrong > 0) {
+        qd_cli_warn("%u of %u lengths differ from the file's%s", wrong, scenario->count,
+                    def.four_neighbours ? ", which are for 8 neighbours"
+                    : def.manhattan     ? "; Manhattan with 8 neighbours is not always shortest"
+                                        : "");
+    }
+    cli->check_failed = wrong > 0;
+    return QD_OK;
+}
+
+static qd_status use_searcher(qd_cli *cli, const path_settings *settings, const qd_tilemap *map,
+                              qd_searcher *searcher, qd_error *error) {
+    qd_path_def def = qd_path_def_default();
+    QD_TRY(qd_search_options_read(&cli->input, &def, error));
+    if (settings->scenario != NULL) {
+        qd_memory memory = {0};
+        qd_scenario scenario = {0};
+        qd_status status = qd_scenario_read(settings->scenario, map, &memory, &scenario, error);
+        if (status == QD_OK) {
+            status = run_queries(cli, searcher, def, &scenario, error);
+        }
+        QD_ARRAY_FREE(&memory, &scenario);
+        return status;
+    }
+    def.start = qd_tile_of_option(settings->from);
+    def.goal = qd_tile_of_option(settings->to);
+    QD_TRY(search(searcher, &def, error));
+    const qd_path *path = qd_searcher_path(searcher);
+    (cli->json ? print_path_json : print_path_text)(&def, path);
+    cli->check_failed = path->state != QD_PATH_FOUND;
+    return QD_OK;
+}
+
+static qd_status use_map(qd_cli *cli, const void *settings, qd_tilemap *map, qd_error *error) {
+    qd_searcher *searcher;
+    QD_TRY(qd_searcher_create(map, NULL, &searcher, error));
+    const qd_status status = use_searcher(cli, settings, map, searcher, error);
+    qd_searcher_destroy(searcher);
+    return status;
+}
+
+static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
+    const path_settings *settings = given;
+    const int ends = settings->from.is_given + settings->to.is_given;
+    if (ends != (settings->scenario != NULL ? 0 : 2)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "path needs either --from X,Y and --to X,Y, or --scen FILE");
+    }
+    return qd_cli_with_map(cli, settings, use_map, error);
+}
+
+#define AT(field) .offset = offsetof(path_settings, field)
+
+static const qd_option options[] = {
+    {"from", "X,Y", "the tile to start on; 0,0 is the top left", QD_OPTION_XY, AT(from)},
+    {"to", "X,Y", "the goal", QD_OPTION_XY, AT(to)},
+    {"scen", "FILE", "run every query of a Moving AI scenario file instead", QD_OPTION_TEXT,
+     AT(scenario)},
+    {0},
+};
+
+static const path_settings defaults = {0};
+
+const qd_command qd_command_path = {
+    .name = "path",
+    .operand = "MAP",
+    .summary = "Find a shortest path across a tile map.",
+    .description =
+        "Finds a shortest path. A diagonal costs the root of 2 and never cuts a corner.\n"
+        "The status is 1 if there is no path, or if a length differs from the one that\n"
+        "the scenario file gives.\n",
+    .options = options,
+    .shared = QD_OPTIONS_SEARCH | QD_OPTIONS_MAP | QD_OPTIONS_JSON,
+    .defaults = &defaults,
+    .settings_size = sizeof defaults,
+    .run = run,
+};

@@ -1,0 +1,76 @@
+#include "app/frame/canvas.h"
+
+#include <string.h>
+
+static const double PANNING_MARGIN = 0.03; /* of the view's longer side */
+static const double UNSIZED_VIEW_PIXELS = 1024;
+
+qd_canvas qd_canvas_over(qd_frame *frame) {
+    const qd_view *view = &frame->view;
+    const bool is_sized = view->pixel > 0 && isfinite(view->pixel) && qd_box_is_valid(view->box) &&
+                          qd_longer_side(view->box) > 0;
+    const qd_box box = is_sized ? view->box : frame->bounds;
+    const double side = qd_longer_side(box) > 0 ? qd_longer_side(box) : 1;
+    frame->origin = qd_box_centre(box);
+    return (qd_canvas){.frame = frame,
+                       .view = qd_box_grown(box, PANNING_MARGIN * side),
+                       .pixel = is_sized ? view->pixel : side / UNSIZED_VIEW_PIXELS};
+}
+
+void qd_canvas_begin(qd_canvas *canvas, uint32_t sides) {
+    canvas->sides = (uint8_t)sides;
+    canvas->mark_limit = qd_min_u32(QD_MAX_MARKS, canvas->frame->mark_count + QD_MARKS_PER_OVERLAY);
+}
+
+qd_box qd_canvas_clip(const qd_canvas *canvas, qd_box box) {
+    const qd_box near = qd_box_grown(canvas->view, qd_longer_side(canvas->view));
+    return (qd_box){
+        {qd_clamp(box.min.x, near.min.x, near.max.x), qd_clamp(box.min.y, near.min.y, near.max.y)},
+        {qd_clamp(box.max.x, near.min.x, near.max.x), qd_clamp(box.max.y, near.min.y, near.max.y)}};
+}
+
+static qd_overlay_mark *add_mark(qd_canvas *canvas, qd_meaning meaning, qd_vec2 a, qd_vec2 b,
+                                 double weight) {
+    qd_frame *frame = canvas->frame;
+    if (frame->mark_count >= canvas->mark_limit) {
+        return NULL;
+    }
+    qd_overlay_mark *mark = &frame->marks[frame->mark_count++];
+    *mark = (qd_overlay_mark){.a = qd_canvas_point(canvas, a),
+                              .b = qd_canvas_point(canvas, b),
+                              .weight = qd_edge_round(weight),
+                              .meaning = (uint8_t)meaning,
+                              .sides = canvas->sides};
+    return mark;
+}
+
+qd_overlay_mark *qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight) {
+    if (!qd_box_overlaps(box, canvas->view)) {
+        return NULL;
+    }
+    const qd_box clipped = qd_canvas_clip(canvas, box);
+    return add_mark(canvas, meaning, clipped.min, clipped.max, weight);
+}
+
+void qd_canvas_line(qd_canvas *canvas, qd_meaning meaning, qd_vec2 from, qd_vec2 to,
+                    double weight) {
+    const bool is_thick = meaning == QD_MARK_POLYLINE || meaning == QD_MARK_POLYLINE_LIT;
+    const qd_box near = qd_box_grown(canvas->view, is_thick ? weight : 0);
+    const qd_vec2 along = qd_sub(to, from);
+    double enter = 0;
+    double leave = 1;
+    if (qd_slab_clip(from.x, along.x, near.min.x, near.max.x, &enter, &leave) &&
+        qd_slab_clip(from.y, along.y, near.min.y, near.max.y, &enter, &leave)) {
+        (void)add_mark(canvas, meaning, qd_add_scaled(from, along, enter),
+                       qd_add_scaled(from, along, leave), weight);
+    }
+}
+
+qd_text qd_canvas_panel(const qd_canvas *canvas, qd_panel panel) {
+    char *buffer = canvas->frame->panels[panel];
+    qd_text text = {buffer, QD_PANEL_SIZE, strlen(buffer)};
+    if (text.length > 0 && buffer[text.length - 1] != '\n') {
+        qd_text_add(&text, "\n");
+    }
+    return text;
+}

@@ -1,0 +1,252 @@
+/* Frames out: all that a window shows. A frame holds no pointers, so it can cross into another
+ * process. It is some megabytes, of which only the counted part of each array is touched.
+ *
+ * Places are floats in world units, measured from the frame's `origin`, which is near the view:
+ * that keeps them sharp at any zoom. */
+#ifndef QD_APP_FRAME_FRAME_H
+#define QD_APP_FRAME_FRAME_H
+
+#include "app/frame/command.h"
+#include "base/os/clock.h"
+#include "base/text.h"
+#include "geom/box.h"
+
+enum {
+    QD_MAX_SPRITES = 1 << 16,
+    QD_MAX_CORNERS = 1 << 19,
+    QD_MAX_MARKS = 1 << 16,
+    QD_MAX_DENSITY_CELLS = 1 << 20,
+    QD_MAX_SIDES = 2,
+    QD_RECENT_STEPS = 240,
+    QD_TIMELINE_SHOWN = 48,
+    QD_CHART_BINS = 32,
+    QD_NAME_SIZE = 128,
+    QD_PANEL_SIZE = 2048
+};
+
+typedef struct qd_point32 {
+    float x, y;
+} qd_point32;
+
+typedef enum qd_form {
+    QD_FORM_CIRCLE, /* of radius half.x */
+    QD_FORM_BOX,
+    QD_FORM_OUTLINE /* convex: `corner_count` of the frame's corners, each an offset from `at` */
+} qd_form;
+
+typedef enum qd_sprite_kind {
+    QD_SPRITE_FREE,
+    QD_SPRITE_STATIC,
+    QD_SPRITE_WALL, /* of the tile map */
+    QD_SPRITE_AGENT_WAITING,
+    QD_SPRITE_AGENT_SEARCHING,
+    QD_SPRITE_AGENT_WALKING,
+    QD_SPRITE_AGENT_ARRIVED
+} qd_sprite_kind;
+
+/* A body to draw. One that crosses the edge of a periodic world comes once for each side. */
+typedef struct qd_sprite {
+    qd_point32 at;
+    qd_point32 motion; /* draw it at `at` - `motion` * qd_frame_lag */
+    qd_point32 half;   /* may be under a pixel: draw a point */
+    float turning;     /* radians: likewise, turn its corners back by `turning` * the lag */
+    uint32_t id;
+    uint32_t first_corner;
+    uint8_t corner_count;
+    uint8_t form;  /* a qd_form */
+    uint8_t kind;  /* a qd_sprite_kind */
+    uint8_t speed; /* 0 at rest, 255 at twice the scene's root mean square or more */
+} qd_sprite;
+
+/* Stands in for bodies that are too small and too many to be sprites. Draw it under them. */
+typedef struct qd_density {
+    uint32_t width, height; /* 0 if there is none */
+    qd_box32 box;
+    uint8_t cover[QD_MAX_DENSITY_CELLS]; /* row by row; 255 is wholly covered, 0 is empty */
+} qd_density;
+
+/* What a mark stands for; how it looks is the window's business. `weight` is 0 unless named. */
+typedef enum qd_meaning {
+    /* Boxes, with `a` the least corner and `b` the greatest. */
+    QD_MARK_CELL,         /* of the partition; weight: its load, from 0 to 1 */
+    QD_MARK_HEAT,         /* weight: wasted tests, from 0 to 1 */
+    QD_MARK_CELL_AT_WORK, /* what the present stage of the work deals with */
+    QD_MARK_CELL_OF_BODY, /* holds a selected body; weight: 0 the first, 1 the second */
+    QD_MARK_CELL_VISITED, /* by the query */
+    QD_MARK_SELECTED,     /* a body's bounds; weight: 0 the first, 1 the second */
+    QD_MARK_TESTED,       /* the bounds of a body tested against it; weight: 1 if they overlap */
+    QD_MARK_CULPRIT,      /* the bounds of a body that the diagnosis finds costly */
+    QD_MARK_QUERY_BOX,    /* the query itself */
+    QD_MARK_HIT,          /* the bounds of a body that it found */
+    QD_MARK_MISSED_PAIR,  /* the bounds of each of its bodies */
+    QD_MARK_EXTRA_PAIR,   /* likewise; a repeated pair counts as extra */
+    QD_MARK_TILES_OPEN,   /* a run of tiles, as are the next four */
+    QD_MARK_TILES_CLOSED,
+    QD_MARK_TILES_SEEN,
+    QD_MARK_TILES_DISPUTED, /* the methods of sight disagree */
+    QD_MARK_GOAL,
+    QD_MARK_NODE,         /* of a polyline's hierarchy, at the chosen level */
+    QD_MARK_NODE_VISITED, /* by the query at the cursor */
+
+    /* Lines from `a` to `b`. */
+    QD_MARK_POLYLINE,     /* a wall, so always drawn; weight: its radius */
+    QD_MARK_POLYLINE_LIT, /* the part under the cursor; likewise */
+    QD_MARK_PATH,         /* weight: 1 for a watched search or the selected agent */
+    QD_MARK_RAY,          /* the query itself, or the way to a polyline's nearest point */
+    QD_MARK_LINK,         /* joins the bodies of a pair that is selected, missed or extra */
+    QD_MEANING_COUNT,
+    QD_FIRST_LINE_MEANING = QD_MARK_POLYLINE
+} qd_meaning;
+
+/* An overlay shape. Marks come in drawing order. Boxes are clipped to somewhat beyond the view. */
+typedef struct qd_overlay_mark {
+    qd_point32 a, b;
+    float weight;
+    uint8_t meaning; /* a qd_meaning */
+    uint8_t sides;   /* bit 0: show it in the first or only half; bit 1: in the second */
+    uint16_t depth;  /* of a cell or node */
+} qd_overlay_mark;
+
+/* Sentences that go with an overlay, in lines that the window wraps. Empty when it is off. */
+typedef enum qd_panel {
+    QD_PANEL_SELECTION,
+    QD_PANEL_VERIFY,
+    QD_PANEL_QUERY,
+    QD_PANEL_WORK,
+    QD_PANEL_DIAGNOSIS,
+    QD_PANEL_HEAT,
+    QD_PANEL_PARTITION,
+    QD_PANEL_SEARCH, /* the watched one */
+    QD_PANEL_AGENTS,
+    QD_PANEL_SIGHT,
+    QD_PANEL_HIERARCHY,
+    QD_PANEL_MEASURES,
+    QD_PANEL_COUNT
+} qd_panel;
+
+const char *qd_panel_title(qd_panel panel);
+
+/* One broad phase's latest step. */
+typedef struct qd_side_report {
+    char broad[QD_NAME_SIZE]; /* as --broad takes it */
+    bool has_figures;         /* the next four; not under the exact solver, or before a search */
+    uint64_t tests, pairs, bytes;
+    double ms;                     /* building and finding pairs, smoothed over a few steps */
+    uint64_t hash;                 /* of the state, or a box list's pairs; see qd_frame.has_hash */
+    uint64_t missed, extra;        /* while verifying */
+    uint64_t checks, wrong_checks; /* steps verified since this broad phase was chosen */
+} qd_side_report;
+
+enum {
+    QD_COST_PHASES = 6
+};
+
+const char *qd_cost_phase_name(uint32_t phase);
+
+typedef struct qd_step_cost {
+    float phase_ms[QD_COST_PHASES];
+} qd_step_cost;
+
+static inline double qd_step_cost_ms(const qd_step_cost *cost) {
+    double ms = 0;
+    for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
+        ms += cost->phase_ms[phase];
+    }
+    return ms;
+}
+
+/* The latest steps, oldest first, ending at the frame's own. */
+typedef struct qd_recent_steps {
+    uint32_t count;
+    qd_step_cost costs[QD_RECENT_STEPS];
+    qd_timing timing;
+    /* With QD_OVERLAY_TIMELINE, a row for each of the first agents and a letter for each of those
+     * steps: S searching, P walking its path, G at its goal, '.' waiting, ' ' not known. */
+    uint32_t row_count;
+    char rows[QD_TIMELINE_SHOWN][QD_RECENT_STEPS];
+} qd_recent_steps;
+
+/* With QD_OVERLAY_MEASURES: the share of bodies in each bin, and the share by Rayleigh's law. */
+typedef struct qd_speed_chart {
+    uint32_t bin_count;
+    double top_speed;
+    float measured[QD_CHART_BINS], expected[QD_CHART_BINS];
+} qd_speed_chart;
+
+typedef struct qd_notice {
+    uint32_t serial; /* goes up with each new one; 0 before the first */
+    bool is_error;
+    char text[QD_MESSAGE_SIZE];
+} qd_notice;
+
+typedef struct qd_frame {
+    uint64_t serial;        /* goes up with each frame */
+    uint64_t commands_done; /* how many the player has taken; see qd_host_is_behind */
+    qd_view view;           /* that it was made for */
+    qd_notice notice;
+    qd_notice save_notice; /* the latest notice that told how a save went */
+    bool has_unsaved_work; /* edits, or a state whose save failed */
+    uint32_t refusals;     /* goes up when a command is refused because it would discard that */
+    bool may_quit;         /* QD_DO_QUIT was not refused */
+
+    uint32_t scene_serial;       /* goes up when another input opens: fit the view to `bounds` */
+    char input[QD_PATH_SIZE];    /* as it was opened */
+    char scene[QD_NAME_SIZE];    /* its name, without folders */
+    char caption[QD_PANEL_SIZE]; /* what to look for; may be empty */
+    qd_box bounds;               /* the world, or a box list but for strays; not from `origin` */
+    double tile_size;            /* 0 without a map */
+    bool is_box_list, is_periodic;
+    char solver[QD_NAME_SIZE];                        /* empty for a box list */
+    char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without a map; without agents */
+
+    bool is_paused, is_verifying, skips_separation, tests_corners_only;
+    bool is_holding;     /* a grab caught a body */
+    bool is_watching;    /* a search */
+    bool is_seeking;     /* on its way to another step */
+    bool is_mid_step;    /* a slow step was abandoned, and will be finished */
+    bool is_provisional; /* figures or overlays are still being worked out */
+    bool has_hash;       /* with QD_OVERLAY_STATS, a split view or a pause, between steps */
+    uint32_t selected_count;
+    uint32_t work_stages, hierarchy_levels; /* while those overlays are on */
+
+    uint64_t step;                  /* or the frame of a box list, from 0 */
+    char step_name[QD_NAME_SIZE];   /* "step 12", or "frame 340" as the box list calls it */
+    uint64_t first_step, last_step; /* what history reaches */
+    uint64_t slowest_step;
+    char first_name[QD_NAME_SIZE], last_name[QD_NAME_SIZE], slowest_name[QD_NAME_SIZE];
+    double time;
+    double speed;            /* 1 is real time */
+    double steps_per_second; /* on the clock */
+    double stepped_at_ms;    /* by qd_clock_ms */
+    double blend_ms;         /* how long sprites take over their `motion` */
+    uint32_t bodies, agents;
+    double energy; /* with QD_OVERLAY_STATS */
+    uint32_t side_count;
+    qd_side_report sides[QD_MAX_SIDES];
+    qd_recent_steps recent;
+    qd_speed_chart speeds;
+    char panels[QD_PANEL_COUNT][QD_PANEL_SIZE];
+
+    qd_vec2 origin;
+    uint32_t sprite_count, corner_count, mark_count;
+    qd_sprite sprites[QD_MAX_SPRITES];
+    qd_point32 corners[QD_MAX_CORNERS];
+    qd_overlay_mark marks[QD_MAX_MARKS];
+    qd_density density;
+} qd_frame;
+
+/* From 1 just after a step down to 0 when the next is due. */
+static inline float qd_frame_lag(const qd_frame *frame, double now_ms) {
+    return frame->blend_ms > 0
+               ? (float)qd_clamp(1 - (now_ms - frame->stepped_at_ms) / frame->blend_ms, 0, 1)
+               : 0;
+}
+
+enum {
+    QD_DESCRIPTION_SIZE = (QD_PANEL_COUNT + 8) * QD_PANEL_SIZE
+};
+
+/* The whole view, with every overlay that is on, in sentences that read well aloud. */
+void qd_frame_describe(const qd_frame *frame, qd_text *text);
+
+#endif

@@ -1,0 +1,110 @@
+/* What the user is looking at and asking about, and the overlays that answer. Nothing here changes
+ * the motion, and an overlay that is off costs nothing. */
+#ifndef QD_APP_OVERLAYS_INSPECTOR_H
+#define QD_APP_OVERLAYS_INSPECTOR_H
+
+#include "app/overlays/sprites.h"
+#include "app/simulation/simulation.h"
+#include "world/measure.h"
+
+enum {
+    QD_MOST_SELECTED = 2,
+    QD_HEAT_SIDE = 112 /* cells */
+};
+
+/* A costly answer is kept until the simulation changes, and for a while longer as it runs. */
+typedef struct qd_freshness {
+    bool is_set;
+    uint64_t revision;
+    double stale_at_ms;
+} qd_freshness;
+
+typedef struct qd_kept_diagnosis {
+    qd_freshness freshness;
+    char text[QD_PANEL_SIZE];
+    uint32_t culprit_count;
+    qd_tag culprits[QD_MOST_FINDINGS * QD_WORST_LISTED];
+} qd_kept_diagnosis;
+
+/* A search of the user's own, which closes one tile for each step. */
+typedef struct qd_watch {
+    bool is_on;
+    qd_tile from, to;
+    uint64_t first_step;
+    qd_searcher *searcher; /* may be NULL; for the map as it was at `cast_revision` */
+    uint64_t cast_revision;
+} qd_watch;
+
+typedef struct qd_inspector {
+    qd_memory *memory;
+    qd_view view;
+    uint32_t selected_count;
+    qd_tag selected[QD_MOST_SELECTED];
+    qd_watch watch;
+    bool has_own_search; /* chosen for watching, where there are no agents to take it from */
+    qd_search own_search;
+
+    bool has_body_stats;
+    uint64_t body_stats_revision;
+    qd_body_stats body_stats;
+    qd_sprite_store sprites;
+    qd_freshness energy_freshness, measured_freshness;
+    double energy;
+    qd_measurements measured;
+    qd_kept_diagnosis diagnoses[QD_MAX_SIDES];
+    float heat[QD_HEAT_SIDE * QD_HEAT_SIDE];
+} qd_inspector;
+
+/* Forgets all but the view, and frees what it held. Call it when the simulation is replaced. */
+void qd_inspector_clear(qd_inspector *inspector);
+
+const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
+                                             const qd_simulation *simulation);
+
+/* The algorithm of a watched search. */
+qd_search qd_inspector_search(const qd_inspector *inspector, const qd_world *world);
+
+/* How many of the selected are there in this step; a second counts only after a first. */
+uint32_t qd_inspector_find_selected(const qd_inspector *inspector, const qd_side *side,
+                                    uint32_t items[QD_MOST_SELECTED]);
+/* False unless the first selected body is an agent. */
+bool qd_inspector_selected_agent(const qd_inspector *inspector, uint32_t *agent);
+
+/* What an overlay is drawn from and on. */
+typedef struct qd_overlay_context {
+    qd_inspector *inspector;
+    qd_simulation *simulation;
+    qd_side *side;
+    qd_canvas canvas;
+    bool is_paused;
+} qd_overlay_context;
+
+/* As qd_canvas_panel. In a split view, it starts by naming the side. */
+qd_text qd_overlay_panel(const qd_overlay_context *context, qd_panel panel);
+
+/* The side's broad phase, fitting that well. Where there is none it is NULL, and `panel` says so.
+ */
+qd_status qd_overlay_broad(qd_overlay_context *context, qd_fit fit, qd_panel panel,
+                           qd_broad **broad, qd_error *error);
+
+/* Joins two boxes, the short way round in periodic space. */
+void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b);
+
+bool qd_overlay_is_stale(const qd_overlay_context *context, const qd_freshness *freshness);
+/* For an answer that has just been worked out. */
+qd_freshness qd_overlay_freshness(const qd_overlay_context *context, double started_ms);
+
+/* Each adds marks and sentences for `context->side`. One that fails leaves what it had done. */
+typedef qd_status qd_overlay_fn(qd_overlay_context *context, qd_error *error);
+qd_overlay_fn qd_show_partition, qd_show_heat, qd_show_work, qd_show_diagnosis;
+qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict;
+qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight;
+qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
+qd_overlay_fn qd_show_energy, qd_show_measures;
+
+/* Fills in the frame's sprites and overlays, from its view and bounds. In a hurry, it leaves out
+ * those that search for pairs again. QD_INTERRUPTED says that some are missing. */
+qd_status qd_inspector_show(qd_inspector *inspector, qd_simulation *simulation, bool is_hurried,
+                            qd_frame *frame, qd_error *error);
+
+#endif

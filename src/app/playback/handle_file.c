@@ -1,0 +1,184 @@
+/* The verbs that open and save. */
+#include "app/playback/player_state.h"
+#include "io/text/output.h"
+#include "world/agents.h"
+
+#include <string.h>
+
+/* What is lost if this fails is only a setting, which the frame shows. */
+static void carry_over(const qd_simulation *old, qd_simulation *simulation, bool is_restart) {
+    const qd_world *world = qd_simulation_world(old);
+    simulation->sides[0].is_verifying = old->sides[0].is_verifying;
+    if (is_restart && old->sides[0].tests_corners_only) {
+        (void)qd_simulation_edit(simulation, (qd_edit){.kind = QD_EDIT_CORNERS, .value = 1}, NULL);
+    }
+    if (is_restart && world != NULL && qd_simulation_world(simulation) != NULL) {
+        const qd_world *fresh = qd_simulation_world(simulation);
+        const qd_agents_def agents = qd_agents_get_def(world);
+        const struct {
+            qd_edit_kind kind;
+            uint32_t chosen, usual;
+        } choices[] = {{QD_EDIT_SOLVER, world->def.solver, fresh->def.solver},
+                       {QD_EDIT_SEPARATION, world->skips_separation, false},
+                       {QD_EDIT_SEARCH, agents.search, qd_agents_get_def(fresh).search},
+                       {QD_EDIT_PATTERN, agents.pattern, qd_agents_get_def(fresh).pattern}};
+        for (size_t i = 0; i < QD_COUNT_OF(choices); i++) {
+            if (choices[i].chosen != choices[i].usual) {
+                (void)qd_simulation_edit(
+                    simulation, (qd_edit){.kind = choices[i].kind, .value = choices[i].chosen},
+                    NULL);
+            }
+        }
+    }
+    if (old->side_count > 1) {
+        (void)qd_simulation_split(simulation, &old->sides[1].spec, NULL);
+    }
+}
+
+qd_status qd_player_open(qd_player *player, const char *name, const qd_input_options *options,
+                         bool is_restart, qd_error *error) {
+    qd_simulation *old = player->simulation;
+    qd_input_options asked = *options;
+    qd_spec_text broad;
+    if (old != NULL && player->has_chosen_broad) {
+        broad = qd_spec_format(&old->sides[0].spec);
+        asked.broad = broad.text;
+    }
+    qd_simulation_def def = player->simulation_def;
+    def.name = name;
+    def.options = &asked;
+    qd_simulation *simulation;
+    QD_TRY(qd_simulation_open(&def, &simulation, error));
+    if (old != NULL) {
+        carry_over(old, simulation, is_restart);
+        player->past_revisions += old->revision + 1;
+    }
+    const bool has_own_search = is_restart && player->inspector.has_own_search;
+    const qd_search own_search = player->inspector.own_search;
+    qd_inspector_clear(&player->inspector);
+    player->inspector.has_own_search = has_own_search;
+    player->inspector.own_search = own_search;
+    qd_simulation_close(old);
+    player->simulation = simulation;
+    player->options = *options;
+    player->scene_serial += !is_restart;
+    player->jump = QD_JUMP_NONE;
+    player->hold.is_on = false;
+    player->waiting.count = 0;
+    player->has_unsaved_work = false;
+    player->edited_step = 0;
+    player->pace.clock_ms = NAN;
+    player->is_slow = true; /* for all that is known */
+    return QD_OK;
+}
+
+static qd_status open_other(qd_player *player, const char *name, qd_error *error) {
+    if (strcmp(name, "-") == 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "standard input can be read only at the start");
+    }
+    const qd_input_options options = qd_input_options_default();
+    QD_TRY(qd_player_open(player, name, &options, false, error));
+    qd_player_tell(player, "Opened %s.", player->simulation->input.name);
+    return QD_OK;
+}
+
+static qd_status open_next_scene(qd_player *player, bool is_onward, qd_error *error) {
+    qd_built_in_scene scenes[QD_MAX_BUILT_IN_SCENES];
+    const uint32_t count = qd_scenes_built_in(scenes);
+    uint32_t next = is_onward ? 0 : count - 1;
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(scenes[i].name, player->simulation->name) == 0) {
+            next = (i + (is_onward ? 1 : count - 1)) % count;
+        }
+    }
+    return open_other(player, scenes[next].name, error);
+}
+
+/* A file is read again, so that changes to it show; standard input cannot be. */
+static qd_status restart(qd_player *player, qd_error *error) {
+    qd_simulation *simulation = player->simulation;
+    if (strcmp(simulation->name, "-") == 0) {
+        const bool was_paused = player->is_paused;
+        qd_player_start_jump(player, QD_JUMP_SEEK, qd_simulation_first_step(simulation));
+        player->is_paused = was_paused;
+    } else {
+        QD_TRY(qd_player_open(player, simulation->name, &player->options, true, error));
+    }
+    qd_player_tell(player, "Restarted.");
+    return QD_OK;
+}
+
+static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
+    qd_box_list_write_header(stream, false);
+    for (uint32_t row = 0; row < boxes->count; row++) {
+        qd_number_text spare;
+        qd_box_list_write_row(stream, NULL, qd_box_frame_id(boxes, row, &spare), boxes->boxes[row],
+                              boxes->is_static != NULL && boxes->is_static[row]);
+    }
+}
+
+qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error) {
+    const qd_simulation *simulation = player->simulation;
+    if (qd_simulation_world(simulation) != NULL) {
+        return qd_scene_write(qd_simulation_world(simulation), simulation->input.note, stream,
+                              error);
+    }
+    write_boxes(simulation->sides[0].boxes, stream);
+    return QD_OK;
+}
+
+void qd_player_tell_saved(qd_player *player, const char *path, const char *cause) {
+    if (cause == NULL) {
+        qd_player_tell(player, "Saved %s.", path);
+    } else if (strstr(cause, path) != NULL) {
+        qd_player_tell(player, "Not saved: %s", cause);
+    } else {
+        qd_player_tell(player, "Not saved: %s: %s", path, cause);
+    }
+    player->notice.is_error = cause != NULL;
+    player->save_notice = player->notice;
+    player->has_unsaved_work = cause != NULL || (player->has_unsaved_work &&
+                                                 player->simulation->step < player->edited_step);
+}
+
+static void save(qd_player *player, const char *path) {
+    qd_output output = {0};
+    qd_error error;
+    qd_status status = qd_output_open(&output, path, &error);
+    if (status == QD_OK) {
+        status = qd_output_close(&output, qd_player_write(player, output.stream, &error), &error);
+    }
+    qd_player_tell_saved(player, path, status == QD_OK ? NULL : error.message);
+}
+
+bool qd_player_has_unsaved_work(const qd_player *player) {
+    for (uint32_t i = 0; i < player->waiting.count; i++) {
+        if (qd_verb_is_work(player->waiting.items[i].verb)) {
+            return true;
+        }
+    }
+    return player->has_unsaved_work;
+}
+
+qd_status qd_handle_file(qd_player *player, const qd_player_command *command, qd_error *error) {
+    if (command->verb == QD_DO_SAVE) {
+        save(player, command->text);
+        return QD_OK;
+    }
+    qd_player_finish_saves(player);
+    if (qd_player_has_unsaved_work(player) && !command->discards) {
+        player->refusals++;
+        return QD_OK;
+    }
+    switch (command->verb) {
+    case QD_DO_RESTART:
+        return restart(player, error);
+    case QD_DO_OPEN:
+        return open_other(player, command->text, error);
+    case QD_DO_NEXT_SCENE:
+        return open_next_scene(player, command->amount >= 0, error);
+    default:
+        player->may_quit = true;
+        return QD_OK;
+    }
+}

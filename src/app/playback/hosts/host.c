@@ -1,0 +1,172 @@
+#include "app/playback/hosts/host.h"
+
+#include "app/playback/hosts/process.h"
+#include "app/playback/hosts/runner.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+struct qd_host {
+    qd_memory memory;
+    qd_host_mode mode;
+    qd_exchange *exchange;
+    /* A pipe. The reading end stays open here too, so ringing a dead player raises no signal. */
+    int doorbell[2];
+    uint64_t commands_sent;
+    qd_view view;
+
+    qd_runner runner; /* unless it is in `process` */
+    qd_thread thread;
+    bool has_thread;
+    qd_process process;
+};
+
+static bool is_same_point(qd_vec2 a, qd_vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static bool is_same_view(const qd_view *a, const qd_view *b) {
+    return is_same_point(a->box.min, b->box.min) && is_same_point(a->box.max, b->box.max) &&
+           a->pixel == b->pixel && a->overlays == b->overlays && a->has_cursor == b->has_cursor &&
+           is_same_point(a->cursor, b->cursor) && a->query == b->query &&
+           is_same_point(a->query_from, b->query_from) && is_same_point(a->query_to, b->query_to) &&
+           a->work_stage == b->work_stage && a->hierarchy_level == b->hierarchy_level &&
+           a->sight_method == b->sight_method;
+}
+
+static void wake(qd_host *host, bool is_urgent) {
+    if (is_urgent) {
+        atomic_fetch_add(&host->exchange->interrupts, 1);
+    }
+    if (host->doorbell[1] >= 0) {
+        /* If the pipe is full, the player has rings enough. */
+        const ssize_t rung = write(host->doorbell[1], "", 1);
+        (void)rung;
+    }
+}
+
+static void *run_thread(void *argument) {
+    qd_host *host = argument;
+    qd_runner_loop(&host->runner, host->doorbell[0]);
+    return NULL;
+}
+
+static qd_status start_player(qd_host *host, const qd_host_def *def, qd_error *error) {
+    host->exchange = qd_exchange_create(def->mode == QD_HOST_PROCESS);
+    if (host->exchange == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    if (def->mode == QD_HOST_INLINE) {
+        return qd_runner_open(&host->runner, def, host->exchange, error);
+    }
+    if (pipe(host->doorbell) != 0 || fcntl(host->doorbell[0], F_SETFL, O_NONBLOCK) != 0 ||
+        fcntl(host->doorbell[1], F_SETFL, O_NONBLOCK) != 0) {
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot make a pipe: %s", strerror(errno));
+    }
+    if (def->mode == QD_HOST_PROCESS) {
+        QD_TRY(qd_checkpoint_open(&host->exchange->checkpoint, error));
+        return qd_process_start(&host->process, def, host->exchange, host->doorbell[0], error);
+    }
+    QD_TRY(qd_runner_open(&host->runner, def, host->exchange, error));
+    host->has_thread = qd_thread_start(&host->thread, run_thread, host);
+    return host->has_thread ? QD_OK
+                            : QD_FAIL(error, QD_ERROR_SYSTEM, "cannot start the physics thread");
+}
+
+qd_status qd_host_start(const qd_host_def *def, qd_host **host, qd_error *error) {
+    *host = NULL;
+    qd_host *made = qd_object_allocate(&def->allocator, sizeof *made);
+    if (made == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    made->mode = def->mode;
+    made->view = def->view;
+    made->doorbell[0] = made->doorbell[1] = -1;
+    const qd_status status = start_player(made, def, error);
+    if (status != QD_OK) {
+        qd_host_stop(made);
+        return status;
+    }
+    (void)qd_triple_take(&made->exchange->frame_slots);
+    *host = made;
+    return QD_OK;
+}
+
+void qd_host_stop(qd_host *host) {
+    if (host == NULL) {
+        return;
+    }
+    if (host->exchange != NULL) {
+        atomic_store(&host->exchange->is_stopping, true);
+        wake(host, true);
+    }
+    if (host->has_thread) {
+        qd_thread_join(host->thread);
+    } else if (host->runner.player != NULL) {
+        qd_runner_wind_up(&host->runner);
+    }
+    qd_process_end(&host->process);
+    qd_runner_close(&host->runner);
+    if (host->doorbell[0] >= 0) {
+        close(host->doorbell[0]);
+        close(host->doorbell[1]);
+    }
+    if (host->exchange != NULL) {
+        qd_checkpoint_close(&host->exchange->checkpoint);
+    }
+    qd_exchange_destroy(host->exchange);
+    qd_object_free(host);
+}
+
+bool qd_host_send(qd_host *host, const qd_player_command *command) {
+    const bool is_urgent = qd_verb_is_urgent(command->verb);
+    if (!qd_exchange_push(host->exchange, command, is_urgent || command->verb == QD_DO_SAVE)) {
+        return false;
+    }
+    host->commands_sent++;
+    wake(host, is_urgent);
+    return true;
+}
+
+void qd_host_look(qd_host *host, const qd_view *view) {
+    if (is_same_view(view, &host->view)) {
+        return;
+    }
+    /* Panning is not urgent: it goes on and on, and a slow step would never end. */
+    const bool is_urgent = view->overlays != host->view.overlays;
+    host->view = *view;
+    host->exchange->views[host->exchange->view_slots.writing] = *view;
+    qd_triple_publish(&host->exchange->view_slots);
+    wake(host, is_urgent);
+}
+
+static const qd_frame *frame_taken(const qd_host *host) {
+    return &host->exchange->frames[host->exchange->frame_slots.reading];
+}
+
+const qd_frame *qd_host_frame(qd_host *host) {
+    if (host->mode == QD_HOST_INLINE) {
+        (void)qd_runner_turn(&host->runner);
+    }
+    (void)qd_triple_take(&host->exchange->frame_slots);
+    return frame_taken(host);
+}
+
+bool qd_host_is_behind(const qd_host *host) {
+    const qd_frame *frame = frame_taken(host);
+    return frame->is_provisional || frame->is_seeking ||
+           frame->commands_done != host->commands_sent || !is_same_view(&frame->view, &host->view);
+}
+
+const char *qd_host_failure(qd_host *host) {
+    return qd_process_failure(&host->process);
+}
+
+qd_status qd_host_save_last(const qd_host *host, const char *path, const char **step_name,
+                            qd_error *error) {
+    return qd_checkpoint_save(&host->exchange->checkpoint, path, step_name, error);
+}

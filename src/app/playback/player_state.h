@@ -1,0 +1,98 @@
+/* Inside a player. Only for the files of this folder. */
+#ifndef QD_APP_PLAYBACK_PLAYER_STATE_H
+#define QD_APP_PLAYBACK_PLAYER_STATE_H
+
+#include "app/overlays/inspector.h"
+#include "app/playback/player.h"
+#include "base/error.h"
+
+typedef enum qd_jump {
+    QD_JUMP_NONE,
+    QD_JUMP_SEEK,   /* to `target` */
+    QD_JUMP_RUN,    /* likewise, but a pause ends it */
+    QD_JUMP_SLOWEST /* time the frames of a box list, then seek */
+} qd_jump;
+
+/* Steps owed to the clock, and how they are being paid. */
+typedef struct qd_pace {
+    double speed;
+    double clock_ms; /* when `debt` was reckoned; NaN if the clock has been stopped */
+    double debt;     /* in steps */
+    double stepped_at_ms, blend_ms;
+    double counting_since_ms;
+    uint32_t counted_steps;
+    double steps_per_second;
+} qd_pace;
+
+typedef struct qd_hold {
+    bool is_on;
+    uint32_t id;
+    qd_vec2 offset; /* from the cursor to the body */
+    qd_vec2 cursor; /* where it was when the body was last put there */
+} qd_hold;
+
+struct qd_player {
+    qd_memory memory;
+    qd_pool *pool;
+    qd_simulation_def simulation_def; /* without a name or options */
+    qd_input_options options;         /* that the present input was opened with */
+    bool has_chosen_broad;            /* so it carries over to other inputs */
+    qd_simulation *simulation;
+    uint32_t scene_serial;
+    uint64_t past_revisions;                    /* of the stages before this one */
+    QD_ARRAY(qd_spec) left_specs[QD_MAX_SIDES]; /* each broad phase's settings, as they were left */
+
+    bool has_unsaved_work;
+    uint64_t edited_step; /* a save of an earlier step lacks the latest edit */
+    qd_notice save_notice;
+    uint32_t refusals;
+    bool may_quit;
+
+    bool is_paused;
+    bool has_failed; /* work rests until the next command */
+    bool is_slow;
+    bool has_news;
+    qd_pace pace;
+    qd_jump jump;
+    uint64_t target;
+    double jump_since_ms;
+    qd_hold hold;
+
+    QD_ARRAY(qd_player_command) waiting; /* for the step or the jump to end */
+    uint64_t commands_taken;
+    uint64_t frames_made;
+    qd_notice notice;
+    qd_inspector inspector;
+};
+
+void qd_player_tell(qd_player *player, const char *format, ...) QD_PRINTF(2, 3);
+void qd_player_tell_error(qd_player *player, const qd_error *error);
+
+/* Tells how a save went; `cause` is NULL if it went well. */
+void qd_player_tell_saved(qd_player *player, const char *path, const char *cause);
+
+/* Edits that are waiting for a step to end count too. */
+bool qd_player_has_unsaved_work(const qd_player *player);
+
+/* Whether there is work to do that does not wait for the clock. */
+bool qd_player_is_busy(const qd_player *player);
+
+/* Pauses, and sets off. */
+void qd_player_start_jump(qd_player *player, qd_jump jump, uint64_t target);
+
+/* Handles at once, and tells the outcome. */
+void qd_player_carry_out(qd_player *player, const qd_player_command *command);
+
+/* Replaces the simulation, if the input opens. A restart keeps the choices that keys have made. */
+qd_status qd_player_open(qd_player *player, const char *name, const qd_input_options *options,
+                         bool is_restart, qd_error *error);
+
+/* What each family of verbs does. */
+typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);
+qd_verb_fn qd_handle_time, qd_handle_file, qd_handle_broad, qd_handle_switch, qd_handle_hand,
+    qd_handle_question;
+
+/* Puts the held body at the cursor. */
+qd_status qd_player_follow_cursor(qd_player *player, qd_error *error);
+
+#endif

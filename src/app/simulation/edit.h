@@ -1,0 +1,35 @@
+/* What the user can do to a world. An edit names bodies by id and depends on nothing but the
+ * world's state, so doing it again at the same step has the same result. */
+#ifndef QD_APP_SIMULATION_EDIT_H
+#define QD_APP_SIMULATION_EDIT_H
+
+#include "app/simulation/side.h"
+
+typedef enum qd_edit_kind {
+    QD_EDIT_SOLVER,     /* value: a qd_solver */
+    QD_EDIT_SEARCH,     /* value: a qd_search */
+    QD_EDIT_PATTERN,    /* value: a qd_pattern */
+    QD_EDIT_SEPARATION, /* value: 1 to skip it */
+    QD_EDIT_CORNERS,    /* value: 1 to test them alone */
+    QD_EDIT_FREE_COUNT, /* value: how many free bodies to have */
+    QD_EDIT_ADD,        /* value: QD_SHAPE_CIRCLE or QD_SHAPE_BOX; at, velocity, half */
+    QD_EDIT_REMOVE,     /* value: an id */
+    QD_EDIT_MOVE,       /* value: an id; at, velocity */
+    QD_EDIT_PAINT       /* value: 1 to block; at, to */
+} qd_edit_kind;
+
+typedef struct qd_edit {
+    uint64_t step; /* it was made after this step and before the next */
+    qd_edit_kind kind;
+    uint32_t value;
+    qd_vec2 at;
+    union {
+        qd_vec2 velocity, to;
+    };
+    double half;
+} qd_edit;
+
+/* One that is refused changes nothing. One that runs out of memory may be partly done. */
+qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+/* A world's recent past, in bounded memory: a keyframe now and then, and every edit since the
+ * oldest. Any step in between is reached by restoring a keyframe and doing the rest again. */
+#ifndef QD_APP_SIMULATION_HISTORY_H
+#define QD_APP_SIMULATION_HISTORY_H
+
+#include "app/simulation/edit.h"
+#include "app/simulation/snapshot.h"
+
+enum {
+    QD_HISTORY_STEPS = 3600,      /* it reaches back at least this far, if memory allows */
+    QD_LONGEST_KEYFRAME_GAP = 900 /* and at most this much farther, twice over */
+};
+
+/* Taken just after a step, before the edits made at that step. */
+typedef struct qd_keyframe {
+    qd_snapshot snapshot;
+    bool tests_corners_only;
+} qd_keyframe;
+
+typedef struct qd_history {
+    qd_memory *memory;
+    size_t most_bytes;
+    qd_kept_polylines polylines;
+    QD_ARRAY(qd_keyframe) keyframes; /* oldest first; never empty once begun */
+    QD_ARRAY(qd_edit) edits;         /* likewise in order */
+    qd_keyframe waypoint;            /* one more, left near the end of the latest long replay */
+    bool has_waypoint;
+    uint64_t last_step;
+    double keyframe_ms; /* what the latest took to make */
+    double stepped_ms;  /* since then */
+} qd_history;
+
+/* Set the first two fields, and the rest to zero. */
+qd_status qd_history_begin(qd_history *history, const qd_side *side, qd_error *error);
+void qd_history_release(qd_history *history);
+
+uint64_t qd_history_first_step(const qd_history *history);
+
+/* Call after each step that goes past `last_step`. */
+void qd_history_extend(qd_history *history, const qd_side *side);
+
+/* Call after each step of a replay, before its edits. Whoever went back once is likely to again,
+ * and this saves doing a long replay twice. */
+void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target);
+
+/* Makes sure that the next qd_history_record has room. */
+qd_status qd_history_reserve(qd_history *history, qd_error *error);
+/* An edit in the past starts a new future: all that came after its step is forgotten. */
+void qd_history_record(qd_history *history, const qd_edit *edit);
+
+/* The places in `edits` of those made at a step. */
+qd_range qd_history_edits_at(const qd_history *history, uint64_t step);
+
+/* The latest one before `step`, so that the step itself is done again and can be looked into;
+ * failing that, the first. */
+const qd_keyframe *qd_history_keyframe_for(const qd_history *history, uint64_t step);
+
+static inline uint64_t qd_keyframe_step(const qd_keyframe *keyframe) {
+    return keyframe->snapshot.progress.steps;
+}
+
+#endif

@@ -1,0 +1,198 @@
+#include "app/simulation/side.h"
+
+#include "base/error.h"
+#include "broad/survey.h"
+
+/* How much of the shown time is the latest step's. */
+static const double SMOOTHING = 0.15;
+
+_Static_assert((int)QD_COST_PHASES == (int)QD_PHASE_COUNT, "a frame has room for every phase");
+
+static qd_broad *any_broad(const qd_side *side) {
+    return side->world != NULL ? side->world->broad : side->list_broad;
+}
+
+qd_broad *qd_side_broad(const qd_side *side) {
+    const bool is_exact = side->world != NULL && side->world->def.solver == QD_SOLVER_EXACT;
+    return is_exact ? NULL : any_broad(side);
+}
+
+qd_status qd_side_open(qd_side *side, const qd_broad_def *def, qd_error *error) {
+    *side = (qd_side){.def = *def};
+    side->def.algorithm = NULL;
+    return qd_spec_parse(def->algorithm, def->plugin, &side->spec, error);
+}
+
+void qd_side_close(qd_side *side) {
+    qd_world_destroy(side->world);
+    qd_broad_destroy(side->list_broad);
+    *side = (qd_side){0};
+}
+
+void qd_side_forget(qd_side *side) {
+    side->fit = QD_FIT_NONE;
+    side->has_figures = side->has_verdict = false;
+}
+
+static qd_status verify(qd_side *side, qd_error *error) {
+    qd_broad *broad = any_broad(side);
+    side->has_verdict = false;
+    QD_TRY(qd_broad_verify(broad, &side->verdict, error));
+    for (uint32_t i = 0; i < side->verdict.fault_count; i++) {
+        side->faulty[i][0] = qd_broad_item_box(broad, side->verdict.faults[i].pair.a);
+        side->faulty[i][1] = qd_broad_item_box(broad, side->verdict.faults[i].pair.b);
+    }
+    qd_text text = qd_text_over(side->verdict_text, sizeof side->verdict_text);
+    const qd_names names = qd_side_names(side);
+    qd_verdict_describe(&side->verdict, &names, &text);
+    side->has_verdict = true;
+    side->report.checks++;
+    side->report.wrong_checks += !side->verdict.is_right;
+    return QD_OK;
+}
+
+static qd_status verify_in_step(void *side, qd_world *world, qd_error *error) {
+    (void)world;
+    return verify(side, error);
+}
+
+void qd_side_adopt(qd_side *side, qd_world *world) {
+    qd_world_destroy(side->world);
+    side->world = world;
+    side->has_stand_in = false;
+    qd_side_test_corners_only(side, side->tests_corners_only);
+}
+
+/* With no spec, the stand-in. */
+static qd_status install_broad(qd_side *side, const qd_spec *spec, qd_error *error) {
+    qd_spec used = spec != NULL ? *spec : qd_spec_at(0, NULL);
+    used.cache = side->has_one_frame && used.cache == QD_CACHE_AUTO ? QD_CACHE_OFF : used.cache;
+    const qd_spec_text algorithm = qd_spec_format(&used);
+    if (side->world != NULL) {
+        QD_TRY(qd_world_set_broad(side->world, algorithm.text, error));
+    } else {
+        qd_broad_def def = side->def;
+        def.algorithm = algorithm.text;
+        qd_broad *broad;
+        QD_TRY(qd_broad_create(&def, &broad, error));
+        qd_broad_destroy(side->list_broad);
+        side->list_broad = broad;
+    }
+    side->has_stand_in = spec == NULL;
+    qd_side_test_corners_only(side, side->tests_corners_only);
+    return QD_OK;
+}
+
+qd_status qd_side_show_boxes(qd_side *side, const qd_box_frame *boxes, qd_error *error) {
+    side->boxes = boxes;
+    qd_side_forget(side);
+    return side->list_broad != NULL ? QD_OK : install_broad(side, &side->spec, error);
+}
+
+qd_status qd_side_set_broad(qd_side *side, const qd_spec *spec, qd_error *error) {
+    QD_TRY(install_broad(side, spec, error));
+    side->spec = *spec;
+    side->report = (qd_side_report){0};
+    return QD_OK;
+}
+
+void qd_side_test_corners_only(qd_side *side, bool is_broken) {
+    side->tests_corners_only = is_broken;
+    qd_broad_test_corners_only(any_broad(side), is_broken);
+    qd_side_forget(side);
+}
+
+static qd_status use_stand_in(qd_side *side, bool is_wanted, qd_error *error) {
+    return is_wanted == side->has_stand_in
+               ? QD_OK
+               : install_broad(side, is_wanted ? NULL : &side->spec, error);
+}
+
+qd_status qd_side_refit(qd_side *side, qd_fit fit, qd_error *error) {
+    QD_TRY(use_stand_in(side, false, error));
+    if (side->fit >= fit) {
+        return QD_OK;
+    }
+    side->fit = QD_FIT_NONE;
+    if (side->world != NULL) {
+        qd_stepped *stepped = &side->world->stepped;
+        QD_TRY(qd_stepped_prepare(stepped, error));
+        qd_stepped_take_boxes(stepped);
+        QD_TRY(qd_stepped_build(stepped, side->world->broad, error));
+    } else {
+        QD_TRY(qd_broad_build(side->list_broad, side->boxes->boxes, side->boxes->count,
+                              qd_bounds_in_array, error));
+    }
+    side->fit = QD_FIT_EXACT;
+    return QD_OK;
+}
+
+static void note_figures(qd_side *side, uint64_t tests, uint64_t pairs, double ms) {
+    qd_side_report *report = &side->report;
+    report->tests = tests;
+    report->pairs = pairs;
+    report->bytes = qd_broad_get_stats(any_broad(side))->bytes;
+    report->ms = report->ms > 0 ? report->ms + SMOOTHING * (ms - report->ms) : ms;
+    side->has_figures = report->has_figures = true;
+}
+
+/* A sum, since pairs come in no set order. */
+static bool hash_pairs(void *hash, const qd_pair *pairs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        *(uint64_t *)hash += qd_mix((uint64_t)pairs[i].a << 32 | pairs[i].b);
+    }
+    return true;
+}
+
+static qd_status search_pairs(qd_side *side, qd_error *error) {
+    qd_side_forget(side);
+    const double start = qd_clock_ms();
+    QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
+    const double built = qd_clock_ms();
+    side->pairs_hash = 0;
+    QD_TRY(qd_broad_pairs(any_broad(side), hash_pairs, &side->pairs_hash, error));
+    const double end = qd_clock_ms();
+    side->cost = (qd_step_cost){0};
+    side->cost.phase_ms[QD_PHASE_BUILD] = (float)(built - start);
+    side->cost.phase_ms[QD_PHASE_PAIRS] = (float)(end - built);
+    const qd_broad_stats *stats = qd_broad_get_stats(any_broad(side));
+    note_figures(side, stats->tests, stats->pairs, end - start);
+    return QD_OK;
+}
+
+bool qd_side_lacks_figures(const qd_side *side) {
+    return qd_side_broad(side) != NULL &&
+           (!side->has_figures || (side->is_verifying && !side->has_verdict));
+}
+
+qd_status qd_side_find_figures(qd_side *side, qd_error *error) {
+    if (!side->has_figures) {
+        QD_TRY(search_pairs(side, error));
+    }
+    if (side->is_verifying && !side->has_verdict) {
+        QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
+        QD_TRY(verify(side, error));
+    }
+    return QD_OK;
+}
+
+qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error) {
+    qd_world *world = side->world;
+    qd_side_forget(side);
+    if (world == NULL) {
+        return is_unseen ? search_pairs(side, error) : qd_side_find_figures(side, error);
+    }
+    QD_TRY(use_stand_in(side, is_unseen && side->spec.algorithm->is_quadratic, error));
+    world->inspect = side->is_verifying && !is_unseen ? verify_in_step : NULL;
+    world->inspect_user = side;
+    QD_TRY(qd_world_step(world, error));
+    for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
+        side->cost.phase_ms[phase] = (float)world->phase_ms[phase];
+    }
+    if (!side->has_stand_in && qd_side_broad(side) != NULL) {
+        side->fit = QD_FIT_AS_STEPPED;
+        note_figures(side, world->stats.tests, world->stats.pairs,
+                     world->phase_ms[QD_PHASE_BUILD] + world->phase_ms[QD_PHASE_PAIRS]);
+    }
+    return QD_OK;
+}

@@ -1,0 +1,88 @@
+/* One side of the view: a world, or a frame of a box list, with the broad phase that finds its
+ * pairs and the figures from that. Its boxes are called items, numbered as the broad phase does. */
+#ifndef QD_APP_SIMULATION_SIDE_H
+#define QD_APP_SIMULATION_SIDE_H
+
+#include "app/frame/frame.h"
+#include "broad/inspect/verify.h"
+#include "io/boxes/box_list.h"
+#include "world/state.h"
+
+/* How well the broad phase's structure fits the items as they are now. */
+typedef enum qd_fit {
+    QD_FIT_NONE,
+    QD_FIT_AS_STEPPED, /* as the latest step made it, whose contacts have since nudged bodies */
+    QD_FIT_EXACT
+} qd_fit;
+
+typedef struct qd_side {
+    qd_world *world; /* NULL for a box list, which has the next three instead */
+    const qd_box_frame *boxes;
+    qd_broad *list_broad;
+    uint64_t pairs_hash;
+
+    qd_broad_def def; /* its algorithm is `spec` */
+    qd_spec spec;
+    bool has_one_frame; /* so its boxes only seem to stand still, and are not to be cached */
+    bool has_stand_in;  /* another algorithm is doing the work for now */
+    bool tests_corners_only;
+    qd_fit fit;
+
+    bool has_figures;
+    qd_step_cost cost;
+    qd_side_report report;
+
+    bool is_verifying, has_verdict;
+    qd_verdict verdict;
+    qd_box faulty[QD_FAULTS_LISTED][2]; /* the boxes of each fault, when it was found */
+    char verdict_text[QD_MESSAGE_SIZE];
+} qd_side;
+
+/* `def->algorithm` is read here alone. Give the side a world or boxes next. */
+qd_status qd_side_open(qd_side *side, const qd_broad_def *def, qd_error *error);
+void qd_side_close(qd_side *side);
+
+/* Takes over a world that has the side's broad phase, in place of any it had. */
+void qd_side_adopt(qd_side *side, qd_world *world);
+qd_status qd_side_show_boxes(qd_side *side, const qd_box_frame *boxes, qd_error *error);
+
+qd_status qd_side_set_broad(qd_side *side, const qd_spec *spec, qd_error *error);
+void qd_side_test_corners_only(qd_side *side, bool is_broken);
+
+/* Call when the items change other than by a step. */
+void qd_side_forget(qd_side *side);
+
+/* Steps the world, or finds the pairs of the boxes. An unseen step is one of a replay that nobody
+ * will look at: it is not verified, and does not wait for brute force. */
+qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error);
+
+/* NULL under the exact solver, which has none. */
+qd_broad *qd_side_broad(const qd_side *side);
+/* Builds the broad phase again, unless it fits at least this well. The motion does not change. */
+qd_status qd_side_refit(qd_side *side, qd_fit fit, qd_error *error);
+
+/* Whether there are figures or a verdict that no step has given, and finding them without one. */
+bool qd_side_lacks_figures(const qd_side *side);
+qd_status qd_side_find_figures(qd_side *side, qd_error *error);
+
+uint32_t qd_side_item_count(const qd_side *side);
+qd_box qd_side_item_box(const qd_side *side, uint32_t item);
+/* Valid while the side is. */
+qd_names qd_side_names(qd_side *side);
+
+/* Stands for an item from step to step, which its number does not. */
+typedef struct qd_tag {
+    uint32_t id;      /* a body's, or a box's row */
+    const char *name; /* a box's id, if its list has them */
+} qd_tag;
+
+qd_tag qd_side_tag(const qd_side *side, uint32_t item);
+bool qd_side_find(const qd_side *side, qd_tag tag, uint32_t *item);
+
+/* The item nearest to `point` within `reach`; of several under it, the smallest. */
+bool qd_side_pick(const qd_side *side, qd_vec2 point, double reach, uint32_t *item);
+
+/* The nearest tile of the world's map. */
+qd_tile qd_tile_under(const qd_world *world, qd_vec2 point);
+
+#endif

@@ -1,0 +1,182 @@
+/* The bars of buttons around the world. A narrow window keeps the most needed of each. */
+#include "app/viewer/input/actions.h"
+#include "app/viewer/input/tools.h"
+#include "app/viewer/layout/layout.h"
+#include "base/number.h"
+
+#include <string.h>
+
+/* In points. */
+enum {
+    TOP_HEIGHT = 42,
+    TIME_HEIGHT = 38,
+    TOOL_WIDTH = 42,
+    MENU_WIDTH = 170,
+    WIDE_WINDOW = 1000,
+    TALL_WINDOW = 540
+};
+
+/* Draws a bar's ground and the rule at `edge`, which was cut from it. */
+static void put_ground(qd_ui *ui, qd_rect bar, qd_rect edge) {
+    qd_ui_fill(ui, bar, QD_PANEL);
+    qd_ui_fill(ui, edge, QD_RULE);
+}
+
+/* A button that opens a menu, between two that step through it. */
+static void put_chooser(qd_ui *ui, qd_rect *row, qd_action step, qd_action menu,
+                        const char *value) {
+    const int arrow = qd_ui_px(ui, QD_BUTTON_SIZE - 4);
+    qd_button_put(ui, qd_cut_left(row, arrow),
+                  &(qd_button){step, -1, .icon = QD_ICON_LEFT, .is_flat = true});
+    qd_button_put(ui, qd_cut_left(row, qd_ui_px(ui, MENU_WIDTH)),
+                  &(qd_button){menu, .label = value, .icon = QD_ICON_DOWN});
+    qd_button_put(ui, qd_cut_left(row, arrow),
+                  &(qd_button){step, 1, .icon = QD_ICON_RIGHT, .is_flat = true});
+    qd_cut_left(row, qd_ui_px(ui, QD_GAP));
+}
+
+static void put_label(qd_ui *ui, qd_rect *row, qd_pen pen, const char *text, double gap_points) {
+    qd_ui_text(ui, qd_cut_left(row, qd_ui_width(ui, pen.font, text)), pen, text);
+    qd_cut_left(row, qd_ui_px(ui, gap_points));
+}
+
+void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area) {
+    static const qd_button extras[] = {
+        {QD_ACT_SIDEBAR, .icon = QD_ICON_SIDEBAR, .is_flat = true},
+        {QD_ACT_SCREENSHOT, .icon = QD_ICON_CAMERA, .is_flat = true},
+        {QD_ACT_SAVE, .icon = QD_ICON_SAVE, .is_flat = true},
+        {QD_ACT_PRINT, .icon = QD_ICON_TEXT, .is_flat = true},
+        {QD_ACT_TEXT_SIZE, 1, "A+", .is_flat = true},
+        {QD_ACT_TEXT_SIZE, -1, "A-", .is_flat = true},
+    };
+    qd_ui *ui = &viewer->ui;
+    const bool is_wide = area->w >= qd_ui_px(ui, WIDE_WINDOW);
+    const qd_pen caption = {QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_LEFT};
+    qd_rect row = qd_cut_top(area, qd_ui_px(ui, TOP_HEIGHT));
+    qd_ui_fill(ui, row, QD_PANEL);
+    qd_ui_icon(ui, qd_cut_left(&row, qd_ui_px(ui, TOOL_WIDTH)), QD_ICON_LOGO, 20, QD_SKY);
+    if (is_wide) {
+        put_label(ui, &row, (qd_pen){QD_FONT_TITLE, QD_INK, QD_ALIGN_LEFT}, "Quadrille", 28);
+        put_label(ui, &row, caption, "scene", 2);
+    }
+    put_chooser(ui, &row, QD_ACT_SCENE, QD_ACT_SCENE_MENU, viewer->frame->scene);
+    if (is_wide) {
+        qd_cut_left(&row, qd_ui_px(ui, QD_PADDING));
+        put_label(ui, &row, caption, "broad phase", 2);
+    }
+    const char *broad = viewer->frame->sides[0].broad;
+    put_chooser(ui, &row, QD_ACT_BROAD, QD_ACT_BROAD_MENU,
+                qd_line_of("%.*s", (int)strcspn(broad, ":"), broad).text);
+    qd_cut_right(&row, qd_ui_px(ui, 8));
+    qd_button_put_right(ui, &row, &(qd_button){QD_ACT_HELP, .label = "Help", .shows_key = true});
+    for (size_t i = 0; i < QD_COUNT_OF(extras) && row.w >= qd_button_width(ui, &extras[i]); i++) {
+        qd_button_put_right(ui, &row, &extras[i]);
+    }
+}
+
+static const struct overlay_button {
+    qd_action action;
+    const char *label;
+} overlay_buttons[] = {
+    {QD_ACT_PARTITION, "Partition"}, {QD_ACT_AGENTS, "Agents"},     {QD_ACT_STATS, "Stats"},
+    {QD_ACT_TIMELINE, "Timeline"},   {QD_ACT_MEASURES, "Measures"}, {QD_ACT_HEAT, "Waste"},
+    {QD_ACT_DIAGNOSIS, "Diagnose"},  {QD_ACT_WORK, "Unfold"},       {QD_ACT_SIGHT, "Sight"},
+    {QD_ACT_HIERARCHY, "Hierarchy"}, {QD_ACT_VERIFY, "Verify"},     {QD_ACT_SPLIT, "Compare"},
+};
+
+static qd_button overlay_button(const qd_viewer *viewer, size_t index, bool has_label) {
+    const qd_action action = overlay_buttons[index].action;
+    return (qd_button){action, .label = has_label ? overlay_buttons[index].label : NULL,
+                       .shows_key = true, .is_on = qd_action_is_on(viewer, action),
+                       .is_flat = has_label};
+}
+
+void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
+    qd_ui *ui = &viewer->ui;
+    const bool has_labels =
+        area->h >= qd_ui_px(ui, TALL_WINDOW - TOP_HEIGHT) || area->w >= qd_ui_px(ui, WIDE_WINDOW);
+    qd_flow flow = {qd_rect_inset(*area, qd_ui_px(ui, 8), 0), qd_ui_px(ui, QD_BUTTON_SIZE + 3),
+                    .gap = qd_ui_px(ui, 4)};
+    qd_button buttons[QD_COUNT_OF(overlay_buttons)];
+    qd_rect places[QD_COUNT_OF(overlay_buttons)];
+    for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
+        buttons[i] = overlay_button(viewer, i, has_labels);
+        places[i] = qd_flow_next(&flow, qd_button_width(ui, &buttons[i]));
+    }
+    qd_rect bar = qd_cut_top(area, qd_flow_height(&flow) + qd_ui_px(ui, QD_GAP));
+    const qd_rect edge = qd_cut_bottom(&bar, qd_ui_px(ui, 1));
+    put_ground(ui, bar, edge);
+    for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
+        qd_button_put(ui, places[i], &buttons[i]);
+    }
+}
+
+void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area) {
+    static const qd_button camera_buttons[] = {
+        {QD_ACT_FIT, .icon = QD_ICON_FIT, .is_flat = true},
+        {QD_ACT_ZOOM, -1, .icon = QD_ICON_MINUS, .is_flat = true},
+        {QD_ACT_ZOOM, 1, .icon = QD_ICON_PLUS, .is_flat = true},
+    };
+    qd_ui *ui = &viewer->ui;
+    qd_rect bar = qd_cut_left(area, qd_ui_px(ui, TOOL_WIDTH));
+    const qd_rect edge = qd_cut_right(&bar, qd_ui_px(ui, 1));
+    put_ground(ui, bar, edge);
+    bar = qd_rect_inset(bar, qd_ui_px(ui, QD_GAP), qd_ui_px(ui, QD_GAP));
+    const int pitch = qd_min_i32(qd_ui_px(ui, QD_BUTTON_SIZE + QD_GAP), bar.h / QD_TOOL_COUNT);
+    for (qd_tool tool = 0; tool < QD_TOOL_COUNT; tool++) {
+        qd_button_put(ui, qd_cut_top(&bar, pitch),
+                      &(qd_button){qd_tools[tool].action, (int)tool, .icon = qd_tools[tool].icon,
+                                   .is_on = viewer->tool == tool, .is_flat = true});
+    }
+    const bool has_room = bar.h >= pitch * (int)QD_COUNT_OF(camera_buttons);
+    for (size_t i = 0; i < QD_COUNT_OF(camera_buttons) && has_room; i++) {
+        qd_button_put(ui, qd_cut_bottom(&bar, pitch), &camera_buttons[i]);
+    }
+}
+
+static void put_scrubber(qd_ui *ui, qd_rect rect, const qd_frame *frame) {
+    const qd_control slider = {qd_rect_inset(rect, qd_ui_px(ui, QD_PADDING), qd_ui_px(ui, QD_GAP)),
+                               QD_ACT_SEEK, (int64_t)frame->first_step,
+                               .span = (int64_t)(frame->last_step - frame->first_step)};
+    if (frame->is_paused && slider.span > 0) {
+        const qd_rect slowest = {qd_slider_x(&slider, (int64_t)frame->slowest_step), rect.y, 0,
+                                 rect.h};
+        qd_ui_rounded(ui, qd_rect_centred(slowest, qd_ui_px(ui, 2), qd_ui_px(ui, 14)), 1, QD_AMBER);
+    }
+    qd_slider_put(ui, slider, (int64_t)frame->step);
+}
+
+void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area) {
+    qd_ui *ui = &viewer->ui;
+    const qd_frame *frame = viewer->frame;
+    qd_rect row = qd_cut_bottom(area, qd_ui_px(ui, TIME_HEIGHT));
+    const qd_rect edge = qd_cut_top(&row, qd_ui_px(ui, 1));
+    put_ground(ui, row, edge);
+    row = qd_rect_inset(row, qd_ui_px(ui, 8), 0);
+    const qd_button buttons[] = {
+        {QD_ACT_RESTART, .icon = QD_ICON_RESTART, .is_flat = true},
+        {QD_ACT_STEP, -1, .icon = QD_ICON_STEP_BACK, .is_flat = true},
+        {QD_ACT_PAUSE, .icon = frame->is_paused ? QD_ICON_PLAY : QD_ICON_PAUSE},
+        {QD_ACT_STEP, 1, .icon = QD_ICON_STEP_ON, .is_flat = true},
+    };
+    for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
+        qd_button_put_left(ui, &row, &buttons[i]);
+    }
+    const qd_line speed = frame->speed < 1 ? qd_line_of("1/%.3g×", 1 / frame->speed)
+                                           : qd_line_of("%.3g×", frame->speed);
+    qd_stepper_put(ui, qd_cut_right(&row, qd_ui_px(ui, 104)), QD_ACT_SPEED, speed.text);
+    qd_cut_right(&row, qd_ui_px(ui, QD_GAP));
+    qd_button_put_right(ui, &row,
+                        &(qd_button){QD_ACT_SLOWEST, .icon = QD_ICON_PEAK, .is_flat = true});
+
+    const char *state = frame->is_seeking ? "seeking" : frame->is_paused ? "paused at" : "";
+    const qd_line step = qd_line_of("%s %s", state, frame->step_name);
+    /* Room for the longest, so that the scrubber stays still under the mouse. */
+    const int width =
+        qd_ui_width(ui, QD_FONT_SMALL, qd_line_of("paused at %11s", frame->last_name).text);
+    qd_cut_right(&row, qd_ui_px(ui, QD_GAP));
+    qd_ui_text(ui, qd_cut_right(&row, qd_min_i32(width, row.w * 2 / 3)),
+               (qd_pen){QD_FONT_SMALL, frame->is_paused ? QD_AMBER : QD_INK_SOFT, QD_ALIGN_RIGHT},
+               step.text);
+    put_scrubber(ui, row, frame);
+}

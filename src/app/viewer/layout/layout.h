@@ -1,0 +1,35 @@
+/* Where everything goes in the window. */
+#ifndef QD_APP_VIEWER_LAYOUT_LAYOUT_H
+#define QD_APP_VIEWER_LAYOUT_LAYOUT_H
+
+#include "app/viewer/viewer.h"
+
+/* In points. Text is never made so large that the window holds fewer. */
+enum {
+    QD_LEAST_WIDTH = 600,
+    QD_LEAST_HEIGHT = 450
+};
+
+/* Fills the viewer's `ui` and `viewports`. */
+void qd_layout(qd_viewer *viewer, int width, int height, double scale);
+
+/* The parts. Each cuts the room that it needs from `*area`. */
+void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area);
+void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area);
+void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area);
+void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area);
+void qd_layout_sidebar(qd_viewer *viewer, qd_rect *area);
+/* Takes all of `area`. */
+void qd_layout_viewports(qd_viewer *viewer, qd_rect area);
+/* Comes after the controls, whose hints it gives. A long message goes over the foot of `viewport`.
+ */
+void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect viewport);
+void qd_layout_dialog(qd_viewer *viewer, qd_rect window);
+
+/* The sidebar's larger sections. */
+void qd_layout_settings(qd_list *list, const qd_viewer *viewer);
+void qd_layout_stats(qd_list *list, const qd_frame *frame);
+void qd_layout_timeline(qd_list *list, const qd_frame *frame);
+void qd_layout_speeds(qd_list *list, const qd_frame *frame);
+
+#endif

@@ -1,0 +1,92 @@
+/* The sidebar's first section: what can be changed while the scene runs. */
+#include "app/viewer/layout/layout.h"
+#include "base/number.h"
+#include "broad/registry.h"
+#include "tiles/choices.h"
+
+/* In points. */
+enum {
+    ROW_HEIGHT = 25,
+    VALUE_WIDTH = 120
+};
+
+/* If the row is in view, writes the key and the name, and leaves the room for a control. */
+static bool put_name(qd_list *list, const char *name, qd_action action, int amount,
+                     qd_rect *control) {
+    qd_ui *ui = list->ui;
+    qd_rect row;
+    if (!qd_list_row(list, qd_ui_px(ui, ROW_HEIGHT), &row)) {
+        return false;
+    }
+    *control = qd_rect_inset(qd_cut_right(&row, qd_ui_px(ui, VALUE_WIDTH)), 0, qd_ui_px(ui, 1));
+    qd_keycap_put(ui, &row, qd_key_for(action, amount));
+    qd_cut_left(&row, qd_ui_px(ui, QD_GAP));
+    qd_ui_text(ui, row, (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_LEFT}, name);
+    return true;
+}
+
+static void put_number(qd_list *list, const char *name, qd_action action, const char *value) {
+    qd_rect control;
+    if (put_name(list, name, action, 1, &control)) {
+        qd_stepper_put(list->ui, control, action, value);
+    }
+}
+
+/* Nothing, if there is no value. */
+static void put_choice(qd_list *list, const char *name, qd_action action, const char *value) {
+    qd_rect control;
+    if (value[0] != '\0' && put_name(list, name, action, 0, &control)) {
+        qd_button_put(list->ui, control,
+                      &(qd_button){action, .label = value, .icon = QD_ICON_RIGHT});
+    }
+}
+
+static void put_parameters(qd_list *list, const qd_viewer *viewer) {
+    static const struct {
+        const char *key, *name;
+        qd_action action;
+    } known[] = {{"leaf", "leaf size", QD_ACT_LEAF},
+                 {"depth", "depth", QD_ACT_DEPTH},
+                 {"cell", "cell size", QD_ACT_CELL}};
+    qd_spec spec;
+    if (qd_spec_parse(viewer->frame->sides[0].broad, viewer->def->plugin, &spec, NULL) != QD_OK) {
+        return;
+    }
+    for (size_t i = 0; i < QD_COUNT_OF(known); i++) {
+        const int place = qd_spec_find(&spec, known[i].key);
+        if (place >= 0) {
+            const double value = spec.parameters[place];
+            put_number(list, known[i].name, known[i].action,
+                       value > 0 ? qd_line_of(value < 1000 ? "%.3g" : "%.6g", value).text : "auto");
+        }
+    }
+}
+
+void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    qd_rect rest;
+    if (qd_list_heading(list, "Settings", &rest)) {
+        const qd_icon icon = viewer->folds_settings ? QD_ICON_RIGHT : QD_ICON_DOWN;
+        qd_button_put(list->ui, qd_cut_right(&rest, rest.h),
+                      &(qd_button){QD_ACT_SETTINGS, .icon = icon, .is_flat = true});
+    }
+    if (!viewer->folds_settings) {
+        if (!frame->is_box_list) {
+            put_number(list, "bodies", QD_ACT_BODIES, qd_number_grouped(frame->bodies).text);
+        }
+        put_parameters(list, viewer);
+        put_choice(list, "solver", QD_ACT_SOLVER, frame->solver);
+        put_choice(list, "search", QD_ACT_SEARCH, frame->search);
+        put_choice(list, "pattern", QD_ACT_PATTERN, frame->pattern);
+        if (qd_viewer_shows(viewer, QD_OVERLAY_SIGHT)) {
+            put_choice(list, "sight", QD_ACT_SIGHT_METHOD,
+                       qd_sight_methods.items[viewer->view.sight_method].name);
+        }
+        if (!frame->is_box_list) {
+            put_choice(list, "separation", QD_ACT_SEPARATION,
+                       frame->skips_separation ? "off: broken" : "on");
+        }
+        put_choice(list, "box test", QD_ACT_CORNERS,
+                   frame->tests_corners_only ? "corners only" : "whole");
+    }
+}

@@ -1,0 +1,108 @@
+#include "app/viewer/picture/legend.h"
+
+#define WITH(panel) (1U << QD_PANEL_##panel)
+#define WITH_SEARCHES (WITH(AGENTS) | WITH(SEARCH))
+#define SHADING QD_LAYER_SHADING
+#define UNDER QD_LAYER_UNDER_BODIES
+#define OVER QD_LAYER_OVER_BODIES
+
+/* clang-format off */
+const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
+    [QD_MARK_CELL] = {{QD_ICON_FRAME, QD_VIOLET, "cell, lighter if fuller"}, WITH(PARTITION),
+        UNDER, QD_FIGURE_TILING, .shade_by_weight = 0.12F, .line = 0.62F, .width = 1},
+    [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, lighter if more"},
+        WITH(HEAT), QD_LAYER_VEIL, .shade_by_weight = 0.7F},
+    [QD_MARK_CELL_AT_WORK] = {{QD_ICON_FRAME, QD_YELLOW, "at work"}, WITH(WORK),
+        OVER, .shade = 0.14F, .line = 1, .width = 2},
+    [QD_MARK_CELL_OF_BODY] = {{QD_ICON_STRIPES, QD_GREEN, "its cells"}, WITH(SELECTION),
+        UNDER, QD_FIGURE_STRIPED, .shade = 0.05F, .line = 0.8F, .width = 1},
+    [QD_MARK_CELL_VISITED] = {{QD_ICON_FRAME, QD_GREEN, "visited"}, WITH(QUERY),
+        UNDER, .line = 0.9F, .width = 1},
+    [QD_MARK_SELECTED] = {{QD_ICON_RING, QD_YELLOW, "selected"}, WITH(SELECTION),
+        OVER, QD_FIGURE_RING, .line = 1, .width = 2, .margin = 4},
+    [QD_MARK_TESTED] = {{QD_ICON_FRAME, QD_PINK, "tested, filled if boxes overlap"},
+        WITH(SELECTION) | WITH(WORK),
+        OVER, .shade_by_weight = 0.7F, .line = 0.9F, .width = 1, .margin = 1},
+    [QD_MARK_CULPRIT] = {{QD_ICON_STRIPES, QD_VERMILION, "to blame"}, WITH(DIAGNOSIS),
+        OVER, QD_FIGURE_STRIPED, .shade = 0.2F, .line = 1, .width = 2, .margin = 3},
+    [QD_MARK_QUERY_BOX] = {{QD_ICON_FIT, QD_INK, "query"}, WITH(QUERY),
+        OVER, QD_FIGURE_BRACKETS, .shade = 0.07F, .line = 1, .width = 2},
+    [QD_MARK_HIT] = {{QD_ICON_SQUARE, QD_YELLOW, "hit"}, WITH(QUERY),
+        OVER, .shade = 0.45F, .line = 1, .width = 1, .margin = 1},
+    [QD_MARK_MISSED_PAIR] = {{QD_ICON_RING, QD_VERMILION, "missed pair"}, WITH(VERIFY),
+        OVER, QD_FIGURE_RING, .shade = 0.3F, .line = 1, .width = 2, .margin = 3},
+    [QD_MARK_EXTRA_PAIR] = {{QD_ICON_FIT, QD_YELLOW, "extra pair"}, WITH(VERIFY),
+        OVER, QD_FIGURE_BRACKETS, .shade = 0.3F, .line = 1, .width = 2, .margin = 3},
+    [QD_MARK_TILES_OPEN] = {{QD_ICON_STRIPES, QD_GREEN, "open tile"}, WITH_SEARCHES,
+        SHADING, QD_FIGURE_STRIPED, .shade = 0.25F},
+    [QD_MARK_TILES_CLOSED] = {{QD_ICON_SQUARE, 0xFF1E5A50U, "closed"}, WITH_SEARCHES,
+        SHADING, .shade = 0.45F},
+    [QD_MARK_TILES_SEEN] = {{QD_ICON_SQUARE, QD_BLUE, "seen"}, WITH(SIGHT),
+        SHADING, .shade = 0.5F},
+    [QD_MARK_TILES_DISPUTED] = {{QD_ICON_STRIPES, QD_VERMILION, "methods disagree"},
+        WITH(SIGHT), OVER, QD_FIGURE_STRIPED, .shade = 0.1F},
+    [QD_MARK_GOAL] = {{QD_ICON_CROSS, QD_AMBER, "goal"}, WITH_SEARCHES,
+        UNDER, QD_FIGURE_ICON, .line = 0.9F},
+    [QD_MARK_NODE] = {{QD_ICON_FRAME, QD_PINK, "node"}, WITH(HIERARCHY),
+        UNDER, .shade = 0.04F, .line = 0.7F, .width = 1},
+    [QD_MARK_NODE_VISITED] = {{QD_ICON_FIT, QD_YELLOW, "visited"}, WITH(HIERARCHY),
+        OVER, QD_FIGURE_BRACKETS, .line = 1, .width = 1},
+    [QD_MARK_POLYLINE] = {{.colour = QD_WALL_EDGE},
+        .layer = UNDER, QD_FIGURE_WALL, .line = 1, .width = 1.2F},
+    [QD_MARK_POLYLINE_LIT] = {{.colour = QD_AMBER},
+        .layer = OVER, QD_FIGURE_WALL, .line = 1, .width = 3},
+    [QD_MARK_PATH] = {{QD_ICON_PATH, QD_AMBER, "path"}, WITH_SEARCHES,
+        UNDER, .line = 0.5F, .line_by_weight = 0.5F, .width = 1.2F},
+    [QD_MARK_RAY] = {{.colour = QD_INK},
+        .layer = OVER, QD_FIGURE_ARROW, .line = 1, .width = 1.5F},
+    [QD_MARK_LINK] = {{.colour = QD_YELLOW},
+        .layer = OVER, .line = 0.8F, .width = 1.2F},
+};
+/* clang-format on */
+
+const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS] = {
+    {QD_ICON_RING, QD_VERMILION, "waiting"},
+    {QD_ICON_DIAMOND, QD_YELLOW, "searching"},
+    {QD_ICON_TRIANGLE, QD_AMBER, "walking"},
+    {QD_ICON_SQUARE, QD_GREEN, "arrived"},
+};
+
+qd_colour qd_speed_colour(uint8_t speed) {
+    static const qd_colour stops[] = {0xFF2F5FA8U, 0xFF3585CCU, 0xFF55B4EAU, 0xFFA5E0F8U,
+                                      0xFFF2FBFFU};
+    const uint32_t place = speed * (uint32_t)(QD_COUNT_OF(stops) - 1);
+    return qd_colour_mix(stops[place / 256], stops[place / 256 + 1], place % 256);
+}
+
+/* A bit for each panel that has something to mark. One may only be saying why it has not. */
+static uint32_t marking_panels(const qd_frame *frame) {
+    uint32_t panels = 0;
+    for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
+        panels |= (uint32_t)(frame->panels[panel][0] != '\0') << panel;
+    }
+    return panels & ~(frame->tile_size > 0 ? 0 : WITH_SEARCHES | WITH(SIGHT)) &
+           ~(frame->hierarchy_levels > 0 ? 0 : WITH(HIERARCHY));
+}
+
+qd_legend qd_legend_of(const qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    const uint32_t panels = marking_panels(frame);
+    qd_legend legend = {.count = 0};
+    for (qd_meaning meaning = 0; meaning < QD_MEANING_COUNT; meaning++) {
+        const qd_mark_style *style = &qd_mark_styles[meaning];
+        if ((style->panels & panels) != 0) {
+            legend.items[legend.count++] = style->key;
+        }
+    }
+    for (uint32_t i = 0; i < QD_AGENT_LOOKS && frame->agents > 0; i++) {
+        legend.items[legend.count++] = qd_agent_looks[i];
+    }
+    if (frame->density.width > 0) {
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DOTS, QD_SKY, "lighter if denser"};
+    } else if (!frame->is_box_list) {
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DISC, qd_speed_colour(0), "slow"};
+        legend.items[legend.count++] =
+            (qd_legend_item){QD_ICON_DISC, qd_speed_colour(UINT8_MAX), "fast"};
+    }
+    return legend;
+}

@@ -1,0 +1,216 @@
+/* quadrille view */
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "app/viewer/input/events.h"
+#include "app/viewer/input/script.h"
+#include "app/viewer/layout/layout.h"
+#include "app/viewer/saving.h"
+#include "app/viewer/screen.h"
+#include "app/viewer/window.h"
+
+#include <signal.h>
+
+enum {
+    PICTURE_WIDTH = 1280,
+    PICTURE_HEIGHT = 800,
+    PICTURE_FRAMES = 60,
+    LONGEST_SIDE = 8192 /* in pixels */
+};
+
+static const double LEAST_SCALE = 0.5;
+static const double MOST_SCALE = 4;
+
+typedef struct view_settings {
+    qd_host_mode physics;
+    int64_t frames;
+    const char *screenshot, *script, *size;
+    double scale;
+    bool is_paused, announces;
+} view_settings;
+
+/* The settings, checked and made use of. */
+typedef struct showing {
+    const view_settings *settings;
+    int width, height;   /* in points; 0 if not given */
+    int64_t frames_left; /* after the script; negative for no end */
+    qd_script script;
+    qd_events events;
+    qd_viewer *viewer;
+    qd_screen screen;
+} showing;
+
+static qd_status read_size(showing *show, qd_error *error) {
+    const view_settings *settings = show->settings;
+    if (settings->scale != 0 && (settings->scale < LEAST_SCALE || settings->scale > MOST_SCALE)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "--scale takes a number from %g to %g, not %g",
+                       LEAST_SCALE, MOST_SCALE, settings->scale);
+    }
+    if (settings->size == NULL) {
+        return QD_OK;
+    }
+    char *end = NULL;
+    const long width = strtol(settings->size, &end, 10);
+    const long height = *end != '\0' && strchr("xX,", *end) != NULL ? strtol(end + 1, &end, 10) : 0;
+    const long most = (long)(LONGEST_SIDE / qd_max(settings->scale, 1));
+    if (*end != '\0' || width < QD_LEAST_WIDTH || height < QD_LEAST_HEIGHT || width > most ||
+        height > most) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "--size takes WIDTHxHEIGHT, from %dx%d to %ldx%ld, not '%s'", QD_LEAST_WIDTH,
+                       QD_LEAST_HEIGHT, most, most, settings->size);
+    }
+    show->width = (int)width;
+    show->height = (int)height;
+    return QD_OK;
+}
+
+/* Plays the script's next word, or counts a frame. False when there are to be no more. */
+static bool goes_on(showing *show) {
+    if (show->viewer->wants_quit) {
+        return false;
+    }
+    return qd_script_play(&show->script, show->viewer) || show->frames_left < 0 ||
+           --show->frames_left > 0;
+}
+
+static qd_status draw_frames(showing *show, double scale, qd_error *error) {
+    const qd_rect whole = show->screen.raster.clip;
+    const uint64_t total = (uint64_t)show->frames_left;
+    do {
+        qd_viewer_update(show->viewer, whole.w, whole.h, scale);
+        QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+        qd_progress_show("drawing", total - (uint64_t)show->frames_left, total);
+    } while (goes_on(show));
+    qd_progress_clear();
+    return qd_save_png(&show->screen.raster, show->settings->screenshot, error);
+}
+
+static qd_status take_picture(showing *show, qd_error *error) {
+    QD_TRY(qd_save_check_picture(show->settings->screenshot, error));
+    const double scale = show->settings->scale > 0 ? show->settings->scale : 1;
+    const int width = (int)(scale * (show->width > 0 ? show->width : PICTURE_WIDTH));
+    const int height = (int)(scale * (show->height > 0 ? show->height : PICTURE_HEIGHT));
+    qd_colour *pixels = calloc((size_t)width * (size_t)height, sizeof *pixels);
+    if (pixels == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    show->screen.raster = (qd_raster){pixels, width, {0, 0, width, height}};
+    const qd_status status = draw_frames(show, scale, error);
+    free(pixels);
+    return status;
+}
+
+/* SDL would make SIGTERM one more request to quit, which can be refused. */
+static volatile sig_atomic_t is_terminated;
+
+static void note_termination(int number) {
+    (void)number;
+    is_terminated = true;
+}
+
+static bool has_input(void *events) {
+    return is_terminated || qd_events_are_waiting(events);
+}
+
+static qd_status keep_window(showing *show, qd_window *window, qd_error *error) {
+    /* The first frame does not wait for a slow step either. */
+    show->events.is_unanswered = true;
+    bool was_asking = false;
+    do {
+        const qd_window_size size = qd_window_measure(window);
+        qd_viewer_update(show->viewer, size.width, size.height, size.scale);
+        if (!qd_window_is_hidden(window)) {
+            QD_TRY(qd_window_borrow(window, size, &show->screen.raster, error));
+            QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+            qd_window_present(window, show->viewer->frame);
+        } else if (show->viewer->dialog == QD_DIALOG_UNSAVED && !was_asking) {
+            SDL_RestoreWindow(window->handle); /* it was closed from the task bar */
+        }
+        was_asking = show->viewer->dialog == QD_DIALOG_UNSAVED;
+        qd_window_keep_time(window);
+        show->viewer->frames_per_second = window->frames_per_second;
+        show->events.is_unanswered = false;
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            qd_events_take(&show->events, &event, size.density, show->viewer);
+        }
+    } while (!is_terminated && goes_on(show));
+    return QD_OK;
+}
+
+static qd_status show_window(showing *show, qd_error *error) {
+    (void)signal(SIGTERM, note_termination);
+    qd_window window;
+    qd_status status =
+        qd_window_open(&window, show->width, show->height, show->settings->scale, error);
+    if (status == QD_OK) {
+        status = keep_window(show, &window, error);
+    }
+    qd_window_close(&window);
+    return status;
+}
+
+static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
+    const view_settings *settings = given;
+    const bool is_picture = settings->screenshot != NULL;
+    showing show = {settings, .script = {.rest = settings->script},
+                    .frames_left =
+                        is_picture && settings->frames < 0 ? PICTURE_FRAMES : settings->frames};
+    QD_TRY(read_size(&show, error));
+    QD_TRY(qd_script_check(settings->script, error));
+    const qd_host_def def = {
+        .mode = is_picture ? QD_HOST_INLINE : settings->physics,
+        .input = cli->operand,
+        .options = cli->input,
+        .plugin = cli->plugin,
+        .threads = cli->threads > 0 ? (uint32_t)cli->threads : 0,
+        .kernels = cli->kernels,
+        .view = {.overlays = QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS},
+        .starts_paused = settings->is_paused,
+        .steps_once_a_frame = is_picture,
+        .has_input = {is_picture ? NULL : has_input, &show.events},
+    };
+    QD_TRY(qd_viewer_create(&def, &show.viewer, error));
+    show.viewer->announces = settings->announces;
+    const qd_status status = is_picture ? take_picture(&show, error) : show_window(&show, error);
+    qd_screen_free(&show.screen);
+    qd_viewer_destroy(show.viewer);
+    return status;
+}
+
+static const char *const physics_names[] = {
+    [QD_HOST_THREAD] = "thread", [QD_HOST_INLINE] = "inline", [QD_HOST_PROCESS] = "process", NULL};
+
+static const qd_option options[] = {
+    {"physics", "WHERE", "where the world is stepped", QD_OPTION_CHOICE,
+     offsetof(view_settings, physics), .choices = physics_names},
+    {"paused", NULL, "start paused", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
+    {"size", "WxH", "the size of the window or screenshot, in points", QD_OPTION_TEXT,
+     .offset = offsetof(view_settings, size)},
+    {"scale", "S", "pixels to a point, in place of what the desktop says", QD_OPTION_POSITIVE,
+     .offset = offsetof(view_settings, scale)},
+    {"announce", NULL, "print each message and pause, for a screen reader", QD_OPTION_FLAG,
+     .offset = offsetof(view_settings, announces)},
+    {"script", "WORDS",
+     "play these first, one a frame: keys as the help names them; move:X,Y, click:X,Y and "
+     "drag:X,Y,X,Y in world units; type:TEXT and wait:N",
+     QD_OPTION_TEXT, .offset = offsetof(view_settings, script)},
+    {"frames", "N", "stop after this many frames, not counting the script's (60 for a screenshot)",
+     QD_OPTION_COUNT, offsetof(view_settings, frames), .least = 1, .most = INT32_MAX},
+    {"screenshot", "F.png", "open no window: draw the frames, one step each, and save the last",
+     QD_OPTION_TEXT, .offset = offsetof(view_settings, screenshot)},
+    {0},
+};
+
+const qd_command qd_command_view = {
+    .name = "view",
+    .operand = "INPUT",
+    .default_operand = "showcase",
+    .summary = "Watch and steer a scene, box list or map in a window.",
+    .description =
+        "Opens INPUT in a window; with none, the showcase scene. There, H lists every key,\n"
+        "and F2 prints what is shown as text.\n",
+    .options = options,
+    .shared = QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS,
+    .defaults = &(const view_settings){.frames = QD_NOT_GIVEN, .script = ""},
+    .settings_size = sizeof(view_settings),
+    .run = run,
+};

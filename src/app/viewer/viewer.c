@@ -1,0 +1,188 @@
+#include "app/viewer/viewer.h"
+
+#include "app/cli/terminal.h"
+#include "app/viewer/files.h"
+#include "app/viewer/input/cursor.h"
+#include "app/viewer/input/menu.h"
+#include "app/viewer/input/tools.h"
+#include "app/viewer/layout/layout.h"
+#include "base/error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How long the text form waits for a slow step, so as to show what was asked for before it. */
+static const double PRINT_PATIENCE_MS = 3000;
+static const double PICTURE_FRAME_MS = 1000.0 / 60;
+
+qd_status qd_viewer_create(const qd_host_def *def, qd_viewer **viewer, qd_error *error) {
+    qd_viewer *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const qd_status status = qd_host_start(def, &made->host, error);
+    if (status != QD_OK) {
+        free(made);
+        return status;
+    }
+    made->def = def;
+    made->view = def->view;
+    made->text_size = 1;
+    *viewer = made;
+    return QD_OK;
+}
+
+void qd_viewer_destroy(qd_viewer *viewer) {
+    if (viewer != NULL) {
+        qd_host_stop(viewer->host);
+        free(viewer);
+    }
+}
+
+void qd_viewer_announce(const qd_viewer *viewer, const char *text) {
+    if (viewer->announces) {
+        qd_cli_print(stdout, text);
+        putchar('\n');
+        fflush(stdout);
+    }
+}
+
+void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text) {
+    viewer->message = (qd_message){.is_error = is_error, .at_ms = viewer->now_ms};
+    snprintf(viewer->message.text, sizeof viewer->message.text, "%s", text);
+    if (is_error && !viewer->announces) {
+        qd_cli_print_line(stderr, "%s", text);
+    }
+    qd_viewer_announce(viewer, text);
+}
+
+void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command) {
+    viewer->has_sent_selection = command->verb == QD_DO_SELECT ||
+                                 command->verb == QD_DO_SELECT_NEXT ||
+                                 command->verb == QD_DO_WATCH_SEARCH ||
+                                 (viewer->has_sent_selection && command->verb != QD_DO_SELECT_NONE);
+    if (qd_files_take_command(viewer, command) || qd_host_send(viewer->host, command)) {
+        return;
+    }
+    if (command->verb == QD_DO_SAVE) {
+        qd_files_fail(viewer, "Not saved: the physics is not answering.");
+    } else {
+        qd_viewer_say(viewer, false, "The physics is busy, and that was not done.");
+    }
+}
+
+void qd_viewer_send_text(qd_viewer *viewer, qd_verb verb, const char *text) {
+    qd_player_command command = {.verb = verb};
+    snprintf(command.text, sizeof command.text, "%s", text);
+    qd_viewer_send(viewer, &command);
+}
+
+/* The frame's own text form, then what only the window knows. */
+static void print_view(const qd_viewer *viewer) {
+    char description[QD_DESCRIPTION_SIZE];
+    qd_text text = qd_text_over(description, sizeof description);
+    const qd_view *view = &viewer->view;
+    qd_frame_describe(viewer->frame, &text);
+    qd_text_add(&text, "Window: zoom %.3g. Text at %.0f%%. Tool: %s.",
+                exp2(viewer->camera.doublings), 100 * viewer->text_size,
+                qd_tools[viewer->tool].name);
+    if (view->has_cursor) {
+        qd_text_add(&text, " Cursor at %.6g, %.6g.", view->cursor.x, view->cursor.y);
+    }
+    for (qd_action action = QD_ACT_NONE + 1;
+         action < QD_KEYED_ACTION_COUNT && viewer->dialog == QD_DIALOG_HELP; action++) {
+        qd_text_add(&text, "\nKey %s: %s.", qd_keys_of(action).text, qd_bindings[action].help);
+    }
+    if (viewer->dialog == QD_DIALOG_UNSAVED) {
+        qd_text_add(&text, "\n%s", qd_files_question(viewer));
+    }
+    qd_menu_entry entry;
+    for (uint32_t i = 0; qd_menu_entry_at(viewer, i, &entry); i++) {
+        qd_text_add(&text, "\n%s %s: %s", i == viewer->menu.chosen ? "Chosen," : "Or", entry.name,
+                    entry.summary.text);
+    }
+    if (viewer->failure != NULL) {
+        qd_text_add(&text, "\n%s %s", viewer->failure, QD_FAILURE_ADVICE);
+    }
+    if (viewer->files.save_failure[0] != '\0') {
+        qd_text_add(&text, "\n%s", viewer->files.save_failure);
+    }
+    qd_cli_print(stdout, description);
+    fputs("\n\n", stdout);
+    fflush(stdout);
+}
+
+/* The time bar says it to the eye. */
+static void announce_time(qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    const qd_line time =
+        frame->is_paused ? qd_line_of("Paused at %s.", frame->step_name) : qd_line_of("Running.");
+    if (!frame->is_seeking && !(frame->is_paused && frame->is_mid_step) &&
+        strcmp(time.text, viewer->time_heard.text) != 0) {
+        viewer->time_heard = time;
+        qd_viewer_announce(viewer, time.text);
+    }
+}
+
+static void take_frame(qd_viewer *viewer) {
+    /* Asked first, so that a dead process's frame is its last. */
+    const char *failure = qd_host_failure(viewer->host);
+    const qd_frame *frame = viewer->frame = qd_host_frame(viewer->host);
+    /* Pictures keep time by their frames, so that they are repeatable. */
+    viewer->now_ms =
+        viewer->def->steps_once_a_frame ? viewer->now_ms + PICTURE_FRAME_MS : qd_clock_ms();
+    if (viewer->failure == NULL && failure != NULL) {
+        viewer->failure = failure;
+        qd_viewer_say(viewer, true, viewer->failure);
+    }
+    if (!qd_host_is_behind(viewer->host) || viewer->failure != NULL) {
+        viewer->behind_since_ms = 0;
+        viewer->message = viewer->message.is_pending ? (qd_message){0} : viewer->message;
+    } else if (viewer->behind_since_ms == 0) {
+        viewer->behind_since_ms = viewer->now_ms;
+    }
+    if (frame->scene_serial != viewer->scene_serial) {
+        viewer->scene_serial = frame->scene_serial;
+        viewer->camera = (qd_camera){0};
+        viewer->cursor.gesture = QD_GESTURE_NONE;
+        viewer->view.query = QD_QUERY_NONE;
+        viewer->sidebar_scroll.first = 0;
+        viewer->has_acted = false;
+    }
+    qd_files_take_frame(viewer);
+    if (frame->notice.serial != viewer->notice_serial) {
+        viewer->notice_serial = frame->notice.serial;
+        qd_viewer_say(viewer, frame->notice.is_error, frame->notice.text);
+    }
+    announce_time(viewer);
+}
+
+static void look(qd_viewer *viewer) {
+    qd_cursor_update(viewer);
+    const qd_lens lens = qd_viewer_lens(viewer, 0);
+    viewer->view.box = qd_lens_view(&lens);
+    viewer->view.pixel = 1 / lens.zoom;
+    qd_view asked = viewer->view;
+    /* The finished partition would hide the one that is unfolding. */
+    if (qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
+        asked.overlays &= ~(uint32_t)QD_OVERLAY_PARTITION;
+    }
+    qd_host_look(viewer->host, &asked);
+}
+
+void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale) {
+    if (viewer->frame != NULL) {
+        look(viewer);
+    }
+    take_frame(viewer);
+    qd_layout(viewer, width, height, scale);
+    const qd_frame *frame = viewer->frame;
+    const bool is_settled =
+        viewer->behind_since_ms == 0 && !(frame->is_provisional && frame->is_paused);
+    if (viewer->wants_print &&
+        (is_settled || viewer->now_ms - viewer->print_asked_ms > PRINT_PATIENCE_MS)) {
+        viewer->wants_print = false;
+        print_view(viewer);
+    }
+}

@@ -1,0 +1,65 @@
+/* The one header that knows the thread library. It is pthreads, because C11's thrd_create crashes
+ * under gcc 12's ThreadSanitizer and OpenMP gives false races. */
+#ifndef QD_BASE_OS_THREAD_H
+#define QD_BASE_OS_THREAD_H
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <time.h>
+
+typedef pthread_t qd_thread;
+
+/* A mutex with the one condition that its users wait on. */
+typedef struct qd_monitor {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+} qd_monitor;
+
+static inline bool qd_thread_start(qd_thread *thread, void *(*body)(void *), void *argument) {
+    return pthread_create(thread, NULL, body, argument) == 0;
+}
+
+static inline void qd_thread_join(qd_thread thread) {
+    pthread_join(thread, NULL);
+}
+
+static inline void qd_thread_yield(void) {
+    sched_yield();
+}
+
+static inline void qd_thread_sleep_ms(double ms) {
+    const long long nanoseconds = (long long)(ms * 1e6);
+    const struct timespec span = {(time_t)(nanoseconds / 1000000000),
+                                  (long)(nanoseconds % 1000000000)};
+    nanosleep(&span, NULL);
+}
+
+static inline void qd_monitor_init(qd_monitor *monitor) {
+    pthread_mutex_init(&monitor->mutex, NULL);
+    pthread_cond_init(&monitor->changed, NULL);
+}
+
+static inline void qd_monitor_destroy(qd_monitor *monitor) {
+    pthread_cond_destroy(&monitor->changed);
+    pthread_mutex_destroy(&monitor->mutex);
+}
+
+static inline void qd_monitor_lock(qd_monitor *monitor) {
+    pthread_mutex_lock(&monitor->mutex);
+}
+
+static inline void qd_monitor_unlock(qd_monitor *monitor) {
+    pthread_mutex_unlock(&monitor->mutex);
+}
+
+/* Call with the lock held, in a loop: it can return for no reason. */
+static inline void qd_monitor_wait(qd_monitor *monitor) {
+    pthread_cond_wait(&monitor->changed, &monitor->mutex);
+}
+
+static inline void qd_monitor_wake_all(qd_monitor *monitor) {
+    pthread_cond_broadcast(&monitor->changed);
+}
+
+#endif

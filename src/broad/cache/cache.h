@@ -1,0 +1,45 @@
+/* The stationary cache. Boxes that stay still go in a structure of their own, which is built
+ * rarely, and their pairs are remembered. Each build then handles only the rest. */
+#ifndef QD_BROAD_CACHE_CACHE_H
+#define QD_BROAD_CACHE_CACHE_H
+
+#include "broad/cache/patches.h"
+#include "broad/structure.h"
+
+/* An item's rest is the number of builds since it moved, up to QD_REST_LONGEST, or QD_REST_CACHED
+ * while it is in the still structure. */
+enum {
+    QD_REST_LONGEST = 254,
+    QD_REST_CACHED = 255
+};
+
+typedef struct qd_cache {
+    qd_structure still; /* empty while the cache is off */
+    qd_patches patches;
+    QD_ARRAY(qd_pair) pairs; /* of items in `still` */
+    uint32_t members;        /* items in `still` that have not moved since */
+
+    /* When it notices for itself what stays still. `rests` never shrinks; past the count it is 0.
+     */
+    QD_ARRAY(uint8_t) rests;
+    uint32_t patience; /* the rest that earns a place; it grows when refilling does not pay */
+    uint64_t saved;    /* boxes that builds have been spared since the last refill */
+    uint64_t missed;   /* and those that a refill would have spared too */
+
+    /* When the caller says what stays still. */
+    uint64_t static_version;
+    uint32_t static_count;
+    uint32_t version_age; /* builds since the version changed */
+    bool is_restless;
+} qd_cache;
+
+/* Each builds both structures. The first goes by `rests`, the second by the input's static_count.
+ */
+qd_status qd_cache_build_noticed(qd_broad *broad);
+qd_status qd_cache_build_hinted(qd_broad *broad);
+
+/* Turns it off until a later build fills it again. Keeps its memory. */
+void qd_cache_empty(qd_cache *cache);
+void qd_cache_release(qd_broad *broad);
+
+#endif

@@ -1,0 +1,49 @@
+#include "io/maps/map_reader.h"
+
+#include "io/maps/movingai.h"
+#include "io/maps/tiled.h"
+
+qd_status qd_map_parse(const qd_source *source, qd_map_options options,
+                       const qd_allocator *allocator, qd_map_file *file, qd_error *error) {
+    *file = (qd_map_file){0};
+    qd_memory memory = qd_memory_on(allocator);
+    const char first =
+        *qd_chars_trimmed((qd_chars){source->text, source->text + source->size}).begin;
+    if (source->size == 0) {
+        return QD_FAIL_AT(error, source->name, 1,
+                          "the file is empty; expected a Moving AI or Tiled map");
+    }
+    if (source->size > QD_MAP_MAX_BYTES) {
+        return QD_FAIL(error, QD_ERROR_LIMIT, "%s: larger than %d MB, the limit for a map",
+                       source->name, (int)(QD_MAP_MAX_BYTES / QD_MEGABYTE));
+    }
+    if (first == '<' || first == '{') {
+        qd_tiled tiled = {.memory = &memory, .source = source, .error = error};
+        qd_status status = qd_tiled_read(&tiled);
+        if (status == QD_OK) {
+            status = qd_tiled_make_map(&tiled, options, file);
+        }
+        qd_tiled_free(&tiled);
+        return status;
+    }
+    if (options.layers != NULL || options.solid != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "%s: --layer and --solid are for Tiled maps, and this is not one",
+                       source->name);
+    }
+    return qd_movingai_parse_map(source, &memory, &file->map, error);
+}
+
+qd_status qd_map_read(const char *path, qd_map_options options, const qd_allocator *allocator,
+                      qd_map_file *file, qd_error *error) {
+    *file = (qd_map_file){0};
+    qd_memory memory = qd_memory_on(allocator);
+    if (options.on_read != NULL) {
+        QD_TRY(options.on_read(path, false, error));
+    }
+    qd_source source;
+    QD_TRY(qd_source_read(&memory, path, QD_MAP_MAX_BYTES, &source, error));
+    const qd_status status = qd_map_parse(&source, options, allocator, file, error);
+    qd_source_free(&memory, &source);
+    return status;
+}

@@ -1,0 +1,135 @@
+/* A scene's "map". */
+#include "io/maps/map_reader.h"
+#include "io/scenes/scene_reader.h"
+#include "io/text/file_name.h"
+#include "io/text/warning.h"
+#include "world/walls.h"
+
+#include <limits.h>
+#include <string.h>
+
+static void read_row(const qd_json *row, int32_t y, qd_tilemap *map) {
+    const char *letters = json_string_value(row->value);
+    const size_t width = (size_t)qd_tilemap_width(map);
+    if (letters == NULL) {
+        qd_json_refuse_value(row, "text, with . for an open tile and # for a wall");
+    } else if (letters[strspn(letters, ".#@")] != '\0') {
+        qd_json_refuse(row, "tile %zu must be . if it is open, or # or @ if it is a wall",
+                       strspn(letters, ".#@"));
+    } else if (strlen(letters) != width) {
+        qd_json_refuse(row, "has %zu tiles, but the first row has %zu", strlen(letters), width);
+    } else {
+        for (int32_t x = 0; letters[x] != '\0'; x++) {
+            qd_tilemap_set_blocked(map, (qd_tile){x, y}, letters[x] != '.');
+        }
+    }
+}
+
+static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
+    const double height = (double)json_array_size(rows->value);
+    const double width = (double)json_string_length(json_array_get(rows->value, 0));
+    if (width == 0) {
+        qd_json_refuse(rows, "must be a list of rows of tiles, such as [\"..#\", \"...\"]");
+        return;
+    }
+    qd_json_blame(rows, qd_tilemap_create((int32_t)qd_min(width, INT32_MAX),
+                                          (int32_t)qd_min(height, INT32_MAX), NULL,
+                                          &reader->memory.allocator, &reader->map, reader->error));
+    for (int32_t y = 0; y < height && qd_json_status(rows) == QD_OK; y++) {
+        const qd_json row = qd_json_item(rows, (size_t)y);
+        read_row(&row, y, reader->map);
+    }
+}
+
+static void set_tile_size(qd_world_def *def, qd_vec2 size) {
+    def->tile_size = size.x;
+    def->tile_height = size.y;
+}
+
+/* "layer" is one name or a list of them. `names` is all NULL at first. */
+static void read_layer_names(const qd_json *map, const char *names[QD_MAX_NAMED_LAYERS]) {
+    const qd_json list = qd_json_member(map, "layer");
+    const size_t count = json_array_size(list.value);
+    if (!json_is_array(list.value)) {
+        names[0] = qd_json_text(map, "layer", NULL);
+    } else if (count == 0 || count > QD_MAX_NAMED_LAYERS) {
+        qd_json_refuse(&list, "must list from 1 to %d layers", QD_MAX_NAMED_LAYERS);
+    }
+    for (size_t i = 0; i < count && qd_json_status(map) == QD_OK; i++) {
+        const qd_json item = qd_json_item(&list, i);
+        names[i] = json_string_value(item.value);
+        if (names[i] == NULL) {
+            qd_json_refuse_value(&item, "a layer's name");
+        }
+    }
+}
+
+static void warn_of_idle_choice(const qd_scene_reader *reader, const qd_json *map) {
+    const qd_map_options given = qd_map_options_of(reader->request->options);
+    if (given.layers != NULL || given.solid != NULL || qd_json_has(map, "layer") ||
+        qd_json_has(map, "solid")) {
+        qd_warn_at(
+            given.warnings, map->document->source->name, 0,
+            "the scene holds its map as rows, so a choice of layers or of solid ids does nothing");
+    }
+}
+
+static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
+    const char *name = qd_json_text(map, "file", "");
+    const char *layers[QD_MAX_NAMED_LAYERS + 1] = {0};
+    read_layer_names(map, layers);
+    qd_map_options options = qd_map_options_of(reader->request->options);
+    if (options.layers == NULL && layers[0] != NULL) {
+        options.layers = layers;
+    }
+    options.solid = options.solid != NULL ? options.solid : qd_json_text(map, "solid", NULL);
+    if (qd_json_status(map) != QD_OK) {
+        return;
+    }
+    const char *scene = map->document->source->name;
+    char path[PATH_MAX];
+    const qd_json place = qd_json_member(map, "file");
+    /* A bare "-" would mean standard input. */
+    if (!qd_file_name_beside(path, sizeof path, strcmp(name, "-") == 0 ? "./" : scene, name)) {
+        qd_json_refuse(&place, "the path is too long");
+        return;
+    }
+    qd_map_file file = {0};
+    qd_json_blame(&place,
+                  qd_map_read(path, options, &reader->memory.allocator, &file, reader->error));
+    reader->map = file.map;
+    if (file.tile_size.x > 0) {
+        set_tile_size(def, file.tile_size);
+    }
+}
+
+void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
+    static const char *const keys[] = {"file", "rows", "tile", "layer", "solid", NULL};
+    if (!qd_json_check_keys(map, keys)) {
+        return;
+    }
+    const qd_json rows = qd_json_member(map, "rows");
+    def->map = reader->request->map;
+    if (def->map == NULL) {
+        if (qd_json_has(map, "file") == (rows.value != NULL)) {
+            qd_json_refuse(map, "needs either \"file\" or \"rows\"");
+        } else if (rows.value != NULL) {
+            read_rows(reader, &rows);
+            warn_of_idle_choice(reader, map);
+        } else {
+            read_file(reader, map, def);
+        }
+        def->map = reader->map;
+    }
+    const qd_json tile = qd_json_member(map, "tile");
+    if (json_is_array(tile.value)) {
+        set_tile_size(def, qd_json_vec2(map, "tile", QD_POSITIVE, qd_tile_size(def)));
+    } else if (tile.value != NULL) {
+        const double side = qd_json_as_number(&tile, QD_POSITIVE, def->tile_size);
+        set_tile_size(def, (qd_vec2){side, side});
+    }
+    if (def->map != NULL) {
+        const qd_tile_rect all = {0, 0, qd_tilemap_width(def->map), qd_tilemap_height(def->map)};
+        def->size = qd_tiles_box(def, all).max;
+    }
+}

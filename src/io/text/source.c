@@ -1,0 +1,194 @@
+#include "io/text/source.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    FIRST_READ = 1 << 16
+};
+
+static qd_status refuse_size(const qd_source *source, uint64_t limit, qd_error *error) {
+    return QD_FAIL(error, QD_ERROR_LIMIT,
+                   "%s: larger than %" PRIu64 " MB, the limit for this kind of file", source->name,
+                   limit / QD_MEGABYTE);
+}
+
+static qd_status refuse_binary(const qd_source *source, qd_error *error) {
+    return QD_FAIL_AT(
+        error, source->name, qd_source_line(source, strlen(source->text)), "this is not text; %s",
+        strncmp(source->text, "PK", 2) == 0 ? "if it is a spreadsheet, save it as CSV"
+                                            : "expected a text file in UTF-8 or UTF-16");
+}
+
+/* NULL for UTF-8. Without a mark, the first character is taken to be ASCII. */
+static const char *wide_encoding(const qd_source *source) {
+    const unsigned char *start = (const unsigned char *)source->text;
+    if (source->size < 2) {
+        return NULL;
+    }
+    if ((start[0] == 0xff && start[1] == 0xfe) || (start[0] != 0 && start[1] == 0)) {
+        return "UTF-16LE";
+    }
+    if ((start[0] == 0xfe && start[1] == 0xff) || (start[0] == 0 && start[1] != 0)) {
+        return "UTF-16BE";
+    }
+    return NULL;
+}
+
+static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, bool is_encoded,
+                             qd_source *source, qd_error *error) {
+    struct stat facts;
+    const bool has_size = fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode);
+    const uint64_t expected = has_size ? (uint64_t)facts.st_size : 0;
+    if (expected > limit) {
+        return refuse_size(source, limit, error);
+    }
+    /* The first read is small, so that a large binary file is refused at once. */
+    for (size_t capacity = FIRST_READ;;) {
+        char *grown = qd_reallocate(memory, source->owned, capacity + 1, 1);
+        if (grown == NULL) {
+            return QD_FAIL(error, QD_ERROR_MEMORY, "%s: too large for the memory that is free",
+                           source->name);
+        }
+        source->text = source->owned = grown;
+        const size_t before = source->size;
+        source->size += fread(grown + before, 1, capacity - before, stream);
+        grown[source->size] = '\0';
+        if (ferror(stream)) {
+            return QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot read it: %s", source->name,
+                           strerror(errno));
+        }
+        if (source->size > limit) {
+            return refuse_size(source, limit, error);
+        }
+        if (!is_encoded && wide_encoding(source) == NULL &&
+            before + strlen(grown + before) < source->size) {
+            return refuse_binary(source, error);
+        }
+        if (source->size < capacity) {
+            return QD_OK;
+        }
+        capacity = expected >= capacity ? (size_t)expected + 1 : capacity + capacity / 2;
+    }
+}
+
+static qd_status convert_with(qd_memory *memory, iconv_t converter, const qd_source *source,
+                              qd_source *copy) {
+    char *from = (char *)source->text;
+    size_t left = source->size;
+    qd_source made = {.name = source->name};
+    int failure = E2BIG;
+    while (failure == E2BIG) {
+        size_t room = left + FIRST_READ;
+        char *grown = qd_reallocate(memory, made.owned, made.size + room + 1, 1);
+        if (grown == NULL) {
+            qd_source_free(memory, &made);
+            return QD_ERROR_MEMORY;
+        }
+        char *to = grown + made.size;
+        /* Some encodings hold a letter back, in case an accent follows. */
+        const bool is_done = iconv(converter, &from, &left, &to, &room) != (size_t)-1 &&
+                             iconv(converter, NULL, NULL, &to, &room) != (size_t)-1;
+        failure = is_done ? 0 : errno;
+        *to = '\0';
+        made = (qd_source){source->name, grown, (size_t)(to - grown), grown};
+    }
+    *copy = made;
+    return failure == 0 && strlen(made.text) == made.size ? QD_OK : QD_ERROR_INPUT;
+}
+
+qd_status qd_source_convert(qd_memory *memory, const qd_source *source, const char *encoding,
+                            qd_source *copy) {
+    *copy = (qd_source){.name = source->name};
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return QD_ERROR_ARGUMENT;
+    }
+    const qd_status status = convert_with(memory, converter, source, copy);
+    iconv_close(converter);
+    return status;
+}
+
+static qd_status convert(qd_memory *memory, const char *given, qd_source *source, qd_error *error) {
+    const char *encoding = given != NULL ? given : wide_encoding(source);
+    if (encoding == NULL) {
+        return QD_OK;
+    }
+    qd_source copy;
+    const qd_status status = qd_source_convert(memory, source, encoding, &copy);
+    qd_source_free(memory, source);
+    *source = copy;
+    if (status == QD_ERROR_ARGUMENT) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "unknown --encoding \"%s\"; `iconv -l` lists the names, such as CP1252",
+                       encoding);
+    }
+    if (status != QD_ERROR_INPUT) {
+        return qd_error_from(error, status);
+    }
+    if (given == NULL) {
+        return refuse_binary(source, error);
+    }
+    return QD_FAIL_AT(error, source->name, qd_source_line(source, strlen(source->text)),
+                      "this is not text in %s; give --encoding the one that it was saved in",
+                      given);
+}
+
+qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd_source *source,
+                         qd_error *error) {
+    return qd_source_read_as(memory, path, limit, NULL, source, error);
+}
+
+qd_status qd_source_read_as(qd_memory *memory, const char *path, uint64_t limit,
+                            const char *encoding, qd_source *source, qd_error *error) {
+    const bool is_standard_input = strcmp(path, "-") == 0;
+    *source = (qd_source){.name = is_standard_input ? "stdin" : path};
+    FILE *stream = is_standard_input ? stdin : fopen(path, "rb");
+    if (stream == NULL) {
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot open it: %s", path, strerror(errno));
+    }
+    qd_status status = read_stream(memory, stream, limit, encoding != NULL, source, error);
+    if (!is_standard_input) {
+        fclose(stream);
+    }
+    if (status == QD_OK) {
+        status = convert(memory, encoding, source, error);
+    }
+    if (status != QD_OK) {
+        qd_source_free(memory, source);
+        return status;
+    }
+    static const char mark[] = "\xef\xbb\xbf";
+    while (strncmp(source->text, mark, strlen(mark)) == 0) {
+        source->text += strlen(mark);
+        source->size -= strlen(mark);
+    }
+    return QD_OK;
+}
+
+void qd_source_free(qd_memory *memory, qd_source *source) {
+    qd_free(memory, source->owned);
+    *source = (qd_source){.name = source->name};
+}
+
+uint32_t qd_source_line(const qd_source *source, size_t offset) {
+    uint32_t line = 1;
+    const char *end = source->text + (offset < source->size ? offset : source->size);
+    for (const char *at = source->text; at < end; at++) {
+        line += (uint32_t)((at[0] == '\n') + (at[0] == '\r') * (at[1] != '\n'));
+    }
+    return line;
+}
+
+void qd_copy_utf8(char *copy, size_t capacity, const char *text) {
+    size_t length = strnlen(text, capacity - 1);
+    while (length > 0 && (text[length] & 0xc0) == 0x80) {
+        length--;
+    }
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+}
