@@ -92,6 +92,10 @@ static void no_frame_is_torn(void **state) {
  * in, through a pipe, each time that it starts to search. */
 static int searching[2];
 
+enum {
+    STUCK_BODIES = 50
+};
+
 static void *endless_create(void) {
     return searching;
 }
@@ -111,8 +115,15 @@ static void endless_pairs(void *self, qd_pairs_fn *report, void *user) {
     if (write(searching[1], &pid, sizeof pid) != sizeof pid) {
         return;
     }
-    static const qd_pair pair = {0, 1};
-    while (report(user, &pair, 1)) {
+    /* Every pair, with rests, so that it is slow long before it is taken to be in a loop. */
+    for (;; qd_thread_sleep_ms(10)) {
+        for (uint32_t b = 1; b < STUCK_BODIES; b++) {
+            for (uint32_t a = 0; a < b; a++) {
+                if (!report(user, &(qd_pair){a, b}, 1)) {
+                    return;
+                }
+            }
+        }
     }
 }
 
@@ -123,6 +134,11 @@ static pid_t await_search(void) {
     pid_t pid = 0;
     assert_true(read(searching[0], &pid, sizeof pid) == sizeof pid);
     return pid;
+}
+
+static bool has_searched(void *user) {
+    (void)user;
+    return poll(&(struct pollfd){.fd = searching[0], .events = POLLIN}, 1, 0) == 1;
 }
 
 static int open_pipe(void **state) {
@@ -138,7 +154,7 @@ static int close_pipe(void **state) {
 }
 
 static qd_host_def stuck_def(qd_host_mode mode) {
-    qd_host_def def = rig_def("gas", 50);
+    qd_host_def def = rig_def("gas", STUCK_BODIES);
     def.mode = mode;
     def.plugin = &ENDLESS;
     return def;
@@ -146,6 +162,9 @@ static qd_host_def stuck_def(qd_host_mode mode) {
 
 /* Leaves the player running, in a step that will not end. */
 static pid_t get_stuck(rig *player) {
+    while (has_searched(NULL)) {
+        await_search(); /* an earlier one */
+    }
     DO(player, QD_DO_TOGGLE_PAUSE);
     SEND(player, QD_DO_SET_BROAD, .text = "endless");
     return await_search();
@@ -224,19 +243,11 @@ static void a_save_in_a_slow_step_comes_before_a_restart(void **state) {
         }
         assert_false(player.frame->save_notice.is_error);
         qd_host_stop(player.host);
-        while (poll(&(struct pollfd){.fd = searching[0], .events = POLLIN}, 1, 0) == 1) {
-            await_search();
-        }
         player = rig_start(rig_def(file.path, QD_NOT_GIVEN));
         assert_int_equal(player.frame->bodies, 51);
         qd_host_stop(player.host);
         unlink(file.path);
     }
-}
-
-static bool has_searched(void *user) {
-    (void)user;
-    return poll(&(struct pollfd){.fd = searching[0], .events = POLLIN}, 1, 0) == 1;
 }
 
 static void an_inline_step_gives_way_to_input(void **state) {
