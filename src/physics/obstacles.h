@@ -48,6 +48,9 @@ static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2
     if (space->is_periodic | !qd_box_is_within(way, space->size)) {
         return false;
     }
+    if (obstacles->bodies->static_count == 0) {
+        return true;
+    }
     const qd_box32 region = qd_box_narrow(way);
     qd_range list;
     bool is_clear = qd_obstacles_list(obstacles, region, &list);

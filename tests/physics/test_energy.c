@@ -99,6 +99,24 @@ static void random_piles_keep_their_energy(void **state) {
     }
 }
 
+static void a_polygon_rocking_on_the_edge_gains_nothing(void **state) {
+    for (int i = 1; i <= 8; i++) {
+        qd_world_def def = qd_world_def_default();
+        def.gravity.y = 980;
+        qd_world *world = make_world(&def);
+        qd_body_def square = qd_body_def_default();
+        square.shape = qd_shape_polygon();
+        square.geometry = (qd_geometry){(const double[]){-8, -8, 8, -8, 8, 8, -8, 8}, 8};
+        square.position = (qd_vec2){400, 592};
+        square.spin = 0.4 * i;
+        assert_ok(qd_world_add_body(world, &square, NULL, NULL));
+        const double energy = qd_world_energy(world);
+        step_world(world, 1000);
+        assert_near(lift_since(world, energy), 0, 1e-9);
+        qd_world_destroy(world);
+    }
+}
+
 /* Recording turns the fast path off. A push that is taken back must leave no record. */
 static void a_pile_is_the_same_however_it_is_solved(void **state) {
     for (uint64_t seed = 0; seed < 6; seed++) {
@@ -124,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stack_at_rest_gains_nothing),
         cmocka_unit_test(random_piles_keep_their_energy),
+        cmocka_unit_test(a_polygon_rocking_on_the_edge_gains_nothing),
         cmocka_unit_test(a_pile_is_the_same_however_it_is_solved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -68,11 +68,18 @@ static void turn_rows(const move_job *job, const qd_body_slice *slice, qd_range 
     }
 }
 
-/* Among static bodies it also turns the rows: a sweep turns its own, and the runs between are far
+/* Under gravity, a corner that turned into the world's edge unswept would be lifted out for free.
+ */
+static bool may_sweep(const qd_bodies *bodies, const qd_body_slice *slice, bool has_gravity) {
+    return bodies->static_count > 0 ||
+           (has_gravity && slice->spin != NULL && !bodies->space.is_periodic);
+}
+
+/* Where it may sweep, it also turns the rows: a sweep turns its own, and the runs between are far
  * from any wall or edge, so they can wait to be turned together. */
 static void move_rows(const move_job *job, const qd_body_slice *slice, qd_range rows,
                       bool has_gravity, qd_tally *tally) {
-    const bool has_walls = job->stepped->bodies->static_count > 0;
+    const bool has_walls = may_sweep(job->stepped->bodies, slice, has_gravity);
     const double dt = job->dt;
     const qd_vec2 kick = qd_scale(job->stepped->bodies->space.gravity, dt);
     qd_vec2 *const position = slice->position;
@@ -118,12 +125,12 @@ static void move_share(void *context, uint32_t lane) {
     const qd_bodies *bodies = job->stepped->bodies;
     qd_tally *tally = &job->stepped->lanes.items[lane].tally;
     const bool has_gravity = bodies->space.gravity.x != 0 || bodies->space.gravity.y != 0;
-    const bool has_walls = bodies->static_count > 0;
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         const qd_body_slice *slice = &bodies->slices[i];
         if (slice->role != QD_ROLE_FREE) {
             continue;
         }
+        const bool has_walls = may_sweep(bodies, slice, has_gravity);
         const qd_range rows = qd_lane_share(slice->count, lane, job->lanes);
         if (!has_walls) {
             turn_rows(job, slice, rows);
