@@ -3,6 +3,7 @@
 #ifndef QUADRILLE_WORLD_H
 #define QUADRILLE_WORLD_H
 
+#include <quadrille/bodies.h>
 #include <quadrille/broad.h>
 #include <quadrille/ecs.h>
 #include <quadrille/polyline.h>
@@ -72,6 +73,13 @@ QD_API const qd_world_def *qd_world_get_def(const qd_world *world);
  * velocity is not finite; move or remove that body to go on. */
 QD_API qd_status qd_world_step(qd_world *world, qd_error *error);
 
+/* Called in each step of the stepped solver, once the pairs are found and before any body is
+ * pushed: the one moment when the broad phase holds exactly the boxes that the step goes by. It may
+ * read the world and search its broad phase, but not edit it. Anything but QD_OK fails the step. */
+typedef qd_status qd_step_hook_fn(void *user, qd_world *world, qd_error *error);
+/* NULL for none. */
+QD_API void qd_world_set_step_hook(qd_world *world, qd_step_hook_fn *hook, void *user);
+
 /* Takes what qd_broad_def.algorithm takes. The motion does not change. */
 QD_API qd_status qd_world_set_broad(qd_world *world, const char *algorithm, qd_error *error);
 /* The exact solver refuses, by name, a world that holds what it cannot do. */
@@ -109,6 +117,8 @@ QD_API qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 pos
 
 /* The bodies that you added and have not removed; a map's walls and the agents are not counted. */
 QD_API uint32_t qd_world_body_count(const qd_world *world);
+/* The id that the next body will get. */
+QD_API uint32_t qd_world_next_id(const qd_world *world);
 
 typedef struct qd_body_info {
     const qd_shape *shape;       /* NULL for a polyline */
@@ -124,6 +134,45 @@ typedef struct qd_body_info {
  * for a polyline or no body. */
 QD_API bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info);
 QD_API uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_vec2 *points);
+
+/* Fills `def`, which starts from qd_body_def_default, with what would make this body as it is now;
+ * false if there is no such body. Its geometry points into `sizes` for a circle or box, and
+ * otherwise into the world, until the next step or edit. A polyline has no shape or geometry. */
+QD_API bool qd_world_get_body_def(const qd_world *world, qd_entity body, qd_body_def *def,
+                                  double sizes[2]);
+
+/* Items. All bodies, a map's walls and the agents too, are numbered from 0: static ones, free ones,
+ * then agents. The broad phase knows them by these numbers. A step leaves them gathered; after an
+ * edit of the bodies, the map, the agents or the ECS's tables, gather them before any call below.
+ * Item numbers and slices last until the next step or edit. Gathering again costs nothing. */
+QD_API qd_status qd_world_gather(qd_world *world, qd_error *error);
+QD_API uint32_t qd_world_item_count(const qd_world *world);
+/* The slices in item order, from 0; NULL past the last. */
+QD_API const qd_body_slice *qd_world_slice(const qd_world *world, uint32_t index);
+/* The shape that a slice's `shape` stands for; NULL for a polyline, or past the last in use. */
+QD_API const qd_shape *qd_world_shape(const qd_world *world, uint32_t index);
+
+/* In these four, `item` must be less than the count. */
+QD_API qd_body_ref qd_world_item(const qd_world *world, uint32_t item);
+QD_API qd_entity qd_world_entity_of(const qd_world *world, uint32_t item);
+QD_API uint32_t qd_world_id_of(const qd_world *world, uint32_t item);
+/* Its position +- half, which is what the broad phase sees. A qd_bounds_fn over a qd_world. */
+QD_API qd_box qd_world_item_box(const void *world, uint32_t item);
+
+/* Looks through every body. False if none has that id. */
+QD_API bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item);
+/* Writes every item's number in order of id, so the first qd_world_body_count are your own. */
+QD_API qd_status qd_world_order_by_id(qd_world *world, uint32_t *items, qd_error *error);
+
+/* The world's broad phase, which it owns until qd_world_set_broad. It holds the items as the latest
+ * step found them, before their contacts nudged them; the exact solver leaves it alone. To search
+ * it for pairs you need the world to yourself. */
+QD_API qd_broad *qd_world_broad(const qd_world *world);
+/* Gathers the bodies, and builds it for them as they are now. The motion does not change. */
+QD_API qd_status qd_world_build_broad(qd_world *world, qd_error *error);
+
+/* What to add to `to` for its copy nearest to `from`: zero unless the world is periodic. */
+QD_API qd_vec2 qd_world_image_shift(const qd_world *world, qd_vec2 from, qd_vec2 to);
 
 /* Blocks or opens a tile of the world's map; one off the map is ignored. A body that it would bury
  * moves to the nearest open tile. The next step makes all the walls anew, as new entities. */
@@ -168,10 +217,28 @@ typedef struct qd_world_stats {
     uint64_t tests, pairs;    /* of the broad phase, in the latest step */
     uint64_t bytes;           /* held after the latest step */
     uint64_t allocations;     /* up to the end of the latest step */
+    uint64_t free_collisions; /* those of `collisions` between two free bodies */
+    double virial;            /* over those, the sum of (b's position - a's) . (the impulse on b) */
 } qd_world_stats;
 
 /* The world owns the result. */
 QD_API const qd_world_stats *qd_world_get_stats(const qd_world *world);
+
+/* The parts of a step. Later releases may add more before the count. */
+typedef enum qd_phase {
+    QD_PHASE_AGENTS,
+    QD_PHASE_SORT,
+    QD_PHASE_MOVE, /* the exact solver's whole step counts here */
+    QD_PHASE_BUILD,
+    QD_PHASE_PAIRS,
+    QD_PHASE_RESOLVE,
+    QD_PHASE_COUNT
+} qd_phase;
+
+/* One lower-case word; NULL past the last. Any thread. */
+QD_API const char *qd_phase_name(qd_phase phase);
+/* The milliseconds that it took in the latest step. */
+QD_API double qd_world_phase_ms(const qd_world *world, qd_phase phase);
 
 /* Kinetic, rotational and gravitational; heights count from the origin. */
 QD_API double qd_world_energy(const qd_world *world);

@@ -8,48 +8,8 @@
 #include "base/sum.h"
 #include "geom/box.h"
 
-#include <quadrille/ecs.h>
-#include <quadrille/polyline.h>
+#include <quadrille/bodies.h>
 #include <quadrille/shape.h>
-
-typedef enum qd_role {
-    QD_ROLE_STATIC,
-    QD_ROLE_FREE,
-    QD_ROLE_AGENT /* a circle that walks, is never pushed, and that bodies meet as if it stood */
-} qd_role;
-
-/* A body's place in the list of shapes. */
-typedef enum qd_shape_index {
-    QD_SHAPE_CIRCLE,
-    QD_SHAPE_BOX,
-    QD_SHAPE_POLYLINE,
-    QD_SHAPE_FIRST_GENERAL, /* polygons and the user's own, in the order first used */
-    QD_MAX_SHAPES = 64
-} qd_shape_index;
-
-/* Bodies of one role with the same columns. */
-typedef struct qd_body_slice {
-    qd_role role;
-    uint32_t first; /* the item number of row 0 */
-    uint32_t count;
-    uint32_t *id; /* unlike a row or an item number, the same for life: all ordering goes by it */
-    qd_vec2 *position;
-    qd_vec2 *velocity;
-    qd_vec2 *half; /* it fits within position +- half, however it turns: a circle's is its radius */
-    double *mass;
-    uint8_t *shape; /* a qd_shape_index */
-
-    /* General shapes only; otherwise NULL. */
-    const qd_span *geometry; /* into `values` */
-    const double *values;
-    double *angle, *spin;
-    qd_vec2 *turn;   /* qd_turn_of(angle) */
-    double *inertia; /* 0 if it cannot rotate */
-    double *core;    /* the radius of a circle about `position` that is inside it */
-
-    /* Polylines only; otherwise NULL. Their position +- half covers the whole path. */
-    qd_polyline **polyline;
-} qd_body_slice;
 
 typedef struct qd_space {
     qd_vec2 size;
@@ -70,11 +30,6 @@ typedef struct qd_bodies {
     const qd_shape *const *shapes;
     qd_space space;
 } qd_bodies;
-
-typedef struct qd_body_ref {
-    const qd_body_slice *slice;
-    uint32_t row;
-} qd_body_ref;
 
 static inline qd_body_ref qd_bodies_at(const qd_bodies *bodies, uint32_t item) {
     const qd_body_slice *slice = bodies->slices;

@@ -101,25 +101,6 @@ qd_status qd_world_gather(qd_world *world, qd_error *error) {
     return QD_OK;
 }
 
-qd_entity qd_world_entity_of(const qd_world *world, uint32_t item) {
-    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
-    return qd_slice_entity(&world->gathering.tables.items[body.slice - world->bodies.slices],
-                           body.row);
-}
-
-bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item) {
-    for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
-        const qd_body_slice *slice = &world->bodies.slices[i];
-        for (uint32_t row = 0; row < slice->count; row++) {
-            if (slice->id[row] == id) {
-                *item = slice->first + row;
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     const qd_bodies *bodies = &world->bodies;

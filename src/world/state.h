@@ -6,13 +6,7 @@
 #include "physics/stepped/stepped.h"
 #include "world/gather.h"
 #include "world/sorter.h"
-
-#include <quadrille/world.h>
-
-/* The map's walls and the agents are bodies too, but the user did not add them: they have ids of
- * their own, and are not counted, dumped or saved as bodies. */
-#define QD_FIRST_WALL_ID 0x80000000U
-#define QD_FIRST_AGENT_ID 0xc0000000U
+#include "world/unstable.h"
 
 /* All that a world carries from step to step beside its def, bodies, map, agents and exact solver.
  * To resume a run, put those back, then assign this. */
@@ -24,20 +18,6 @@ typedef struct qd_world_progress {
     uint64_t collisions, free_collisions, wall_collisions;
     double virial;
 } qd_world_progress;
-
-typedef enum qd_phase {
-    QD_PHASE_AGENTS,
-    QD_PHASE_SORT,
-    QD_PHASE_MOVE, /* the exact solver's whole step counts here */
-    QD_PHASE_BUILD,
-    QD_PHASE_PAIRS,
-    QD_PHASE_RESOLVE,
-    QD_PHASE_COUNT
-} qd_phase;
-
-/* Called in each stepped step once the pairs are found and before anything is pushed, when the
- * broad phase's items are exactly `world->bodies`. Anything but QD_OK leaves the step half done. */
-typedef qd_status qd_inspect_fn(void *user, qd_world *world, qd_error *error);
 
 typedef struct qd_world_columns {
     qd_body_components body;
@@ -54,9 +34,9 @@ struct qd_world {
     qd_world_stats stats;
     double phase_ms[QD_PHASE_COUNT]; /* of the latest step */
     bool is_mid_step;                /* bodies have moved, and their contacts are still to do */
-    bool skips_separation;           /* broken on purpose, for teaching */
-    qd_inspect_fn *inspect;          /* may be NULL */
-    void *inspect_user;
+    uint32_t defects;
+    qd_step_hook_fn *hook; /* may be NULL */
+    void *hook_user;
 
     qd_ecs *ecs;
     qd_world_columns columns;
@@ -86,16 +66,9 @@ static inline double qd_world_time_at(const qd_world *world, uint64_t step) {
 /* As qd_world_create, but the size is taken as meant even if it is the default. */
 qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_error *error);
 
-/* Brings `world->bodies`, the map's walls included, up to date after edits. Free if none. */
-qd_status qd_world_gather(qd_world *world, qd_error *error);
-
 /* Finds a body without gathering. False if the entity is gone, or is no body. */
 bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice, uint32_t *row);
 
-/* These read `world->bodies`. */
-qd_entity qd_world_entity_of(const qd_world *world, uint32_t item);
-/* Looks through every body. False if none has that id. */
-bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item);
 /* The items that the user added, in id order. Free `items` on `world->memory`. */
 qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error);
 

@@ -41,11 +41,10 @@ static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
     const qd_broad_stats *found = qd_broad_get_stats(world->broad);
     world->stats.tests = found->tests;
     world->stats.pairs = found->pairs;
-    if (world->inspect != NULL) {
-        QD_TRY(world->inspect(world->inspect_user, world, error));
+    if (world->hook != NULL) {
+        QD_TRY(world->hook(world->hook_user, world, error));
         *mark = qd_clock_ms();
     }
-    stepped->skips_separation = world->skips_separation;
     qd_stepped_resolve(stepped, &world->tally);
     lap(world, QD_PHASE_RESOLVE, mark);
     return QD_OK;
@@ -90,6 +89,8 @@ void qd_world_refresh_stats(qd_world *world) {
     world->stats.steps = world->progress.steps;
     world->stats.time = qd_world_time_at(world, world->progress.steps);
     world->stats.collisions = world->progress.collisions;
+    world->stats.free_collisions = world->progress.free_collisions;
+    world->stats.virial = world->progress.virial;
     world->stats.wall_collisions = world->progress.wall_collisions;
     world->stats.bytes = atomic_load(&world->memory.bytes);
     world->stats.allocations = atomic_load(&world->memory.allocations);
@@ -123,4 +124,26 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
         qd_world_end_step(world);
     }
     return status;
+}
+
+void qd_world_set_step_hook(qd_world *world, qd_step_hook_fn *hook, void *user) {
+    world->hook = hook;
+    world->hook_user = user;
+}
+
+qd_status qd_world_build_broad(qd_world *world, qd_error *error) {
+    QD_TRY(qd_world_gather(world, error));
+    QD_TRY(qd_stepped_prepare(&world->stepped, error));
+    qd_stepped_take_boxes(&world->stepped);
+    return qd_stepped_build(&world->stepped, world->broad, error);
+}
+
+const char *qd_phase_name(qd_phase phase) {
+    static const char *const names[QD_PHASE_COUNT] = {"agents", "sort",  "move",
+                                                      "build",  "pairs", "resolve"};
+    return (uint32_t)phase < QD_PHASE_COUNT ? names[phase] : NULL;
+}
+
+double qd_world_phase_ms(const qd_world *world, qd_phase phase) {
+    return (uint32_t)phase < QD_PHASE_COUNT ? world->phase_ms[phase] : 0;
 }

@@ -56,6 +56,32 @@ bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info
     return true;
 }
 
+bool qd_world_get_body_def(const qd_world *world, qd_entity body, qd_body_def *def,
+                           double sizes[2]) {
+    qd_body_slice slice;
+    uint32_t row;
+    if (!qd_world_locate(world, body, &slice, &row)) {
+        return false;
+    }
+    qd_body_def full = {.struct_size = def->struct_size,
+                        .position = slice.position[row],
+                        .velocity = slice.velocity[row],
+                        .mass = slice.mass[row],
+                        .angle = slice.angle != NULL ? slice.angle[row] : 0,
+                        .spin = slice.spin != NULL ? slice.spin[row] : 0,
+                        .is_static = slice.role == QD_ROLE_STATIC};
+    if (slice.polyline == NULL) {
+        const qd_piece piece = qd_piece_of(&world->bodies, (qd_body_ref){&slice, row});
+        sizes[0] = piece.half.x * (piece.is_circle ? 1 : 2);
+        sizes[1] = piece.half.y * 2;
+        full.shape = world->shapes[slice.shape[row]];
+        full.geometry =
+            piece.shape != NULL ? piece.geometry : (qd_geometry){sizes, piece.is_circle ? 1 : 2};
+    }
+    memcpy(def, &full, def->struct_size < sizeof full ? def->struct_size : sizeof full);
+    return true;
+}
+
 uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_vec2 *points) {
     qd_body_record record;
     if (!find_record(world, body, &record) || record.shape == NULL) {

@@ -180,6 +180,7 @@ qd_status qd_world_set_broad(qd_world *world, const char *algorithm, qd_error *e
     QD_TRY(qd_broad_create(&def, &broad, error));
     qd_broad_destroy(world->broad);
     world->broad = broad;
+    qd_broad_set_defects(broad, world->defects);
     memcpy(world->broad_spec, spec, sizeof spec);
     world->def.broad = world->broad_spec;
     return QD_OK;
@@ -207,6 +208,14 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
 
 const qd_world_def *qd_world_get_def(const qd_world *world) {
     return &world->def;
+}
+
+qd_broad *qd_world_broad(const qd_world *world) {
+    return world->broad;
+}
+
+uint32_t qd_world_next_id(const qd_world *world) {
+    return world->progress.next_id;
 }
 
 qd_ecs *qd_world_ecs(qd_world *world) {

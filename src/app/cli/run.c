@@ -149,8 +149,7 @@ static qd_status run_world(runner *run, qd_error *error) {
                        "--warm-up is part of the %" PRIu64 " steps, so it must be fewer", steps);
     }
     qd_cli_warn_of_idle_plugin(run->cli, world->broad);
-    world->inspect = settings->verify ? verify_world : NULL;
-    world->inspect_user = run;
+    qd_world_set_step_hook(world, settings->verify ? verify_world : NULL, run);
     run->result.energy_start = qd_world_energy(world);
     qd_world_progress warmed = world->progress;
     qd_world_progress last_row = world->progress;

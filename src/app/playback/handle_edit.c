@@ -71,9 +71,10 @@ static qd_status toggle_corners(qd_player *player, qd_error *error) {
 }
 
 static qd_status toggle_separation(qd_player *player, const qd_world *world, qd_error *error) {
-    QD_TRY(set(player, QD_EDIT_SEPARATION, !world->skips_separation, error));
+    QD_TRY(set(player, QD_EDIT_SEPARATION,
+               (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) == 0, error));
     qd_player_tell(player, "%s",
-                   world->skips_separation
+                   (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0
                        ? "Broken on purpose: bodies exchange velocities without being separated."
                        : "Bodies are separated again.");
     return QD_OK;

@@ -19,7 +19,8 @@ static void carry_over(const qd_simulation *old, qd_simulation *simulation, bool
             qd_edit_kind kind;
             uint32_t chosen, usual;
         } choices[] = {{QD_EDIT_SOLVER, world->def.solver, fresh->def.solver},
-                       {QD_EDIT_SEPARATION, world->skips_separation, false},
+                       {QD_EDIT_SEPARATION,
+                        (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0, false},
                        {QD_EDIT_SEARCH, agents.search, qd_agents_get_def(fresh).search},
                        {QD_EDIT_PATTERN, agents.pattern, qd_agents_get_def(fresh).pattern}};
         for (size_t i = 0; i < QD_COUNT_OF(choices); i++) {

@@ -65,7 +65,7 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
 static void report_world(const qd_player *player, const qd_world *world, qd_frame *frame) {
     frame->tile_size = world->map != NULL ? world->def.tile_size : 0;
     frame->is_periodic = world->bodies.space.is_periodic;
-    frame->skips_separation = world->skips_separation;
+    frame->skips_separation = (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0;
     frame->time = qd_world_time_at(world, frame->step);
     frame->bodies = qd_world_body_count(world);
     SET_TEXT(frame->solver, qd_solver_names[world->def.solver]);

@@ -89,7 +89,8 @@ static qd_status apply(const qd_edit *edit, qd_side *side, qd_error *error) {
     case QD_EDIT_PATTERN:
         return switch_agents(edit, world, error);
     case QD_EDIT_SEPARATION:
-        world->skips_separation = edit->value != 0;
+        qd_world_set_defects(world, edit->value != 0 ? QD_DEFECT_NO_SEPARATION : 0);
+        qd_side_test_corners_only(side, side->tests_corners_only);
         return QD_OK;
     case QD_EDIT_CORNERS:
         qd_side_test_corners_only(side, edit->value != 0);

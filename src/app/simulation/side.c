@@ -183,8 +183,7 @@ qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error) {
         return is_unseen ? search_pairs(side, error) : qd_side_find_figures(side, error);
     }
     QD_TRY(use_stand_in(side, is_unseen && side->spec.algorithm->is_quadratic, error));
-    world->inspect = side->is_verifying && !is_unseen ? verify_in_step : NULL;
-    world->inspect_user = side;
+    qd_world_set_step_hook(world, side->is_verifying && !is_unseen ? verify_in_step : NULL, side);
     QD_TRY(qd_world_step(world, error));
     for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
         side->cost.phase_ms[phase] = (float)world->phase_ms[phase];
