@@ -57,10 +57,15 @@ function(quadrille_configure_strict target)
   endif()
 endfunction()
 
-# Sets `variable` to the C files in the given folders of src/.
+# Sets `variable` to the C files in the given folders of src/, but for those of other systems.
 function(quadrille_sources variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  if(WIN32)
+    list(FILTER files EXCLUDE REGEX "/os/posix\\.c$")
+  else()
+    list(FILTER files EXCLUDE REGEX "/os/windows\\.c$")
+  endif()
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 

@@ -1,5 +1,6 @@
 #include "io/input.h"
 
+#include "base/os/file.h"
 #include "io/maps/map_reader.h"
 #include "io/text/file_name.h"
 #include "io/text/json_scan.h"
@@ -9,7 +10,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 /* What a bare map is furnished with. */
 enum {
@@ -132,7 +132,7 @@ static qd_status open_named(const char *name, qd_scene_request request, qd_input
         request.is_hidden = true;
         return qd_scene_parse(&source, &request, &input->world, error);
     }
-    if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0 && access(name, F_OK) != 0) {
+    if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0 && !qd_file_exists(name)) {
         return qd_names_choose(names, name, "scene or file", &index, error);
     }
     qd_memory memory = {.allocator = request.host->allocator};

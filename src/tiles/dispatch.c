@@ -186,10 +186,7 @@ static bool serve_due_lane(qd_dispatch *dispatch, uint32_t first) {
 
 static void *work(void *argument) {
     const lane *self = argument;
-#ifdef SCHED_BATCH
-    /* Otherwise a waking worker may take the core from the step that woke it. */
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
-#endif
+    qd_thread_work_in_background();
     qd_dispatch *dispatch = self->dispatch;
     qd_monitor_lock(&dispatch->monitor);
     while (!dispatch->is_quitting) {

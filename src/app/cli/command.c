@@ -5,14 +5,13 @@
 #include "app/cli/help.h"
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
+#include "base/os/file.h"
 #include "base/text.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PLUGIN_SYMBOL "quadrille_plugin"
 
@@ -29,24 +28,16 @@ qd_status qd_cli_broad_def(qd_cli *cli, qd_broad_def *def, qd_error *error) {
     return QD_OK;
 }
 
-/* The library stays loaded until the program ends. */
 static qd_status load_plugin(qd_cli *cli, qd_error *error) {
-    /* Without a slash, dlopen would search the system's folders and not this one. */
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", strchr(cli->plugin_path, '/') != NULL ? "" : "./",
-             cli->plugin_path);
-    qd_cli_watch_plugin();
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (library == NULL) {
-        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot load the plugin: %s", dlerror());
-    }
-    cli->plugin = dlsym(library, PLUGIN_SYMBOL);
+    const void *symbol = NULL;
+    QD_TRY(qd_plugin_load(cli->plugin_path, PLUGIN_SYMBOL, &symbol, error));
+    cli->plugin = symbol;
     if (cli->plugin == NULL) {
         return QD_FAIL(error, QD_ERROR_INPUT,
                        "%s: not a plugin; it must export `const qd_broad_plugin " PLUGIN_SYMBOL "`",
                        cli->plugin_path);
     }
-    return qd_cli_note_file_read(path, false, error);
+    return qd_cli_note_file_read(cli->plugin_path, false, error);
 }
 
 static int report(const qd_error *error) {
@@ -142,7 +133,7 @@ static int dispatch(const qd_command *const *commands, int argc, char **argv) {
         return run_with_defaults(command, argc - 1, argv + 1);
     }
     const qd_command *meant = find_command(commands, word, 1);
-    if (meant != NULL && access(word, F_OK) != 0) {
+    if (meant != NULL && !qd_file_exists(word)) {
         qd_cli_warn("unknown command \"%s\"; the nearest is \"%s\"", word, meant->name);
         return QD_EXIT_BAD_INPUT;
     }
@@ -150,10 +141,7 @@ static int dispatch(const qd_command *const *commands, int argc, char **argv) {
 }
 
 int qd_cli_main(const qd_command *const *commands, int argc, char **argv) {
-    /* A closed pipe ends the program quietly, as it does other filters; a limit on file size is
-     * reported like a full disk. */
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_IGN);
+    qd_signals_start();
     const int status = dispatch(commands, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != QD_EXIT_BAD_INPUT) {
         fprintf(stderr, "quadrille: cannot write the results: %s\n", strerror(errno));

@@ -1,13 +1,10 @@
 /* Keeps --limit: foresees who would pass it, and ends a plugin that does. */
 #include "app/cli/compare.h"
 #include "app/cli/terminal.h"
+#include "app/os/process.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     FIRST_FORECAST = 2000, /* boxes */
@@ -20,9 +17,8 @@ enum {
 /* Each box meets this share of the rest, and this many, only where the work is quadratic. */
 #define DENSE_SHARE 0.02
 #define DENSE_TESTS 500.0
-/* Time for a new process to get going, and the most that its alarm is set to. */
+/* Time for a new process to get going. */
 #define GRACE_MS 250.0
-#define LONGEST_ALARM_MS 1e10
 
 /* Times ever more of one frame's boxes, for as long as the way that the time grows promises an end
  * within the limit. If it does not, gives what all the frames would take were they like this one,
@@ -78,56 +74,34 @@ static qd_status forecast(qd_comparison *self, const qd_spec *spec, double *tota
 
 /* What is known of a broad phase before it is measured. */
 typedef struct rehearsal {
+    qd_comparison *comparison;
+    const qd_spec *spec;
+    bool forecasts;
     double forecast_ms; /* 0 unless it is hopeless */
     double total_ms;    /* infinite if it was not run to the end */
     bool is_stopped;
 } rehearsal;
 
-static _Noreturn void rehearse_in_child(qd_comparison *self, const qd_spec *spec, double most_ms,
-                                        bool forecasts, int results) {
-    /* Whatever the plugin prints, or a crash does, comes again when it is measured. */
-    close(STDOUT_FILENO);
-    close(STDERR_FILENO);
-    const double seconds = qd_min(most_ms + GRACE_MS, LONGEST_ALARM_MS) / 1000;
-    const struct itimerval alarm_time = {
-        .it_value = {(time_t)seconds, (suseconds_t)(1e6 * (seconds - floor(seconds)))}};
-    signal(SIGALRM, SIG_DFL);
-    setitimer(ITIMER_REAL, &alarm_time, NULL);
-    self->def.jobs = (qd_jobs){0}; /* the threads stayed in the parent */
-    rehearsal found = {.total_ms = INFINITY};
-    if ((!forecasts || forecast(self, spec, &found.forecast_ms, NULL) == QD_OK) &&
-        found.forecast_ms == 0) {
-        (void)qd_compare_total(self, spec, INFINITY, &found.total_ms, NULL);
+/* Whatever the plugin prints, or a crash does, comes again when it is measured. */
+static void rehearse_in_child(void *data) {
+    rehearsal *self = data;
+    self->comparison->def.jobs = (qd_jobs){0}; /* the threads stayed in the parent */
+    if ((!self->forecasts ||
+         forecast(self->comparison, self->spec, &self->forecast_ms, NULL) == QD_OK) &&
+        self->forecast_ms == 0) {
+        (void)qd_compare_total(self->comparison, self->spec, INFINITY, &self->total_ms, NULL);
     }
-    const double figures[] = {found.forecast_ms, found.total_ms};
-    _exit(write(results, figures, sizeof figures) < 0);
 }
 
 /* Nothing can interrupt a plugin that never calls back, so it first runs in a process of its own,
  * which an alarm ends. */
 static qd_status rehearse_plugin(qd_comparison *self, const qd_spec *spec, double most_ms,
                                  bool forecasts, rehearsal *found, qd_error *error) {
-    int ends[2];
-    if (pipe(ends) != 0) {
+    *found = (rehearsal){self, spec, forecasts, .total_ms = INFINITY};
+    if (!qd_process_try(rehearse_in_child, found, sizeof *found, most_ms + GRACE_MS,
+                        &found->is_stopped)) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot try the plugin: %s", strerror(errno));
     }
-    const pid_t child = fork();
-    if (child == 0) {
-        rehearse_in_child(self, spec, most_ms, forecasts, ends[1]);
-    }
-    const int fork_errno = errno;
-    close(ends[1]);
-    double figures[2];
-    if (read(ends[0], figures, sizeof figures) == sizeof figures) {
-        *found = (rehearsal){.forecast_ms = figures[0], .total_ms = figures[1]};
-    }
-    close(ends[0]);
-    if (child < 0) {
-        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot try the plugin: %s", strerror(fork_errno));
-    }
-    int how = 0;
-    found->is_stopped =
-        waitpid(child, &how, 0) == child && WIFSIGNALED(how) && WTERMSIG(how) == SIGALRM;
     return QD_OK;
 }
 

@@ -2,12 +2,13 @@
 
 #include "app/cli/files_read.h"
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
+#include "base/os/file.h"
 #include "broad/wording.h"
 #include "io/boxes/box_list.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 qd_fault_file qd_fault_file_at(const char *path) {
     qd_fault_file file = {0};
@@ -24,7 +25,7 @@ qd_status qd_cli_check_fault_path(const qd_cli *cli, const char *path, qd_error 
 }
 
 static void choose_new_path(const char *algorithm, char path[PATH_MAX]) {
-    for (uint32_t attempt = 1; attempt == 1 || access(path, F_OK) == 0; attempt++) {
+    for (uint32_t attempt = 1; attempt == 1 || qd_file_exists(path); attempt++) {
         qd_text text = qd_text_over(path, PATH_MAX);
         qd_text_add(&text, "wrong-");
         for (const char *letter = algorithm; *letter != '\0'; letter++) {
@@ -41,7 +42,7 @@ static qd_status write_boxes(const qd_broad *broad, const uint32_t *items, const
                              const qd_fault_file *file, qd_error *error) {
     qd_output output = {0};
     QD_TRY(qd_cli_output_open(&output, file->path, error));
-    const bool is_on_terminal = isatty(fileno(output.stream));
+    const bool is_on_terminal = qd_is_terminal(output.stream);
     qd_box_list_write_header(output.stream, false);
     for (uint32_t i = 0; i < file->boxes; i++) {
         char id[QD_MESSAGE_SIZE];

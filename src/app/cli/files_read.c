@@ -1,15 +1,14 @@
 #include "app/cli/files_read.h"
 
+#include "base/os/file.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct file_read {
     const struct file_read *next;
-    dev_t device;
-    ino_t number;
+    qd_file_facts facts;
     bool is_scene;
 } file_read;
 
@@ -17,29 +16,27 @@ typedef struct file_read {
 static _Atomic(const file_read *) files_read;
 
 qd_status qd_cli_note_file_read(const char *path, bool is_scene, qd_error *error) {
-    struct stat facts;
-    const int failed = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(path, &facts);
-    if (failed != 0 || !S_ISREG(facts.st_mode)) {
+    const qd_file_facts facts = strcmp(path, "-") == 0 ? qd_file_of(stdin) : qd_file_at(path);
+    if (!facts.is_regular) {
         return QD_OK;
     }
     file_read *file = malloc(sizeof *file);
     if (file == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    *file = (file_read){files_read, facts.st_dev, facts.st_ino, is_scene};
+    *file = (file_read){files_read, facts, is_scene};
     while (!atomic_compare_exchange_weak(&files_read, &file->next, file)) {
     }
     return QD_OK;
 }
 
 qd_status qd_cli_check_output(const char *path, bool is_scene, qd_error *error) {
-    struct stat facts;
-    if (path == NULL || strcmp(path, "-") == 0 || stat(path, &facts) != 0) {
+    if (path == NULL || strcmp(path, "-") == 0) {
         return QD_OK;
     }
+    const qd_file_facts facts = qd_file_at(path);
     for (const file_read *file = files_read; file != NULL; file = file->next) {
-        if (file->device == facts.st_dev && file->number == facts.st_ino &&
-            !(is_scene && file->is_scene)) {
+        if (qd_file_is_same(file->facts, facts) && !(is_scene && file->is_scene)) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
                            "%s: this is the input, or a file read with it, and would be lost; "
                            "write to another file",

@@ -2,13 +2,13 @@
 #include "app/cli/fault.h"
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
 #include "broad/pairs/cursor.h"
 #include "io/text/csv.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct pairs_settings {
     bool count_only, verify;
@@ -166,7 +166,7 @@ static qd_status list_pairs(lister *self, qd_error *error) {
 }
 
 static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
-    lister self = {.cli = cli, .settings = settings, .is_on_terminal = isatty(STDOUT_FILENO)};
+    lister self = {.cli = cli, .settings = settings, .is_on_terminal = qd_is_terminal(stdout)};
     const qd_status status = list_pairs(&self, error);
     qd_broad_destroy(self.broad);
     qd_input_close(&self.input);

@@ -4,11 +4,11 @@
 #include "app/cli/fault.h"
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
 #include "broad/survey.h"
 #include "io/scenes/dump.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_STEPS = 600,
@@ -136,7 +136,7 @@ static qd_status save(const runner *run, FILE *stream, qd_error *error) {
     char shown[2 * QD_SCENE_NOTE_SIZE];
     qd_text text = qd_text_over(shown, sizeof shown);
     qd_text_add_visible(&text, run->input.note, true);
-    return qd_scene_write(run->input.world, isatty(fileno(stream)) ? shown : run->input.note,
+    return qd_scene_write(run->input.world, qd_is_terminal(stream) ? shown : run->input.note,
                           stream, error);
 }
 

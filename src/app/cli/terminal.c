@@ -1,74 +1,24 @@
 #include "app/cli/terminal.h"
 
 #include "app/cli/files_read.h"
+#include "app/os/program.h"
 #include "base/os/clock.h"
 #include "base/text.h"
 
-#include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     BAR_WIDTH = 24,
     QUIET_MS = 500,
     REDRAW_MS = 100,
-    LABEL_SIZE = 32,
-    MOST_OUTPUTS = 8
+    LABEL_SIZE = 32
 };
 
 static const char erase_line[] = "\r\033[K";
 
-/* A process has one terminal and one set of signal handlers, so these are global. */
+/* A process has one terminal, so these are global. */
 static double started_ms, redraw_ms;
-static atomic_bool bar_is_drawn;
-static _Atomic(const char *) temporary_files[MOST_OUTPUTS];
-
-static void tidy_and_end(int number) {
-    for (int i = 0; i < MOST_OUTPUTS; i++) {
-        const char *path = temporary_files[i];
-        if (path != NULL) {
-            unlink(path);
-        }
-    }
-    if (bar_is_drawn) {
-        const ssize_t written = write(STDERR_FILENO, erase_line, sizeof erase_line - 1);
-        (void)written;
-    }
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void report_crash(int number) {
-    static const char message[] =
-        "quadrille: crashed with a plugin loaded; build the plugin with -g, and run this under a "
-        "debugger with --threads 1 to see where\n";
-    const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-    (void)written;
-    tidy_and_end(number);
-}
-
-/* Leaves alone a signal that is ignored or that the window handles. */
-static void catch_signals(const int *numbers, size_t count, void (*handler)(int)) {
-    for (size_t i = 0; i < count; i++) {
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
-            action.sa_handler = handler;
-            sigaction(numbers[i], &action, NULL);
-        }
-    }
-}
-
-static void catch_ending_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    catch_signals(numbers, QD_COUNT_OF(numbers), tidy_and_end);
-}
-
-void qd_cli_watch_plugin(void) {
-    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    catch_signals(numbers, QD_COUNT_OF(numbers), report_crash);
-}
 
 void qd_progress_show(const char *label, uint64_t done, uint64_t total) {
     const double now = qd_clock_ms();
@@ -80,15 +30,14 @@ void qd_progress_show(const char *label, uint64_t done, uint64_t total) {
         return;
     }
     redraw_ms = now + REDRAW_MS;
-    if (!isatty(STDERR_FILENO)) {
+    if (!qd_is_terminal(stderr)) {
         return;
     }
-    catch_ending_signals();
     const double share = qd_min(1, (double)done / (double)total);
     char bar[BAR_WIDTH + 1] = {0};
     memset(bar, '-', BAR_WIDTH);
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
-    bar_is_drawn = true;
+    qd_signals_print(erase_line);
     char shown[LABEL_SIZE];
     qd_text text = qd_text_over(shown, sizeof shown);
     qd_text_add_visible(&text, label, false);
@@ -100,7 +49,7 @@ void qd_progress_show(const char *label, uint64_t done, uint64_t total) {
 
 void qd_progress_clear(void) {
     started_ms = 0;
-    if (atomic_exchange(&bar_is_drawn, false)) {
+    if (qd_signals_print(NULL) != NULL) {
         fputs(erase_line, stderr);
     }
 }
@@ -157,24 +106,14 @@ qd_status qd_cli_print_json(json_t *result, qd_error *error) {
     return QD_OK;
 }
 
-static void replace_temporary_file(const char *old, const char *new) {
-    for (int i = 0; i < MOST_OUTPUTS; i++) {
-        if (temporary_files[i] == old) {
-            temporary_files[i] = new;
-            return;
-        }
-    }
-}
-
 static qd_status open_output(qd_output *output, const char *path, bool is_scene, qd_error *error) {
     if (path == NULL) {
         *output = (qd_output){0};
         return QD_OK;
     }
     QD_TRY(qd_cli_check_output(path, is_scene, error));
-    catch_ending_signals();
     QD_TRY(qd_output_open(output, path, error));
-    replace_temporary_file(NULL, output->temporary);
+    qd_signals_remove_file(NULL, output->temporary);
     return QD_OK;
 }
 
@@ -188,6 +127,6 @@ qd_status qd_cli_output_open_scene(qd_output *output, const char *path, qd_error
 
 qd_status qd_cli_output_close(qd_output *output, qd_status status, qd_error *error) {
     status = qd_output_close(output, status, error);
-    replace_temporary_file(output->temporary, NULL);
+    qd_signals_remove_file(output->temporary, NULL);
     return status;
 }

@@ -30,7 +30,4 @@ qd_status qd_cli_output_open(qd_output *output, const char *path, qd_error *erro
 qd_status qd_cli_output_open_scene(qd_output *output, const char *path, qd_error *error);
 qd_status qd_cli_output_close(qd_output *output, qd_status status, qd_error *error);
 
-/* From now on, a crash says that a plugin was loaded. */
-void qd_cli_watch_plugin(void);
-
 #endif

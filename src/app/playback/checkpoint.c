@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static const double RUNNING_GAP_MS = 250;
 static const double GAP_IN_COSTS = 50;
@@ -14,16 +13,11 @@ static const double FIRST_MS_A_BODY = 0.002; /* until the cost has been measured
 qd_status qd_checkpoint_open(qd_checkpoint *checkpoint, qd_error *error) {
     for (; checkpoint->open_count < QD_CHECKPOINT_COPIES; checkpoint->open_count++) {
         FILE *file = tmpfile();
-        const int descriptor = file != NULL ? dup(fileno(file)) : -1;
-        const int cause = errno;
-        if (file != NULL) {
-            (void)fclose(file);
-        }
-        if (descriptor < 0) {
+        if (file == NULL) {
             return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot make a temporary file: %s",
-                           strerror(cause));
+                           strerror(errno));
         }
-        checkpoint->copies[checkpoint->open_count].descriptor = descriptor;
+        checkpoint->copies[checkpoint->open_count].file = file;
     }
     checkpoint->ended_ms = qd_clock_ms();
     return QD_OK;
@@ -31,7 +25,7 @@ qd_status qd_checkpoint_open(qd_checkpoint *checkpoint, qd_error *error) {
 
 void qd_checkpoint_close(qd_checkpoint *checkpoint) {
     while (checkpoint->open_count > 0) {
-        close(checkpoint->copies[--checkpoint->open_count].descriptor);
+        (void)fclose(checkpoint->copies[--checkpoint->open_count].file);
     }
 }
 
@@ -44,19 +38,11 @@ static bool is_due(const qd_checkpoint *checkpoint, const qd_frame *frame) {
 }
 
 /* How many bytes it wrote; negative on failure. */
-static int64_t write_over(int descriptor, const qd_player *player) {
-    const int own = dup(descriptor);
-    FILE *stream = own >= 0 ? fdopen(own, "w") : NULL;
-    if (stream == NULL) {
-        if (own >= 0) {
-            close(own);
-        }
-        return -1;
-    }
-    const bool is_written = fseeko(stream, 0, SEEK_SET) == 0 &&
-                            qd_player_write(player, stream, NULL) == QD_OK && !ferror(stream);
-    const int64_t bytes = ftello(stream);
-    return fclose(stream) == 0 && is_written ? bytes : -1;
+static int64_t write_over(FILE *file, const qd_player *player) {
+    clearerr(file);
+    const bool is_written =
+        fseek(file, 0, SEEK_SET) == 0 && qd_player_write(player, file, NULL) == QD_OK;
+    return fflush(file) == 0 && is_written && !ferror(file) ? ftell(file) : -1;
 }
 
 void qd_checkpoint_update(qd_checkpoint *checkpoint, const qd_player *player,
@@ -69,7 +55,7 @@ void qd_checkpoint_update(qd_checkpoint *checkpoint, const qd_player *player,
     const double start_ms = qd_clock_ms();
     const uint32_t next = atomic_load(&checkpoint->written) + 1;
     const uint32_t copy = next % QD_CHECKPOINT_COPIES;
-    checkpoint->copies[copy].bytes = write_over(checkpoint->copies[copy].descriptor, player);
+    checkpoint->copies[copy].bytes = write_over(checkpoint->copies[copy].file, player);
     if (checkpoint->copies[copy].bytes >= 0) {
         memcpy(checkpoint->copies[copy].step_name, frame->step_name, sizeof frame->step_name);
         atomic_store(&checkpoint->written, next);
@@ -79,16 +65,15 @@ void qd_checkpoint_update(qd_checkpoint *checkpoint, const qd_player *player,
     checkpoint->cost_ms = checkpoint->ended_ms - start_ms;
 }
 
-static qd_status copy_out(int descriptor, int64_t bytes, FILE *stream, qd_error *error) {
+static qd_status copy_out(FILE *file, int64_t bytes, FILE *stream, qd_error *error) {
     char block[BUFSIZ];
     for (int64_t done = 0; done < bytes;) {
         const size_t wanted = bytes - done < BUFSIZ ? (size_t)(bytes - done) : BUFSIZ;
-        const ssize_t count = pread(descriptor, block, wanted, done);
-        if (count <= 0) {
+        if (fseek(file, (long)done, SEEK_SET) != 0 || fread(block, 1, wanted, file) != wanted) {
             return QD_FAIL(error, QD_ERROR_SYSTEM, "the last good state cannot be read back");
         }
-        (void)fwrite(block, 1, (size_t)count, stream);
-        done += count;
+        (void)fwrite(block, 1, wanted, stream);
+        done += (int64_t)wanted;
     }
     return QD_OK;
 }
@@ -104,7 +89,7 @@ qd_status qd_checkpoint_save(const qd_checkpoint *checkpoint, const char *path,
     qd_output output = {0};
     QD_TRY(qd_output_open(&output, path, error));
     return qd_output_close(&output,
-                           copy_out(checkpoint->copies[copy].descriptor,
-                                    checkpoint->copies[copy].bytes, output.stream, error),
+                           copy_out(checkpoint->copies[copy].file, checkpoint->copies[copy].bytes,
+                                    output.stream, error),
                            error);
 }

@@ -14,7 +14,7 @@ enum {
 /* It lies in shared memory. All zero is closed, and keeps nothing. */
 typedef struct qd_checkpoint {
     struct {
-        int descriptor;
+        FILE *file; /* opened before the fork, so that each process has it at this address */
         int64_t bytes;
         char step_name[QD_NAME_SIZE];
     } copies[QD_CHECKPOINT_COPIES];

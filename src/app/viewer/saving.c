@@ -2,12 +2,12 @@
 
 #include "app/cli/files_read.h"
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
 #include "app/viewer/files.h"
+#include "base/os/file.h"
 #include "io/text/file_name.h"
 
 #include <SDL_image.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static size_t write_to_stream(SDL_RWops *file, const void *bytes, size_t size, size_t count) {
     return fwrite(bytes, size, count, file->hidden.unknown.data1);
@@ -31,7 +31,7 @@ qd_status qd_save_check_picture(const char *path, qd_error *error) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "%s: a screenshot is a PNG, so its name must end in .png", path);
     }
-    if (qd_output_is_standard(path) && isatty(STDOUT_FILENO)) {
+    if (qd_output_is_standard(path) && qd_is_terminal(stdout)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "a terminal cannot show a PNG; send the screenshot to a file or a pipe");
     }
@@ -51,10 +51,9 @@ static qd_line unused_name(qd_viewer *viewer, const char *extension) {
     const char *dot = strrchr(scene, '.');
     const int length = (int)(dot != NULL ? (size_t)(dot - scene) : strlen(scene));
     qd_line name;
-    struct stat found;
     do {
         name = qd_line_of("%.*s-%u.%s", length, scene, ++viewer->files_saved, extension);
-    } while (lstat(name.text, &found) == 0);
+    } while (qd_file_exists(name.text));
     return name;
 }
 

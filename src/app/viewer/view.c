@@ -1,14 +1,13 @@
 /* quadrille view */
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
 #include "app/viewer/input/events.h"
 #include "app/viewer/input/script.h"
 #include "app/viewer/layout/layout.h"
 #include "app/viewer/saving.h"
 #include "app/viewer/screen.h"
 #include "app/viewer/window.h"
-
-#include <signal.h>
 
 enum {
     PICTURE_WIDTH = 1280,
@@ -37,6 +36,8 @@ typedef struct showing {
     qd_events events;
     qd_viewer *viewer;
     qd_screen screen;
+    qd_window window;
+    bool was_asking, is_over;
 } showing;
 
 static qd_status read_size(showing *show, qd_error *error) {
@@ -99,52 +100,43 @@ static qd_status take_picture(showing *show, qd_error *error) {
     return status;
 }
 
-/* SDL would make SIGTERM one more request to quit, which can be refused. */
-static volatile sig_atomic_t is_terminated;
-
-static void note_termination(int number) {
-    (void)number;
-    is_terminated = true;
-}
-
 static bool has_input(void *events) {
-    return is_terminated || qd_events_are_waiting(events);
+    return qd_signals_ask_to_end() || qd_events_are_waiting(events);
 }
 
-static qd_status keep_window(showing *show, qd_window *window, qd_error *error) {
-    /* The first frame does not wait for a slow step either. */
-    show->events.is_unanswered = true;
-    bool was_asking = false;
-    do {
-        const qd_window_size size = qd_window_measure(window);
-        qd_viewer_update(show->viewer, size.width, size.height, size.scale);
-        if (!qd_window_is_hidden(window)) {
-            QD_TRY(qd_window_borrow(window, size, &show->screen.raster, error));
-            QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
-            qd_window_present(window, show->viewer->frame);
-        } else if (show->viewer->dialog == QD_DIALOG_UNSAVED && !was_asking) {
-            SDL_RestoreWindow(window->handle); /* it was closed from the task bar */
-        }
-        was_asking = show->viewer->dialog == QD_DIALOG_UNSAVED;
-        qd_window_keep_time(window);
-        show->viewer->frames_per_second = window->frames_per_second;
-        show->events.is_unanswered = false;
-        for (SDL_Event event; SDL_PollEvent(&event);) {
-            qd_events_take(&show->events, &event, size.density, show->viewer);
-        }
-    } while (!is_terminated && goes_on(show));
+/* The whole of the main loop: draws one frame, and takes the input for the next. */
+static qd_status show_frame(showing *show, qd_error *error) {
+    qd_window *window = &show->window;
+    const qd_window_size size = qd_window_measure(window);
+    qd_viewer_update(show->viewer, size.width, size.height, size.scale);
+    if (!qd_window_is_hidden(window)) {
+        QD_TRY(qd_window_borrow(window, size, &show->screen.raster, error));
+        QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+        qd_window_present(window, show->viewer->frame);
+    } else if (show->viewer->dialog == QD_DIALOG_UNSAVED && !show->was_asking) {
+        SDL_RestoreWindow(window->handle); /* it was closed from the task bar */
+    }
+    show->was_asking = show->viewer->dialog == QD_DIALOG_UNSAVED;
+    qd_window_keep_time(window);
+    show->viewer->frames_per_second = window->frames_per_second;
+    show->events.is_unanswered = false;
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        qd_events_take(&show->events, &event, size.density, show->viewer);
+    }
+    show->is_over = qd_signals_ask_to_end() || !goes_on(show);
     return QD_OK;
 }
 
 static qd_status show_window(showing *show, qd_error *error) {
-    (void)signal(SIGTERM, note_termination);
-    qd_window window;
+    /* Asked before SDL starts, which would make it a request to quit that can be refused. */
+    show->is_over = qd_signals_ask_to_end();
+    show->events.is_unanswered = true; /* the first frame does not wait for a slow step either */
     qd_status status =
-        qd_window_open(&window, show->width, show->height, show->settings->scale, error);
-    if (status == QD_OK) {
-        status = keep_window(show, &window, error);
+        qd_window_open(&show->window, show->width, show->height, show->settings->scale, error);
+    while (status == QD_OK && !show->is_over) {
+        status = show_frame(show, error);
     }
-    qd_window_close(&window);
+    qd_window_close(&show->window);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "app/viewer/window.h"
 
+#include "app/os/program.h"
 #include "app/viewer/layout/layout.h"
 #include "base/error.h"
 
@@ -21,14 +22,6 @@ static const double DISPLAY_SHARE = 0.9; /* the most that a window of the usual 
 static const double LEAST_RATE = 60;     /* frames a second, whatever the display claims */
 static const double RATE_MS = 500;       /* how long frames are counted for */
 
-static bool may_have_desktop(void) {
-#ifdef __linux__
-    return SDL_getenv("DISPLAY") != NULL || SDL_getenv("WAYLAND_DISPLAY") != NULL;
-#else
-    return true;
-#endif
-}
-
 /* With no display, SDL succeeds with a driver that shows nothing, unless that was asked for. */
 static qd_status start_video(qd_error *error) {
     static const char instead[] =
@@ -37,7 +30,7 @@ static qd_status start_video(qd_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     const char *asked = SDL_getenv("SDL_VIDEODRIVER");
-    const bool is_tried = asked != NULL || may_have_desktop();
+    const bool is_tried = asked != NULL || qd_may_have_desktop();
     if (is_tried && SDL_Init(SDL_INIT_VIDEO) != 0) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot open a window: %s; %s", SDL_GetError(),
                        instead);

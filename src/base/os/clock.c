@@ -1,13 +1,6 @@
 #include "base/os/clock.h"
 
 #include <stdlib.h>
-#include <time.h>
-
-double qd_clock_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
 
 static int compare_samples(const void *left, const void *right) {
     const double a = *(const double *)left;

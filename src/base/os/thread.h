@@ -1,5 +1,5 @@
-/* The one header that knows the thread library. It is pthreads, because C11's thrd_create crashes
- * under gcc 12's ThreadSanitizer and OpenMP gives false races. */
+/* Threads. They are pthreads on every system, because C11's thrd_create crashes under gcc 12's
+ * ThreadSanitizer and OpenMP gives false races. */
 #ifndef QD_BASE_OS_THREAD_H
 #define QD_BASE_OS_THREAD_H
 
@@ -22,6 +22,21 @@ static inline bool qd_thread_start(qd_thread *thread, void *(*body)(void *), voi
 
 static inline void qd_thread_join(qd_thread thread) {
     pthread_join(thread, NULL);
+}
+
+static inline qd_thread qd_thread_self(void) {
+    return pthread_self();
+}
+
+static inline bool qd_thread_is_self(qd_thread thread) {
+    return pthread_equal(pthread_self(), thread);
+}
+
+static inline void qd_thread_work_in_background(void) {
+#ifdef SCHED_BATCH
+    /* Otherwise a waking worker may take the core from the step that woke it. */
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+#endif
 }
 
 static inline void qd_thread_yield(void) {

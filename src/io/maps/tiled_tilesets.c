@@ -1,11 +1,11 @@
 /* A wall is one whole cell of the grid. These are the warnings where a tileset says otherwise. */
+#include "base/os/file.h"
 #include "io/maps/tiled.h"
 #include "io/text/file_name.h"
 #include "io/text/warning.h"
 
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void warn_of(const qd_tiled *tiled, const qd_tiled_tileset *tileset, qd_warnings warnings) {
     const char *name = tiled->source->name;
@@ -36,17 +36,17 @@ static void warn_of(const qd_tiled *tiled, const qd_tiled_tileset *tileset, qd_w
 static qd_status read_file(const qd_tiled *tiled, qd_file_read_fn *on_read,
                            qd_tiled_tileset *tileset, uint64_t *bytes_left, qd_error *error) {
     char path[PATH_MAX];
-    struct stat facts;
     /* Standard input, a pipe or a device could keep the reader waiting. */
     if (!qd_file_name_beside(path, sizeof path, tiled->source->name, tileset->file) ||
-        strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        strcmp(path, "-") == 0 || !qd_file_at(path).is_regular) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "there is no such file");
     }
-    if ((uint64_t)facts.st_size > *bytes_left) {
+    const uint64_t size = qd_file_at(path).size;
+    if (size > *bytes_left) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "the tilesets are larger than %d MB in all",
                        (int)(QD_MAP_MAX_BYTES / QD_MEGABYTE));
     }
-    *bytes_left -= (uint64_t)facts.st_size;
+    *bytes_left -= size;
     if (on_read != NULL) {
         QD_TRY(on_read(path, false, error));
     }

@@ -1,19 +1,14 @@
 #include "io/text/output.h"
 
-#include "base/os/clock.h"
+#include "base/os/file.h"
 #include "io/text/file_name.h"
 #include "io/text/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
-    MOST_LINKS = 40,
-    NEW_FILE_MODE = 0666,
-    PERMISSION_BITS = 0777
+    MOST_LINKS = 40
 };
 
 static qd_status fail(const qd_output *output, qd_error *error) {
@@ -34,11 +29,9 @@ static bool find_target(qd_output *output) {
         return false;
     }
     for (int followed = 0; followed < MOST_LINKS; followed++) {
-        const ssize_t length = readlink(output->target, link, sizeof link - 1);
-        if (length < 0) {
+        if (!qd_file_read_link(output->target, link)) {
             return true;
         }
-        link[length] = '\0';
         if (!join(next, output->target, link)) {
             return false;
         }
@@ -48,43 +41,22 @@ static bool find_target(qd_output *output) {
     return false;
 }
 
-static int open_temporary(qd_output *output) {
-    char name[64];
-    snprintf(name, sizeof name, ".quadrille-%ld-%.0f.tmp", (long)getpid(), qd_clock_ms() * 1e6);
-    if (!find_target(output) || !join(output->temporary, output->target, name)) {
-        return -1;
-    }
-    return open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
-}
-
-static bool is_same_file(const struct stat *facts, FILE *stream) {
-    struct stat other;
-    return fstat(fileno(stream), &other) == 0 && other.st_dev == facts->st_dev &&
-           other.st_ino == facts->st_ino;
-}
-
 bool qd_output_is_standard(const char *path) {
-    struct stat facts;
-    return strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && is_same_file(&facts, stdout));
+    return strcmp(path, "-") == 0 || qd_file_is_same(qd_file_at(path), qd_file_of(stdout));
 }
 
 qd_status qd_output_open(qd_output *output, const char *path, qd_error *error) {
     *output = (qd_output){.path = path};
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
+    const qd_file_facts old = qd_file_at(path);
     /* /dev/stdout may be a redirected file, which must not be replaced under the shell. */
     if (qd_output_is_standard(path)) {
         output->stream = stdout;
-    } else if (exists && is_same_file(&old, stderr)) {
+    } else if (qd_file_is_same(old, qd_file_of(stderr))) {
         output->stream = stderr;
-    } else if ((exists && !S_ISREG(old.st_mode)) || path[0] == '\0') {
+    } else if ((old.exists && !old.is_regular) || path[0] == '\0') {
         output->stream = fopen(path, "wb");
-    } else if (exists ? access(path, W_OK) == 0 : errno == ENOENT) {
-        const int descriptor = open_temporary(output);
-        if (descriptor >= 0 && exists) {
-            (void)fchmod(descriptor, old.st_mode & PERMISSION_BITS);
-        }
-        output->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    } else if (find_target(output) && join(output->temporary, output->target, ".quadrille")) {
+        output->stream = qd_file_create_for(output->target, output->temporary);
     }
     return output->stream != NULL ? QD_OK : fail(output, error);
 }
@@ -98,25 +70,21 @@ qd_status qd_output_check(const qd_output *output, qd_error *error) {
     return output->stream != NULL && ferror(output->stream) ? fail(output, error) : QD_OK;
 }
 
-static bool put_in_place(const qd_output *output) {
-    return (fsync(fileno(output->stream)) == 0 || errno == EINVAL) &&
-           rename(output->temporary, output->target) == 0;
-}
-
 qd_status qd_output_close(qd_output *output, qd_status status, qd_error *error) {
     if (output->stream == NULL) {
         return status;
     }
     const bool replaces = output->temporary[0] != '\0';
-    if (status == QD_OK && (fflush(output->stream) != 0 || ferror(output->stream) ||
-                            (replaces && !put_in_place(output)))) {
+    if (status == QD_OK &&
+        (fflush(output->stream) != 0 || ferror(output->stream) ||
+         (replaces && !qd_file_replace(output->stream, output->temporary, output->target)))) {
         status = fail(output, error);
     }
     if (output->stream != stdout && output->stream != stderr) {
         fclose(output->stream);
     }
     if (status != QD_OK && replaces) {
-        unlink(output->temporary);
+        remove(output->temporary);
     }
     output->stream = NULL;
     return status;

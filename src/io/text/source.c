@@ -1,11 +1,12 @@
 #include "io/text/source.h"
 
+#include "base/os/file.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     FIRST_READ = 1 << 16
@@ -41,9 +42,8 @@ static const char *wide_encoding(const qd_source *source) {
 
 static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, bool is_encoded,
                              qd_source *source, qd_error *error) {
-    struct stat facts;
-    const bool has_size = fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode);
-    const uint64_t expected = has_size ? (uint64_t)facts.st_size : 0;
+    const qd_file_facts file = qd_file_of(stream);
+    const uint64_t expected = file.is_regular ? file.size : 0;
     if (expected > limit) {
         return refuse_size(source, limit, error);
     }

@@ -1,6 +1,6 @@
 #include "app/playback/hosts/exchange.h"
 
-#include <sys/mman.h>
+#include "app/os/process.h"
 
 enum {
     FRESH = 1 << 2,
@@ -29,9 +29,8 @@ bool qd_triple_take(qd_triple *triple) {
 }
 
 qd_exchange *qd_exchange_create(bool is_shared) {
-    qd_exchange *exchange = mmap(NULL, sizeof *exchange, PROT_READ | PROT_WRITE,
-                                 MAP_ANONYMOUS | (is_shared ? MAP_SHARED : MAP_PRIVATE), -1, 0);
-    if (exchange == MAP_FAILED) {
+    qd_exchange *exchange = qd_pages_allocate(sizeof *exchange, is_shared);
+    if (exchange == NULL) {
         return NULL;
     }
     init_triple(&exchange->view_slots);
@@ -41,7 +40,7 @@ qd_exchange *qd_exchange_create(bool is_shared) {
 
 void qd_exchange_destroy(qd_exchange *exchange) {
     if (exchange != NULL) {
-        munmap(exchange, sizeof *exchange);
+        qd_pages_free(exchange, sizeof *exchange);
     }
 }
 

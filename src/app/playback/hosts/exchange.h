@@ -40,7 +40,7 @@ typedef struct qd_exchange {
     qd_frame frames[QD_TRIPLE_SLOTS];
 } qd_exchange;
 
-/* Shared memory has no name, so it goes with the last process that holds it. NULL on failure. */
+/* NULL on failure. */
 qd_exchange *qd_exchange_create(bool is_shared);
 void qd_exchange_destroy(qd_exchange *exchange);
 

@@ -1,21 +1,14 @@
 #include "app/playback/hosts/host.h"
 
-#include "app/playback/hosts/process.h"
 #include "app/playback/hosts/runner.h"
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
-
 struct qd_host {
     qd_memory memory;
-    qd_host_mode mode;
+    qd_host_def def;
     qd_exchange *exchange;
-    /* A pipe. The reading end stays open here too, so ringing a dead player raises no signal. */
-    int doorbell[2];
+    qd_doorbell doorbell;
     uint64_t commands_sent;
     qd_view view;
 
@@ -42,16 +35,23 @@ static void wake(qd_host *host, bool is_urgent) {
     if (is_urgent) {
         atomic_fetch_add(&host->exchange->interrupts, 1);
     }
-    if (host->doorbell[1] >= 0) {
-        /* If the pipe is full, the player has rings enough. */
-        const ssize_t rung = write(host->doorbell[1], "", 1);
-        (void)rung;
-    }
+    qd_doorbell_ring(&host->doorbell);
 }
 
-static void *run_thread(void *argument) {
+static bool open_in_child(void *argument) {
     qd_host *host = argument;
-    qd_runner_loop(&host->runner, host->doorbell[0]);
+    qd_error *error = &host->exchange->start_error;
+    error->status = qd_runner_open(&host->runner, &host->def, host->exchange, error);
+    return error->status == QD_OK;
+}
+
+static void run_player(void *argument) {
+    qd_host *host = argument;
+    qd_runner_loop(&host->runner, &host->doorbell);
+}
+
+static void *run_thread(void *host) {
+    run_player(host);
     return NULL;
 }
 
@@ -63,13 +63,13 @@ static qd_status start_player(qd_host *host, const qd_host_def *def, qd_error *e
     if (def->mode == QD_HOST_INLINE) {
         return qd_runner_open(&host->runner, def, host->exchange, error);
     }
-    if (pipe(host->doorbell) != 0 || fcntl(host->doorbell[0], F_SETFL, O_NONBLOCK) != 0 ||
-        fcntl(host->doorbell[1], F_SETFL, O_NONBLOCK) != 0) {
-        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot make a pipe: %s", strerror(errno));
-    }
+    QD_TRY(qd_doorbell_open(&host->doorbell, error));
     if (def->mode == QD_HOST_PROCESS) {
         QD_TRY(qd_checkpoint_open(&host->exchange->checkpoint, error));
-        return qd_process_start(&host->process, def, host->exchange, host->doorbell[0], error);
+        QD_TRY(qd_process_start(&host->process, open_in_child, run_player, host, error));
+        const qd_error *outcome = &host->exchange->start_error;
+        return outcome->status == QD_OK ? QD_OK
+                                        : QD_FAIL(error, outcome->status, "%s", outcome->message);
     }
     QD_TRY(qd_runner_open(&host->runner, def, host->exchange, error));
     host->has_thread = qd_thread_start(&host->thread, run_thread, host);
@@ -83,9 +83,8 @@ qd_status qd_host_start(const qd_host_def *def, qd_host **host, qd_error *error)
     if (made == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    made->mode = def->mode;
+    made->def = *def;
     made->view = def->view;
-    made->doorbell[0] = made->doorbell[1] = -1;
     const qd_status status = start_player(made, def, error);
     if (status != QD_OK) {
         qd_host_stop(made);
@@ -111,10 +110,7 @@ void qd_host_stop(qd_host *host) {
     }
     qd_process_end(&host->process);
     qd_runner_close(&host->runner);
-    if (host->doorbell[0] >= 0) {
-        close(host->doorbell[0]);
-        close(host->doorbell[1]);
-    }
+    qd_doorbell_close(&host->doorbell);
     if (host->exchange != NULL) {
         qd_checkpoint_close(&host->exchange->checkpoint);
     }
@@ -149,7 +145,7 @@ static const qd_frame *frame_taken(const qd_host *host) {
 }
 
 const qd_frame *qd_host_frame(qd_host *host) {
-    if (host->mode == QD_HOST_INLINE) {
+    if (host->def.mode == QD_HOST_INLINE) {
         (void)qd_runner_turn(&host->runner);
     }
     (void)qd_triple_take(&host->exchange->frame_slots);

@@ -3,9 +3,6 @@
 #include "base/error.h"
 #include "base/jobs.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 /* Work that ends within this is not abandoned, since a whole step is more use than half of one. */
 #define PATIENCE_MS 12.0
 #define LONGEST_SLEEP_MS 1000.0
@@ -17,8 +14,7 @@ static bool is_wanted_elsewhere(void *user) {
         qd_clock_ms() < runner->patient_until_ms) {
         return false;
     }
-    if (pthread_equal(pthread_self(), runner->input_thread) &&
-        qd_interrupt_requested(&runner->has_input)) {
+    if (qd_thread_is_self(runner->input_thread) && qd_interrupt_requested(&runner->has_input)) {
         atomic_store(&runner->had_input, true);
     }
     return is_urged || atomic_load(&runner->had_input);
@@ -45,7 +41,7 @@ qd_status qd_runner_open(qd_runner *runner, const qd_host_def *def, qd_exchange 
     if (def->mode == QD_HOST_INLINE) {
         runner->steps_once_a_turn = def->steps_once_a_frame;
         runner->has_input = def->has_input;
-        runner->input_thread = pthread_self();
+        runner->input_thread = qd_thread_self();
     }
     return QD_OK;
 }
@@ -99,20 +95,9 @@ double qd_runner_turn(qd_runner *runner) {
     return qd_player_has_news(runner->player) ? 0 : idle_ms - (qd_clock_ms() - advanced_at_ms);
 }
 
-void qd_runner_loop(qd_runner *runner, int doorbell) {
-    for (;;) {
-        /* Rings are cleared before the turn, so that one made during it ends the next sleep. */
-        char rings[QD_QUEUE_SLOTS];
-        while (read(doorbell, rings, sizeof rings) == sizeof rings) {
-        }
-        if (atomic_load(&runner->exchange->is_stopping)) {
-            break;
-        }
-        const double idle_ms = qd_runner_turn(runner);
-        if (idle_ms > 0) {
-            struct pollfd bell = {.fd = doorbell, .events = POLLIN};
-            (void)poll(&bell, 1, (int)ceil(qd_min(idle_ms, LONGEST_SLEEP_MS)));
-        }
+void qd_runner_loop(qd_runner *runner, const qd_doorbell *doorbell) {
+    while (!atomic_load(&runner->exchange->is_stopping)) {
+        qd_doorbell_wait(doorbell, qd_min(qd_runner_turn(runner), LONGEST_SLEEP_MS));
     }
     qd_runner_wind_up(runner);
 }

@@ -2,6 +2,7 @@
 #ifndef QD_APP_PLAYBACK_HOSTS_RUNNER_H
 #define QD_APP_PLAYBACK_HOSTS_RUNNER_H
 
+#include "app/os/process.h"
 #include "app/playback/hosts/exchange.h"
 #include "app/playback/player.h"
 #include "base/os/thread.h"
@@ -28,8 +29,8 @@ void qd_runner_close(qd_runner *runner);
 /* Takes commands, steps and publishes. Returns as qd_player_advance does. */
 double qd_runner_turn(qd_runner *runner);
 
-/* Takes turns until the exchange is stopping. A byte on the descriptor `doorbell` ends a sleep. */
-void qd_runner_loop(qd_runner *runner, int doorbell);
+/* Takes turns until the exchange is stopping. The doorbell ends a sleep. */
+void qd_runner_loop(qd_runner *runner, const qd_doorbell *doorbell);
 
 /* The last turn, so that a save asked for just before quitting is not lost. */
 void qd_runner_wind_up(qd_runner *runner);

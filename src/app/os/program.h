@@ -1,0 +1,28 @@
+/* The program's own surroundings: its terminal, its plugins and the signals that end it. */
+#ifndef QD_APP_OS_PROGRAM_H
+#define QD_APP_OS_PROGRAM_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+bool qd_is_terminal(FILE *stream);
+/* False if there is certainly nowhere to open a window. */
+bool qd_may_have_desktop(void);
+
+/* Gives NULL for a symbol that the library lacks. The library stays loaded until the program ends,
+ * and a crash says that it was. */
+qd_status qd_plugin_load(const char *path, const char *name, const void **symbol, qd_error *error);
+
+/* A closed pipe ends the program quietly, as it does other filters; a limit on file size is
+ * reported like a full disk. */
+void qd_signals_start(void);
+/* A signal that ends the program, such as Ctrl-C's, first removes the files on a short list. This
+ * puts `added` in the place of `dropped` there. Either may be NULL; both are borrowed. */
+void qd_signals_remove_file(const char *dropped, const char *added);
+/* It also prints this on standard error, unless it is NULL. Returns the text that it replaces. */
+const char *qd_signals_print(const char *text);
+/* After the first call, a request to terminate only makes this true. */
+bool qd_signals_ask_to_end(void);
+
+#endif

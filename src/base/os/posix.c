@@ -1,0 +1,83 @@
+/* The clock, cores and files of Linux and other POSIX systems. */
+#include "base/compiler.h"
+#include "base/os/cgroup.h"
+#include "base/os/clock.h"
+#include "base/os/cpu.h"
+#include "base/os/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    NEW_FILE_MODE = 0666,
+    PERMISSION_BITS = 0777
+};
+
+double qd_clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+uint32_t qd_cpu_cores(void) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef __linux__
+    cpu_set_t allowed;
+    cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : cores;
+#endif
+    return cores > 1 ? qd_min_u32((uint32_t)cores, qd_cgroup_cores("")) : 1;
+}
+
+static qd_file_facts facts_of(const struct stat *file) {
+    return (qd_file_facts){true, S_ISREG(file->st_mode), (uint64_t)file->st_size,
+                           (uint64_t)file->st_dev, file->st_ino};
+}
+
+qd_file_facts qd_file_at(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 ? facts_of(&file) : (qd_file_facts){0};
+}
+
+qd_file_facts qd_file_of(FILE *stream) {
+    struct stat file;
+    return fstat(fileno(stream), &file) == 0 ? facts_of(&file) : (qd_file_facts){0};
+}
+
+bool qd_file_exists(const char *path) {
+    struct stat file;
+    return lstat(path, &file) == 0;
+}
+
+bool qd_file_read_link(const char *path, char link[PATH_MAX]) {
+    const ssize_t length = readlink(path, link, PATH_MAX - 1);
+    link[length > 0 ? length : 0] = '\0';
+    return length >= 0;
+}
+
+FILE *qd_file_create_for(const char *target, char temporary[PATH_MAX]) {
+    struct stat old;
+    const bool exists = stat(target, &old) == 0;
+    if (exists ? access(target, W_OK) != 0 : errno != ENOENT) {
+        return NULL;
+    }
+    const size_t room = PATH_MAX - strlen(temporary);
+    if ((size_t)snprintf(temporary + PATH_MAX - room, room, "-%ld-%.0f.tmp", (long)getpid(),
+                         qd_clock_ms() * 1e6) >= room) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+    if (descriptor >= 0 && exists) {
+        (void)fchmod(descriptor, old.st_mode & PERMISSION_BITS);
+    }
+    return descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+}
+
+bool qd_file_replace(FILE *stream, const char *temporary, const char *target) {
+    return (fsync(fileno(stream)) == 0 || errno == EINVAL) && rename(temporary, target) == 0;
+}
