@@ -3,11 +3,11 @@
  * bench_tiles [--data FOLDER] [TABLE [ROW]]: the Moving AI maps are in FOLDER/movingai. The default
  * is $QUADRILLE_DATA, or else ../shared/data beside the source. */
 #include "base/random.h"
+#include "io/choices.h"
 #include "io/input.h"
 #include "io/maps/map_reader.h"
 #include "io/maps/movingai.h"
 #include "support/bench.h"
-#include "tiles/choices.h"
 #include "world/agents.h"
 
 #include <limits.h>
@@ -289,7 +289,7 @@ static void crowd(void) {
 
 static double searches_a_second(uint32_t workers) {
     qd_world *world = crowded_world(QD_SEARCH_ASTAR, QD_PATTERN_POOL, false);
-    qd_agents_def def = qd_agents_get_def(world);
+    qd_agents_def def = *qd_world_get_agents_def(world);
     def.workers = workers;
     bench_check(qd_world_set_agents(world, &def, &error), &error);
     step_ms(world); /* the first builds the walls */

@@ -48,6 +48,10 @@ struct qd_world;
 QD_API qd_status qd_world_set_agents(struct qd_world *world, const qd_agents_def *def,
                                      qd_error *error);
 
+/* What they were last set to, with a count of 0 if never. The world owns the result, which lasts
+ * until the agents are next set. */
+QD_API const qd_agents_def *qd_world_get_agents_def(const struct qd_world *world);
+
 /* Gives an agent, numbered from 0, an open tile as its next goal in place of the one it has. */
 QD_API qd_status qd_world_send_agent(struct qd_world *world, uint32_t agent, qd_tile goal,
                                      qd_error *error);

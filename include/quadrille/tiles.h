@@ -13,6 +13,18 @@ typedef struct qd_tile_rect {
     int32_t x, y, width, height;
 } qd_tile_rect;
 
+static inline qd_vec2 qd_tile_centre(qd_tile tile) {
+    const qd_vec2 centre = {tile.x + 0.5, tile.y + 0.5};
+    return centre;
+}
+
+/* The area of those tiles, if each is `size` wide and high. */
+static inline qd_box qd_tiles_box(qd_vec2 size, qd_tile_rect rect) {
+    const qd_box box = {{rect.x * size.x, rect.y * size.y},
+                        {(rect.x + rect.width) * size.x, (rect.y + rect.height) * size.y}};
+    return box;
+}
+
 enum {
     QD_MAX_MAP_SIDE = 16384,
     QD_MAX_MAP_TILES = 1 << 25
@@ -35,6 +47,14 @@ QD_API int32_t qd_tilemap_height(const qd_tilemap *map);
 QD_API bool qd_tilemap_is_blocked(const qd_tilemap *map, qd_tile tile);
 /* True if that changed the map. A tile off the map is ignored. */
 QD_API bool qd_tilemap_set_blocked(qd_tilemap *map, qd_tile tile, bool blocked);
+
+/* These refuse as the calls that take a size or a tile do, so that input can be checked where it is
+ * read. The message calls the tile by its `role`, such as "start". Any thread. */
+QD_API qd_status qd_tilemap_check_size(int64_t width, int64_t height, qd_error *error);
+QD_API qd_status qd_tilemap_check_inside(const qd_tilemap *map, qd_tile tile, const char *role,
+                                         qd_error *error);
+QD_API qd_status qd_tilemap_check_open(const qd_tilemap *map, qd_tile tile, const char *role,
+                                       qd_error *error);
 
 /* Whether a path joins two tiles, without searching. The first call after a change that may have
  * split or joined regions takes one pass over the map. */
@@ -68,6 +88,9 @@ static inline qd_path_def qd_path_def_default(void) {
     def.struct_size = sizeof def;
     return def;
 }
+
+/* Refuses a choice of search, neighbours and heuristic that cannot be done on any map. */
+QD_API qd_status qd_path_def_check_search(const qd_path_def *def, qd_error *error);
 
 typedef enum qd_path_state {
     QD_PATH_NONE = 0, /* there is no path, or no search has begun */
@@ -116,6 +139,11 @@ typedef enum qd_mark {
 
 /* What the latest search has made of a tile so far. */
 QD_API qd_mark qd_searcher_mark(const qd_searcher *searcher, qd_tile tile);
+
+typedef void qd_mark_fn(void *user, qd_tile tile, qd_mark mark);
+
+/* Reports each open and each closed tile, in reading order. */
+QD_API void qd_searcher_each_mark(const qd_searcher *searcher, qd_mark_fn *report, void *user);
 
 /* Sight, from the centre of a tile. A wall can be seen, and hides what is behind it. Nothing is
  * seen from inside a wall, and nothing off the map is seen. */

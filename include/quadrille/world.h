@@ -58,6 +58,13 @@ static inline qd_world_def qd_world_def_default(void) {
     return def;
 }
 
+/* A tile's width and height. */
+static inline qd_vec2 qd_tile_size(const qd_world_def *def) {
+    const qd_vec2 size = {def->tile_size,
+                          def->tile_height != 0 ? def->tile_height : def->tile_size};
+    return size;
+}
+
 typedef struct qd_world qd_world;
 
 /* A walled world left at the default size grows to hold a map that has whole tiles outside it. */

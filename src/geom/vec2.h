@@ -25,6 +25,10 @@ static inline qd_vec2 qd_scale(qd_vec2 v, double factor) {
     return (qd_vec2){v.x * factor, v.y * factor};
 }
 
+static inline qd_vec2 qd_multiply(qd_vec2 a, qd_vec2 b) {
+    return (qd_vec2){a.x * b.x, a.y * b.y};
+}
+
 /* a + b * factor */
 static inline qd_vec2 qd_add_scaled(qd_vec2 a, qd_vec2 b, double factor) {
     return (qd_vec2){a.x + b.x * factor, a.y + b.y * factor};

@@ -1,8 +1,10 @@
 #include "io/search_options.h"
 
+#include "base/error.h"
+#include "io/choices.h"
 #include "io/text/names.h"
-#include "tiles/choices.h"
-#include "tiles/searcher.h"
+
+#include <string.h>
 
 const char *const qd_heuristic_names[] = {"octile", "manhattan", NULL};
 

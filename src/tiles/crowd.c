@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "tiles/choices.h"
 #include "tiles/searcher.h"
 
 enum {
@@ -33,7 +32,7 @@ qd_status qd_crowd_check_def(const qd_agents_def *def, qd_error *error) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "%u search workers is past the limit of %d",
                        def->workers, QD_MAX_SEARCH_WORKERS);
     }
-    if ((uint32_t)def->pattern >= qd_patterns.count) {
+    if ((uint32_t)def->pattern > QD_PATTERN_POOL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "%d is not a qd_pattern", (int)def->pattern);
     }
     const qd_path_def search = search_of(def);

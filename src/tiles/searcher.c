@@ -2,7 +2,6 @@
 #include "tiles/searcher.h"
 
 #include "base/def.h"
-#include "tiles/choices.h"
 
 #include <math.h>
 
@@ -110,7 +109,7 @@ static void restart(qd_searcher *searcher) {
 }
 
 qd_status qd_path_def_check_search(const qd_path_def *def, qd_error *error) {
-    if ((uint32_t)def->search >= qd_searches.count) {
+    if ((uint32_t)def->search > QD_SEARCH_JPS) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "%d is not a qd_search", (int)def->search);
     }
     if (def->search == QD_SEARCH_JPS && def->four_neighbours) {

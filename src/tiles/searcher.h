@@ -100,15 +100,7 @@ static QD_ALWAYS_INLINE bool qd_searcher_advance(qd_searcher *searcher, uint64_t
 bool qd_astar_advance(qd_searcher *searcher, uint64_t work_limit);
 bool qd_jps_advance(qd_searcher *searcher, uint64_t work_limit);
 
-/* Refuses a search that cannot be done on any map. */
-qd_status qd_path_def_check_search(const qd_path_def *def, qd_error *error);
-
 /* Gets now the memory that searches of this kind need, but for unusually long ones. */
 bool qd_searcher_prepare(qd_searcher *searcher, qd_search search);
-
-typedef void qd_mark_fn(void *user, qd_tile tile, qd_mark mark);
-
-/* Reports each open and each closed tile, in reading order. */
-void qd_searcher_each_mark(const qd_searcher *searcher, qd_mark_fn *report, void *user);
 
 #endif

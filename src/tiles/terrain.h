@@ -58,10 +58,6 @@ static inline bool qd_tile_equals(qd_tile a, qd_tile b) {
     return a.x == b.x && a.y == b.y;
 }
 
-static inline qd_vec2 qd_tile_centre(qd_tile tile) {
-    return (qd_vec2){tile.x + 0.5, tile.y + 0.5};
-}
-
 /* The map's rows, or its columns, with a set bit for each blocked tile. */
 typedef struct qd_bit_lines {
     uint8_t *bytes;

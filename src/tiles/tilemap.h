@@ -14,14 +14,4 @@ struct qd_tilemap {
     uint64_t walls_revision;
 };
 
-/* Whether a map of this size may be made, for readers to ask before they allocate. */
-qd_status qd_tilemap_check_size(int64_t width, int64_t height, qd_error *error);
-
-/* Refuses a tile that is off the map, calling it by its `role`, such as "start". */
-qd_status qd_tilemap_check_inside(const qd_tilemap *map, qd_tile tile, const char *role,
-                                  qd_error *error);
-/* The same, and refuses a wall too. */
-qd_status qd_tilemap_check_open(const qd_tilemap *map, qd_tile tile, const char *role,
-                                qd_error *error);
-
 #endif

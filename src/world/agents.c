@@ -19,8 +19,9 @@ qd_crowd *qd_agents_crowd(const qd_world *world) {
     return world->agents != NULL ? world->agents->crowd : NULL;
 }
 
-qd_agents_def qd_agents_get_def(const qd_world *world) {
-    return world->agents != NULL ? world->agents->def : qd_agents_def_default();
+const qd_agents_def *qd_world_get_agents_def(const qd_world *world) {
+    static const qd_agents_def none = {.struct_size = sizeof none};
+    return world->agents != NULL ? &world->agents->def : &none;
 }
 
 static double speed_of(const qd_world *world, const qd_agents_def *def) {
@@ -28,7 +29,7 @@ static double speed_of(const qd_world *world, const qd_agents_def *def) {
 }
 
 static qd_vec2 position_of(const qd_world *world, const qd_agent *agent) {
-    return qd_from_tiles(&world->def, qd_route_position(&agent->route));
+    return qd_multiply(qd_tile_size(&world->def), qd_route_position(&agent->route));
 }
 
 static double shorter_tile_side(const qd_world *world) {

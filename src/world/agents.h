@@ -22,10 +22,7 @@ void qd_agents_destroy(qd_world *world);
 /* NULL without agents. It lasts until the agents are next set or restored. */
 qd_crowd *qd_agents_crowd(const qd_world *world);
 
-/* What they were last set to, with a count of 0 if never. Change it and set it to switch live. */
-qd_agents_def qd_agents_get_def(const qd_world *world);
-
-/* With that def, these words are the agents' whole state. False if memory ran out. */
+/* With their def, these words are the agents' whole state. False if memory ran out. */
 bool qd_agents_save(const qd_world *world, qd_memory *memory, qd_u32_array *words);
 
 /* Replaces the agents with saved ones. The world's map must be as it was. The words are checked. */

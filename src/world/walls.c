@@ -6,13 +6,8 @@
 #include "world/agents.h"
 #include "world/body.h"
 
-qd_box qd_tiles_box(const qd_world_def *def, qd_tile_rect rect) {
-    return (qd_box){qd_from_tiles(def, (qd_vec2){rect.x, rect.y}),
-                    qd_from_tiles(def, (qd_vec2){rect.x + rect.width, rect.y + rect.height})};
-}
-
 static qd_status add_wall(qd_world *world, qd_tile_rect rect, qd_error *error) {
-    const qd_box box = qd_tiles_box(&world->def, rect);
+    const qd_box box = qd_tiles_box(qd_tile_size(&world->def), rect);
     const uint32_t index = world->walls.count;
     if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, index + 1)) {
         return QD_FAIL_MEMORY(error);
@@ -42,8 +37,10 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
 /* Inside a thick wall, contacts would only pass a body from one box to the next. */
 static void evict_bodies(qd_world *world, qd_tile tile) {
     const qd_tile open = qd_terrain_nearest_open(&world->map->terrain, tile);
-    const qd_box area = qd_tiles_box(&world->def, (qd_tile_rect){tile.x, tile.y, 1, 1});
-    const qd_vec2 shift = qd_from_tiles(&world->def, (qd_vec2){open.x - tile.x, open.y - tile.y});
+    const qd_box area =
+        qd_tiles_box(qd_tile_size(&world->def), (qd_tile_rect){tile.x, tile.y, 1, 1});
+    const qd_vec2 shift =
+        qd_multiply(qd_tile_size(&world->def), (qd_vec2){open.x - tile.x, open.y - tile.y});
     for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
         for (uint32_t row = 0; walk.slice.role == QD_ROLE_FREE && row < walk.slice.count; row++) {
             if (qd_box_overlaps(area, qd_box_of_point(walk.slice.position[row]))) {

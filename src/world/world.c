@@ -12,7 +12,8 @@
 #include <stdio.h>
 
 static qd_vec2 map_extent(const qd_world_def *def) {
-    return qd_from_tiles(def, (qd_vec2){qd_tilemap_width(def->map), qd_tilemap_height(def->map)});
+    return qd_multiply(qd_tile_size(def),
+                       (qd_vec2){qd_tilemap_width(def->map), qd_tilemap_height(def->map)});
 }
 
 static qd_status check_def(const qd_world_def *def, qd_error *error) {

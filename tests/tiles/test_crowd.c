@@ -1,8 +1,8 @@
 #include "base/compiler.h"
 #include "geom/vec2.h"
+#include "io/choices.h"
 #include "support/allocator.h"
 #include "support/maps.h"
-#include "tiles/choices.h"
 #include "tiles/crowd_state.h"
 
 /* The last two tiles are walled off. */

@@ -91,7 +91,7 @@ static void saved_agents_resume_with_the_same_hash(void **state) {
         step_world(world, 5);
         qd_memory memory = {0};
         qd_u32_array words = {0};
-        const qd_agents_def def = qd_agents_get_def(world);
+        const qd_agents_def def = *qd_world_get_agents_def(world);
         assert_true(qd_agents_save(world, &memory, &words));
         assert_int_equal(qd_agents_restore(resumed, &def, words.items, words.count - 1, NULL),
                          QD_ERROR_INPUT);

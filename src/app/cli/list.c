@@ -2,8 +2,8 @@
 #include "app/cli/help.h"
 #include "app/cli/terminal.h"
 #include "broad/registry.h"
+#include "io/choices.h"
 #include "io/scenes/scene.h"
-#include "tiles/choices.h"
 
 static json_t *entry(const char *name, const char *summary) {
     return json_pack("{ss ss}", "name", name, "summary", summary);

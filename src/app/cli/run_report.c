@@ -4,7 +4,7 @@
 #include "app/cli/terminal.h"
 #include "base/number.h"
 #include "broad/inspect/inspect.h"
-#include "tiles/choices.h"
+#include "io/choices.h"
 #include "world/agents.h"
 
 #include <inttypes.h>

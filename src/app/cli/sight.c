@@ -1,8 +1,8 @@
 /* quadrille sight */
 #include "app/cli/map.h"
+#include "base/memory.h"
 #include "base/number.h"
-#include "tiles/choices.h"
-#include "tiles/tilemap.h"
+#include "io/choices.h"
 
 #include <stdio.h>
 

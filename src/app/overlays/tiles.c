@@ -2,9 +2,8 @@
 #include "app/overlays/inspector.h"
 #include "base/error.h"
 #include "broad/wording.h"
-#include "tiles/choices.h"
+#include "io/choices.h"
 #include "tiles/searcher.h"
-#include "world/walls.h"
 
 #include <string.h>
 
@@ -31,7 +30,7 @@ static tile_pen pen_for(qd_overlay_context *context) {
 static void pen_lift(tile_pen *pen) {
     if (pen->length > 0) {
         const qd_tile_rect run = {pen->first.x, pen->first.y, pen->length, 1};
-        qd_canvas_box(pen->canvas, pen->meaning, qd_tiles_box(pen->def, run), 0);
+        qd_canvas_box(pen->canvas, pen->meaning, qd_tiles_box(qd_tile_size(pen->def), run), 0);
     }
     pen->length = 0;
 }
@@ -53,11 +52,11 @@ static void pen_searched(void *user, qd_tile tile, qd_mark mark) {
 }
 
 static qd_vec2 pen_centre(const tile_pen *pen, qd_tile tile) {
-    return qd_from_tiles(pen->def, qd_tile_centre(tile));
+    return qd_multiply(qd_tile_size(pen->def), qd_tile_centre(tile));
 }
 
 static void pen_route(tile_pen *pen, const qd_route *route, double weight) {
-    qd_vec2 from = qd_from_tiles(pen->def, qd_route_position(route));
+    qd_vec2 from = qd_multiply(qd_tile_size(pen->def), qd_route_position(route));
     qd_tile corner = route->tile;
     for (uint32_t i = route->next; i < route->count; i++) {
         const qd_tile step = QD_STEPS[qd_leg_direction(route->legs[i])];
@@ -138,7 +137,8 @@ qd_status qd_show_timeline(qd_overlay_context *context, qd_error *error) {
 }
 
 qd_search qd_inspector_search(const qd_inspector *inspector, const qd_world *world) {
-    return inspector->has_own_search ? inspector->own_search : qd_agents_get_def(world).search;
+    return inspector->has_own_search ? inspector->own_search
+                                     : qd_world_get_agents_def(world)->search;
 }
 
 /* Brings the watched search to the tile that this step calls for. */
@@ -154,7 +154,7 @@ static qd_status follow_watch(qd_inspector *inspector, const qd_simulation *simu
         qd_searcher_destroy(watch->searcher);
         watch->searcher = NULL;
         watch->cast_revision = simulation->cast_revision;
-        const qd_agents_def agents = qd_agents_get_def(world);
+        const qd_agents_def agents = *qd_world_get_agents_def(world);
         qd_path_def def = qd_path_def_default();
         def.start = watch->from;
         def.goal = watch->to;

@@ -1,7 +1,6 @@
 /* When each command is handled, and the verbs of time and of questions. */
 #include "app/playback/player_state.h"
 #include "broad/wording.h"
-#include "tiles/tilemap.h"
 #include "world/agents.h"
 
 enum {

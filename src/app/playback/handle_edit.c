@@ -2,7 +2,7 @@
 #include "app/playback/player_state.h"
 #include "app/simulation/populate.h"
 #include "base/number.h"
-#include "tiles/choices.h"
+#include "io/choices.h"
 #include "world/agents.h"
 
 /* An edit of bodies or walls. The other kinds are settings, which a restart keeps. */
@@ -19,7 +19,7 @@ static qd_status set(qd_player *player, qd_edit_kind kind, uint32_t value, qd_er
 
 static qd_status next_choice(qd_player *player, const qd_world *world, bool is_search,
                              qd_error *error) {
-    const qd_agents_def agents = qd_agents_get_def(world);
+    const qd_agents_def agents = *qd_world_get_agents_def(world);
     const qd_choices *choices = is_search ? &qd_searches : &qd_patterns;
     const uint32_t present =
         is_search ? qd_inspector_search(&player->inspector, world) : agents.pattern;

@@ -14,15 +14,15 @@ static void carry_over(const qd_simulation *old, qd_simulation *simulation, bool
     }
     if (is_restart && world != NULL && qd_simulation_world(simulation) != NULL) {
         const qd_world *fresh = qd_simulation_world(simulation);
-        const qd_agents_def agents = qd_agents_get_def(world);
+        const qd_agents_def agents = *qd_world_get_agents_def(world);
         const struct {
             qd_edit_kind kind;
             uint32_t chosen, usual;
         } choices[] = {{QD_EDIT_SOLVER, world->def.solver, fresh->def.solver},
                        {QD_EDIT_SEPARATION,
                         (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0, false},
-                       {QD_EDIT_SEARCH, agents.search, qd_agents_get_def(fresh).search},
-                       {QD_EDIT_PATTERN, agents.pattern, qd_agents_get_def(fresh).pattern}};
+                       {QD_EDIT_SEARCH, agents.search, qd_world_get_agents_def(fresh)->search},
+                       {QD_EDIT_PATTERN, agents.pattern, qd_world_get_agents_def(fresh)->pattern}};
         for (size_t i = 0; i < QD_COUNT_OF(choices); i++) {
             if (choices[i].chosen != choices[i].usual) {
                 (void)qd_simulation_edit(

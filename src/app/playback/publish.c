@@ -1,6 +1,6 @@
 /* Making a frame: all but its sprites and overlays. */
 #include "app/playback/player_state.h"
-#include "tiles/choices.h"
+#include "io/choices.h"
 #include "world/agents.h"
 
 #include <stdio.h>
@@ -69,7 +69,7 @@ static void report_world(const qd_player *player, const qd_world *world, qd_fram
     frame->time = qd_world_time_at(world, frame->step);
     frame->bodies = qd_world_body_count(world);
     SET_TEXT(frame->solver, qd_solver_names[world->def.solver]);
-    const qd_agents_def agents = qd_agents_get_def(world);
+    const qd_agents_def agents = *qd_world_get_agents_def(world);
     frame->agents = agents.count;
     if (world->map != NULL) {
         SET_TEXT(frame->search,

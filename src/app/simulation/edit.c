@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static qd_status switch_agents(const qd_edit *edit, qd_world *world, qd_error *error) {
-    qd_agents_def def = qd_agents_get_def(world);
+    qd_agents_def def = *qd_world_get_agents_def(world);
     if (def.count == 0) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no agents");
     }

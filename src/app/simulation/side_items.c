@@ -2,7 +2,6 @@
 #include "app/simulation/side.h"
 #include "io/scenes/dump.h"
 #include "world/body.h"
-#include "world/walls.h"
 
 uint32_t qd_side_item_count(const qd_side *side) {
     return side->world != NULL ? side->world->bodies.count : side->boxes->count;

@@ -123,7 +123,7 @@ qd_status qd_snapshot_take(qd_memory *memory, qd_world *world, qd_snapshot *snap
                               .progress = world->progress,
                               .skips_separation =
                                   (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0,
-                              .agents = qd_agents_get_def(world),
+                              .agents = *qd_world_get_agents_def(world),
                               .exact_clock = exact.clock};
     snapshot->def.broad = NULL;
     snapshot->def.map = NULL;

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "io/text/chars.h"
-#include "tiles/tilemap.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* From a Tiled map's chosen layers to a tile map: which ids block, where, and how large it is. */
 #include "io/maps/tiled.h"
 #include "io/text/warning.h"
-#include "tiles/tilemap.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 #include "io/scenes/scene_reader.h"
 #include "io/text/file_name.h"
 #include "io/text/warning.h"
-#include "world/walls.h"
 
 #include <limits.h>
 #include <string.h>
@@ -130,6 +129,6 @@ void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def
     }
     if (def->map != NULL) {
         const qd_tile_rect all = {0, 0, qd_tilemap_width(def->map), qd_tilemap_height(def->map)};
-        def->size = qd_tiles_box(def, all).max;
+        def->size = qd_tiles_box(qd_tile_size(def), all).max;
     }
 }

@@ -1,8 +1,8 @@
 /* A saved scene's "state", and the agents, who are part of it. */
 #include "io/scenes/scene_reader.h"
 
+#include "io/choices.h"
 #include "io/search_options.h"
-#include "tiles/choices.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
 #include "world/polylines.h"

@@ -3,14 +3,13 @@
 
 #include "base/number.h"
 #include "broad/inspect/inspect.h"
+#include "io/choices.h"
 #include "io/scenes/scene_handles.h"
 #include "io/search_options.h"
-#include "tiles/choices.h"
 #include "world/agents.h"
 #include "world/body.h"
 #include "world/exact_system.h"
 #include "world/polylines.h"
-#include "world/walls.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -297,7 +296,7 @@ qd_status qd_scene_write(qd_world *world, const char *note, FILE *stream, qd_err
     contents saved = {0};
     const qd_status status = collect(world, &saved, error);
     if (status == QD_OK) {
-        const qd_agents_def agents = qd_agents_get_def(world);
+        const qd_agents_def agents = *qd_world_get_agents_def(world);
         write_settings(stream, world, version_needed(world, &saved), note);
         if (world->map != NULL) {
             write_map(stream, world);

@@ -4,7 +4,7 @@
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
 #include "app/viewer/saving.h"
-#include "tiles/choices.h"
+#include "io/choices.h"
 
 #include <stdio.h>
 

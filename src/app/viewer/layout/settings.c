@@ -2,7 +2,7 @@
 #include "app/viewer/layout/layout.h"
 #include "base/number.h"
 #include "broad/registry.h"
-#include "tiles/choices.h"
+#include "io/choices.h"
 
 /* In points. */
 enum {

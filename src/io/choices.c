@@ -1,4 +1,4 @@
-#include "tiles/choices.h"
+#include "io/choices.h"
 
 #include "base/error.h"
 #include "base/text.h"

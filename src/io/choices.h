@@ -1,6 +1,6 @@
 /* The one list each of searches, patterns and sight methods, for keys, flags, files and help. */
-#ifndef QD_TILES_CHOICES_H
-#define QD_TILES_CHOICES_H
+#ifndef QD_IO_CHOICES_H
+#define QD_IO_CHOICES_H
 
 #include <quadrille/agents.h>
 
