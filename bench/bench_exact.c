@@ -2,7 +2,9 @@
 #include "io/input.h"
 #include "support/bench.h"
 #include "support/scene.h"
-#include "world/measure.h"
+#include "world/state.h"
+
+#include <quadrille/measure.h>
 
 static const double SETTLING_TIME = 4;
 static const double TURN_MS = 100;
@@ -35,7 +37,7 @@ typedef struct step_cost {
 } step_cost;
 
 static step_cost cost_of_step(qd_world *world) {
-    const qd_world_progress since = world->progress;
+    const qd_world_stats since = *qd_world_get_stats(world);
     const double ms = bench_step_ms(world, 8 * TURN_MS);
     return (step_cost){ms, (double)(world->progress.collisions - since.collisions) /
                                (double)(world->progress.steps - since.steps)};
@@ -76,16 +78,16 @@ typedef struct trial {
 
 /* Takes turns with `exact`, so that both meet the same noise. */
 static trial try_solver(qd_world *world, qd_world *exact) {
-    const qd_world_progress since = world->progress;
+    const qd_world_stats since = *qd_world_get_stats(world);
     double ms[PARTS];
     double exact_ms[PARTS];
     for (size_t part = 0; part < PARTS; part++) {
         ms[part] = run_for(world, PART_TIME) / PART_TIME;
         exact_ms[part] = world == exact ? ms[part] : run_for(exact, PART_TIME) / PART_TIME;
     }
-    qd_measurements measured;
+    qd_measurements measured = qd_measurements_default();
     qd_error error;
-    bench_check(qd_measure(world, &since, &measured, &error), &error);
+    bench_check(qd_world_measure(world, &since, &measured, &error), &error);
     return (trial){measured.pressure_z, measured.pressure_z / measured.hard_disk_z - 1,
                    qd_timing_of(ms, PARTS).median, qd_timing_of(exact_ms, PARTS).median};
 }

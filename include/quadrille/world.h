@@ -79,6 +79,8 @@ QD_API const qd_world_def *qd_world_get_def(const qd_world *world);
  * result, unless you edit the world in between. It refuses, by id, a body whose position or
  * velocity is not finite; move or remove that body to go on. */
 QD_API qd_status qd_world_step(qd_world *world, qd_error *error);
+/* Whether a failed step has moved the bodies, and left their contacts for the next call. */
+QD_API bool qd_world_is_mid_step(const qd_world *world);
 
 /* Called in each step of the stepped solver, once the pairs are found and before any body is
  * pushed: the one moment when the broad phase holds exactly the boxes that the step goes by. It may
@@ -168,6 +170,9 @@ QD_API qd_box qd_world_item_box(const void *world, uint32_t item);
 
 /* Looks through every body. False if none has that id. */
 QD_API bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item);
+/* For a pointer: the item nearest to `point` within `reach`, and of several under it the smallest.
+ * It looks through every body, and measures to a general shape's bounds. False if there is none. */
+QD_API bool qd_world_pick(const qd_world *world, qd_vec2 point, double reach, uint32_t *item);
 /* Writes every item's number in order of id, so the first qd_world_body_count are your own. */
 QD_API qd_status qd_world_order_by_id(qd_world *world, uint32_t *items, qd_error *error);
 
@@ -222,7 +227,7 @@ typedef struct qd_world_stats {
     uint64_t collisions;      /* impulses between two bodies, static ones included, ever */
     uint64_t wall_collisions; /* with the world's edge, ever */
     uint64_t tests, pairs;    /* of the broad phase, in the latest step */
-    uint64_t bytes;           /* held after the latest step */
+    uint64_t bytes;           /* held after the latest step or gathering */
     uint64_t allocations;     /* up to the end of the latest step */
     uint64_t free_collisions; /* those of `collisions` between two free bodies */
     double virial;            /* over those, the sum of (b's position - a's) . (the impulse on b) */

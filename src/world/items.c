@@ -1,4 +1,6 @@
 /* Reading the gathered bodies by item number. */
+#include "geom/pick.h"
+#include "physics/piece.h"
 #include "world/state.h"
 
 uint32_t qd_world_item_count(const qd_world *world) {
@@ -58,4 +60,35 @@ bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item) {
         }
     }
     return false;
+}
+
+/* To the shape itself for circles and polylines, whose boxes can be mostly empty. */
+static double distance_to(const qd_bodies *bodies, qd_body_ref body, qd_vec2 point) {
+    if (body.slice->polyline != NULL) {
+        const qd_polyline *polyline = body.slice->polyline[body.row];
+        qd_polyline_place place;
+        return qd_polyline_nearest(polyline, point, &place)
+                   ? qd_max(0, place.distance - qd_polyline_radius(polyline))
+                   : INFINITY;
+    }
+    const qd_piece piece = qd_piece_of(bodies, body);
+    return piece.is_circle ? qd_max(0, qd_length(qd_sub(point, piece.position)) - piece.half.x)
+                           : sqrt(qd_box_distance_squared(qd_piece_bounds(&piece), point));
+}
+
+bool qd_world_pick(const qd_world *world, qd_vec2 point, double reach, uint32_t *item) {
+    const qd_bodies *bodies = &world->bodies;
+    qd_pick best = {reach, INFINITY};
+    if (!qd_vec2_is_finite(point)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        const qd_box box = qd_bodies_box(bodies, i);
+        const qd_vec2 image = qd_add(point, qd_world_image_shift(world, qd_box_centre(box), point));
+        if (qd_box_distance_squared(box, image) <= best.distance * best.distance &&
+            qd_pick_offer(&best, box, distance_to(bodies, qd_bodies_at(bodies, i), image))) {
+            *item = i;
+        }
+    }
+    return best.size < INFINITY;
 }

@@ -1,7 +1,9 @@
-#include "world/measure.h"
-
-#include "base/error.h"
+/* Temperature, pressure and the spread of speeds. */
+#include "base/def.h"
 #include "physics/piece.h"
+#include "world/state.h"
+
+#include <quadrille/measure.h>
 
 /* The histogram ends at this many times the root mean square speed. */
 static const double TOP_SPEED = 2.5;
@@ -79,9 +81,9 @@ static double measure_speeds(const qd_bodies *bodies, qd_vec2 drift, qd_measurem
     return qd_sum_total(&speeds) / measured->bodies;
 }
 
-static void measure_rates(const qd_world *world, const qd_world_progress *since, double mean_speed,
+static void measure_rates(const qd_world *world, const qd_world_stats *since, double mean_speed,
                           qd_measurements *measured) {
-    const qd_world_progress *now = &world->progress;
+    const qd_world_stats *now = &world->stats;
     if (now->steps <= since->steps) {
         return;
     }
@@ -100,7 +102,7 @@ static void measure_rates(const qd_world *world, const qd_world_progress *since,
     }
 }
 
-static void measure_gas(const qd_world *world, const qd_world_progress *since, const totals *sum,
+static void measure_gas(const qd_world *world, const qd_world_stats *since, const totals *sum,
                         qd_measurements *measured) {
     const qd_bodies *bodies = &world->bodies;
     const double mass = qd_sum_total(&sum->mass);
@@ -126,8 +128,10 @@ static void measure_gas(const qd_world *world, const qd_world_progress *since, c
     }
 }
 
-qd_status qd_measure(qd_world *world, const qd_world_progress *since, qd_measurements *measured,
-                     qd_error *error) {
+qd_status qd_world_measure(qd_world *world, const qd_world_stats *since, qd_measurements *measured,
+                           qd_error *error) {
+    qd_measurements full;
+    QD_TRY(qd_def_read(&full, sizeof full, measured, "qd_measurements", error));
     QD_TRY(qd_world_gather(world, error));
     const qd_bodies *bodies = &world->bodies;
     totals sum = {0};
@@ -136,7 +140,8 @@ qd_status qd_measure(qd_world *world, const qd_world_progress *since, qd_measure
             add_slice(bodies, &bodies->slices[i], &sum);
         }
     }
-    *measured = (qd_measurements){
+    full = (qd_measurements){
+        .struct_size = measured->struct_size,
         .steps = world->progress.steps,
         .time = qd_world_time_at(world, world->progress.steps),
         .bodies = sum.count,
@@ -144,7 +149,8 @@ qd_status qd_measure(qd_world *world, const qd_world_progress *since, qd_measure
         .momentum = {qd_sum_total(&sum.momentum_x), qd_sum_total(&sum.momentum_y)},
         .cover = qd_sum_total(&sum.area) / (world->def.size.x * world->def.size.y)};
     if (sum.count > 0) {
-        measure_gas(world, since != NULL ? since : &(qd_world_progress){0}, &sum, measured);
+        measure_gas(world, since != NULL ? since : &(qd_world_stats){0}, &sum, &full);
     }
+    memcpy(measured, &full, full.struct_size < sizeof full ? full.struct_size : sizeof full);
     return QD_OK;
 }

@@ -126,6 +126,10 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
     return status;
 }
 
+bool qd_world_is_mid_step(const qd_world *world) {
+    return world->is_mid_step;
+}
+
 void qd_world_set_step_hook(qd_world *world, qd_step_hook_fn *hook, void *user) {
     world->hook = hook;
     world->hook_user = user;

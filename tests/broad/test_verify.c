@@ -3,6 +3,7 @@
 
 #include "broad/inspect/verify.h"
 #include "support/allocator.h"
+#include "world/unstable.h"
 
 typedef enum mistake {
     NO_MISTAKE,
@@ -179,10 +180,10 @@ static void the_corners_only_test_misses_a_cross(void **state) {
     (void)state;
     const qd_box boxes[] = {box_at(0, 4, 10, 2), box_at(4, 0, 2, 10), box_at(9, 5, 3, 3)};
     qd_broad *broad = filled(broad_of(NULL, NULL), boxes, 3);
-    qd_broad_test_corners_only(broad, true);
+    qd_broad_set_defects(broad, QD_DEFECT_CORNERS_ONLY);
     const qd_verdict verdict = verdict_on(broad);
     assert_true(verdict.missed == 1 && verdict.true_pairs == 2 && verdict.faults[0].pair.b == 1);
-    qd_broad_test_corners_only(broad, false);
+    qd_broad_set_defects(broad, 0);
     assert_true(verdict_on(broad).is_right);
     qd_broad_destroy(broad);
 }
@@ -209,7 +210,7 @@ static void check_with_scarce_memory(qd_allocator allocator, void *user) {
     qd_broad *broad;
     assert_ok_on_retry(qd_broad_create(&def, &broad, NULL));
     assert_ok_on_retry(qd_broad_build(broad, user, 3, qd_bounds_in_array, NULL));
-    qd_broad_test_corners_only(broad, true);
+    qd_broad_set_defects(broad, QD_DEFECT_CORNERS_ONLY);
     uint32_t items[3];
     uint32_t count;
     qd_shrink_outcome outcome;

@@ -89,7 +89,7 @@ static void edits_are_part_of_history(void **state) {
     assert_null(find_sprite(player.frame, 3));
 
     assert_int_equal(rig_hash(DO(&player, QD_DO_SEEK, .amount = 9)), headless_hash(&def, 9));
-    assert_false(player.frame->skips_separation || player.frame->tests_corners_only);
+    assert_false(player.frame->defects != 0);
     assert_int_equal(rig_hash(DO(&player, QD_DO_STEP, .amount = 1)), after_adding);
     DO(&player, QD_DO_SET_BROAD, .text = "exhaustive");
     assert_int_equal(rig_hash(DO(&player, QD_DO_RUN_TO, .amount = 70)), at_end);

@@ -28,7 +28,7 @@ static void make_up_charts(qd_random *random) {
     frame.recent.row_count = QD_TIMELINE_SHOWN;
     frame.recent.timing = (qd_timing){3, 9, 500};
     for (uint32_t step = 0; step < frame.recent.count; step++) {
-        frame.recent.costs[step].phase_ms[step % QD_COST_PHASES] =
+        frame.recent.costs[step].phase_ms[step % QD_PHASE_COUNT] =
             (float)qd_random_between(random, 0, 20);
         for (uint32_t row = 0; row < QD_TIMELINE_SHOWN; row++) {
             frame.recent.rows[row][step] = "SPG. "[(step / 20 + row) % 5];
@@ -58,7 +58,7 @@ static void make_up_frame(qd_random *random) {
     frame.has_hash = true;
     frame.is_paused = toss(random);
     frame.is_verifying = toss(random);
-    frame.skips_separation = frame.tests_corners_only = toss(random);
+    frame.defects = toss(random) ? QD_DEFECT_NO_SEPARATION | QD_DEFECT_CORNERS_ONLY : 0;
     frame.side_count = 1 + toss(random);
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
         frame.sides[side] = (qd_side_report){.has_figures = true,

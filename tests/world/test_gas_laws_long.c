@@ -1,7 +1,8 @@
 /* Gases of hard disks against the laws of statistical mechanics. */
 #include "support/scene.h"
 #include "support/worlds.h"
-#include "world/measure.h"
+
+#include <quadrille/measure.h>
 
 /* Diameter 1, in a periodic square. */
 static qd_world *make_gas(const char *solver, double dt, double cover, const char *groups) {
@@ -17,10 +18,10 @@ static const char DISKS[] =
     "{'shape': 'circle', 'count': 1000, 'radius': 0.5, 'mass': 1, 'temperature': 1}";
 
 static qd_measurements measure_for(qd_world *world, double time) {
-    const qd_world_progress since = world->progress;
+    const qd_world_stats since = *qd_world_get_stats(world);
     step_world(world, (uint32_t)lround(time / world->def.dt));
-    qd_measurements measured;
-    assert_ok(qd_measure(world, &since, &measured, NULL));
+    qd_measurements measured = qd_measurements_default();
+    assert_ok(qd_world_measure(world, &since, &measured, NULL));
     return measured;
 }
 

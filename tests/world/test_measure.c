@@ -1,11 +1,11 @@
 /* Measurements of small worlds whose answers can be worked out on paper. */
+#include "app/words/measurements.h"
 #include "support/scene.h"
 #include "support/worlds.h"
-#include "world/measure.h"
 
-static qd_measurements measure(qd_world *world, const qd_world_progress *since) {
-    qd_measurements measured;
-    assert_ok(qd_measure(world, since, &measured, NULL));
+static qd_measurements measure(qd_world *world, const qd_world_stats *since) {
+    qd_measurements measured = qd_measurements_default();
+    assert_ok(qd_world_measure(world, since, &measured, NULL));
     return measured;
 }
 
@@ -37,7 +37,7 @@ static void two_disks_on_a_ring(void **state) {
     assert_false(measured.has_pressure);
     assert_contains(text_of(qd_measure_series_row, &measured), "0,0,26,0.5,0,10,,,,1.");
     step_world(world, 2);
-    const qd_world_progress since = world->progress;
+    const qd_world_stats since = *qd_world_get_stats(world);
     step_world(world, 30);
     measured = measure(world, &since);
     assert_near(measured.span, 30, 0);

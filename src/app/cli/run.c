@@ -5,6 +5,7 @@
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
+#include "base/random.h"
 #include "broad/survey.h"
 #include "io/scenes/dump.h"
 
@@ -73,11 +74,11 @@ static qd_frame_place this_step(const runner *run) {
 }
 
 static qd_status verify_world(void *user, qd_world *world, qd_error *error) {
-    return verify(user, world->broad, &(qd_names){qd_dump_item_name, world}, this_step(user).text,
-                  error);
+    return verify(user, qd_world_broad(world), &(qd_names){qd_dump_item_name, world},
+                  this_step(user).text, error);
 }
 
-static qd_status write_step(runner *run, qd_world_progress *last_row, qd_error *error) {
+static qd_status write_step(runner *run, qd_world_stats *last_row, qd_error *error) {
     qd_world *world = run->input.world;
     if (run->outputs[TRACE].stream != NULL) {
         QD_TRY(qd_dump_boxes(world, run->outputs[TRACE].stream, error));
@@ -85,11 +86,11 @@ static qd_status write_step(runner *run, qd_world_progress *last_row, qd_error *
     if (run->outputs[SERIES].stream != NULL) {
         char row[QD_MEASURE_TEXT_SIZE];
         qd_text text = qd_text_over(row, sizeof row);
-        qd_measurements measured;
-        QD_TRY(qd_measure(world, last_row, &measured, error));
+        qd_measurements measured = qd_measurements_default();
+        QD_TRY(qd_world_measure(world, last_row, &measured, error));
         qd_measure_series_row(&measured, &text);
         fputs(row, run->outputs[SERIES].stream);
-        *last_row = world->progress;
+        *last_row = *qd_world_get_stats(world);
     }
     QD_TRY(qd_output_check(&run->outputs[TRACE], error));
     return qd_output_check(&run->outputs[SERIES], error);
@@ -104,20 +105,21 @@ static qd_status step_world(runner *run, uint64_t total, qd_error *error) {
         return status;
     }
     /* The exact solver uses no broad phase, so that is checked on the boxes after its step. */
-    if (run->settings->verify && world->def.solver == QD_SOLVER_EXACT) {
-        QD_TRY(qd_broad_build(world->broad, &world->bodies, world->bodies.count, qd_bodies_box,
-                              error));
+    if (run->settings->verify && qd_world_get_def(world)->solver == QD_SOLVER_EXACT) {
+        QD_TRY(qd_broad_build(qd_world_broad(world), world, qd_world_item_count(world),
+                              qd_world_item_box, error));
         QD_TRY(verify_world(run, world, error));
     }
     if (run->cli->plugin != NULL) {
-        qd_cli_check_plugin(run->cli, world->broad, this_step(run).text);
+        qd_cli_check_plugin(run->cli, qd_world_broad(world), this_step(run).text);
     }
     double ms = 0;
-    for (int phase = 0; phase < QD_PHASE_COUNT; phase++) {
-        run->result.phase_ms[phase] += world->phase_ms[phase];
-        ms += world->phase_ms[phase];
+    for (qd_phase phase = 0; phase < QD_PHASE_COUNT; phase++) {
+        run->result.phase_ms[phase] += qd_world_phase_ms(world, phase);
+        ms += qd_world_phase_ms(world, phase);
     }
-    return count_step(run, ms, world->stats.tests, world->stats.pairs, total, error);
+    return count_step(run, ms, qd_world_get_stats(world)->tests, qd_world_get_stats(world)->pairs,
+                      total, error);
 }
 
 static void write_headers(const runner *run) {
@@ -148,30 +150,31 @@ static qd_status run_world(runner *run, qd_error *error) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "--warm-up is part of the %" PRIu64 " steps, so it must be fewer", steps);
     }
-    qd_cli_warn_of_idle_plugin(run->cli, world->broad);
+    qd_cli_warn_of_idle_plugin(run->cli, qd_world_broad(world));
     qd_world_set_step_hook(world, settings->verify ? verify_world : NULL, run);
     run->result.energy_start = qd_world_energy(world);
-    qd_world_progress warmed = world->progress;
-    qd_world_progress last_row = world->progress;
+    qd_world_stats warmed = *qd_world_get_stats(world);
+    qd_world_stats last_row = *qd_world_get_stats(world);
     write_headers(run);
     while (run->result.steps < steps && !run->cli->check_failed) {
         QD_TRY(step_world(run, steps, error));
         if (run->result.steps == (uint64_t)settings->warm_up) {
-            warmed = world->progress;
+            warmed = *qd_world_get_stats(world);
         }
         if (run->result.steps % (uint64_t)settings->every == 0) {
             QD_TRY(write_step(run, &last_row, error));
         }
     }
     qd_progress_clear();
-    run->result.broad = world->broad;
+    run->result.broad = qd_world_broad(world);
     if (run->outputs[DUMP].stream != NULL) {
         QD_TRY(qd_dump_state(world, run->outputs[DUMP].stream, error));
     }
     if (run->outputs[SAVE].stream != NULL) {
         QD_TRY(save(run, run->outputs[SAVE].stream, error));
     }
-    return qd_measure(world, &warmed, &run->result.measured, error);
+    run->result.measured = qd_measurements_default();
+    return qd_world_measure(world, &warmed, &run->result.measured, error);
 }
 
 static qd_status run_boxes(runner *run, qd_error *error) {

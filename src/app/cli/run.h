@@ -3,9 +3,9 @@
 #define QD_APP_CLI_RUN_H
 
 #include "app/cli/input.h"
+#include "app/words/measurements.h"
 #include "base/array.h"
 #include "base/os/clock.h"
-#include "world/measure.h"
 
 typedef struct qd_run_settings {
     int64_t steps, warm_up, every;

@@ -66,20 +66,21 @@ static void print_agents(const qd_world *world) {
 static void print_world(const qd_run_settings *settings, const qd_input *input,
                         const qd_run_result *result) {
     const qd_world *world = input->world;
+    const qd_world_stats *stats = qd_world_get_stats(world);
     const uint32_t bodies = qd_world_body_count(world);
     qd_cli_print_line(stdout, "%s: %s bod%s, %s step%s of the %s solver, to time %.6g.",
                       input->name, qd_number_grouped(bodies).text, bodies == 1 ? "y" : "ies",
                       qd_number_grouped(result->steps).text, plural(result->steps),
-                      qd_solver_names[world->def.solver], world->stats.time);
+                      qd_solver_names[qd_world_get_def(world)->solver], stats->time);
     if (input->note[0] != '\0') {
         qd_cli_print(stdout, input->note);
         putchar('\n');
     }
     putchar('\n');
-    print_speed(result, world->def.solver == QD_SOLVER_STEPPED);
+    print_speed(result, qd_world_get_def(world)->solver == QD_SOLVER_STEPPED);
     printf("%s collision%s between bodies, and %s with the world's edge.\n",
-           qd_number_grouped(world->stats.collisions).text, plural(world->stats.collisions),
-           qd_number_grouped(world->stats.wall_collisions).text);
+           qd_number_grouped(stats->collisions).text, plural(stats->collisions),
+           qd_number_grouped(stats->wall_collisions).text);
     if (result->energy_start != 0) {
         printf("The energy changed by %.2g of what it was.\n",
                (result->measured.energy - result->energy_start) / fabs(result->energy_start));
@@ -89,7 +90,7 @@ static void print_world(const qd_run_settings *settings, const qd_input *input,
     char buffer[2 * QD_MEASURE_TEXT_SIZE];
     qd_text text = qd_text_over(buffer, sizeof buffer);
     qd_measure_describe(&result->measured, &text);
-    if (settings->histogram || world->def.boundary == QD_BOUNDARY_PERIODIC) {
+    if (settings->histogram || qd_world_get_def(world)->boundary == QD_BOUNDARY_PERIODIC) {
         qd_measure_describe_speeds(&result->measured, &text);
     }
     fputs(buffer, stdout);
@@ -144,25 +145,25 @@ static json_t *measurements_json(const qd_measurements *measured) {
 }
 
 static json_t *world_json(const qd_world *world, const qd_run_result *result) {
-    static const char *const phases[QD_PHASE_COUNT] = {"agents", "sort",  "move",
-                                                       "build",  "pairs", "resolve"};
+    const qd_world_stats *stats = qd_world_get_stats(world);
     json_t *phase_ms = json_object();
-    for (int i = 0; i < QD_PHASE_COUNT && result->steps > 0; i++) {
-        json_object_set_new(phase_ms, phases[i],
+    for (qd_phase i = 0; i < QD_PHASE_COUNT && result->steps > 0; i++) {
+        json_object_set_new(phase_ms, qd_phase_name(i),
                             number(result->phase_ms[i] / (double)result->steps));
     }
     const qd_agents_stats *agents = qd_world_get_agents_stats(world);
     return json_pack(
         "{sI so ss ss so so sI sI s{sI sI sI sI} so sI so}", "total_steps",
-        (json_int_t)world->stats.steps, "time", number(world->stats.time), "solver",
-        qd_solver_names[world->def.solver], "state_hash", hash_text(world).text, "energy_start",
-        number(result->energy_start), "energy_end", number(result->measured.energy), "collisions",
-        (json_int_t)world->stats.collisions, "wall_collisions",
-        (json_int_t)world->stats.wall_collisions, "agents", "count", (json_int_t)agents->count,
-        "arrived", (json_int_t)agents->arrived, "unreachable", (json_int_t)agents->unreachable,
-        "searches", (json_int_t)agents->searches, "size",
-        number_list((double[]){world->def.size.x, world->def.size.y}, 2), "bytes",
-        (json_int_t)atomic_load(&world->memory.bytes), "phase_ms", phase_ms);
+        (json_int_t)stats->steps, "time", number(stats->time), "solver",
+        qd_solver_names[qd_world_get_def(world)->solver], "state_hash", hash_text(world).text,
+        "energy_start", number(result->energy_start), "energy_end", number(result->measured.energy),
+        "collisions", (json_int_t)stats->collisions, "wall_collisions",
+        (json_int_t)stats->wall_collisions, "agents", "count", (json_int_t)agents->count, "arrived",
+        (json_int_t)agents->arrived, "unreachable", (json_int_t)agents->unreachable, "searches",
+        (json_int_t)agents->searches, "size",
+        number_list((double[]){qd_world_get_def(world)->size.x, qd_world_get_def(world)->size.y},
+                    2),
+        "bytes", (json_int_t)stats->bytes, "phase_ms", phase_ms);
 }
 
 qd_status qd_run_print_json(const qd_cli *cli, const qd_run_settings *settings,

@@ -2,7 +2,6 @@
 #include "app/frame/frame.h"
 #include "broad/wording.h"
 #include "io/scenes/scene.h"
-#include "world/state.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,13 +19,6 @@ const char *qd_panel_title(qd_panel panel) {
         [QD_PANEL_AGENTS] = "Agents",       [QD_PANEL_SIGHT] = "Sight",
         [QD_PANEL_HIERARCHY] = "Hierarchy", [QD_PANEL_MEASURES] = "Measurements"};
     return titles[panel];
-}
-
-const char *qd_cost_phase_name(uint32_t phase) {
-    static const char *const names[QD_COST_PHASES] = {
-        [QD_PHASE_AGENTS] = "agents", [QD_PHASE_SORT] = "sort",   [QD_PHASE_MOVE] = "move",
-        [QD_PHASE_BUILD] = "build",   [QD_PHASE_PAIRS] = "pairs", [QD_PHASE_RESOLVE] = "resolve"};
-    return names[phase];
 }
 
 static void describe_scene(const qd_frame *frame, qd_text *text) {
@@ -50,10 +42,10 @@ static void describe_scene(const qd_frame *frame, qd_text *text) {
     if (frame->caption[0] != '\0') {
         qd_text_add(text, "%s\n", frame->caption);
     }
-    if (frame->skips_separation) {
+    if (frame->defects & QD_DEFECT_NO_SEPARATION) {
         qd_text_add(text, "Broken on purpose: bodies are not separated.\n");
     }
-    if (frame->tests_corners_only) {
+    if (frame->defects & QD_DEFECT_CORNERS_ONLY) {
         qd_text_add(text, "Broken on purpose: boxes are tested by their corners alone.\n");
     }
     if (frame->view.pixel > 0) {
@@ -96,11 +88,11 @@ static void describe_sides(const qd_frame *frame, qd_text *text) {
 
 static void describe_costs(const qd_frame *frame, qd_text *text) {
     const qd_recent_steps *recent = &frame->recent;
-    double by_phase[QD_COST_PHASES] = {0};
+    double by_phase[QD_PHASE_COUNT] = {0};
     double total = 0;
     for (uint32_t i = 0; i < recent->count; i++) {
         total += qd_step_cost_ms(&recent->costs[i]);
-        for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
+        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
             by_phase[phase] += recent->costs[i].phase_ms[phase];
         }
     }
@@ -110,9 +102,9 @@ static void describe_costs(const qd_frame *frame, qd_text *text) {
                     "percentile %.3g and the longest %.3g. By phase:",
                     recent->count, recent->timing.median, recent->timing.p99, recent->timing.max);
         const char *comma = "";
-        for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
+        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
             if (by_phase[phase] > 0) {
-                qd_text_add(text, "%s %s %s", comma, qd_cost_phase_name(phase),
+                qd_text_add(text, "%s %s %s", comma, qd_phase_name((qd_phase)phase),
                             qd_word_share(by_phase[phase] / total).text);
                 comma = ",";
             }

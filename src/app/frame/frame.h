@@ -10,6 +10,7 @@
 #include "base/os/clock.h"
 #include "base/text.h"
 #include "geom/box.h"
+#include "world/unstable.h"
 
 enum {
     QD_MAX_SPRITES = 1 << 16,
@@ -137,19 +138,13 @@ typedef struct qd_side_report {
     uint64_t checks, wrong_checks; /* steps verified since this broad phase was chosen */
 } qd_side_report;
 
-enum {
-    QD_COST_PHASES = 6
-};
-
-const char *qd_cost_phase_name(uint32_t phase);
-
 typedef struct qd_step_cost {
-    float phase_ms[QD_COST_PHASES];
+    float phase_ms[QD_PHASE_COUNT];
 } qd_step_cost;
 
 static inline double qd_step_cost_ms(const qd_step_cost *cost) {
     double ms = 0;
-    for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
+    for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
         ms += cost->phase_ms[phase];
     }
     return ms;
@@ -199,7 +194,8 @@ typedef struct qd_frame {
     char solver[QD_NAME_SIZE];                        /* empty for a box list */
     char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without a map; without agents */
 
-    bool is_paused, is_verifying, skips_separation, tests_corners_only;
+    uint32_t defects; /* a set of qd_defect */
+    bool is_paused, is_verifying;
     bool is_holding;     /* a grab caught a body */
     bool is_watching;    /* a search */
     bool is_seeking;     /* on its way to another step */

@@ -5,7 +5,7 @@
 
 #include "app/overlays/sprites.h"
 #include "app/simulation/simulation.h"
-#include "world/measure.h"
+#include "app/words/measurements.h"
 
 enum {
     QD_MOST_SELECTED = 2,

@@ -21,17 +21,18 @@ qd_status qd_show_measures(qd_overlay_context *context, qd_error *error) {
     qd_inspector *inspector = context->inspector;
     if (qd_overlay_is_stale(context, &inspector->measured_freshness)) {
         const double start = qd_clock_ms();
-        QD_TRY(qd_measure(context->side->world, &context->simulation->settled, &inspector->measured,
-                          error));
+        inspector->measured = qd_measurements_default();
+        QD_TRY(qd_world_measure(context->side->world, &context->simulation->settled,
+                                &inspector->measured, error));
         inspector->measured_freshness = qd_overlay_freshness(context, start);
     }
     qd_text text = qd_overlay_panel(context, QD_PANEL_MEASURES);
-    const qd_world_progress *progress = &context->side->world->progress;
-    qd_word_count(&text, progress->collisions, "collision", "collisions");
+    const qd_world_stats *stats = qd_world_get_stats(context->side->world);
+    qd_word_count(&text, stats->collisions, "collision", "collisions");
     qd_text_add(&text, " between bodies so far");
     if (!context->canvas.frame->is_periodic) {
         qd_text_add(&text, ", and %s with the world's edge",
-                    qd_number_grouped(progress->wall_collisions).text);
+                    qd_number_grouped(stats->wall_collisions).text);
     }
     qd_text_add(&text, ".\n");
     qd_measure_describe(&inspector->measured, &text);

@@ -224,7 +224,7 @@ static void tell_selection(qd_player *player) {
 static qd_status watch_search(qd_player *player, const qd_player_command *command,
                               qd_error *error) {
     const qd_world *world = qd_simulation_world(player->simulation);
-    if (world == NULL || world->map == NULL) {
+    if (world == NULL || qd_world_get_def(world)->map == NULL) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no tile map to search");
     }
     qd_watch watch = {.is_on = true,
@@ -238,8 +238,8 @@ static qd_status watch_search(qd_player *player, const qd_player_command *comman
         watch.from = crowd->agents[agent].origin;
         watch.to = crowd->agents[agent].goal;
     }
-    QD_TRY(qd_tilemap_check_open(world->map, watch.from, "start", error));
-    QD_TRY(qd_tilemap_check_open(world->map, watch.to, "goal", error));
+    QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, watch.from, "start", error));
+    QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, watch.to, "goal", error));
     qd_searcher_destroy(player->inspector.watch.searcher);
     player->inspector.watch = watch;
     return QD_OK;

@@ -27,7 +27,7 @@ static qd_status next_choice(qd_player *player, const qd_world *world, bool is_s
     if (is_search && next == QD_SEARCH_JPS && (agents.four_neighbours || agents.manhattan)) {
         next = (next + 1) % choices->count;
     }
-    if (is_search && agents.count == 0 && world->map != NULL) {
+    if (is_search && agents.count == 0 && qd_world_get_def(world)->map != NULL) {
         player->inspector.has_own_search = true;
         player->inspector.own_search = (qd_search)next;
     } else {
@@ -52,7 +52,7 @@ static qd_status scale_bodies(qd_player *player, const qd_world *world, double f
 }
 
 static qd_status toggle_solver(qd_player *player, const qd_world *world, qd_error *error) {
-    const bool is_exact = world->def.solver != QD_SOLVER_EXACT;
+    const bool is_exact = qd_world_get_def(world)->solver != QD_SOLVER_EXACT;
     QD_TRY(set(player, QD_EDIT_SOLVER, is_exact ? QD_SOLVER_EXACT : QD_SOLVER_STEPPED, error));
     qd_player_tell(player, "Solver: %s",
                    is_exact ? "exact. It finds neighbours its own way, with no broad phase."
@@ -60,30 +60,24 @@ static qd_status toggle_solver(qd_player *player, const qd_world *world, qd_erro
     return QD_OK;
 }
 
-static qd_status toggle_corners(qd_player *player, qd_error *error) {
-    const bool is_broken = !player->simulation->sides[0].tests_corners_only;
-    QD_TRY(set(player, QD_EDIT_CORNERS, is_broken, error));
-    qd_player_tell(player, "%s",
-                   is_broken ? "Broken on purpose: boxes meet only if one holds a corner of the "
-                               "other, so crosses are missed."
-                             : "The box test is whole again.");
-    return QD_OK;
-}
-
-static qd_status toggle_separation(qd_player *player, const qd_world *world, qd_error *error) {
-    QD_TRY(set(player, QD_EDIT_SEPARATION,
-               (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) == 0, error));
-    qd_player_tell(player, "%s",
-                   (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0
-                       ? "Broken on purpose: bodies exchange velocities without being separated."
-                       : "Bodies are separated again.");
+static qd_status toggle_defect(qd_player *player, qd_defect defect, qd_error *error) {
+    static const char *const notices[][2] = {
+        [QD_DEFECT_NO_SEPARATION] = {"Bodies are separated again.",
+                                     "Broken on purpose: bodies exchange velocities without being "
+                                     "separated."},
+        [QD_DEFECT_CORNERS_ONLY] = {"The box test is whole again.",
+                                    "Broken on purpose: boxes meet only if one holds a corner of "
+                                    "the other, so crosses are missed."}};
+    const uint32_t defects = player->simulation->sides[0].defects ^ defect;
+    QD_TRY(set(player, QD_EDIT_DEFECTS, defects, error));
+    qd_player_tell(player, "%s", notices[defect][(defects & defect) != 0]);
     return QD_OK;
 }
 
 qd_status qd_handle_switch(qd_player *player, const qd_player_command *command, qd_error *error) {
     const qd_world *world = qd_simulation_world(player->simulation);
     if (command->verb == QD_DO_TOGGLE_CORNERS) {
-        return toggle_corners(player, error);
+        return toggle_defect(player, QD_DEFECT_CORNERS_ONLY, error);
     }
     if (world == NULL) {
         return qd_simulation_refuse_edit(error);
@@ -92,7 +86,7 @@ qd_status qd_handle_switch(qd_player *player, const qd_player_command *command, 
     case QD_DO_TOGGLE_SOLVER:
         return toggle_solver(player, world, error);
     case QD_DO_TOGGLE_SEPARATION:
-        return toggle_separation(player, world, error);
+        return toggle_defect(player, QD_DEFECT_NO_SEPARATION, error);
     case QD_DO_SCALE_BODIES:
         return scale_bodies(player, world, command->factor, error);
     default:
@@ -124,7 +118,7 @@ static void grab(qd_player *player, const qd_player_command *command) {
     uint32_t item;
     player->hold.is_on = false;
     if (side->world != NULL && qd_side_pick(side, command->point, command->reach, &item)) {
-        const qd_body_ref body = qd_bodies_at(&side->world->bodies, item);
+        const qd_body_ref body = qd_world_item(side->world, item);
         const uint32_t id = body.slice->id[body.row];
         player->hold = (qd_hold){.is_on = id < QD_FIRST_WALL_ID && body.slice->polyline == NULL,
                                  .id = id,
@@ -151,7 +145,7 @@ static qd_status add_body(qd_player *player, const qd_player_command *command, q
         .half = qd_inspector_body_stats(&player->inspector, player->simulation)->usual_size / 2};
     QD_TRY(work(player, edit, error));
     qd_player_tell(player, "Added body %u.",
-                   qd_simulation_world(player->simulation)->progress.next_id - 1);
+                   qd_world_next_id(qd_simulation_world(player->simulation)) - 1);
     return QD_OK;
 }
 

@@ -9,8 +9,9 @@
 static void carry_over(const qd_simulation *old, qd_simulation *simulation, bool is_restart) {
     const qd_world *world = qd_simulation_world(old);
     simulation->sides[0].is_verifying = old->sides[0].is_verifying;
-    if (is_restart && old->sides[0].tests_corners_only) {
-        (void)qd_simulation_edit(simulation, (qd_edit){.kind = QD_EDIT_CORNERS, .value = 1}, NULL);
+    if (is_restart && old->sides[0].defects != 0) {
+        const qd_edit edit = {.kind = QD_EDIT_DEFECTS, .value = old->sides[0].defects};
+        (void)qd_simulation_edit(simulation, edit, NULL);
     }
     if (is_restart && world != NULL && qd_simulation_world(simulation) != NULL) {
         const qd_world *fresh = qd_simulation_world(simulation);
@@ -18,11 +19,10 @@ static void carry_over(const qd_simulation *old, qd_simulation *simulation, bool
         const struct {
             qd_edit_kind kind;
             uint32_t chosen, usual;
-        } choices[] = {{QD_EDIT_SOLVER, world->def.solver, fresh->def.solver},
-                       {QD_EDIT_SEPARATION,
-                        (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0, false},
-                       {QD_EDIT_SEARCH, agents.search, qd_world_get_agents_def(fresh)->search},
-                       {QD_EDIT_PATTERN, agents.pattern, qd_world_get_agents_def(fresh)->pattern}};
+        } choices[] = {
+            {QD_EDIT_SOLVER, qd_world_get_def(world)->solver, qd_world_get_def(fresh)->solver},
+            {QD_EDIT_SEARCH, agents.search, qd_world_get_agents_def(fresh)->search},
+            {QD_EDIT_PATTERN, agents.pattern, qd_world_get_agents_def(fresh)->pattern}};
         for (size_t i = 0; i < QD_COUNT_OF(choices); i++) {
             if (choices[i].chosen != choices[i].usual) {
                 (void)qd_simulation_edit(

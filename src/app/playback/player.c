@@ -98,7 +98,7 @@ void qd_player_start_jump(qd_player *player, qd_jump jump, uint64_t target) {
 /* The time on the clock from one step to the next. */
 static double period_ms(const qd_player *player) {
     const qd_world *world = qd_simulation_world(player->simulation);
-    const double usual = world != NULL ? world->def.dt * 1000 : LIST_PERIOD_MS;
+    const double usual = world != NULL ? qd_world_get_def(world)->dt * 1000 : LIST_PERIOD_MS;
     return qd_min(usual, LONGEST_PERIOD_MS) / player->pace.speed;
 }
 
@@ -206,7 +206,7 @@ static void recover(qd_player *player, const qd_error *error) {
     const qd_world *world = qd_simulation_world(player->simulation);
     const qd_edit fall_back = {.kind = QD_EDIT_SOLVER, .value = QD_SOLVER_STEPPED};
     if (error->status == QD_ERROR_UNSUPPORTED && world != NULL &&
-        world->def.solver == QD_SOLVER_EXACT && !player->simulation->is_mid_step &&
+        qd_world_get_def(world)->solver == QD_SOLVER_EXACT && !player->simulation->is_mid_step &&
         qd_simulation_edit(player->simulation, fall_back, NULL) == QD_OK) {
         qd_player_tell(player, "The stepped solver has taken over: %s", error->message);
         player->notice.is_error = true;

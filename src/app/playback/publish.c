@@ -38,7 +38,7 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
                 simulation->input.note);
     frame->is_paused = player->is_paused;
     frame->is_verifying = simulation->sides[0].is_verifying;
-    frame->tests_corners_only = simulation->sides[0].tests_corners_only;
+    frame->defects = simulation->sides[0].defects;
     frame->is_holding = player->hold.is_on;
     frame->is_watching = player->inspector.watch.is_on;
     frame->is_seeking = player->jump != QD_JUMP_NONE;
@@ -63,15 +63,17 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
 }
 
 static void report_world(const qd_player *player, const qd_world *world, qd_frame *frame) {
-    frame->tile_size = world->map != NULL ? world->def.tile_size : 0;
-    frame->is_periodic = world->bodies.space.is_periodic;
-    frame->skips_separation = (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0;
-    frame->time = qd_world_time_at(world, frame->step);
+    const qd_world_def *def = qd_world_get_def(world);
+    frame->tile_size = def->map != NULL ? def->tile_size : 0;
+    frame->is_periodic = def->boundary == QD_BOUNDARY_PERIODIC;
+    /* The first side may have finished a step that the second has not. */
+    const qd_world_stats *stats = qd_world_get_stats(world);
+    frame->time = stats->time - (stats->steps > frame->step ? def->dt : 0);
     frame->bodies = qd_world_body_count(world);
-    SET_TEXT(frame->solver, qd_solver_names[world->def.solver]);
+    SET_TEXT(frame->solver, qd_solver_names[def->solver]);
     const qd_agents_def agents = *qd_world_get_agents_def(world);
     frame->agents = agents.count;
-    if (world->map != NULL) {
+    if (def->map != NULL) {
         SET_TEXT(frame->search,
                  qd_searches.items[qd_inspector_search(&player->inspector, world)].name);
     }

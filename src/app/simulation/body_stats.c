@@ -17,16 +17,16 @@ qd_body_stats qd_body_stats_of(const qd_side *side) {
     for (uint32_t row = 0; row < count; row++) {
         count_in(&sums, qd_box_size(side->boxes->boxes[row]), 1, (qd_vec2){0, 0});
     }
-    for (uint32_t i = 0; world != NULL && i < world->bodies.slice_count; i++) {
-        const qd_body_slice *slice = &world->bodies.slices[i];
+    for (uint32_t i = 0; world != NULL && qd_world_slice(world, i) != NULL; i++) {
+        const qd_body_slice *slice = qd_world_slice(world, i);
         for (uint32_t row = 0; slice->role == QD_ROLE_FREE && row < slice->count; row++, count++) {
             count_in(&sums, qd_scale(slice->half[row], 2),
                      slice->shape[row] == QD_SHAPE_BOX ? 1 : QD_PI / 4, slice->velocity[row]);
         }
     }
     if (sums.usual_size == 0) {
-        const double width = world != NULL ? qd_min(world->def.size.x, world->def.size.y) : 1;
-        return (qd_body_stats){.usual_size = LONE_BODY_SHARE * width};
+        const qd_vec2 size = world != NULL ? qd_world_get_def(world)->size : (qd_vec2){1, 1};
+        return (qd_body_stats){.usual_size = LONE_BODY_SHARE * qd_min(size.x, size.y)};
     }
     return (qd_body_stats){sums.usual_size / count, sums.largest_size, sums.mean_area / count,
                            sqrt(sums.rms_speed / count)};

@@ -20,8 +20,8 @@ static qd_status switch_agents(const qd_edit *edit, qd_world *world, qd_error *e
 }
 
 static qd_vec2 kept_inside(const qd_world *world, qd_vec2 at, qd_vec2 half) {
-    const qd_vec2 size = world->def.size;
-    if (world->bodies.space.is_periodic) {
+    const qd_vec2 size = qd_world_get_def(world)->size;
+    if (qd_world_get_def(world)->boundary == QD_BOUNDARY_PERIODIC) {
         at = (qd_vec2){at.x - size.x * floor(at.x / size.x), at.y - size.y * floor(at.y / size.y)};
         half = (qd_vec2){0, 0};
     }
@@ -49,7 +49,7 @@ static qd_status change_body(const qd_edit *edit, qd_world *world, qd_error *err
     if (edit->kind == QD_EDIT_REMOVE) {
         return qd_world_remove_body(world, entity, error);
     }
-    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
+    const qd_body_ref body = qd_world_item(world, item);
     return qd_world_move_body(world, entity,
                               kept_inside(world, edit->at, body.slice->half[body.row]),
                               edit->velocity, error);
@@ -57,7 +57,7 @@ static qd_status change_body(const qd_edit *edit, qd_world *world, qd_error *err
 
 /* Moves along one axis at a time, so that a painted wall has no diagonal gap. */
 static qd_status paint_line(const qd_edit *edit, qd_world *world, qd_error *error) {
-    if (world->map == NULL) {
+    if (qd_world_get_def(world)->map == NULL) {
         return qd_world_set_blocked(world, (qd_tile){0, 0}, edit->value != 0, error);
     }
     const qd_tile from = qd_tile_under(world, edit->at);
@@ -88,12 +88,8 @@ static qd_status apply(const qd_edit *edit, qd_side *side, qd_error *error) {
     case QD_EDIT_SEARCH:
     case QD_EDIT_PATTERN:
         return switch_agents(edit, world, error);
-    case QD_EDIT_SEPARATION:
-        qd_world_set_defects(world, edit->value != 0 ? QD_DEFECT_NO_SEPARATION : 0);
-        qd_side_test_corners_only(side, side->tests_corners_only);
-        return QD_OK;
-    case QD_EDIT_CORNERS:
-        qd_side_test_corners_only(side, edit->value != 0);
+    case QD_EDIT_DEFECTS:
+        qd_side_set_defects(side, edit->value);
         return QD_OK;
     case QD_EDIT_FREE_COUNT:
         return qd_populate(world, edit->value, error);

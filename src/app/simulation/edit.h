@@ -9,8 +9,7 @@ typedef enum qd_edit_kind {
     QD_EDIT_SOLVER,     /* value: a qd_solver */
     QD_EDIT_SEARCH,     /* value: a qd_search */
     QD_EDIT_PATTERN,    /* value: a qd_pattern */
-    QD_EDIT_SEPARATION, /* value: 1 to skip it */
-    QD_EDIT_CORNERS,    /* value: 1 to test them alone */
+    QD_EDIT_DEFECTS,    /* value: a set of qd_defect */
     QD_EDIT_FREE_COUNT, /* value: how many free bodies to have */
     QD_EDIT_ADD,        /* value: QD_SHAPE_CIRCLE or QD_SHAPE_BOX; at, velocity, half */
     QD_EDIT_REMOVE,     /* value: an id */

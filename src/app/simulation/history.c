@@ -19,7 +19,7 @@ static qd_status add_keyframe(qd_history *history, const qd_side *side, qd_error
     qd_keyframe *keyframe = &history->keyframes.items[history->keyframes.count];
     history->stepped_ms = 0;
     QD_TRY(qd_snapshot_take(history->memory, side->world, &keyframe->snapshot, error));
-    keyframe->tests_corners_only = side->tests_corners_only;
+    keyframe->defects = side->defects;
     history->keyframes.count++;
     history->keyframe_ms = qd_clock_ms() - start;
     return QD_OK;
@@ -120,7 +120,7 @@ void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target) 
     if (step + WAYPOINT_LEAD == target &&
         step - qd_keyframe_step(qd_history_keyframe_for(history, step + 1)) > WAYPOINT_LEAD) {
         drop_waypoint(history);
-        history->waypoint.tests_corners_only = side->tests_corners_only;
+        history->waypoint.defects = side->defects;
         history->has_waypoint = qd_snapshot_take(history->memory, side->world,
                                                  &history->waypoint.snapshot, NULL) == QD_OK;
     }

@@ -14,7 +14,7 @@ enum {
 /* Taken just after a step, before the edits made at that step. */
 typedef struct qd_keyframe {
     qd_snapshot snapshot;
-    bool tests_corners_only;
+    uint32_t defects;
 } qd_keyframe;
 
 typedef struct qd_history {

@@ -6,14 +6,13 @@
 /* How much of the shown time is the latest step's. */
 static const double SMOOTHING = 0.15;
 
-_Static_assert((int)QD_COST_PHASES == (int)QD_PHASE_COUNT, "a frame has room for every phase");
-
 static qd_broad *any_broad(const qd_side *side) {
-    return side->world != NULL ? side->world->broad : side->list_broad;
+    return side->world != NULL ? qd_world_broad(side->world) : side->list_broad;
 }
 
 qd_broad *qd_side_broad(const qd_side *side) {
-    const bool is_exact = side->world != NULL && side->world->def.solver == QD_SOLVER_EXACT;
+    const bool is_exact =
+        side->world != NULL && qd_world_get_def(side->world)->solver == QD_SOLVER_EXACT;
     return is_exact ? NULL : any_broad(side);
 }
 
@@ -60,7 +59,7 @@ void qd_side_adopt(qd_side *side, qd_world *world) {
     qd_world_destroy(side->world);
     side->world = world;
     side->has_stand_in = false;
-    qd_side_test_corners_only(side, side->tests_corners_only);
+    qd_side_set_defects(side, side->defects);
 }
 
 /* With no spec, the stand-in. */
@@ -79,7 +78,7 @@ static qd_status install_broad(qd_side *side, const qd_spec *spec, qd_error *err
         side->list_broad = broad;
     }
     side->has_stand_in = spec == NULL;
-    qd_side_test_corners_only(side, side->tests_corners_only);
+    qd_side_set_defects(side, side->defects);
     return QD_OK;
 }
 
@@ -96,9 +95,12 @@ qd_status qd_side_set_broad(qd_side *side, const qd_spec *spec, qd_error *error)
     return QD_OK;
 }
 
-void qd_side_test_corners_only(qd_side *side, bool is_broken) {
-    side->tests_corners_only = is_broken;
-    qd_broad_test_corners_only(any_broad(side), is_broken);
+void qd_side_set_defects(qd_side *side, uint32_t defects) {
+    side->defects = defects;
+    if (side->world != NULL) {
+        qd_world_set_defects(side->world, defects);
+    }
+    qd_broad_set_defects(any_broad(side), defects);
     qd_side_forget(side);
 }
 
@@ -115,10 +117,7 @@ qd_status qd_side_refit(qd_side *side, qd_fit fit, qd_error *error) {
     }
     side->fit = QD_FIT_NONE;
     if (side->world != NULL) {
-        qd_stepped *stepped = &side->world->stepped;
-        QD_TRY(qd_stepped_prepare(stepped, error));
-        qd_stepped_take_boxes(stepped);
-        QD_TRY(qd_stepped_build(stepped, side->world->broad, error));
+        QD_TRY(qd_world_build_broad(side->world, error));
     } else {
         QD_TRY(qd_broad_build(side->list_broad, side->boxes->boxes, side->boxes->count,
                               qd_bounds_in_array, error));
@@ -185,13 +184,14 @@ qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error) {
     QD_TRY(use_stand_in(side, is_unseen && side->spec.algorithm->is_quadratic, error));
     qd_world_set_step_hook(world, side->is_verifying && !is_unseen ? verify_in_step : NULL, side);
     QD_TRY(qd_world_step(world, error));
-    for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-        side->cost.phase_ms[phase] = (float)world->phase_ms[phase];
+    for (qd_phase phase = 0; phase < QD_PHASE_COUNT; phase++) {
+        side->cost.phase_ms[phase] = (float)qd_world_phase_ms(world, phase);
     }
     if (!side->has_stand_in && qd_side_broad(side) != NULL) {
         side->fit = QD_FIT_AS_STEPPED;
-        note_figures(side, world->stats.tests, world->stats.pairs,
-                     world->phase_ms[QD_PHASE_BUILD] + world->phase_ms[QD_PHASE_PAIRS]);
+        note_figures(side, qd_world_get_stats(world)->tests, qd_world_get_stats(world)->pairs,
+                     qd_world_phase_ms(world, QD_PHASE_BUILD) +
+                         qd_world_phase_ms(world, QD_PHASE_PAIRS));
     }
     return QD_OK;
 }

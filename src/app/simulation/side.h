@@ -25,7 +25,7 @@ typedef struct qd_side {
     qd_spec spec;
     bool has_one_frame; /* so its boxes only seem to stand still, and are not to be cached */
     bool has_stand_in;  /* another algorithm is doing the work for now */
-    bool tests_corners_only;
+    uint32_t defects;
     qd_fit fit;
 
     bool has_figures;
@@ -47,7 +47,7 @@ void qd_side_adopt(qd_side *side, qd_world *world);
 qd_status qd_side_show_boxes(qd_side *side, const qd_box_frame *boxes, qd_error *error);
 
 qd_status qd_side_set_broad(qd_side *side, const qd_spec *spec, qd_error *error);
-void qd_side_test_corners_only(qd_side *side, bool is_broken);
+void qd_side_set_defects(qd_side *side, uint32_t defects);
 
 /* Call when the items change other than by a step. */
 void qd_side_forget(qd_side *side);

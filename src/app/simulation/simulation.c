@@ -19,12 +19,12 @@ static const double STRAY_DISTANCE = 50;
 
 static qd_status begin_world(qd_simulation *simulation, qd_broad_def broad, qd_error *error) {
     qd_world *world = simulation->input.world;
-    broad.algorithm = world->def.broad;
+    broad.algorithm = qd_world_get_def(world)->broad;
     QD_TRY(qd_side_open(&simulation->sides[0], &broad, error));
     simulation->input.world = NULL;
     qd_side_adopt(&simulation->sides[0], world);
-    simulation->step = world->progress.steps;
-    simulation->bounds = (qd_box){{0, 0}, world->def.size};
+    simulation->step = qd_world_get_stats(world)->steps;
+    simulation->bounds = (qd_box){{0, 0}, qd_world_get_def(world)->size};
     return qd_history_begin(&simulation->history, &simulation->sides[0], error);
 }
 
@@ -162,7 +162,7 @@ static qd_status apply_to_sides(qd_simulation *simulation, const qd_edit *edit, 
     const qd_status status = qd_edit_apply(edit, &simulation->sides[0], error);
     simulation->is_spoilt |= status == QD_ERROR_MEMORY;
     QD_TRY(status);
-    simulation->settled = qd_simulation_world(simulation)->progress;
+    simulation->settled = *qd_world_get_stats(qd_simulation_world(simulation));
     if (simulation->side_count > 1 && qd_edit_apply(edit, &simulation->sides[1], NULL) != QD_OK) {
         qd_simulation_unsplit(simulation);
     }
@@ -187,11 +187,12 @@ static qd_status step_worlds(qd_simulation *simulation, uint64_t replay_end, qd_
     simulation->is_mid_step = true;
     for (uint32_t i = 0; i < simulation->side_count; i++) {
         qd_side *side = &simulation->sides[i];
-        const qd_status status = side->world->progress.steps == simulation->step
+        const qd_status status = qd_world_get_stats(side->world)->steps == simulation->step
                                      ? qd_side_step(side, is_unseen, error)
                                      : QD_OK;
         if (status != QD_OK) {
-            simulation->is_mid_step = i > 0 || side->world->is_mid_step || status == QD_INTERRUPTED;
+            simulation->is_mid_step =
+                i > 0 || qd_world_is_mid_step(side->world) || status == QD_INTERRUPTED;
             return status;
         }
     }
@@ -226,7 +227,7 @@ static qd_status restore(qd_simulation *simulation, const qd_keyframe *keyframe,
         }
     }
     for (uint32_t i = 0; i < simulation->side_count; i++) {
-        simulation->sides[i].tests_corners_only = keyframe->tests_corners_only;
+        simulation->sides[i].defects = keyframe->defects;
         qd_side_adopt(&simulation->sides[i], worlds[i]);
     }
     simulation->step = qd_keyframe_step(keyframe);
@@ -234,7 +235,7 @@ static qd_status restore(qd_simulation *simulation, const qd_keyframe *keyframe,
     simulation->revision++;
     simulation->cast_revision++;
     if (simulation->settled.steps > simulation->step) {
-        simulation->settled = keyframe->snapshot.progress;
+        simulation->settled = *qd_world_get_stats(qd_simulation_world(simulation));
     }
     return redo_edits(simulation, error);
 }
@@ -257,12 +258,12 @@ qd_status qd_simulation_refuse_edit(qd_error *error) {
 }
 
 qd_status qd_simulation_edit(qd_simulation *simulation, qd_edit edit, qd_error *error) {
-    if (simulation->input.boxes != NULL && edit.kind != QD_EDIT_CORNERS) {
+    if (simulation->input.boxes != NULL && edit.kind != QD_EDIT_DEFECTS) {
         return qd_simulation_refuse_edit(error);
     }
     if (simulation->input.boxes != NULL) {
         for (uint32_t i = 0; i < simulation->side_count; i++) {
-            qd_side_test_corners_only(&simulation->sides[i], edit.value != 0);
+            qd_side_set_defects(&simulation->sides[i], edit.value);
         }
         simulation->revision++;
         return QD_OK;
@@ -276,7 +277,7 @@ qd_status qd_simulation_edit(qd_simulation *simulation, qd_edit edit, qd_error *
 
 static qd_status copy_first_side(qd_simulation *simulation, qd_side *twin, qd_error *error) {
     const qd_side *first = &simulation->sides[0];
-    twin->tests_corners_only = first->tests_corners_only;
+    twin->defects = first->defects;
     twin->has_one_frame = first->has_one_frame;
     twin->is_verifying = first->is_verifying;
     if (first->world == NULL) {

@@ -121,8 +121,6 @@ qd_status qd_snapshot_take(qd_memory *memory, qd_world *world, qd_snapshot *snap
     const qd_exact_state exact = qd_exact_system_export(world);
     *snapshot = (qd_snapshot){.def = world->def,
                               .progress = world->progress,
-                              .skips_separation =
-                                  (qd_world_get_defects(world) & QD_DEFECT_NO_SEPARATION) != 0,
                               .agents = *qd_world_get_agents_def(world),
                               .exact_clock = exact.clock};
     snapshot->def.broad = NULL;
@@ -227,7 +225,6 @@ static qd_status fill_world(const qd_snapshot *snapshot, const qd_kept_polylines
         QD_TRY(qd_exact_system_import(world, &exact, error));
     }
     world->progress = snapshot->progress;
-    qd_world_set_defects(world, snapshot->skips_separation ? QD_DEFECT_NO_SEPARATION : 0);
     qd_polylines_step(world);
     qd_world_refresh_stats(world);
     return qd_world_gather(world, error);

@@ -33,7 +33,6 @@ typedef struct qd_kept_body {
 typedef struct qd_snapshot {
     qd_world_def def; /* without its broad phase and map */
     qd_world_progress progress;
-    bool skips_separation;
     QD_ARRAY(qd_kept_body) bodies;
     QD_ARRAY(double) values; /* each body's geometry, then its angle and spin if it rotates */
 

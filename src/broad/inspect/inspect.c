@@ -27,10 +27,6 @@ uint32_t qd_broad_cached_count(const qd_broad *broad) {
     return broad->cache.members;
 }
 
-void qd_broad_test_corners_only(qd_broad *broad, bool is_broken) {
-    broad->tests_corners_only = is_broken;
-}
-
 static void describe_structure(const qd_broad *broad, const qd_structure *structure,
                                qd_text *text) {
     if (structure->count > 0 && broad->spec.algorithm->describe != NULL) {

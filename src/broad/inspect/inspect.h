@@ -29,9 +29,6 @@ uint32_t qd_broad_cached_count(const qd_broad *broad);
 /* A few sentences on how space was split. */
 void qd_broad_describe(const qd_broad *broad, qd_text *text);
 
-/* For teaching: call two boxes overlapping only if one holds a corner of the other. */
-void qd_broad_test_corners_only(qd_broad *broad, bool is_broken);
-
 /* The cells that touch `view`, parents first. Brute force and plugins have none. */
 void qd_broad_cells(const qd_broad *broad, qd_box view, qd_region_fn *visit, void *user);
 

@@ -1,5 +1,6 @@
 /* Taking the events in order: collisions, bounces, and passes through a periodic edge. */
 #include "physics/exact/forecast.h"
+#include "physics/response.h"
 
 enum {
     EVENTS_BETWEEN_POLLS = 256,
@@ -76,7 +77,8 @@ static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
 
     const double speeds = rough_length(a.velocity) + rough_length(b.velocity);
     const double closing = qd_dot(qd_sub(a.velocity, b.velocity), line);
-    const double rebound = qd_max(fabs(closing), LEAST_REBOUND * speeds * rough_length(line));
+    const double rebound =
+        qd_max(qd_rebound(QD_ELASTIC, fabs(closing)), LEAST_REBOUND * speeds * rough_length(line));
     const double change = (closing + rebound) / length_squared;
     const double a_mass = exact->plans[slot].mass;
     const double b_mass = exact->plans[other].mass;
@@ -99,7 +101,8 @@ static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t it
     const double size = qd_flyer_size(&exact->flyers[slot]);
     const double closing = qd_dot(flight.velocity, normal);
     const double hop_squared = 2 * qd_dot(exact->space.gravity, normal) * LEAST_HOP * size;
-    double rebound = qd_max(fabs(closing), LEAST_REBOUND * rough_length(flight.velocity));
+    double rebound = qd_max(qd_rebound(QD_ELASTIC, fabs(closing)),
+                            LEAST_REBOUND * rough_length(flight.velocity));
     if (rebound * rebound < hop_squared) {
         double along = qd_cross(normal, flight.velocity);
         if (along * along > SPARE_ENERGY * hop_squared) {

@@ -1,6 +1,7 @@
 #include "physics/stepped/fast_path.h"
 
 #include "base/os/cpu.h"
+#include "physics/response.h"
 #include "physics/stepped/confine.h"
 
 enum {
@@ -216,7 +217,8 @@ static inline void exchange(const qd_body_slice *plain, size_t a, size_t b, twin
     const twin velocity_b = load(&plain->velocity[b]);
     const double closing = dot(velocity_a - velocity_b, normal)[0];
     if (closing > 0) {
-        const double impulse = 2 * closing / (inverse_masses[0] + inverse_masses[1]);
+        const double impulse =
+            (closing + qd_rebound(QD_ELASTIC, closing)) / (inverse_masses[0] + inverse_masses[1]);
         *(twin *)&plain->velocity[a] = velocity_a + normal * (-impulse * inverse_masses[0]);
         *(twin *)&plain->velocity[b] = velocity_b + normal * (impulse * inverse_masses[1]);
         tally->collisions++;

@@ -1,5 +1,7 @@
 #include "physics/stepped/solver_body.h"
 
+#include "physics/response.h"
+
 void qd_solver_bodies_separate(qd_solver_body *a, qd_solver_body *b, const qd_contact *contact) {
     const double share = contact->depth / (a->inverse_mass + b->inverse_mass);
     a->piece.position = qd_add_scaled(a->piece.position, contact->normal, -share * a->inverse_mass);
@@ -21,7 +23,7 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
     if (closing <= 0 && !even_if_parting) {
         return;
     }
-    const double impulse = 2 * closing /
+    const double impulse = (closing + qd_rebound(QD_ELASTIC, closing)) /
                            (a->inverse_mass + lever_a * lever_a * a->inverse_inertia +
                             b->inverse_mass + lever_b * lever_b * b->inverse_inertia);
     apply_impulse(a, normal, lever_a, -impulse);
@@ -39,13 +41,13 @@ bool qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_cont
     if (closing <= 0) {
         return false;
     }
-    const double impulse =
-        2 * closing / (mover->inverse_mass + lever * lever * mover->inverse_inertia);
+    const double change = closing + qd_rebound(QD_ELASTIC, closing);
+    const double impulse = change / (mover->inverse_mass + lever * lever * mover->inverse_inertia);
     if (mover->inverse_inertia > 0) {
         apply_impulse(mover, normal, lever, -impulse);
     } else {
         /* Leaves the mass out, so that a bounce off a level wall is exact. */
-        mover->velocity = qd_add_scaled(mover->velocity, normal, -2 * closing);
+        mover->velocity = qd_add_scaled(mover->velocity, normal, -change);
     }
     qd_tally_impact(tally, (qd_impact){mover->item, other, contact->point, normal, impulse});
     return true;

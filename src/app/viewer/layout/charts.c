@@ -17,7 +17,7 @@ static const double LEAST_MEDIANS = 1.25;
 static const double MOST_MEDIANS = 8;
 
 /* Neighbours differ in lightness as well as hue, and the legend lists them in their order. */
-static const qd_colour phase_colours[QD_COST_PHASES] = {QD_BLUE,  QD_YELLOW,    QD_VIOLET,
+static const qd_colour phase_colours[QD_PHASE_COUNT] = {QD_BLUE,  QD_YELLOW,    QD_VIOLET,
                                                         QD_GREEN, QD_VERMILION, QD_INK_SOFT};
 
 /* The left edge of one of `count` equal columns. */
@@ -53,7 +53,7 @@ static void put_step_graph(qd_ui *ui, qd_rect chart, const qd_recent_steps *rece
     for (uint32_t step = 0; step < recent->count; step++) {
         qd_rect bar = steps_rect(chart, recent, step, step + 1);
         double ms = 0;
-        for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
+        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
             ms += recent->costs[step].phase_ms[phase];
             const int reached = (int)lround(qd_min(ms / top_ms, 1) * chart.h);
             qd_ui_fill(ui, qd_cut_bottom(&bar, reached - (chart.h - bar.h)),
@@ -64,22 +64,22 @@ static void put_step_graph(qd_ui *ui, qd_rect chart, const qd_recent_steps *rece
 
 /* The legend, with each phase's share of the time. */
 static void put_phase_shares(qd_list *list, const qd_recent_steps *recent) {
-    double phase_ms[QD_COST_PHASES] = {0};
+    double phase_ms[QD_PHASE_COUNT] = {0};
     double total_ms = DBL_MIN;
     for (uint32_t step = 0; step < recent->count; step++) {
-        for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
+        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
             phase_ms[phase] += recent->costs[step].phase_ms[phase];
         }
         total_ms += qd_step_cost_ms(&recent->costs[step]);
     }
-    qd_line labels[QD_COST_PHASES];
-    qd_legend_item items[QD_COST_PHASES];
-    for (uint32_t phase = 0; phase < QD_COST_PHASES; phase++) {
-        labels[phase] =
-            qd_line_of("%-9s%3.0f%%", qd_cost_phase_name(phase), 100 * phase_ms[phase] / total_ms);
+    qd_line labels[QD_PHASE_COUNT];
+    qd_legend_item items[QD_PHASE_COUNT];
+    for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
+        labels[phase] = qd_line_of("%-9s%3.0f%%", qd_phase_name((qd_phase)phase),
+                                   100 * phase_ms[phase] / total_ms);
         items[phase] = (qd_legend_item){QD_ICON_SQUARE, phase_colours[phase], labels[phase].text};
     }
-    qd_list_legend(list, items, QD_COST_PHASES);
+    qd_list_legend(list, items, QD_PHASE_COUNT);
 }
 
 void qd_layout_stats(qd_list *list, const qd_frame *frame) {

@@ -84,9 +84,9 @@ void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
         }
         if (!frame->is_box_list) {
             put_choice(list, "separation", QD_ACT_SEPARATION,
-                       frame->skips_separation ? "off: broken" : "on");
+                       frame->defects & QD_DEFECT_NO_SEPARATION ? "off: broken" : "on");
         }
         put_choice(list, "box test", QD_ACT_CORNERS,
-                   frame->tests_corners_only ? "corners only" : "whole");
+                   frame->defects & QD_DEFECT_CORNERS_ONLY ? "corners only" : "whole");
     }
 }

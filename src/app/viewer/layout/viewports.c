@@ -135,9 +135,7 @@ void qd_layout_viewports(qd_viewer *viewer, qd_rect area) {
     }
     put_note(&viewer->ui, &area, QD_AMBER,
              qd_line_of("%s%s",
-                        frame->skips_separation || frame->tests_corners_only
-                            ? "Broken on purpose, to show what goes wrong.\n"
-                            : "",
+                        frame->defects != 0 ? "Broken on purpose, to show what goes wrong.\n" : "",
                         strcmp(frame->solver, "exact") == 0
                             ? "The exact solver finds neighbours its own way."
                             : "")

@@ -1,9 +1,8 @@
 /* What a physicist would measure in a world, under either solver. */
-#ifndef QD_WORLD_MEASURE_H
-#define QD_WORLD_MEASURE_H
+#ifndef QUADRILLE_MEASURE_H
+#define QUADRILLE_MEASURE_H
 
-#include "base/text.h"
-#include "world/state.h"
+#include <quadrille/world.h>
 
 enum {
     QD_SPEED_BINS = 20
@@ -20,6 +19,7 @@ typedef struct qd_speed_histogram {
 
 /* Of the free bodies. It holds no pointers, and what cannot be measured yet is 0. */
 typedef struct qd_measurements {
+    size_t struct_size;
     uint64_t steps;
     double time;
     uint32_t bodies;
@@ -41,26 +41,19 @@ typedef struct qd_measurements {
     double hard_disk_z, hard_disk_collision_rate;
 } qd_measurements;
 
-/* One pass or two over the bodies. Rates are means since `since`, an earlier copy of
- * `world->progress`; NULL means since step 0. */
-qd_status qd_measure(qd_world *world, const qd_world_progress *since, qd_measurements *measured,
-                     qd_error *error);
+static inline qd_measurements qd_measurements_default(void) {
+    qd_measurements measured = QD_ZERO;
+    measured.struct_size = sizeof measured;
+    return measured;
+}
 
-/* PA/NkT of the hard-disk fluid, for a cover from 0 to QD_HARD_DISK_MAX_COVER. */
-double qd_hard_disk_z(double cover);
+/* Fills `measured`, which starts from its default, in one pass or two over the bodies. Rates are
+ * means since `since`, an earlier copy of the world's stats; NULL means since step 0. */
+QD_API qd_status qd_world_measure(qd_world *world, const qd_world_stats *since,
+                                  qd_measurements *measured, qd_error *error);
+
+/* PA/NkT of the hard-disk fluid, for a cover from 0 to QD_HARD_DISK_MAX_COVER. Any thread. */
+QD_API double qd_hard_disk_z(double cover);
 #define QD_HARD_DISK_MAX_COVER 0.69
-
-enum {
-    QD_MEASURE_TEXT_SIZE = 2048 /* enough for any one call below */
-};
-
-/* Whole sentences, one to a line, that read well aloud. */
-void qd_measure_describe(const qd_measurements *measured, qd_text *text);
-/* The histogram beside Rayleigh's law, likewise. */
-void qd_measure_describe_speeds(const qd_measurements *measured, qd_text *text);
-
-/* Lines of a time series in CSV, each with its newline. What was not measured is left empty. */
-void qd_measure_series_header(qd_text *text);
-void qd_measure_series_row(const qd_measurements *measured, qd_text *text);
 
 #endif

@@ -1,6 +1,7 @@
-/* Measurements as sentences and as CSV. */
+#include "app/words/measurements.h"
+
 #include "base/number.h"
-#include "world/measure.h"
+#include "geom/box.h"
 
 enum {
     BINS_IN_A_SENTENCE = 4
