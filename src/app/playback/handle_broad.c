@@ -1,4 +1,4 @@
-/* The verbs that choose how pairs are found and checked. */
+/* The commands that choose how pairs are found and checked. */
 #include "app/playback/player_state.h"
 
 #include <string.h>
@@ -78,7 +78,7 @@ static qd_status choose_broad(qd_player *player, const qd_player_command *comman
     player->has_chosen_broad |= side == 0;
     player->is_slow = true; /* for all that is known */
     player->inspector.diagnoses[side].freshness.is_set = false;
-    qd_player_tell(
+    qd_player_notify(
         player, "Broad phase%s: %s.%s", side > 0 ? " on the right" : "", qd_spec_format(&spec).text,
         qd_side_broad(&simulation->sides[side]) == NULL ? " It rests while the exact solver is on."
                                                         : "");
@@ -90,7 +90,7 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     if (simulation->side_count > 1) {
         remember(player, 1);
         qd_simulation_unsplit(simulation);
-        qd_player_tell(player, "One view.");
+        qd_player_notify(player, "One view.");
         return QD_OK;
     }
     const qd_spec *left = &simulation->sides[0].spec;
@@ -100,7 +100,8 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     right = recall(player, 1, right);
     QD_TRY(qd_simulation_split(simulation, &right, error));
     player->inspector.diagnoses[1].freshness.is_set = false;
-    qd_player_tell(player, "Split view: %s on the left, %s on the right.", left->name, right.name);
+    qd_player_notify(player, "Split view: %s on the left, %s on the right.", left->name,
+                     right.name);
     return QD_OK;
 }
 
@@ -117,6 +118,6 @@ qd_status qd_handle_broad(qd_player *player, const qd_player_command *command, q
         simulation->sides[i].is_verifying = is_on;
     }
     player->is_slow |= is_on;
-    qd_player_tell(player, "Checking against brute force is %s.", is_on ? "on" : "off");
+    qd_player_notify(player, "Checking against brute force is %s.", is_on ? "on" : "off");
     return QD_OK;
 }

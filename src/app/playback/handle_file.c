@@ -1,4 +1,4 @@
-/* The verbs that open and save. */
+/* The commands that open and save. */
 #include "app/playback/player_state.h"
 #include "io/text/output.h"
 #include "world/agents.h"
@@ -64,7 +64,7 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
     player->options = *options;
     player->scene_serial += !is_restart;
     player->jump = QD_JUMP_NONE;
-    player->hold.is_on = false;
+    player->drag.is_on = false;
     player->waiting.count = 0;
     player->has_unsaved_work = false;
     player->edited_step = 0;
@@ -79,7 +79,7 @@ static qd_status open_other(qd_player *player, const char *name, qd_error *error
     }
     const qd_input_options options = qd_input_options_default();
     QD_TRY(qd_player_open(player, name, &options, false, error));
-    qd_player_tell(player, "Opened %s.", player->simulation->input.name);
+    qd_player_notify(player, "Opened %s.", player->simulation->input.name);
     return QD_OK;
 }
 
@@ -105,7 +105,7 @@ static qd_status restart(qd_player *player, qd_error *error) {
     } else {
         QD_TRY(qd_player_open(player, simulation->name, &player->options, true, error));
     }
-    qd_player_tell(player, "Restarted.");
+    qd_player_notify(player, "Restarted.");
     return QD_OK;
 }
 
@@ -128,13 +128,13 @@ qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error
     return QD_OK;
 }
 
-void qd_player_tell_saved(qd_player *player, const char *path, const char *cause) {
+void qd_player_notify_saved(qd_player *player, const char *path, const char *cause) {
     if (cause == NULL) {
-        qd_player_tell(player, "Saved %s.", path);
+        qd_player_notify(player, "Saved %s.", path);
     } else if (strstr(cause, path) != NULL) {
-        qd_player_tell(player, "Not saved: %s", cause);
+        qd_player_notify(player, "Not saved: %s", cause);
     } else {
-        qd_player_tell(player, "Not saved: %s: %s", path, cause);
+        qd_player_notify(player, "Not saved: %s: %s", path, cause);
     }
     player->notice.is_error = cause != NULL;
     player->save_notice = player->notice;
@@ -149,7 +149,7 @@ static void save(qd_player *player, const char *path) {
     if (status == QD_OK) {
         status = qd_output_close(&output, qd_player_write(player, output.stream, &error), &error);
     }
-    qd_player_tell_saved(player, path, status == QD_OK ? NULL : error.message);
+    qd_player_notify_saved(player, path, status == QD_OK ? NULL : error.message);
 }
 
 bool qd_player_has_unsaved_work(const qd_player *player) {

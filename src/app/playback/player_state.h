@@ -13,23 +13,23 @@ typedef enum qd_jump {
     QD_JUMP_SLOWEST /* time the frames of a box list, then seek */
 } qd_jump;
 
-/* Steps owed to the clock, and how they are being paid. */
+/* How far the steps lag the clock, and how fast they come. */
 typedef struct qd_pace {
     double speed;
-    double clock_ms; /* when `debt` was reckoned; NaN if the clock has been stopped */
-    double debt;     /* in steps */
+    double clock_ms; /* when `steps_due` was worked out; NaN if the clock has been stopped */
+    double steps_due;
     double stepped_at_ms, blend_ms;
     double counting_since_ms;
     uint32_t counted_steps;
     double steps_per_second;
 } qd_pace;
 
-typedef struct qd_hold {
+typedef struct qd_drag {
     bool is_on;
     uint32_t id;
     qd_vec2 offset; /* from the cursor to the body */
     qd_vec2 cursor; /* where it was when the body was last put there */
-} qd_hold;
+} qd_drag;
 
 struct qd_player {
     qd_memory memory;
@@ -39,7 +39,7 @@ struct qd_player {
     bool has_chosen_broad;            /* so it carries over to other inputs */
     qd_simulation *simulation;
     uint32_t scene_serial;
-    uint64_t past_revisions;                    /* of the stages before this one */
+    uint64_t past_revisions;                    /* of the simulations before this one */
     QD_ARRAY(qd_spec) left_specs[QD_MAX_SIDES]; /* each broad phase's settings, as they were left */
 
     bool has_unsaved_work;
@@ -49,14 +49,14 @@ struct qd_player {
     bool may_quit;
 
     bool is_paused;
-    bool has_failed; /* work rests until the next command */
+    bool has_failed; /* work stops until the next command */
     bool is_slow;
     bool has_news;
     qd_pace pace;
     qd_jump jump;
     uint64_t target;
     double jump_since_ms;
-    qd_hold hold;
+    qd_drag drag;
 
     QD_ARRAY(qd_player_command) waiting; /* for the step or the jump to end */
     uint64_t commands_taken;
@@ -65,11 +65,11 @@ struct qd_player {
     qd_inspector inspector;
 };
 
-void qd_player_tell(qd_player *player, const char *format, ...) QD_PRINTF(2, 3);
-void qd_player_tell_error(qd_player *player, const qd_error *error);
+void qd_player_notify(qd_player *player, const char *format, ...) QD_PRINTF(2, 3);
+void qd_player_notify_error(qd_player *player, const qd_error *error);
 
-/* Tells how a save went; `cause` is NULL if it went well. */
-void qd_player_tell_saved(qd_player *player, const char *path, const char *cause);
+/* Reports how a save went; `cause` is NULL if it went well. */
+void qd_player_notify_saved(qd_player *player, const char *path, const char *cause);
 
 /* Edits that are waiting for a step to end count too. */
 bool qd_player_has_unsaved_work(const qd_player *player);
@@ -77,11 +77,11 @@ bool qd_player_has_unsaved_work(const qd_player *player);
 /* Whether there is work to do that does not wait for the clock. */
 bool qd_player_is_busy(const qd_player *player);
 
-/* Pauses, and sets off. */
+/* Pauses, and begins the jump. */
 void qd_player_start_jump(qd_player *player, qd_jump jump, uint64_t target);
 
-/* Handles at once, and tells the outcome. */
-void qd_player_carry_out(qd_player *player, const qd_player_command *command);
+/* Handles at once, and reports the outcome. */
+void qd_player_execute(qd_player *player, const qd_player_command *command);
 
 /* Replaces the simulation, if the input opens. A restart keeps the choices that keys have made. */
 qd_status qd_player_open(qd_player *player, const char *name, const qd_input_options *options,
@@ -89,10 +89,10 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
 
 /* What each family of verbs does. */
 typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);
-qd_verb_fn qd_handle_time, qd_handle_file, qd_handle_broad, qd_handle_switch, qd_handle_hand,
-    qd_handle_question;
+qd_verb_fn qd_handle_time, qd_handle_file, qd_handle_broad, qd_handle_setting, qd_handle_edit,
+    qd_handle_selection;
 
-/* Puts the held body at the cursor. */
+/* Puts the dragged body at the cursor. */
 qd_status qd_player_follow_cursor(qd_player *player, qd_error *error);
 
 #endif

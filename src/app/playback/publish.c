@@ -39,7 +39,7 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->is_paused = player->is_paused;
     frame->is_verifying = simulation->sides[0].is_verifying;
     frame->defects = simulation->sides[0].defects;
-    frame->is_holding = player->hold.is_on;
+    frame->is_holding = player->drag.is_on;
     frame->is_watching = player->inspector.watch.is_on;
     frame->is_seeking = player->jump != QD_JUMP_NONE;
     frame->is_mid_step = simulation->is_mid_step;
@@ -122,7 +122,7 @@ void qd_player_publish(qd_player *player, bool is_hurried, qd_frame *frame) {
     const qd_status status =
         qd_inspector_show(&player->inspector, simulation, is_hurried, frame, &error);
     if (status != QD_OK && status != QD_INTERRUPTED) {
-        qd_player_tell_error(player, &error);
+        qd_player_notify_error(player, &error);
         frame->notice = player->notice;
     }
     player->has_news = status == QD_INTERRUPTED;

@@ -55,6 +55,14 @@ static qd_status change_body(const qd_edit *edit, qd_world *world, qd_error *err
                               edit->velocity, error);
 }
 
+qd_tile qd_tile_under(const qd_world *world, qd_vec2 point) {
+    const qd_vec2 size = qd_tile_size(qd_world_get_def(world));
+    return (qd_tile){
+        (int32_t)qd_clamp(point.x / size.x, 0, qd_tilemap_width(qd_world_get_def(world)->map) - 1),
+        (int32_t)qd_clamp(point.y / size.y, 0,
+                          qd_tilemap_height(qd_world_get_def(world)->map) - 1)};
+}
+
 /* Moves along one axis at a time, so that a painted wall has no diagonal gap. */
 static qd_status paint_line(const qd_edit *edit, qd_world *world, qd_error *error) {
     if (qd_world_get_def(world)->map == NULL) {

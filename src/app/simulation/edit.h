@@ -31,4 +31,7 @@ typedef struct qd_edit {
 /* One that is refused changes nothing. One that runs out of memory may be partly done. */
 qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error);
 
+/* The nearest tile of the world's map. */
+qd_tile qd_tile_under(const qd_world *world, qd_vec2 point);
+
 #endif

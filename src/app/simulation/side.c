@@ -1,5 +1,6 @@
 #include "app/simulation/side.h"
 
+#include "app/simulation/source.h"
 #include "base/error.h"
 #include "broad/survey.h"
 
@@ -7,7 +8,7 @@
 static const double SMOOTHING = 0.15;
 
 static qd_broad *any_broad(const qd_side *side) {
-    return side->world != NULL ? qd_world_broad(side->world) : side->list_broad;
+    return side->source->broad(side);
 }
 
 qd_broad *qd_side_broad(const qd_side *side) {
@@ -16,8 +17,9 @@ qd_broad *qd_side_broad(const qd_side *side) {
     return is_exact ? NULL : any_broad(side);
 }
 
-qd_status qd_side_open(qd_side *side, const qd_broad_def *def, qd_error *error) {
-    *side = (qd_side){.def = *def};
+qd_status qd_side_open(qd_side *side, const qd_frame_source *source, const qd_broad_def *def,
+                       qd_error *error) {
+    *side = (qd_side){.source = source, .def = *def};
     side->def.algorithm = NULL;
     return qd_spec_parse(def->algorithm, def->plugin, &side->spec, error);
 }
@@ -58,26 +60,17 @@ static qd_status verify_in_step(void *side, qd_world *world, qd_error *error) {
 void qd_side_adopt(qd_side *side, qd_world *world) {
     qd_world_destroy(side->world);
     side->world = world;
-    side->has_stand_in = false;
+    side->uses_fallback = false;
     qd_side_set_defects(side, side->defects);
 }
 
-/* With no spec, the stand-in. */
+/* With no spec, the fallback: the default algorithm. */
 static qd_status install_broad(qd_side *side, const qd_spec *spec, qd_error *error) {
     qd_spec used = spec != NULL ? *spec : qd_spec_at(0, NULL);
     used.cache = side->has_one_frame && used.cache == QD_CACHE_AUTO ? QD_CACHE_OFF : used.cache;
     const qd_spec_text algorithm = qd_spec_format(&used);
-    if (side->world != NULL) {
-        QD_TRY(qd_world_set_broad(side->world, algorithm.text, error));
-    } else {
-        qd_broad_def def = side->def;
-        def.algorithm = algorithm.text;
-        qd_broad *broad;
-        QD_TRY(qd_broad_create(&def, &broad, error));
-        qd_broad_destroy(side->list_broad);
-        side->list_broad = broad;
-    }
-    side->has_stand_in = spec == NULL;
+    QD_TRY(side->source->set_broad(side, algorithm.text, error));
+    side->uses_fallback = spec == NULL;
     qd_side_set_defects(side, side->defects);
     return QD_OK;
 }
@@ -104,24 +97,19 @@ void qd_side_set_defects(qd_side *side, uint32_t defects) {
     qd_side_forget(side);
 }
 
-static qd_status use_stand_in(qd_side *side, bool is_wanted, qd_error *error) {
-    return is_wanted == side->has_stand_in
+static qd_status use_fallback(qd_side *side, bool is_wanted, qd_error *error) {
+    return is_wanted == side->uses_fallback
                ? QD_OK
                : install_broad(side, is_wanted ? NULL : &side->spec, error);
 }
 
 qd_status qd_side_refit(qd_side *side, qd_fit fit, qd_error *error) {
-    QD_TRY(use_stand_in(side, false, error));
+    QD_TRY(use_fallback(side, false, error));
     if (side->fit >= fit) {
         return QD_OK;
     }
     side->fit = QD_FIT_NONE;
-    if (side->world != NULL) {
-        QD_TRY(qd_world_build_broad(side->world, error));
-    } else {
-        QD_TRY(qd_broad_build(side->list_broad, side->boxes->boxes, side->boxes->count,
-                              qd_bounds_in_array, error));
-    }
+    QD_TRY(side->source->build_broad(side, error));
     side->fit = QD_FIT_EXACT;
     return QD_OK;
 }
@@ -143,7 +131,7 @@ static bool hash_pairs(void *hash, const qd_pair *pairs, uint32_t count) {
     return true;
 }
 
-static qd_status search_pairs(qd_side *side, qd_error *error) {
+qd_status qd_side_find_pairs(qd_side *side, qd_error *error) {
     qd_side_forget(side);
     const double start = qd_clock_ms();
     QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
@@ -166,7 +154,7 @@ bool qd_side_lacks_figures(const qd_side *side) {
 
 qd_status qd_side_find_figures(qd_side *side, qd_error *error) {
     if (!side->has_figures) {
-        QD_TRY(search_pairs(side, error));
+        QD_TRY(qd_side_find_pairs(side, error));
     }
     if (side->is_verifying && !side->has_verdict) {
         QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
@@ -175,23 +163,45 @@ qd_status qd_side_find_figures(qd_side *side, qd_error *error) {
     return QD_OK;
 }
 
-qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error) {
+qd_status qd_side_step_world(qd_side *side, bool is_unseen, qd_error *error) {
     qd_world *world = side->world;
     qd_side_forget(side);
-    if (world == NULL) {
-        return is_unseen ? search_pairs(side, error) : qd_side_find_figures(side, error);
-    }
-    QD_TRY(use_stand_in(side, is_unseen && side->spec.algorithm->is_quadratic, error));
+    QD_TRY(use_fallback(side, is_unseen && side->spec.algorithm->is_quadratic, error));
     qd_world_set_step_hook(world, side->is_verifying && !is_unseen ? verify_in_step : NULL, side);
     QD_TRY(qd_world_step(world, error));
     for (qd_phase phase = 0; phase < QD_PHASE_COUNT; phase++) {
         side->cost.phase_ms[phase] = (float)qd_world_phase_ms(world, phase);
     }
-    if (!side->has_stand_in && qd_side_broad(side) != NULL) {
+    if (!side->uses_fallback && qd_side_broad(side) != NULL) {
         side->fit = QD_FIT_AS_STEPPED;
         note_figures(side, qd_world_get_stats(world)->tests, qd_world_get_stats(world)->pairs,
                      qd_world_phase_ms(world, QD_PHASE_BUILD) +
                          qd_world_phase_ms(world, QD_PHASE_PAIRS));
     }
     return QD_OK;
+}
+
+uint32_t qd_side_item_count(const qd_side *side) {
+    return side->source->items(side).count;
+}
+
+qd_box qd_side_item_box(const qd_side *side, uint32_t item) {
+    const qd_items all = side->source->items(side);
+    return all.bounds(all.items, item);
+}
+
+qd_names qd_side_names(qd_side *side) {
+    return side->source->names(side);
+}
+
+qd_tag qd_side_tag(const qd_side *side, uint32_t item) {
+    return side->source->tag(side, item);
+}
+
+bool qd_side_find(const qd_side *side, qd_tag tag, uint32_t *item) {
+    return side->source->find(side, tag, item);
+}
+
+bool qd_side_pick(const qd_side *side, qd_vec2 point, double reach, uint32_t *item) {
+    return side->source->pick(side, point, reach, item);
 }

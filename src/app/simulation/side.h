@@ -15,7 +15,10 @@ typedef enum qd_fit {
     QD_FIT_EXACT
 } qd_fit;
 
+typedef struct qd_frame_source qd_frame_source;
+
 typedef struct qd_side {
+    const qd_frame_source *source;
     qd_world *world; /* NULL for a box list, which has the next three instead */
     const qd_box_frame *boxes;
     qd_broad *list_broad;
@@ -24,7 +27,7 @@ typedef struct qd_side {
     qd_broad_def def; /* its algorithm is `spec` */
     qd_spec spec;
     bool has_one_frame; /* so its boxes only seem to stand still, and are not to be cached */
-    bool has_stand_in;  /* another algorithm is doing the work for now */
+    bool uses_fallback; /* another algorithm is doing the work for now */
     uint32_t defects;
     qd_fit fit;
 
@@ -39,7 +42,8 @@ typedef struct qd_side {
 } qd_side;
 
 /* `def->algorithm` is read here alone. Give the side a world or boxes next. */
-qd_status qd_side_open(qd_side *side, const qd_broad_def *def, qd_error *error);
+qd_status qd_side_open(qd_side *side, const qd_frame_source *source, const qd_broad_def *def,
+                       qd_error *error);
 void qd_side_close(qd_side *side);
 
 /* Takes over a world that has the side's broad phase, in place of any it had. */
@@ -52,9 +56,11 @@ void qd_side_set_defects(qd_side *side, uint32_t defects);
 /* Call when the items change other than by a step. */
 void qd_side_forget(qd_side *side);
 
-/* Steps the world, or finds the pairs of the boxes. An unseen step is one of a replay that nobody
- * will look at: it is not verified, and does not wait for brute force. */
-qd_status qd_side_step(qd_side *side, bool is_unseen, qd_error *error);
+/* An unseen step is one of a replay that nobody will look at: it is not verified, and does not wait
+ * for brute force. */
+qd_status qd_side_step_world(qd_side *side, bool is_unseen, qd_error *error);
+/* Builds the broad phase and times its search, with no step. */
+qd_status qd_side_find_pairs(qd_side *side, qd_error *error);
 
 /* NULL under the exact solver, which has none. */
 qd_broad *qd_side_broad(const qd_side *side);
@@ -81,8 +87,5 @@ bool qd_side_find(const qd_side *side, qd_tag tag, uint32_t *item);
 
 /* The item nearest to `point` within `reach`; of several under it, the smallest. */
 bool qd_side_pick(const qd_side *side, qd_vec2 point, double reach, uint32_t *item);
-
-/* The nearest tile of the world's map. */
-qd_tile qd_tile_under(const qd_world *world, qd_vec2 point);
 
 #endif

@@ -19,10 +19,11 @@ typedef struct qd_simulation {
     qd_side sides[QD_MAX_SIDES];
     uint32_t side_count;
 
-    uint64_t step;     /* or the frame of a box list */
-    bool is_mid_step;  /* a world's next step is begun; no edit until it is finished */
-    bool is_spoilt;    /* an edit ran out of memory halfway: approach this step again to mend it */
-    uint64_t revision; /* goes up when anything changes */
+    uint64_t step;      /* or the frame of a box list */
+    bool is_mid_step;   /* a world's next step is begun; no edit until it is finished */
+    bool needs_restore; /* an edit ran out of memory halfway: approach this step again to restore it
+                         */
+    uint64_t revision;  /* goes up when anything changes */
     uint64_t cast_revision; /* goes up when the bodies may be others than they were */
     qd_history history;     /* of a world */
     qd_world_stats settled; /* at the latest edit: measurements are means since then */
@@ -30,8 +31,8 @@ typedef struct qd_simulation {
     /* A ring, by step; for a box list, by `plays`. */
     qd_step_cost costs[QD_COSTS_KEPT];
     uint64_t plays;
-    float *frame_ms;   /* of each frame of a box list, at best; 0 if not timed */
-    uint64_t surveyed; /* frames timed so far in the search for the slowest */
+    float *frame_ms;       /* of each frame of a box list, at best; 0 if not timed */
+    uint64_t frames_timed; /* frames timed so far in the search for the slowest */
 } qd_simulation;
 
 typedef struct qd_simulation_def {
@@ -75,8 +76,8 @@ void qd_simulation_name_step(const qd_simulation *simulation, uint64_t step, qd_
 /* Of the steps that have been timed. */
 uint64_t qd_simulation_slowest_step(const qd_simulation *simulation);
 /* Whether every step that can be reached has been timed, and timing one more frame if not. */
-bool qd_simulation_is_surveyed(const qd_simulation *simulation);
-qd_status qd_simulation_survey(qd_simulation *simulation, qd_error *error);
+bool qd_simulation_is_timed(const qd_simulation *simulation);
+qd_status qd_simulation_time_frame(qd_simulation *simulation, qd_error *error);
 
 /* Fills in the costs, their count and their timing. */
 void qd_simulation_recent_costs(const qd_simulation *simulation, qd_recent_steps *recent);
