@@ -83,14 +83,15 @@ static peer_scene peer_scene_of(const qd_world *world) {
     peer_body *bodies = bench_allocate(count, sizeof *bodies);
     double *sizes = bench_allocate(count, sizeof *sizes);
     for (uint32_t i = 0; i < count; i++) {
-        const qd_body_record body = qd_world_record(world, i);
+        qd_body_info body;
+        qd_world_get_body(world, qd_world_entity_of(world, i), &body);
         const qd_vec2 size = qd_box_size(body.bounds);
         bodies[i] = (peer_body){body.position,
                                 body.velocity,
                                 qd_scale(size, 0.5),
                                 body.mass,
                                 body.shape == qd_shape_circle(),
-                                body.role == QD_ROLE_STATIC};
+                                body.is_static};
         sizes[i] = qd_max(size.x, size.y);
     }
     const double usual_size = qd_timing_of(sizes, count).median;

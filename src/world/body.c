@@ -3,7 +3,7 @@
 
 #include "ecs/storage.h"
 #include "geom/turn.h"
-#include "world/blueprint.h"
+#include "world/body_def.h"
 #include "world/limits.h"
 #include "world/polylines.h"
 
@@ -23,10 +23,10 @@ static void list_add(component_list *list, const qd_component *components, size_
 }
 
 static component_list components_for(const qd_world_columns *columns,
-                                     const qd_blueprint *blueprint) {
-    const qd_component tag = blueprint->role == QD_ROLE_FREE     ? columns->body.is_free
-                             : blueprint->role == QD_ROLE_STATIC ? columns->is_static
-                                                                 : columns->is_agent;
+                                     const qd_checked_def *checked) {
+    const qd_component tag = checked->role == QD_ROLE_FREE     ? columns->body.is_free
+                             : checked->role == QD_ROLE_STATIC ? columns->is_static
+                                                               : columns->is_agent;
     const qd_component common[] = {tag,
                                    columns->body.id,
                                    columns->body.position,
@@ -38,48 +38,48 @@ static component_list components_for(const qd_world_columns *columns,
                                     columns->turn,     columns->inertia, columns->core};
     component_list list = {0};
     list_add(&list, common, QD_COUNT_OF(common));
-    list_add(&list, general, blueprint->shape >= QD_SHAPE_FIRST_GENERAL ? QD_COUNT_OF(general) : 0);
-    list_add(&list, &columns->polyline, blueprint->polyline != NULL);
+    list_add(&list, general, checked->shape >= QD_SHAPE_FIRST_GENERAL ? QD_COUNT_OF(general) : 0);
+    list_add(&list, &columns->polyline, checked->polyline != NULL);
     return list;
 }
 
-static qd_status create_from(qd_world *world, const qd_blueprint *blueprint, uint32_t id,
+static qd_status create_from(qd_world *world, const qd_checked_def *checked, uint32_t id,
                              const component_list *components, qd_entity *created,
                              qd_error *error) {
     qd_ecs *ecs = world->ecs;
     const qd_world_columns *columns = &world->columns;
     qd_entity body;
     QD_TRY(qd_entity_create_sealed(ecs, components->items, components->count, &body, error));
-    if (blueprint->shape >= QD_SHAPE_FIRST_GENERAL) {
+    if (checked->shape >= QD_SHAPE_FIRST_GENERAL) {
         const qd_status status =
-            qd_entity_set_sealed_list(ecs, body, columns->geometry, blueprint->geometry.values,
-                                      blueprint->geometry.count, error);
+            qd_entity_set_sealed_list(ecs, body, columns->geometry, checked->def.geometry.values,
+                                      checked->def.geometry.count, error);
         if (status != QD_OK) {
             qd_entity_destroy_sealed(ecs, body, NULL);
             return status;
         }
-        *QD_GET(double, ecs, body, columns->angle) = blueprint->angle;
-        *QD_GET(double, ecs, body, columns->spin) = blueprint->spin;
-        *QD_GET(qd_vec2, ecs, body, columns->turn) = qd_turn_of(blueprint->angle);
-        *QD_GET(double, ecs, body, columns->inertia) = blueprint->inertia;
-        *QD_GET(double, ecs, body, columns->core) = blueprint->core;
+        *QD_GET(double, ecs, body, columns->angle) = checked->def.angle;
+        *QD_GET(double, ecs, body, columns->spin) = checked->def.spin;
+        *QD_GET(qd_vec2, ecs, body, columns->turn) = qd_turn_of(checked->def.angle);
+        *QD_GET(double, ecs, body, columns->inertia) = checked->inertia;
+        *QD_GET(double, ecs, body, columns->core) = checked->core;
     }
-    if (blueprint->polyline != NULL) {
-        *QD_GET(qd_polyline *, ecs, body, columns->polyline) = blueprint->polyline;
+    if (checked->polyline != NULL) {
+        *QD_GET(qd_polyline *, ecs, body, columns->polyline) = checked->polyline;
     }
     *QD_GET(uint32_t, ecs, body, columns->body.id) = id;
-    *QD_GET(qd_vec2, ecs, body, columns->body.position) = blueprint->position;
-    *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = blueprint->velocity;
-    *QD_GET(double, ecs, body, columns->body.mass) = blueprint->mass;
-    *QD_GET(qd_vec2, ecs, body, columns->half) = blueprint->half;
-    *QD_GET(uint8_t, ecs, body, columns->shape) = blueprint->shape;
+    *QD_GET(qd_vec2, ecs, body, columns->body.position) = checked->def.position;
+    *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = checked->def.velocity;
+    *QD_GET(double, ecs, body, columns->body.mass) = checked->def.mass;
+    *QD_GET(qd_vec2, ecs, body, columns->half) = checked->half;
+    *QD_GET(uint8_t, ecs, body, columns->shape) = checked->shape;
     if (created != NULL) {
         *created = body;
     }
     return QD_OK;
 }
 
-static qd_status create_users(qd_world *world, const qd_blueprint *blueprint, uint32_t id,
+static qd_status create_users(qd_world *world, const qd_checked_def *checked, uint32_t id,
                               qd_entity *body, qd_error *error) {
     if (id >= QD_FIRST_WALL_ID) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "body ids end at %u", QD_FIRST_WALL_ID - 1);
@@ -88,8 +88,8 @@ static qd_status create_users(qd_world *world, const qd_blueprint *blueprint, ui
     if (world->progress.next_id >= QD_MAX_BODIES && qd_world_body_count(world) >= QD_MAX_BODIES) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "a world can hold %d bodies", QD_MAX_BODIES);
     }
-    const component_list components = components_for(&world->columns, blueprint);
-    QD_TRY(create_from(world, blueprint, id, &components, body, error));
+    const component_list components = components_for(&world->columns, checked);
+    QD_TRY(create_from(world, checked, id, &components, body, error));
     world->progress.next_id = qd_max_u32(world->progress.next_id, id + 1);
     world->sorter.newcomers++;
     return QD_OK;
@@ -98,33 +98,33 @@ static qd_status create_users(qd_world *world, const qd_blueprint *blueprint, ui
 qd_status qd_world_add_body(qd_world *world, const qd_body_def *def, qd_entity *body,
                             qd_error *error) {
     double values[QD_MAX_GEOMETRY];
-    qd_blueprint blueprint;
-    QD_TRY(qd_blueprint_from_def(world, def, false, values, &blueprint, error));
-    return create_users(world, &blueprint, world->progress.next_id, body, error);
+    qd_checked_def checked;
+    QD_TRY(qd_body_def_check(world, def, false, values, &checked, error));
+    return create_users(world, &checked, world->progress.next_id, body, error);
 }
 
 qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_t id,
                                 qd_error *error) {
     double values[QD_MAX_GEOMETRY];
-    qd_blueprint blueprint;
-    QD_TRY(qd_blueprint_from_def(world, def, true, values, &blueprint, error));
-    return create_users(world, &blueprint, id, NULL, error);
+    qd_checked_def checked;
+    QD_TRY(qd_body_def_check(world, def, true, values, &checked, error));
+    return create_users(world, &checked, id, NULL, error);
 }
 
 qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t extra,
                            qd_error *error) {
     const bool is_plain = def->shape == qd_shape_circle() || def->shape == qd_shape_box();
-    const qd_blueprint kind = {.role = def->is_static ? QD_ROLE_STATIC : QD_ROLE_FREE,
-                               .shape = is_plain ? QD_SHAPE_CIRCLE : QD_SHAPE_FIRST_GENERAL};
+    const qd_checked_def kind = {.role = def->is_static ? QD_ROLE_STATIC : QD_ROLE_FREE,
+                                 .shape = is_plain ? QD_SHAPE_CIRCLE : QD_SHAPE_FIRST_GENERAL};
     const component_list components = components_for(&world->columns, &kind);
     return qd_ecs_reserve(world->ecs, components.items, components.count, extra, error);
 }
 
-static qd_blueprint static_blueprint(qd_box box, qd_shape_index shape) {
-    return (qd_blueprint){.role = QD_ROLE_STATIC,
-                          .shape = (uint8_t)shape,
-                          .position = qd_box_centre(box),
-                          .half = qd_scale(qd_box_size(box), 0.5)};
+static qd_checked_def static_body(qd_box box, qd_shape_index shape) {
+    return (qd_checked_def){.role = QD_ROLE_STATIC,
+                            .shape = (uint8_t)shape,
+                            .def.position = qd_box_centre(box),
+                            .half = qd_scale(qd_box_size(box), 0.5)};
 }
 
 qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
@@ -138,30 +138,30 @@ qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_
     box = qd_box_grown(box, qd_polyline_radius(polyline));
     QD_TRY(qd_check_vector(box.min, "a point of the polyline", error));
     QD_TRY(qd_check_vector(box.max, "a point of the polyline", error));
-    qd_blueprint blueprint = static_blueprint(box, QD_SHAPE_POLYLINE);
-    blueprint.polyline = polyline;
-    QD_TRY(qd_blueprint_check_fit(&blueprint, &world->bodies.space, error));
-    return create_users(world, &blueprint, world->progress.next_id, body, error);
+    qd_checked_def checked = static_body(box, QD_SHAPE_POLYLINE);
+    checked.polyline = polyline;
+    QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
+    return create_users(world, &checked, world->progress.next_id, body, error);
 }
 
 qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd_entity *body,
                                  qd_error *error) {
-    const qd_blueprint blueprint = static_blueprint(box, QD_SHAPE_BOX);
-    QD_TRY(qd_blueprint_check_fit(&blueprint, &world->bodies.space, error));
-    const component_list components = components_for(&world->columns, &blueprint);
-    return create_from(world, &blueprint, QD_FIRST_WALL_ID + index, &components, body, error);
+    const qd_checked_def checked = static_body(box, QD_SHAPE_BOX);
+    QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
+    const component_list components = components_for(&world->columns, &checked);
+    return create_from(world, &checked, QD_FIRST_WALL_ID + index, &components, body, error);
 }
 
 qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
                                   qd_entity *body, qd_error *error) {
-    const qd_blueprint blueprint = {.role = QD_ROLE_AGENT,
+    const qd_checked_def checked = {.role = QD_ROLE_AGENT,
                                     .shape = QD_SHAPE_CIRCLE,
-                                    .position = position,
+                                    .def.position = position,
                                     .half = {radius, radius}};
     QD_TRY(qd_check_size(radius, "an agent's radius", error));
-    QD_TRY(qd_blueprint_check_fit(&blueprint, &world->bodies.space, error));
-    const component_list components = components_for(&world->columns, &blueprint);
-    return create_from(world, &blueprint, QD_FIRST_AGENT_ID + index, &components, body, error);
+    QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
+    const component_list components = components_for(&world->columns, &checked);
+    return create_from(world, &checked, QD_FIRST_AGENT_ID + index, &components, body, error);
 }
 
 static qd_status check_users_body(const qd_world *world, qd_entity body, qd_error *error) {
@@ -197,8 +197,9 @@ qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, 
     }
     if (qd_entity_has(ecs, body, columns->is_static)) {
         const qd_vec2 half = *QD_GET(qd_vec2, ecs, body, columns->half);
-        const qd_blueprint moved = {.role = QD_ROLE_STATIC, .position = position, .half = half};
-        QD_TRY(qd_blueprint_check_fit(&moved, &world->bodies.space, error));
+        const qd_checked_def moved = {
+            .role = QD_ROLE_STATIC, .def.position = position, .half = half};
+        QD_TRY(qd_body_check_fit(&moved, &world->bodies.space, error));
         world->gathering.ecs_version = 0;
     } else {
         *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = velocity;

@@ -29,69 +29,68 @@ qd_body_record qd_world_record(const qd_world *world, uint32_t item) {
     return record_of(world, qd_bodies_at(&world->bodies, item));
 }
 
-static bool find_record(const qd_world *world, qd_entity body, qd_body_record *record) {
-    qd_body_slice slice;
-    uint32_t row;
-    if (!qd_world_locate(world, body, &slice, &row)) {
-        return false;
-    }
-    *record = record_of(world, (qd_body_ref){&slice, row});
-    return true;
-}
-
-bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info) {
-    qd_body_record record;
-    if (!find_record(world, body, &record)) {
-        return false;
-    }
-    *info = (qd_body_info){.shape = record.shape,
-                           .polyline = record.polyline,
-                           .position = record.position,
-                           .velocity = record.velocity,
-                           .mass = record.mass,
-                           .angle = record.angle,
-                           .spin = record.spin,
-                           .bounds = record.bounds,
-                           .is_static = record.role == QD_ROLE_STATIC};
-    return true;
+static qd_body_def def_of(const qd_world *world, qd_body_ref body, double sizes[2]) {
+    const qd_body_slice *slice = body.slice;
+    const uint32_t row = body.row;
+    const qd_piece piece = qd_piece_of(&world->bodies, body);
+    sizes[0] = piece.half.x * (piece.is_circle ? 1 : 2);
+    sizes[1] = piece.half.y * 2;
+    const bool is_plain = slice->shape[row] < QD_SHAPE_POLYLINE;
+    return (qd_body_def){.shape = world->shapes[slice->shape[row]],
+                         .geometry = is_plain ? (qd_geometry){sizes, piece.is_circle ? 1 : 2}
+                                              : piece.geometry,
+                         .position = piece.position,
+                         .velocity = slice->velocity[row],
+                         .mass = slice->mass[row],
+                         .angle = slice->angle != NULL ? slice->angle[row] : 0,
+                         .spin = slice->spin != NULL ? slice->spin[row] : 0,
+                         .is_static = slice->role == QD_ROLE_STATIC};
 }
 
 bool qd_world_get_body_def(const qd_world *world, qd_entity body, qd_body_def *def,
                            double sizes[2]) {
     qd_body_slice slice;
-    uint32_t row;
-    if (!qd_world_locate(world, body, &slice, &row)) {
+    qd_body_ref found = {&slice, 0};
+    if (!qd_world_locate(world, body, &slice, &found.row)) {
         return false;
     }
-    qd_body_def full = {.struct_size = def->struct_size,
-                        .position = slice.position[row],
-                        .velocity = slice.velocity[row],
-                        .mass = slice.mass[row],
-                        .angle = slice.angle != NULL ? slice.angle[row] : 0,
-                        .spin = slice.spin != NULL ? slice.spin[row] : 0,
-                        .is_static = slice.role == QD_ROLE_STATIC};
-    if (slice.polyline == NULL) {
-        const qd_piece piece = qd_piece_of(&world->bodies, (qd_body_ref){&slice, row});
-        sizes[0] = piece.half.x * (piece.is_circle ? 1 : 2);
-        sizes[1] = piece.half.y * 2;
-        full.shape = world->shapes[slice.shape[row]];
-        full.geometry =
-            piece.shape != NULL ? piece.geometry : (qd_geometry){sizes, piece.is_circle ? 1 : 2};
+    qd_body_def full = def_of(world, found, sizes);
+    full.struct_size = def->struct_size;
+    memcpy(def, &full, full.struct_size < sizeof full ? full.struct_size : sizeof full);
+    return true;
+}
+
+bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info) {
+    qd_body_slice slice;
+    qd_body_ref found = {&slice, 0};
+    if (!qd_world_locate(world, body, &slice, &found.row)) {
+        return false;
     }
-    memcpy(def, &full, def->struct_size < sizeof full ? def->struct_size : sizeof full);
+    double sizes[2];
+    const qd_body_def def = def_of(world, found, sizes);
+    const qd_piece piece = qd_piece_of(&world->bodies, found);
+    *info = (qd_body_info){.shape = def.shape,
+                           .polyline = slice.polyline != NULL ? slice.polyline[found.row] : NULL,
+                           .position = def.position,
+                           .velocity = def.velocity,
+                           .mass = def.mass,
+                           .angle = def.angle,
+                           .spin = def.spin,
+                           .bounds = qd_piece_bounds(&piece),
+                           .is_static = def.is_static};
     return true;
 }
 
 uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_vec2 *points) {
-    qd_body_record record;
-    if (!find_record(world, body, &record) || record.shape == NULL) {
+    qd_body_def def = qd_body_def_default();
+    double sizes[2];
+    if (!qd_world_get_body_def(world, body, &def, sizes) || def.shape == NULL) {
         return 0;
     }
-    const uint32_t count =
-        record.shape->outline(qd_body_record_geometry(&record), points, QD_MAX_OUTLINE);
-    const qd_vec2 turn = qd_turn_of(record.angle);
+    const uint32_t count = def.shape->outline(def.geometry, points, QD_MAX_OUTLINE);
+    const qd_vec2 turn = qd_turn_of(def.angle);
     for (uint32_t i = 0; i < count; i++) {
-        points[i] = qd_add(record.position, qd_rotate(points[i], turn));
+        points[i] = qd_add(def.position, qd_rotate(points[i], turn));
     }
     return count;
 }

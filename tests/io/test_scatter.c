@@ -1,17 +1,23 @@
 #include "support/scene.h"
 #include "support/test.h"
-#include "world/body.h"
+#include "support/worlds.h"
 
 #include <string.h>
 
+static double radius_of(const qd_world *world, uint32_t item) {
+    qd_body_def def = qd_body_def_default();
+    double sizes[2];
+    assert_true(qd_world_get_body_def(world, qd_world_entity_of(world, item), &def, sizes));
+    return def.geometry.count > 0 ? def.geometry.values[0] : 0;
+}
+
 /* Works from the definition of each pair of shapes; a polygon counts as its circumscribed circle.
  */
-static bool overlap(const qd_body_record *a, const qd_body_record *b, qd_vec2 shift) {
+static bool overlap(const qd_body_info *a, const qd_body_info *b, const double radius[2],
+                    qd_vec2 shift) {
     const qd_vec2 centre = qd_add(b->position, shift);
     const qd_box box = qd_box_shifted(b->bounds, shift);
     const bool is_round[] = {a->shape != qd_shape_box(), b->shape != qd_shape_box()};
-    const double radius[] = {a->general.values ? a->general.values[0] : a->plain[0],
-                             b->general.values ? b->general.values[0] : b->plain[0]};
     if (is_round[0] && is_round[1]) {
         return qd_length(qd_sub(centre, a->position)) < radius[0] + radius[1] - 1e-12;
     }
@@ -26,25 +32,32 @@ static void check_clear(const char *text, uint32_t expected_count) {
     qd_world *world = test_scene(text);
     const qd_bodies *bodies = &world->bodies;
     assert_int_equal(qd_world_body_count(world), expected_count);
-    qd_body_record *all = calloc(bodies->count, sizeof *all);
+    qd_body_info *all = calloc(bodies->count, sizeof *all);
+    double *radii = calloc(bodies->count, sizeof *radii);
     assert_non_null(all);
+    assert_non_null(radii);
     for (uint32_t i = 0; i < bodies->count; i++) {
-        const qd_body_record *a = &all[i];
-        all[i] = qd_world_record(world, i);
+        const qd_body_info *a = &all[i];
+        all[i] = body_at(world, i);
+        radii[i] = radius_of(world, i);
         const qd_box held = bodies->space.is_periodic ? qd_box_of_point(a->position) : a->bounds;
         assert_true(held.min.x > -1e-9 && held.max.x < world->def.size.x + 1e-9);
         assert_true(held.min.y > -1e-9 && held.max.y < world->def.size.y + 1e-9);
-        for (const qd_body_record *b = all; b < a; b++) {
-            if (b->polyline != NULL && a->role == QD_ROLE_FREE) {
+        for (uint32_t j = 0; j < i; j++) {
+            const qd_body_info *b = &all[j];
+            const double radius[] = {radii[i], radii[j]};
+            if (b->polyline != NULL && qd_world_item(world, i).slice->role == QD_ROLE_FREE) {
                 qd_polyline_place nearest;
                 assert_true(qd_polyline_nearest(b->polyline, a->position, &nearest));
-                assert_true(nearest.distance > qd_polyline_radius(b->polyline) + a->plain[0]);
-            } else if (a->id < QD_FIRST_WALL_ID || b->id < QD_FIRST_WALL_ID) {
-                assert_false(
-                    overlap(a, b, qd_space_image_shift(&bodies->space, a->position, b->position)));
+                assert_true(nearest.distance > qd_polyline_radius(b->polyline) + radius[0]);
+            } else if (qd_world_id_of(world, i) < QD_FIRST_WALL_ID ||
+                       qd_world_id_of(world, j) < QD_FIRST_WALL_ID) {
+                assert_false(overlap(
+                    a, b, radius, qd_space_image_shift(&bodies->space, a->position, b->position)));
             }
         }
     }
+    free(radii);
     free(all);
     qd_world_destroy(world);
 }
@@ -103,7 +116,7 @@ static void a_region_holds_its_bodies(void **state) {
     qd_world *world = test_scene("{'size': [100, 100], 'scatter': [{'count': 90, 'radius': 1,"
                                  " 'region': [60, 10, 20, 25], 'velocity': [3, 0], 'mass': 7}]}");
     for (uint32_t i = 0; i < world->bodies.count; i++) {
-        const qd_body_record body = qd_world_record(world, i);
+        const qd_body_info body = body_at(world, i);
         assert_true(body.bounds.min.x >= 60 && body.bounds.max.x <= 80);
         assert_true(body.bounds.min.y >= 10 && body.bounds.max.y <= 35);
         assert_true(body.velocity.x == 3 && body.velocity.y == 0 && body.mass == 7);
@@ -118,9 +131,9 @@ static void a_temperature_is_exact_and_has_no_momentum(void **state) {
     qd_vec2 momentum = {0, 0};
     double area = 0;
     for (uint32_t i = 0; i < world->bodies.count; i++) {
-        const qd_body_record body = qd_world_record(world, i);
+        const qd_body_info body = body_at(world, i);
         momentum = qd_add_scaled(momentum, body.velocity, body.mass);
-        area += QD_PI * body.plain[0] * body.plain[0];
+        area += QD_PI * radius_of(world, i) * radius_of(world, i);
     }
     assert_near(qd_length(momentum), 0, 1e-10);
     assert_near(qd_world_energy(world), 300, 1e-10);

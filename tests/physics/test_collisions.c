@@ -119,7 +119,7 @@ static void bouncing_ball_keeps_its_energy(void **state) {
         }
         for (int i = 0; i < 100; i++) {
             step_world(world, 100);
-            const qd_body_record ball = body_with_id(world, 0);
+            const qd_body_info ball = body_with_id(world, 0);
             const double fallen = ball.position.y - 300;
             assert_near(qd_dot(ball.velocity, ball.velocity), 37 * 37 + 2 * 400 * fallen, 1e-3);
         }
@@ -140,7 +140,7 @@ static void level_floor_has_no_friction(void **state) {
         add_circle(world, 1, (qd_vec2){100, start}, (qd_vec2){3, 0}, 1);
         add_box(world, (qd_vec2){800, 10}, (qd_vec2){400, 505}, AT_REST, STATIC);
         step_world(world, 1000);
-        const qd_body_record ball = body_with_id(world, 0);
+        const qd_body_info ball = body_with_id(world, 0);
         assert_near(ball.velocity.x, 3, 1e-3);
         assert_near(ball.velocity.y * ball.velocity.y,
                     2 * def.gravity.y * (ball.position.y - start), 1e-2);
@@ -160,15 +160,15 @@ static void resting_ball_stays_at_rest(void **state) {
 }
 
 static qd_vec2 momentum_of_two(qd_world *world) {
-    const qd_body_record a = body_with_id(world, 0);
-    const qd_body_record b = body_with_id(world, 1);
+    const qd_body_info a = body_with_id(world, 0);
+    const qd_body_info b = body_with_id(world, 1);
     return qd_add_scaled(qd_scale(a.velocity, a.mass), b.velocity, b.mass);
 }
 
 /* The gap between two bodies, from the nearest points of their cores. */
-static double gap_between(qd_body_record a, qd_body_record b) {
-    const double radius_a = a.shape == qd_shape_circle() ? a.plain[0] : 0;
-    const double radius_b = b.shape == qd_shape_circle() ? b.plain[0] : 0;
+static double gap_between(qd_body_info a, qd_body_info b) {
+    const double radius_a = a.shape == qd_shape_circle() ? qd_box_size(a.bounds).x / 2 : 0;
+    const double radius_b = b.shape == qd_shape_circle() ? qd_box_size(b.bounds).x / 2 : 0;
     const qd_box core_a = qd_box_grown(a.bounds, -radius_a);
     const qd_box core_b = qd_box_grown(b.bounds, -radius_b);
     const double x = qd_max(core_a.min.x - core_b.max.x, core_b.min.x - core_a.max.x);

@@ -10,7 +10,7 @@ static double lift_since(qd_world *world, double start) {
     double mass = 0;
     assert_ok(qd_world_gather(world, NULL));
     for (uint32_t item = world->bodies.static_count; item < world->bodies.count; item++) {
-        mass += qd_world_record(world, item).mass;
+        mass += body_at(world, item).mass;
     }
     return (qd_world_energy(world) - start) / (mass * qd_length(world->def.gravity));
 }

@@ -142,7 +142,7 @@ static uint32_t assert_blows_land(const qd_world *world) {
 static double kinetic_energy(const qd_world *world) {
     double energy = 0;
     for (uint32_t item = world->bodies.static_count; item < world->bodies.count; item++) {
-        const qd_body_record body = qd_world_record(world, item);
+        const qd_body_info body = body_at(world, item);
         energy += body.mass * qd_dot(body.velocity, body.velocity) / 2;
     }
     return energy;
@@ -244,7 +244,7 @@ static void copy_motion(qd_world *from, qd_world *to, double sign) {
     assert_ok(qd_world_gather(to, NULL));
     for (uint32_t item = to->bodies.static_count; item < to->bodies.count; item++) {
         const qd_body_ref body = qd_bodies_at(&to->bodies, item);
-        const qd_body_record twin = body_with_id(from, body.slice->id[body.row]);
+        const qd_body_info twin = body_with_id(from, body.slice->id[body.row]);
         body.slice->position[body.row] = twin.position;
         body.slice->velocity[body.row] = qd_scale(twin.velocity, sign);
     }

@@ -67,9 +67,15 @@ void step_world(qd_world *world, uint32_t steps) {
     }
 }
 
-qd_body_record body_with_id(qd_world *world, uint32_t id) {
+qd_body_info body_at(const qd_world *world, uint32_t item) {
+    qd_body_info info;
+    assert_true(qd_world_get_body(world, qd_world_entity_of(world, item), &info));
+    return info;
+}
+
+qd_body_info body_with_id(qd_world *world, uint32_t id) {
     uint32_t item = 0;
     assert_ok(qd_world_gather(world, NULL));
     assert_true(qd_world_find_id(world, id, &item));
-    return qd_world_record(world, item);
+    return body_at(world, item);
 }

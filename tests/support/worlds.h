@@ -20,7 +20,8 @@ void add_random_bodies(qd_world *world, uint32_t count, qd_box region, double to
                        uint64_t seed);
 
 void step_world(qd_world *world, uint32_t steps);
-qd_body_record body_with_id(qd_world *world, uint32_t id);
+qd_body_info body_at(const qd_world *world, uint32_t item);
+qd_body_info body_with_id(qd_world *world, uint32_t id);
 
 #define assert_vec2_near(actual, expected_x, expected_y, tolerance)                                \
     (assert_near((actual).x, (expected_x), (tolerance)),                                           \

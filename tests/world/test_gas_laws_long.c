@@ -77,7 +77,7 @@ static void light_and_heavy_reach_the_same_energy(void **state) {
     for (int sample = 0; sample < 40; sample++) {
         step_world(world, 1);
         for (uint32_t item = 0; item < world->bodies.count; item++) {
-            const qd_body_record body = qd_world_record(world, item);
+            const qd_body_info body = body_at(world, item);
             energies[body.mass > 1] += body.mass * qd_dot(body.velocity, body.velocity);
         }
     }

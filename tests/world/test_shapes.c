@@ -63,11 +63,24 @@ static void run(qd_world *world, uint32_t steps) {
     }
 }
 
-static qd_body_record body_with_id(qd_world *world, uint32_t id) {
-    uint32_t item;
+static qd_body_ref find(qd_world *world, uint32_t id) {
+    uint32_t item = 0;
     assert_ok(qd_world_gather(world, NULL));
     assert_true(qd_world_find_id(world, id, &item));
-    return qd_world_record(world, item);
+    return qd_world_item(world, item);
+}
+
+static qd_body_info body_with_id(qd_world *world, uint32_t id) {
+    const qd_body_ref body = find(world, id);
+    qd_body_info info;
+    assert_true(
+        qd_world_get_body(world, qd_world_entity_of(world, body.slice->first + body.row), &info));
+    return info;
+}
+
+static double inertia_of(qd_world *world, uint32_t id) {
+    const qd_body_ref body = find(world, id);
+    return body.slice->inertia != NULL ? body.slice->inertia[body.row] : 0;
 }
 
 /* Every kind of body, on a lattice between x = 0 and 180. */
@@ -89,9 +102,9 @@ static uint32_t add_crowd(qd_world *world, double top_speed) {
 static double energy_of(qd_world *world, uint32_t count) {
     double energy = 0;
     for (uint32_t id = 0; id < count; id++) {
-        const qd_body_record body = body_with_id(world, id);
+        const qd_body_info body = body_with_id(world, id);
         energy += body.mass * qd_dot(body.velocity, body.velocity) / 2 +
-                  body.inertia * body.spin * body.spin / 2;
+                  inertia_of(world, id) * body.spin * body.spin / 2;
     }
     return energy;
 }
@@ -165,14 +178,14 @@ static void vector_width_does_not_change_the_motion(void **state) {
 
 /* Linear in x and y, and angular about the origin, of two bodies that are at `places` and move as
  * in `motions`. */
-static void momenta_of(const qd_body_record places[2], const qd_body_record motions[2],
+static void momenta_of(qd_world *world, const qd_body_info places[2], const qd_body_info motions[2],
                        double momenta[3]) {
     momenta[0] = momenta[1] = momenta[2] = 0;
     for (uint32_t i = 0; i < 2; i++) {
         const qd_vec2 linear = qd_scale(motions[i].velocity, motions[i].mass);
         momenta[0] += linear.x;
         momenta[1] += linear.y;
-        momenta[2] += qd_cross(places[i].position, linear) + motions[i].inertia * motions[i].spin;
+        momenta[2] += qd_cross(places[i].position, linear) + inertia_of(world, i) * motions[i].spin;
     }
 }
 
@@ -196,11 +209,11 @@ static void a_collision_keeps_both_kinds_of_momentum(void **state) {
         add(world, body_of(kind, (qd_vec2){400, 300}, (qd_vec2){-10, 2}));
         double before[3];
         double after[3];
-        const qd_body_record start[] = {body_with_id(world, 0), body_with_id(world, 1)};
+        const qd_body_info start[] = {body_with_id(world, 0), body_with_id(world, 1)};
         run_to_first_collision(world);
-        const qd_body_record end[] = {body_with_id(world, 0), body_with_id(world, 1)};
-        momenta_of(end, start, before);
-        momenta_of(end, end, after);
+        const qd_body_info end[] = {body_with_id(world, 0), body_with_id(world, 1)};
+        momenta_of(world, end, start, before);
+        momenta_of(world, end, end, after);
         assert_true(body_with_id(world, 0).spin != triangle.spin);
         for (uint32_t i = 0; i < (kind == KIND_BOX ? 2U : 3U); i++) {
             assert_near(after[i], before[i], 1e-13 * fabs(before[i]));
@@ -252,7 +265,7 @@ static void joints_give_no_kick(void **state) {
         qd_body_def def = body_of(round % KINDS, (qd_vec2){200, 170}, velocity);
         def.angle = def.shape->rotates && round % 4 == 0 ? round : 0;
         const double radius = qd_random_below(&random, 2);
-        qd_body_record ends[2];
+        qd_body_info ends[2];
         for (uint32_t i = 0; i < 2; i++) {
             qd_world *world = make_world((qd_vec2){400, 400}, QD_KERNELS_BEST);
             add(world, def);

@@ -1,4 +1,4 @@
-#include "world/blueprint.h"
+#include "world/body_def.h"
 
 #include "base/def.h"
 #include "geom/segment.h"
@@ -86,18 +86,17 @@ static void measure_radii(const qd_shape *shape, qd_geometry geometry, double *c
 }
 
 static qd_status add_general_part(const qd_body_def *def, qd_mass_data mass_data,
-                                  qd_blueprint *blueprint, qd_error *error) {
+                                  qd_checked_def *checked, qd_error *error) {
     double reach;
-    measure_radii(def->shape, blueprint->geometry, &blueprint->core, &reach);
-    QD_TRY(qd_check_size(blueprint->core, "the distance from its centre to its outline", error));
+    measure_radii(def->shape, checked->def.geometry, &checked->core, &reach);
+    QD_TRY(qd_check_size(checked->core, "the distance from its centre to its outline", error));
     if (def->shape->rotates) {
         QD_TRY(
             qd_check_size(mass_data.inertia_per_mass, "the inertia for each unit of mass", error));
-        blueprint->inertia = blueprint->mass * mass_data.inertia_per_mass;
+        checked->inertia = checked->def.mass * mass_data.inertia_per_mass;
     }
     if (def->shape->rotates && !def->is_static) {
-        blueprint->spin = def->spin;
-        blueprint->half = (qd_vec2){reach, reach};
+        checked->half = (qd_vec2){reach, reach};
     }
     return QD_OK;
 }
@@ -115,45 +114,44 @@ static qd_status check_motion(const qd_body_def *def, qd_error *error) {
     return QD_OK;
 }
 
-qd_status qd_blueprint_from_def(qd_world *world, const qd_body_def *given, bool keeps_geometry,
-                                double *values, qd_blueprint *blueprint, qd_error *error) {
+qd_status qd_body_def_check(qd_world *world, const qd_body_def *given, bool keeps_geometry,
+                            double *values, qd_checked_def *checked, qd_error *error) {
     qd_body_def def;
     QD_TRY(qd_def_read(&def, sizeof def, given, "qd_body_def", error));
-    *blueprint = (qd_blueprint){.role = def.is_static ? QD_ROLE_STATIC : QD_ROLE_FREE,
-                                .position = def.position,
-                                .velocity = def.is_static ? (qd_vec2){0, 0} : def.velocity,
-                                .geometry = {values, def.geometry.count}};
-    QD_TRY(find_shape(world, def.shape, &blueprint->shape, error));
+    *checked = (qd_checked_def){.def = def, .role = def.is_static ? QD_ROLE_STATIC : QD_ROLE_FREE};
+    checked->def.velocity = def.is_static ? (qd_vec2){0, 0} : def.velocity;
+    checked->def.spin = def.is_static ? 0 : def.spin;
+    checked->def.geometry.values = values;
+    QD_TRY(find_shape(world, def.shape, &checked->shape, error));
     QD_TRY(prepare_geometry(&def, keeps_geometry, values, error));
     QD_TRY(check_motion(&def, error));
 
-    blueprint->angle = qd_angle_wrapped(def.angle);
-    const qd_box bounds = def.shape->bounds(blueprint->geometry, qd_turn_of(blueprint->angle));
-    blueprint->half =
+    checked->def.angle = qd_angle_wrapped(def.angle);
+    const qd_box bounds = def.shape->bounds(checked->def.geometry, qd_turn_of(checked->def.angle));
+    checked->half =
         (qd_vec2){qd_max(-bounds.min.x, bounds.max.x), qd_max(-bounds.min.y, bounds.max.y)};
-    QD_TRY(qd_check_size(blueprint->half.x, "half the width", error));
-    QD_TRY(qd_check_size(blueprint->half.y, "half the height", error));
+    QD_TRY(qd_check_size(checked->half.x, "half the width", error));
+    QD_TRY(qd_check_size(checked->half.y, "half the height", error));
 
-    const qd_mass_data mass_data = def.shape->mass(blueprint->geometry);
-    blueprint->mass = def.mass != 0 ? def.mass : mass_data.area;
-    QD_TRY(qd_check_size(blueprint->mass, "the mass", error));
-    if (blueprint->shape >= QD_SHAPE_FIRST_GENERAL) {
-        QD_TRY(add_general_part(&def, mass_data, blueprint, error));
+    const qd_mass_data mass_data = def.shape->mass(checked->def.geometry);
+    checked->def.mass = def.mass != 0 ? def.mass : mass_data.area;
+    QD_TRY(qd_check_size(checked->def.mass, "the mass", error));
+    if (checked->shape >= QD_SHAPE_FIRST_GENERAL) {
+        QD_TRY(add_general_part(&def, mass_data, checked, error));
     }
-    return qd_blueprint_check_fit(blueprint, &world->bodies.space, error);
+    return qd_body_check_fit(checked, &world->bodies.space, error);
 }
 
-qd_status qd_blueprint_check_fit(const qd_blueprint *blueprint, const qd_space *space,
-                                 qd_error *error) {
-    const qd_vec2 size = qd_scale(blueprint->half, 2);
+qd_status qd_body_check_fit(const qd_checked_def *checked, const qd_space *space, qd_error *error) {
+    const qd_vec2 size = qd_scale(checked->half, 2);
     const qd_vec2 room = space->size;
-    if (blueprint->role == QD_ROLE_FREE && (size.x > room.x || size.y > room.y)) {
+    if (checked->role == QD_ROLE_FREE && (size.x > room.x || size.y > room.y)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "the body is larger than the world: it needs %g by %g, and the world is %g "
                        "by %g",
                        size.x, size.y, room.x, room.y);
     }
-    const bool is_static = blueprint->role == QD_ROLE_STATIC;
+    const bool is_static = checked->role == QD_ROLE_STATIC;
     if (space->is_periodic && !is_static && (2 * size.x >= room.x || 2 * size.y >= room.y)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "the body is %g by %g, and in this periodic world must be less than %g by "
@@ -161,15 +159,15 @@ qd_status qd_blueprint_check_fit(const qd_blueprint *blueprint, const qd_space *
                        size.x, size.y, room.x / 2, room.y / 2);
     }
     const bool is_inside =
-        qd_box_overlaps(qd_box_of_point(blueprint->position), (qd_box){{0, 0}, room});
+        qd_box_overlaps(qd_box_of_point(checked->def.position), (qd_box){{0, 0}, room});
     if (space->is_periodic && is_static && !is_inside) {
         return QD_FAIL(
             error, QD_ERROR_ARGUMENT,
             "a static body's centre must be inside a periodic world, and (%g, %g) is not",
-            blueprint->position.x, blueprint->position.y);
+            checked->def.position.x, checked->def.position.y);
     }
     const qd_box from_margin =
-        qd_box_around(qd_add_scaled(blueprint->position, room, 0.5), blueprint->half);
+        qd_box_around(qd_add_scaled(checked->def.position, room, 0.5), checked->half);
     if (space->is_periodic && is_static && !qd_box_is_within(from_margin, qd_scale(room, 2))) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "a static body may stick out of a periodic world by half the world's size, "
