@@ -2,7 +2,7 @@
  * boxes and finding all its pairs. */
 #include "base/random.h"
 #include "broad/registry.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 #include "peers/peers.h"
 #include "support/bench.h"
 #include "support/scene.h"
@@ -146,12 +146,12 @@ static double time_turn(player *self, double budget_ms) {
 
 /* They take turns, so that a busy moment on the machine falls on all alike. `peer` may be NULL. */
 static race run_race(const film *shown, const char *cache, player *peer) {
-    const uint32_t count = qd_registry_count(NULL);
+    const uint32_t count = qd_spec_count(NULL);
     player players[MOST_ALGORITHMS] = {{0}};
     race result = {.peer_ms = NAN};
     for (uint32_t i = 0; i < count; i++) {
         result.ms[i] = NAN;
-        if (!qd_registry_algorithm(i)->is_quadratic || shown->count <= MOST_FOR_BRUTE_FORCE) {
+        if (!qd_registry_algorithm(i)->info.is_quadratic || shown->count <= MOST_FOR_BRUTE_FORCE) {
             players[i] = start_player(shown, i, cache);
             check_pairs(players[i].first_pairs, players[0].first_pairs);
         }
@@ -182,7 +182,7 @@ static race race_once(film shown) {
 /* Prints a row for each algorithm that ran, with a column for each race. */
 static void print_races(const race *races, uint32_t count, double scale,
                         bench_text (*format)(double)) {
-    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+    for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
         char line[LINE_SIZE];
         qd_text text = qd_text_over(line, sizeof line);
         for (uint32_t column = 0; column < count; column++) {
@@ -213,9 +213,9 @@ static bench_text judged_gain(double ratio) {
 /* Each algorithm's time on one film over its time on another, in place of its time. */
 static race ratios_of(film above, const char *above_cache, film below, const char *below_cache) {
     race ratios = {.peer_ms = NAN};
-    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+    for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
         ratios.ms[i] = NAN;
-        if (!qd_registry_algorithm(i)->is_quadratic) {
+        if (!qd_registry_algorithm(i)->info.is_quadratic) {
             player sides[] = {start_player(&above, i, above_cache),
                               start_player(&below, i, below_cache)};
             ratios.ms[i] =
@@ -238,7 +238,7 @@ static void against_rtree(void) {
     const race result = run_race(&shown, "off", NULL);
 #endif
     bench_row("Boost's packed R-tree | %s | |", bench_figure(result.peer_ms).text);
-    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+    for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
         const qd_algorithm *algorithm = qd_registry_algorithm(i);
         const double lead = result.peer_ms / result.ms[i];
         const double target = algorithm == &qd_algorithm_grid       ? 15
@@ -265,7 +265,7 @@ static void on_scenes(void) {
         races[scene] = race_once(film_of_scene(SCENES[scene], 10000));
         double best = INFINITY;
         double automatic = NAN;
-        for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+        for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
             const bool is_auto = qd_registry_algorithm(i) == &qd_algorithm_auto;
             best = is_auto ? best : fmin(best, races[scene].ms[i]);
             automatic = is_auto ? races[scene].ms[i] : automatic;
@@ -289,9 +289,9 @@ static race cache_gains_in_world(void) {
     race gains = {.peer_ms = NAN};
     qd_world *plain = bench_scene("mostly-static", 100000, (qd_jobs){0}, QD_KERNELS_BEST);
     qd_world *cached = bench_scene("mostly-static", 100000, (qd_jobs){0}, QD_KERNELS_BEST);
-    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
+    for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
         gains.ms[i] = NAN;
-        if (!qd_registry_algorithm(i)->is_quadratic) {
+        if (!qd_registry_algorithm(i)->info.is_quadratic) {
             bench_check(qd_world_set_broad(plain, spec_of(i, "off").text, NULL), NULL);
             bench_check(qd_world_set_broad(cached, spec_of(i, "auto").text, NULL), NULL);
             gains.ms[i] = bench_step_ratio(plain, cached, ROUND_MS);

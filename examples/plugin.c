@@ -61,5 +61,9 @@ static void pairs(void *self, qd_pairs_fn *report, void *user) {
 }
 
 /* This is the name that --plugin looks for. */
-QD_EXPORT const qd_broad_plugin quadrille_plugin = {
-    sizeof(qd_broad_plugin), "my-sweep", create, destroy, build, pairs};
+QD_EXPORT const qd_broad_plugin quadrille_plugin = {.struct_size = sizeof(qd_broad_plugin),
+                                                    .name = "my-sweep",
+                                                    .create = create,
+                                                    .destroy = destroy,
+                                                    .build = build,
+                                                    .pairs = pairs};

@@ -15,7 +15,27 @@ typedef qd_box qd_bounds_fn(const void *items, uint32_t index);
 typedef bool qd_pairs_fn(void *user, const qd_pair *pairs, uint32_t count);
 typedef bool qd_item_fn(void *user, uint32_t index);
 
-/* An algorithm of your own. It is only asked for pairs, and may be made more than once. */
+typedef enum qd_cell_kind {
+    QD_CELL_MAIN,    /* of the structure that each build makes */
+    QD_CELL_STILL,   /* of the same algorithm over the cache's stationary boxes */
+    QD_CELL_PATCH,   /* the cache's list of the stationary boxes near one place */
+    QD_CELL_SCANLINE /* where a sweep has got to */
+} qd_cell_kind;
+
+/* A piece of a broad phase's structure: a node of a tree, or a square of a grid. */
+typedef struct qd_cell {
+    qd_box box;     /* an outer cell may reach very far */
+    uint32_t depth; /* 0 for a root */
+    uint32_t load;  /* boxes that it holds itself */
+    bool is_leaf;
+    qd_cell_kind kind;
+} qd_cell;
+
+/* Returns false to skip the cell's children, where there is a choice. */
+typedef bool qd_cell_fn(void *user, const qd_cell *cell);
+
+/* An algorithm of your own. It answers no queries, and may be made more than once. Fill it in by
+ * name: by position also works, but -Wextra then warns of fields that later releases add. */
 typedef struct qd_broad_plugin {
     size_t struct_size;
     const char *name;
@@ -25,6 +45,9 @@ typedef struct qd_broad_plugin {
     bool (*build)(void *self, const qd_box *boxes, uint32_t count);
     /* Reports each overlapping pair once, either way round, until `report` returns false. */
     void (*pairs)(void *self, qd_pairs_fn *report, void *user);
+    /* May be NULL. Visits its cells, parents first, so that they can be drawn. The library sets
+     * their `kind`, and leaves out those that are not in view. */
+    void (*cells)(const void *self, qd_cell_fn *visit, void *user);
 } qd_broad_plugin;
 
 /* The built-in algorithms' names, from 0; NULL past the last. Any thread. */
@@ -62,6 +85,13 @@ QD_API qd_status qd_broad_build(qd_broad *broad, const void *items, uint32_t cou
 /* Reports the pairs in batches, in no particular order, on this thread. `report` may query
  * the broad phase, but not build it. */
 QD_API qd_status qd_broad_pairs(qd_broad *broad, qd_pairs_fn *report, void *user, qd_error *error);
+
+/* The same pairs in order of a and then of b, in memory that grows only with the boxes. */
+QD_API qd_status qd_broad_pairs_in_order(qd_broad *broad, qd_pairs_fn *report, void *user,
+                                         qd_error *error);
+
+/* Finds the pairs, on every lane of its jobs, for the sake of qd_broad_get_stats alone. */
+QD_API qd_status qd_broad_count_pairs(qd_broad *broad, qd_error *error);
 
 /* Reports each item that overlaps `box`, once. May be called from inside any callback. */
 QD_API void qd_broad_query_box(const qd_broad *broad, qd_box box, qd_item_fn *report, void *user);

@@ -8,21 +8,12 @@
 #include "base/text.h"
 #include "geom/box.h"
 
-#include <quadrille/broad.h>
+#include <quadrille/inspect.h>
 
 enum {
-    QD_MAX_PARAMETERS = 4,
     QD_SINK_BATCH = 1024,
     QD_SINK_SLACK = 64 /* a kernel may write this many pairs past a full batch */
 };
-
-/* A number that `--broad NAME:key=value` can set. */
-typedef struct qd_parameter {
-    const char *key; /* "leaf", "depth" or "cell" */
-    const char *summary;
-    double usual, least, most; /* a usual value of 0 means "chosen from the data" */
-    bool whole;
-} qd_parameter;
 
 typedef struct qd_algorithm_setup {
     qd_memory *memory;
@@ -40,22 +31,22 @@ typedef struct qd_build_input {
     uint32_t count;
 } qd_build_input;
 
-/* One region of a structure, for overlays and explanations. */
-typedef struct qd_cell {
+/* A qd_cell as an algorithm sees it. */
+typedef struct qd_cell32 {
     qd_box32 box;
     uint32_t depth;
     uint32_t load;         /* how many items it holds itself; 0 for one that only has children */
     const uint32_t *items; /* `load` of them, valid during the callback */
     bool is_leaf;
     bool is_scanline; /* no part of the structure, but where a sweep has got to */
-} qd_cell;
+} qd_cell32;
 
 /* Returns false to skip the cell's children. */
-typedef bool qd_cell_fn(void *user, const qd_cell *cell);
+typedef bool qd_cell32_fn(void *user, const qd_cell32 *cell);
 
 /* Watches the real search at work. Either function may be NULL. */
 typedef struct qd_observer {
-    void (*entered)(void *user, const qd_cell *cell);
+    void (*entered)(void *user, const qd_cell32 *cell);
     void (*tested)(void *user, uint32_t item, const uint32_t *others, uint32_t count);
     void *user;
 } qd_observer;
@@ -96,11 +87,7 @@ static inline void qd_query_add_tests(const qd_box_query *query, uint32_t tests)
 }
 
 typedef struct qd_algorithm {
-    const char *name;
-    const char *summary; /* one line, for `list` and the help */
-    const qd_parameter *parameters;
-    uint32_t parameter_count;
-    bool is_quadratic; /* always tests everything against everything */
+    qd_algorithm_info info;
     bool needs_exact;
 
     void *(*create)(const qd_algorithm_setup *setup); /* NULL if memory ran out */
@@ -117,11 +104,11 @@ typedef struct qd_algorithm {
     /* Reports each overlapping item once, changing nothing. False if `report` said stop. */
     bool (*query)(const void *self, const qd_box_query *query);
     /* Visits the cells that touch `view`, parents first, in the order that they were made. */
-    void (*cells)(const void *self, qd_box32 view, qd_cell_fn *visit, void *user);
-    /* What it made of the data, in a phrase: "cells 8.5 wide on 2 levels". */
-    void (*describe)(const void *self, qd_text *text);
-    /* Why two boxes were or were not tested, in a clause, where their cells do not say it. */
-    const char *(*why)(const void *self, qd_box32 a, qd_box32 b, bool were_tested);
+    void (*cells)(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user);
+    /* Fills in what its cells do not say. A plain tree needs none. */
+    void (*summarise)(const void *self, qd_summary *summary);
+    /* Why two boxes were or were not tested, where their cells do not say it. */
+    qd_reason (*why)(const void *self, qd_box32 a, qd_box32 b);
 } qd_algorithm;
 
 #endif

@@ -7,9 +7,6 @@ qd_status qd_broad_create(const qd_broad_def *def, qd_broad **broad, qd_error *e
     *broad = NULL;
     qd_broad_def full;
     QD_TRY(qd_def_read(&full, sizeof full, def, "qd_broad_def", error));
-    if (full.plugin != NULL) {
-        QD_TRY(qd_plugin_check(full.plugin, error));
-    }
     qd_spec spec;
     QD_TRY(qd_spec_parse(full.algorithm, full.plugin, &spec, error));
     qd_broad *made = qd_object_allocate(&full.allocator, sizeof *made);
@@ -17,6 +14,7 @@ qd_status qd_broad_create(const qd_broad_def *def, qd_broad **broad, qd_error *e
         return QD_FAIL_MEMORY(error);
     }
     made->spec = spec;
+    made->algorithm = qd_registry_algorithm(spec.index);
     made->spacing = 1;
     made->setup = (qd_algorithm_setup){.memory = &made->memory,
                                        .jobs = full.jobs,

@@ -32,7 +32,4 @@ typedef bool qd_candidates_fn(void *user, uint32_t lane, const qd_pair *pairs, u
 qd_status qd_broad_candidates(qd_broad *broad, qd_candidates_fn *report, void *user,
                               qd_error *error);
 
-/* Finds the true pairs, on every lane, for the sake of the figures alone. After either build. */
-qd_status qd_broad_count_pairs(qd_broad *broad, qd_error *error);
-
 #endif

@@ -1,4 +1,3 @@
-#include "broad/query.h"
 
 #include "broad/state.h"
 
@@ -43,12 +42,12 @@ static bool check_entry(void *user, uint32_t entry) {
     return !counts || self->probe->report(self->probe->user, item);
 }
 
-static void tell_visited(void *user, const qd_cell *cell) {
+static void tell_visited(void *user, const qd_cell32 *rounded) {
     const box_probe *self = user;
     const bool is_main = self->structure == &self->broad->moving;
-    const qd_region region =
-        qd_broad_region(self->broad, is_main ? QD_REGION_MAIN : QD_REGION_STILL, cell);
-    self->probe->visited(self->probe->user, &region);
+    const qd_cell cell =
+        qd_broad_cell(self->broad, is_main ? QD_CELL_MAIN : QD_CELL_STILL, rounded);
+    self->probe->visited(self->probe->user, &cell);
 }
 
 static bool probe_copies(const qd_broad *broad, qd_box box, uint32_t copies, qd_probe *probe) {
@@ -122,9 +121,9 @@ static bool report_if_entered(void *user, uint32_t item) {
     return !is_hit || self->probe->report(self->probe->user, item);
 }
 
-static bool pass_on_visit(void *user, const qd_region *region) {
+static bool pass_on_visit(void *user, const qd_cell *cell) {
     const qd_probe *probe = ((const stretch *)user)->probe;
-    return probe->visited(probe->user, region);
+    return probe->visited(probe->user, cell);
 }
 
 static bool search_stretch(stretch *self, qd_item_fn *report) {
@@ -148,9 +147,13 @@ static bool report_collected(stretch *self) {
 }
 
 bool qd_broad_probe_ray(const qd_broad *broad, const qd_probe_ray *ray, qd_probe *probe) {
+    if (!qd_vec2_is_finite(ray->origin) || !qd_vec2_is_finite(ray->direction) ||
+        !(ray->limit >= 0)) {
+        return true;
+    }
     stretch self = {.broad = broad, .ray = ray, .probe = probe, .from = -1, .to = ray->limit};
     const double speed = qd_max(fabs(ray->direction.x), fabs(ray->direction.y));
-    if (broad->spec.algorithm->query == NULL || speed == 0) {
+    if (broad->algorithm->query == NULL || speed == 0) {
         return search_stretch(&self, report_if_entered);
     }
     const double stride = broad->is_packed ? qd_broad_survey(broad).spacing : broad->spacing;

@@ -19,7 +19,7 @@ enum {
     MOST_EDITS = 3 /* a name further off than this is not a misspelling */
 };
 
-uint32_t qd_registry_count(const qd_broad_plugin *plugin) {
+uint32_t qd_spec_count(const qd_broad_plugin *plugin) {
     return BUILT_IN + (plugin != NULL ? 1U : 0U);
 }
 
@@ -27,20 +27,20 @@ const qd_algorithm *qd_registry_algorithm(uint32_t index) {
     return index < BUILT_IN ? ALGORITHMS[index] : &qd_algorithm_plugin;
 }
 
-const char *qd_registry_name(uint32_t index, const qd_broad_plugin *plugin) {
+static const char *name_at(uint32_t index, const qd_broad_plugin *plugin) {
     if (index < BUILT_IN) {
-        return ALGORITHMS[index]->name;
+        return ALGORITHMS[index]->info.name;
     }
     return plugin != NULL ? plugin->name : NULL;
 }
 
 const char *qd_broad_algorithm_name(uint32_t index) {
-    return qd_registry_name(index, NULL);
+    return name_at(index, NULL);
 }
 
 qd_spec qd_spec_at(uint32_t index, const qd_broad_plugin *plugin) {
-    qd_spec spec = {.algorithm = qd_registry_algorithm(index),
-                    .name = qd_registry_name(index, plugin),
+    qd_spec spec = {.algorithm = &qd_registry_algorithm(index)->info,
+                    .name = name_at(index, plugin),
                     .index = index};
     for (uint32_t i = 0; i < spec.algorithm->parameter_count; i++) {
         spec.parameters[i] = spec.algorithm->parameters[i].usual;
@@ -142,6 +142,9 @@ static qd_status read_setting(qd_spec *spec, char *setting, qd_error *error) {
 qd_status qd_spec_parse(const char *text, const qd_broad_plugin *plugin, qd_spec *spec,
                         qd_error *error) {
     *spec = qd_spec_at(0, plugin);
+    if (plugin != NULL) {
+        QD_TRY(qd_plugin_check(plugin, error));
+    }
     if (text == NULL) {
         return QD_OK;
     }
@@ -154,10 +157,10 @@ qd_status qd_spec_parse(const char *text, const qd_broad_plugin *plugin, qd_spec
     char *rest = memcpy(copy, text, strlen(text) + 1);
     const char *names[BUILT_IN + 1];
     for (uint32_t i = 0; i <= BUILT_IN; i++) {
-        names[i] = qd_registry_name(i, plugin);
+        names[i] = name_at(i, plugin);
     }
     uint32_t index = 0;
-    QD_TRY(choose(take_word(&rest, ':'), "a broad phase", names, qd_registry_count(plugin), &index,
+    QD_TRY(choose(take_word(&rest, ':'), "a broad phase", names, qd_spec_count(plugin), &index,
                   error));
     *spec = qd_spec_at(index, plugin);
     while (rest != NULL && *rest != '\0') {

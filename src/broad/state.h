@@ -5,10 +5,9 @@
 #include "base/error.h"
 #include "broad/cache/cache.h"
 #include "broad/packed.h"
-#include "broad/region.h"
 #include "broad/registry.h"
-#include "broad/survey.h"
 #include "broad/wrap.h"
+#include "geom/survey.h"
 
 enum {
     QD_BROAD_MOST_ITEMS = 1 << 28
@@ -17,6 +16,7 @@ enum {
 struct qd_broad {
     qd_memory memory;
     qd_spec spec;
+    const qd_algorithm *algorithm;
     qd_algorithm_setup setup;
     bool tests_corners_only;
 
@@ -43,10 +43,10 @@ static inline qd_box32 qd_broad_round(const qd_broad *broad, qd_box box) {
     return qd_box_round((qd_box){qd_sub(box.min, broad->origin), qd_sub(box.max, broad->origin)});
 }
 
-static inline qd_region qd_broad_region(const qd_broad *broad, qd_region_kind kind,
-                                        const qd_cell *cell) {
-    return (qd_region){qd_box_shifted(qd_box32_widen(cell->box), broad->origin), cell->depth,
-                       cell->load, cell->is_leaf, cell->is_scanline ? QD_REGION_SCANLINE : kind};
+static inline qd_cell qd_broad_cell(const qd_broad *broad, qd_cell_kind kind,
+                                    const qd_cell32 *cell) {
+    return (qd_cell){qd_box_shifted(qd_box32_widen(cell->box), broad->origin), cell->depth,
+                     cell->load, cell->is_leaf, cell->is_scanline ? QD_CELL_SCANLINE : kind};
 }
 
 /* The still structure keeps an entry for an item that has since moved or gone; it must be ignored.

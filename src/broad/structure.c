@@ -82,7 +82,7 @@ static bool gather_exact(qd_broad *broad, qd_structure *structure, uint32_t coun
 }
 
 static qd_status run_build(qd_broad *broad, qd_structure *structure, uint32_t count) {
-    const qd_algorithm *algorithm = broad->spec.algorithm;
+    const qd_algorithm *algorithm = broad->algorithm;
     if (count == 0) {
         return QD_OK;
     }
@@ -139,8 +139,8 @@ qd_status qd_structure_build_range(qd_broad *broad, qd_structure *structure, qd_
 
 bool qd_structure_query(const qd_broad *broad, const qd_structure *structure,
                         const qd_box_query *query) {
-    if (structure->count > 0 && broad->spec.algorithm->query != NULL) {
-        return broad->spec.algorithm->query(structure->self, query);
+    if (structure->count > 0 && broad->algorithm->query != NULL) {
+        return broad->algorithm->query(structure->self, query);
     }
     qd_query_add_tests(query, structure->count);
     for (uint32_t entry = 0; entry < structure->count; entry++) {
@@ -154,7 +154,7 @@ bool qd_structure_query(const qd_broad *broad, const qd_structure *structure,
 
 void qd_structure_release(qd_broad *broad, qd_structure *structure) {
     if (structure->self != NULL) {
-        broad->spec.algorithm->destroy(structure->self);
+        broad->algorithm->destroy(structure->self);
     }
     QD_ARRAY_FREE(&broad->memory, &structure->items);
     QD_ARRAY_FREE(&broad->memory, &structure->own_boxes);

@@ -7,6 +7,8 @@
 
 #include <float.h>
 
+#define QD_BOX_EVERYWHERE ((qd_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}})
+
 /* Holds nothing; the union of it and a box is that box. */
 #define QD_BOX_EMPTY ((qd_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/os/cpu.h"
 #include "broad/registry.h"
-#include "broad/survey.h"
 #include "geom/polyline.h"
+#include "geom/survey.h"
 #include "physics/polyline_contact.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include <quadrille/draw.h>
+#include <quadrille/inspect.h>
 
 #include "base/def.h"
 #include "broad/index/index.h"
-#include "broad/inspect/inspect.h"
 #include "broad/wrap.h"
 #include "geom/polyline.h"
 #include "world/agents.h"
@@ -45,7 +45,7 @@ static bool draw_segment(drawing *work, qd_vec2 from, qd_vec2 to, double radius)
     return !work->is_stopped;
 }
 
-static bool draw_cell(void *user, const qd_region *cell) {
+static bool draw_cell(void *user, const qd_cell *cell) {
     drawing *work = user;
     const qd_vec2 size = qd_box_size(cell->box);
     work->source =

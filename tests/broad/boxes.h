@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "broad/registry.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 #include "support/test.h"
 
 #include <stdio.h>
@@ -141,7 +141,6 @@ static inline qd_spec_text spec_of(uint32_t algorithm, double leaf, qd_cache_mod
     return qd_spec_format(&spec);
 }
 
-#define FOR_EACH_ALGORITHM(index)                                                                  \
-    for (uint32_t index = 0; (index) < qd_registry_count(NULL); (index)++)
+#define FOR_EACH_ALGORITHM(index) for (uint32_t index = 0; (index) < qd_spec_count(NULL); (index)++)
 
 #endif

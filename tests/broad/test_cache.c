@@ -1,8 +1,9 @@
 /* The stationary cache and periodic space, under every algorithm. */
 #include "boxes.h"
 
-#include "broad/inspect/verify.h"
 #include "broad/packed.h"
+
+#include <quadrille/inspect.h>
 
 enum {
     COUNT = 400

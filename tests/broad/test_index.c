@@ -3,7 +3,8 @@
 
 #include "base/jobs.h"
 #include "broad/index/index.h"
-#include "broad/inspect/inspect.h"
+
+#include <quadrille/inspect.h>
 
 static void random_sequences_match_a_plain_array(void **state) {
     (void)state;

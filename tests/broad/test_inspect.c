@@ -1,8 +1,6 @@
 /* What inspection says must agree with what the search really did. */
+#include "app/words/words.h"
 #include "boxes.h"
-
-#include "broad/inspect/inspect.h"
-#include "broad/query.h"
 
 enum {
     COUNT = 300
@@ -64,9 +62,9 @@ typedef struct around {
     bool marks[COUNT];
 } around;
 
-static bool expect_cell_nearby(void *user, const qd_region *region) {
+static bool expect_cell_nearby(void *user, const qd_cell *cell) {
     around *self = user;
-    assert_true(qd_box_overlaps(qd_box_grown(region->box, 0.01), self->box));
+    assert_true(qd_box_overlaps(qd_box_grown(cell->box, 0.01), self->box));
     self->cells++;
     return true;
 }
@@ -88,7 +86,7 @@ static void check_sentences(qd_broad *broad, const qd_box *boxes, uint32_t item)
         assert_true(tested.marks[other] || !overlaps);
         char sentence[QD_MESSAGE_SIZE];
         qd_text text = qd_text_over(sentence, sizeof sentence);
-        assert_ok(qd_broad_explain_pair(broad, (qd_pair){item, other}, NULL, &text, NULL));
+        assert_ok(qd_pair_describe(broad, (qd_pair){item, other}, NULL, false, &text, NULL));
         assert_contains(sentence, tested.marks[other] ? "were tested" : "were not tested");
         assert_contains(sentence, overlaps ? "they overlap." : "they do not overlap");
     }
@@ -127,10 +125,15 @@ enum {
     CROWD = 2000
 };
 
+/* The latest diagnosis, in words. */
+static char said[8 * QD_MESSAGE_SIZE];
+
 static qd_diagnosis diagnosis_of(const char *algorithm, const qd_box *boxes) {
     qd_broad *broad = filled(broad_of(algorithm, NULL), boxes, CROWD);
     qd_diagnosis diagnosis;
-    assert_ok(qd_broad_diagnose(broad, NULL, &diagnosis, NULL));
+    assert_ok(qd_broad_diagnose(broad, &diagnosis, NULL));
+    qd_text text = qd_text_over(said, sizeof said);
+    qd_diagnosis_describe(broad, &diagnosis, NULL, &text);
     qd_broad_destroy(broad);
     return diagnosis;
 }
@@ -140,7 +143,7 @@ static void a_healthy_scene_raises_no_alarm(void **state) {
     for (layout kind = LAYOUT_EVEN; kind <= LAYOUT_CLUSTERED; kind++) {
         qd_box *boxes = random_boxes(3, kind, CROWD);
         FOR_EACH_ALGORITHM(algorithm) {
-            if (!qd_registry_algorithm(algorithm)->is_quadratic) {
+            if (!qd_registry_algorithm(algorithm)->info.is_quadratic) {
                 assert_int_equal(
                     diagnosis_of(qd_broad_algorithm_name(algorithm), boxes).finding_count, 0);
             }
@@ -153,8 +156,10 @@ static void planted_causes_are_named(void **state) {
     (void)state;
     qd_box *boxes = random_boxes(4, LAYOUT_EVEN, CROWD);
     assert_int_equal(diagnosis_of("deduplicated", boxes).cause, QD_CAUSE_BRUTE_FORCE);
-    assert_contains(diagnosis_of("grid:cell=400", boxes).findings[0].what, "too large");
-    assert_contains(diagnosis_of("grid:cell=0.2", boxes).findings[0].what, "too small");
+    assert_int_equal(diagnosis_of("grid:cell=400", boxes).findings[0].cause, QD_CAUSE_PARAMETER);
+    assert_contains(said, "too large");
+    assert_int_equal(diagnosis_of("grid:cell=0.2", boxes).findings[0].cause, QD_CAUSE_PARAMETER);
+    assert_contains(said, "too small");
     assert_int_equal(diagnosis_of("quadtree:depth=1", boxes).cause, QD_CAUSE_PARAMETER);
 
     boxes[17] = box_at(1e9, -1e9, 5, 5);
@@ -168,7 +173,8 @@ static void planted_causes_are_named(void **state) {
     }
     found = diagnosis_of("quadtree", boxes);
     assert_true(found.cause == QD_CAUSE_LONG_BOXES && found.findings[0].worst[4] < 150);
-    assert_contains(found.findings[0].what, "150 long");
+    assert_int_equal(found.findings[0].boxes, 150);
+    assert_contains(said, "150 long");
 
     for (uint32_t i = 0; i < 400; i++) {
         boxes[i] = box_at(100 + i * 1e-3, 200, 5, 5);
@@ -179,7 +185,25 @@ static void planted_causes_are_named(void **state) {
     for (uint32_t i = 0; i < CROWD; i++) {
         boxes[i] = box_at(i % 2 * 1e14 + i * 7, 0, 5, 5);
     }
-    assert_contains(diagnosis_of("quadtree", boxes).findings[0].what, "floats");
+    assert_int_equal(diagnosis_of("quadtree", boxes).findings[0].cause, QD_CAUSE_ROUNDING);
+    assert_contains(said, "floats");
+    free(boxes);
+}
+
+static void the_grid_says_when_it_overrules_a_cell_size(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"grid:cell=20", "cells 20 wide in"},
+        {"grid:cell=1e-6", "since cells 1e-06 wide would take too much memory"},
+        {"auto", "grid: cells "}};
+    qd_box *boxes = random_boxes(5, LAYOUT_EVEN, CROWD);
+    for (size_t i = 0; i < QD_COUNT_OF(cases); i++) {
+        qd_broad *broad = filled(broad_of(cases[i][0], NULL), boxes, CROWD);
+        qd_text text = qd_text_over(said, sizeof said);
+        qd_broad_describe(broad, &text);
+        assert_contains(said, cases[i][1]);
+        qd_broad_destroy(broad);
+    }
     free(boxes);
 }
 
@@ -189,6 +213,7 @@ int main(void) {
         cmocka_unit_test(cells_and_sentences_follow_the_real_search),
         cmocka_unit_test(a_healthy_scene_raises_no_alarm),
         cmocka_unit_test(planted_causes_are_named),
+        cmocka_unit_test(the_grid_says_when_it_overrules_a_cell_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,10 @@
 /* Every algorithm against plain loops: known cases, then random ones. */
 #include "boxes.h"
 
-#include "broad/inspect/inspect.h"
 #include "broad/packed.h"
-#include "broad/query.h"
 #include "support/allocator.h"
+
+#include <quadrille/inspect.h>
 
 /* Returns the most tests that any algorithm but the two brute-force ones made. */
 static uint64_t expect_pairs(const qd_box *boxes, uint32_t count, uint64_t pairs) {
@@ -15,7 +15,7 @@ static uint64_t expect_pairs(const qd_box *boxes, uint32_t count, uint64_t pairs
         assert_same_tally(found_pairs(filled(broad, boxes, count)), true_pairs(boxes, count));
         const qd_broad_stats *stats = qd_broad_get_stats(broad);
         assert_int_equal(stats->pairs, pairs);
-        if (!qd_registry_algorithm(algorithm)->is_quadratic && stats->tests > most) {
+        if (!qd_registry_algorithm(algorithm)->info.is_quadratic && stats->tests > most) {
             most = stats->tests;
         }
         qd_broad_destroy(broad);
@@ -35,7 +35,7 @@ static void small_known_cases(void **state) {
                  2, 1);
 }
 
-static bool note_depth(void *user, const qd_region *region) {
+static bool note_depth(void *user, const qd_cell *region) {
     uint32_t *deepest = user;
     *deepest = qd_max_u32(*deepest, region->depth);
     return true;
@@ -187,7 +187,7 @@ static void threads_find_the_same_pairs(void **state) {
     qd_box *boxes = random_boxes(2, LAYOUT_LATTICE, COUNT);
     const tally expected = true_pairs(boxes, COUNT);
     FOR_EACH_ALGORITHM(algorithm) {
-        const uint32_t count = qd_registry_algorithm(algorithm)->is_quadratic ? 800 : COUNT;
+        const uint32_t count = qd_registry_algorithm(algorithm)->info.is_quadratic ? 800 : COUNT;
         qd_broad_def def = qd_broad_def_default();
         def.algorithm = qd_broad_algorithm_name(algorithm);
         def.jobs = qd_pool_jobs(pool);
@@ -288,7 +288,7 @@ static void specs_read_back_and_mistakes_are_named(void **state) {
         assert_int_equal(qd_spec_parse(mistakes[i][0], NULL, &spec, &error), QD_ERROR_ARGUMENT);
         assert_contains(error.message, mistakes[i][1]);
     }
-    assert_null(qd_broad_algorithm_name(qd_registry_count(NULL)));
+    assert_null(qd_broad_algorithm_name(qd_spec_count(NULL)));
 }
 
 int main(void) {

@@ -1,9 +1,8 @@
 /* Sizes that the quick tests cannot afford. */
 #include "boxes.h"
 
-#include "broad/inspect/verify.h"
-
 #include <quadrille/index.h>
+#include <quadrille/inspect.h>
 
 /* Deep trees and many parts, moving, with a third and then nine tenths of the boxes at rest. */
 static void large_frames_match_brute_force(void **state) {
@@ -26,7 +25,7 @@ static void large_frames_match_brute_force(void **state) {
             }
             qd_truth *truth = NULL;
             FOR_EACH_ALGORITHM(algorithm) {
-                if (qd_registry_algorithm(algorithm)->is_quadratic) {
+                if (qd_registry_algorithm(algorithm)->info.is_quadratic) {
                     continue;
                 }
                 qd_broad *broad = filled(broads[algorithm], boxes, COUNT);

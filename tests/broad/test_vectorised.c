@@ -131,9 +131,9 @@ typedef struct subject {
 static void subject_open(subject *made, const qd_algorithm *algorithm, qd_algorithm_setup setup) {
     setup.memory = &made->memory;
     setup.kernels = qd_cpu_kernels(setup.kernels);
-    for (uint32_t i = 0; i < algorithm->parameter_count; i++) {
+    for (uint32_t i = 0; i < algorithm->info.parameter_count; i++) {
         setup.parameters[i] =
-            setup.parameters[i] > 0 ? setup.parameters[i] : algorithm->parameters[i].usual;
+            setup.parameters[i] > 0 ? setup.parameters[i] : algorithm->info.parameters[i].usual;
     }
     made->algorithm = algorithm;
     made->self = algorithm->create(&setup);
@@ -260,7 +260,7 @@ typedef struct watch {
     bool housed[MOST_BOXES];
 } watch;
 
-static void watch_entered(void *user, const qd_cell *cell) {
+static void watch_entered(void *user, const qd_cell32 *cell) {
     (void)cell;
     ((watch *)user)->entered++;
 }
@@ -273,7 +273,7 @@ static void watch_tested(void *user, uint32_t item, const uint32_t *others, uint
     }
 }
 
-static bool watch_cell(void *user, const qd_cell *cell) {
+static bool watch_cell(void *user, const qd_cell32 *cell) {
     for (uint32_t i = 0; i < cell->load; i++) {
         assert_true(qd_box32_overlaps(cell->box, boxes[cell->items[i]]));
         ((watch *)user)->housed[cell->items[i]] = true;
@@ -319,50 +319,34 @@ static void rebuilding_moving_boxes_allocates_nothing(void **state) {
 }
 
 /* Builds the same boxes many times, and says what the algorithm then made of them. */
-static const char *settle_on(subject *open, qd_build_input input) {
-    static char description[128];
+static qd_summary settle_on(subject *open, qd_build_input input) {
     const digest expected = brute_force(input.count);
     for (uint32_t build = 0; build < SETTLING_BUILDS; build++) {
         assert_ok(open->algorithm->build(open->self, &input));
     }
     assert_same_set(find_pairs(open, input, NULL), expected);
-    qd_text text = qd_text_over(description, sizeof description);
-    open->algorithm->describe(open->self, &text);
-    return description;
+    qd_summary summary = qd_summary_default();
+    open->algorithm->summarise(open->self, &summary);
+    return summary;
 }
 
 static void auto_picks_again_as_the_boxes_change(void **state) {
     (void)state;
     subject open = {0};
     subject_open(&open, &qd_algorithm_auto, (qd_algorithm_setup){0});
-    assert_contains(settle_on(&open, lay_out(UNIFORM, 100)), "quadtree: ");
-    assert_contains(settle_on(&open, lay_out(UNIFORM, 3000)), "grid: cells ");
+    assert_string_equal(settle_on(&open, lay_out(UNIFORM, 100)).chosen->name, "quadtree");
+    const qd_summary grid = settle_on(&open, lay_out(UNIFORM, 3000));
+    assert_true(grid.chosen == &qd_algorithm_grid.info && isfinite(grid.cell_size));
 
     /* A column of specks is all in one slice of one cell. */
     const qd_build_input input = lay_out(UNIFORM, 4000);
     for (uint32_t i = 0; i < input.count; i += 3) {
         boxes[i] = (qd_box32){0, (float)i * 1e-3F, 1e-4F, (float)i * 1e-3F};
     }
-    assert_contains(settle_on(&open, input), "quadtree: ");
-    assert_contains(settle_on(&open, lay_out(UNIFORM, 4000)), "grid: ");
-    assert_contains(settle_on(&open, lay_out(PILES, 1000)), "grid: ");
+    assert_string_equal(settle_on(&open, input).chosen->name, "quadtree");
+    assert_string_equal(settle_on(&open, lay_out(UNIFORM, 4000)).chosen->name, "grid");
+    assert_string_equal(settle_on(&open, lay_out(PILES, 1000)).chosen->name, "grid");
     subject_close(&open);
-}
-
-static void the_grid_says_when_it_overrules_a_cell_size(void **state) {
-    (void)state;
-    static const struct {
-        double cell;
-        const char *part;
-    } cases[] = {{20, "cells 20 wide in"},
-                 {1e-6, "since cells 1e-06 wide would take too much memory"}};
-    for (size_t i = 0; i < QD_COUNT_OF(cases); i++) {
-        subject open = {0};
-        subject_open(&open, &qd_algorithm_grid,
-                     (qd_algorithm_setup){.parameters = {cases[i].cell}});
-        assert_contains(settle_on(&open, lay_out(UNIFORM, 1000)), cases[i].part);
-        subject_close(&open);
-    }
 }
 
 static void build_with_scarce_memory(qd_allocator allocator, void *user) {
@@ -394,7 +378,6 @@ int main(void) {
         cmocka_unit_test(observers_and_cells_show_the_real_work),
         cmocka_unit_test(rebuilding_moving_boxes_allocates_nothing),
         cmocka_unit_test(auto_picks_again_as_the_boxes_change),
-        cmocka_unit_test(the_grid_says_when_it_overrules_a_cell_size),
         cmocka_unit_test(a_failed_build_can_be_tried_again),
     };
 #ifdef __SANITIZE_THREAD__

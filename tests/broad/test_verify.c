@@ -1,7 +1,8 @@
 /* Verification and shrinking, on plugins with planted mistakes. */
 #include "boxes.h"
 
-#include "broad/inspect/verify.h"
+#include "app/words/words.h"
+#include "broad/packed.h"
 #include "support/allocator.h"
 #include "world/unstable.h"
 
@@ -67,7 +68,12 @@ static void pairs(void *self, qd_pairs_fn *report, void *user) {
     }
 }
 
-static const qd_broad_plugin PLUGIN = {sizeof PLUGIN, "naive", create, free, build, pairs};
+static const qd_broad_plugin PLUGIN = {.struct_size = sizeof PLUGIN,
+                                       .name = "naive",
+                                       .create = create,
+                                       .destroy = free,
+                                       .build = build,
+                                       .pairs = pairs};
 
 enum {
     COUNT = 150
@@ -217,7 +223,7 @@ static void check_with_scarce_memory(qd_allocator allocator, void *user) {
     assert_ok_on_retry(qd_broad_shrink(broad, items, &count, &outcome, NULL));
     assert_int_equal(count, 2);
     qd_diagnosis diagnosis;
-    assert_ok_on_retry(qd_broad_diagnose(broad, NULL, &diagnosis, NULL));
+    assert_ok_on_retry(qd_broad_diagnose(broad, &diagnosis, NULL));
     qd_broad_destroy(broad);
 }
 

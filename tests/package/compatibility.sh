@@ -27,7 +27,8 @@ for headers in "$PWD/include" "$QUADRILLE_SOURCE/include"; do
         expect 0 env LD_LIBRARY_PATH="$QUADRILLE_BUILD" "./$name"
         out_is "$(<"$QUADRILLE_SOURCE/tests/package/1.0.0/$name.txt")"
     done
-    expect 0 "${compile[@]}" -shared -fPIC examples/plugin.c -o plugin.so
+    # Its table is filled in by position, and -Wextra remarks on any field added since.
+    expect 0 "${compile[@]}" -Wno-missing-field-initializers -shared -fPIC examples/plugin.c -o plugin.so
     expect 0 quadrille run gas --bodies 500 --steps 50 --plugin ./plugin.so --broad my-sweep --verify --json
     json_holds '.state_hash == "995d6c1a18eb7e58" and .broad == "my-sweep" and .pairs == 2117'
 done

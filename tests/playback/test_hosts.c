@@ -127,8 +127,12 @@ static void endless_pairs(void *self, qd_pairs_fn *report, void *user) {
     }
 }
 
-static const qd_broad_plugin ENDLESS = {sizeof ENDLESS,  "endless",     endless_create,
-                                        endless_destroy, endless_build, endless_pairs};
+static const qd_broad_plugin ENDLESS = {.struct_size = sizeof ENDLESS,
+                                        .name = "endless",
+                                        .create = endless_create,
+                                        .destroy = endless_destroy,
+                                        .build = endless_build,
+                                        .pairs = endless_pairs};
 
 static pid_t await_search(void) {
     pid_t pid = 0;

@@ -300,8 +300,12 @@ static uint64_t digest_of(qd_rect rect) {
 }
 
 static void a_key_shows_in_the_next_frame_however_slow_the_step(void **state) {
-    static const qd_broad_plugin plugin = {sizeof plugin,    "stalling",     create_stalling,
-                                           destroy_stalling, build_stalling, find_no_pairs};
+    static const qd_broad_plugin plugin = {.struct_size = sizeof plugin,
+                                           .name = "stalling",
+                                           .create = create_stalling,
+                                           .destroy = destroy_stalling,
+                                           .build = build_stalling,
+                                           .pairs = find_no_pairs};
     static const char *const keys[] = {"P", "B", "Space", "V", "+", "2", "R", "H"};
     (void)state;
     qd_viewer_destroy(viewer);

@@ -51,8 +51,8 @@ static void every_broad_phase_gives_one_result(void **state) {
         qd_world_def def = qd_world_def_default();
         def.boundary = periodic ? QD_BOUNDARY_PERIODIC : QD_BOUNDARY_WALLS;
         const outcome first = run_and_destroy(make_crowd(def, 300), 30);
-        for (uint32_t i = 1; i < qd_registry_count(NULL); i++) {
-            def.broad = qd_registry_name(i, NULL);
+        for (uint32_t i = 1; i < qd_spec_count(NULL); i++) {
+            def.broad = qd_broad_algorithm_name(i);
             assert_same(first, run_and_destroy(make_crowd(def, 300), 30));
         }
     }

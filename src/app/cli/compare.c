@@ -41,15 +41,12 @@ static qd_status reconsider_skipped(qd_comparison *self, qd_error *error) {
 static qd_status compare(qd_comparison *self, qd_error *error) {
     QD_TRY(qd_cli_broad_def(self->cli, &self->def, error));
     const qd_broad_plugin *plugin = self->def.plugin;
-    if (plugin != NULL) {
-        QD_TRY(qd_plugin_check(plugin, error));
-    }
     const bool is_chosen = self->cli->input.broad != NULL;
     qd_spec chosen;
     QD_TRY(qd_spec_parse(self->cli->input.broad, plugin, &chosen, error));
     QD_TRY(gather_frames(self, error));
     QD_TRY(qd_cli_check_fault_path(self->cli, self->settings->fault, error));
-    const uint32_t count = qd_registry_count(plugin);
+    const uint32_t count = qd_spec_count(plugin);
     for (uint32_t i = 0; i < count; i++) {
         const qd_spec spec = i == chosen.index ? chosen : qd_spec_at(i, plugin);
         QD_TRY(qd_compare_enter(self, &spec, error));

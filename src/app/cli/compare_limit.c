@@ -37,7 +37,7 @@ static qd_status forecast_from(qd_comparison *self, const qd_spec *spec, const q
         const double tests_a_box = (double)stats.tests / count;
         /* Checking a pair costs more than finding it, which tells where nearly all boxes pair. */
         const double checking = 1 + CHECK_COST * (double)stats.pairs / count / count;
-        const bool is_plugin = spec->algorithm == &qd_algorithm_plugin;
+        const bool is_plugin = spec->algorithm->is_plugin;
         const bool is_quadratic = is_plugin
                                       ? before >= TELLING_MS && ms > 3 * FORECAST_GROWTH * before
                                       : tests_a_box > qd_max(count * DENSE_SHARE, DENSE_TESTS);
@@ -106,7 +106,7 @@ static qd_status rehearse_plugin(qd_comparison *self, const qd_spec *spec, doubl
 }
 
 qd_status qd_compare_screen(qd_comparison *comparison, qd_contender *contender, qd_error *error) {
-    if (contender->spec.algorithm != &qd_algorithm_plugin) {
+    if (!contender->spec.algorithm->is_plugin) {
         return forecast(comparison, &contender->spec, &contender->skipped_ms, error);
     }
     const double limit_ms = 1000 * comparison->settings->limit;
@@ -124,7 +124,7 @@ qd_status qd_compare_reconsider(qd_comparison *comparison, qd_contender *contend
     }
     rehearsal found = {.total_ms = INFINITY};
     qd_progress_show(qd_spec_format(&contender->spec).text, 0, 1);
-    QD_TRY(contender->spec.algorithm == &qd_algorithm_plugin
+    QD_TRY(contender->spec.algorithm->is_plugin
                ? rehearse_plugin(comparison, &contender->spec, most_ms, false, &found, error)
                : qd_compare_total(comparison, &contender->spec, most_ms, &found.total_ms, error));
     return found.total_ms < most_ms ? qd_compare_measure(comparison, contender, INFINITY, error)

@@ -1,7 +1,7 @@
 #include "app/cli/compare.h"
 #include "app/cli/terminal.h"
+#include "app/words/words.h"
 #include "base/jobs.h"
-#include "broad/wording.h"
 
 #include <string.h>
 
@@ -80,7 +80,7 @@ static void print_row(const qd_contender *contender, int width) {
         return;
     }
     /* A plugin counts no tests, and allocates for itself. */
-    const bool is_open = contender->spec.algorithm != &qd_algorithm_plugin;
+    const bool is_open = !contender->spec.algorithm->is_plugin;
     printf(" %9.3f %9.3f %13s %10s %9s %7s  %s\n", contender->ms.median, contender->ms.max,
            is_open ? qd_number_grouped(contender->tests).text : "unknown",
            qd_number_grouped(contender->pairs).text,

@@ -1,5 +1,6 @@
 #include "app/cli/compare.h"
 #include "app/cli/terminal.h"
+#include "base/jobs.h"
 
 enum {
     ENOUGH_SAMPLES = 50,

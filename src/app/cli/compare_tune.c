@@ -1,7 +1,7 @@
 /* Sweeps one parameter at a time, keeping the best value of each for the next. */
 #include "app/cli/compare.h"
 #include "app/cli/terminal.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 
 #include <string.h>
 

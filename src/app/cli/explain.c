@@ -3,8 +3,8 @@
 
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
+#include "app/words/words.h"
 #include "base/random.h"
-#include "broad/wording.h"
 #include "world/state.h"
 
 #include <stdlib.h>
@@ -116,7 +116,7 @@ static qd_status explain_pair(const explainer *self, qd_error *error) {
     QD_TRY(find_pair(self, &pair, error));
     char sentence[4 * QD_MESSAGE_SIZE];
     qd_text text = qd_text_over(sentence, sizeof sentence);
-    QD_TRY(qd_broad_explain_pair(self->broad, pair, &self->names, &text, error));
+    QD_TRY(qd_pair_describe(self->broad, pair, &self->names, false, &text, error));
     fprintf(self->stream, "%s\n", sentence);
     return QD_OK;
 }
@@ -204,7 +204,7 @@ static qd_status thin_out_pile(explainer *self, qd_error *error) {
 static qd_status explain_frame(explainer *self, qd_error *error) {
     QD_TRY(thin_out_pile(self, error));
     qd_diagnosis diagnosis;
-    QD_TRY(qd_broad_diagnose(self->broad, &self->names, &diagnosis, error));
+    QD_TRY(qd_broad_diagnose(self->broad, &diagnosis, error));
     char lines[8 * QD_MESSAGE_SIZE];
     qd_text text = qd_text_over(lines, sizeof lines);
     const qd_box_list *list = self->frames.input.boxes;
@@ -215,7 +215,7 @@ static qd_status explain_frame(explainer *self, qd_error *error) {
     qd_text_add(&text, ", ");
     qd_broad_describe(self->broad, &text);
     qd_text_add(&text, "\n");
-    qd_diagnosis_describe(&diagnosis, &text);
+    qd_diagnosis_describe(self->broad, &diagnosis, &self->names, &text);
     fputs(lines, self->stream);
     add_to_json(self, &diagnosis);
     QD_TRY(qd_explain_waste(self->broad, self->stream, error));

@@ -2,7 +2,7 @@
 #ifndef QD_APP_CLI_EXPLAIN_H
 #define QD_APP_CLI_EXPLAIN_H
 
-#include "broad/inspect/inspect.h"
+#include "app/words/words.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "app/cli/explain.h"
 
+#include "app/words/words.h"
 #include "base/error.h"
-#include "broad/survey.h"
-#include "broad/wording.h"
+#include "geom/survey.h"
 
 enum {
     NINTHS = 3,         /* on a side */
@@ -60,13 +60,13 @@ typedef struct cell_list {
     uint32_t count;
 } cell_list;
 
-static bool list_cell(void *user, const qd_region *region) {
+static bool list_cell(void *user, const qd_cell *cell) {
     cell_list *list = user;
     if (list->count++ < MOST_CELLS_SAID) {
         qd_text_add(&list->text, "It is in ");
-        qd_word_region(&list->text, region);
-        qd_text_add(&list->text, ", at depth %u, which holds ", region->depth);
-        qd_word_count(&list->text, region->load, "box.\n", "boxes.\n");
+        qd_word_cell(&list->text, cell);
+        qd_text_add(&list->text, ", at depth %u, which holds ", cell->depth);
+        qd_word_count(&list->text, cell->load, "box.\n", "boxes.\n");
     }
     return true;
 }
@@ -117,7 +117,7 @@ qd_status qd_explain_box(qd_broad *broad, uint32_t item, const qd_names *names, 
     item_list others = {.skipped = item};
     qd_broad_query_box(broad, box, list_item, &others);
     say_items("It overlaps", &others, names, stream);
-    if (qd_broad_spec(broad)->algorithm != &qd_algorithm_plugin) {
+    if (!qd_broad_spec(broad)->algorithm->is_plugin) {
         others.count = 0;
         QD_TRY(qd_broad_tested_against(broad, item, list_item, &others, error));
         say_items("It was tested against", &others, names, stream);

@@ -3,8 +3,8 @@
 #include "app/cli/files_read.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
+#include "app/words/words.h"
 #include "base/os/file.h"
-#include "broad/wording.h"
 #include "io/boxes/box_list.h"
 
 #include <ctype.h>

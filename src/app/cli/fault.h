@@ -3,7 +3,7 @@
 #define QD_APP_CLI_FAULT_H
 
 #include "app/cli/command.h"
-#include "broad/inspect/verify.h"
+#include "app/words/words.h"
 
 #include <limits.h>
 

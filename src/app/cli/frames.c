@@ -1,7 +1,7 @@
 #include "app/cli/frames.h"
 
 #include "app/cli/terminal.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 #include "io/scenes/dump.h"
 #include "world/state.h"
 

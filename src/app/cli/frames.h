@@ -3,8 +3,9 @@
 #define QD_APP_CLI_FRAMES_H
 
 #include "app/cli/input.h"
+#include "app/words/words.h"
 #include "base/array.h"
-#include "broad/inspect/inspect.h"
+#include "broad/packed.h"
 
 typedef struct qd_cli_frame {
     qd_box_frame rows;

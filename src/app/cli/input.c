@@ -1,8 +1,7 @@
 #include "app/cli/input.h"
 
 #include "app/cli/terminal.h"
-#include "broad/inspect/inspect.h"
-#include "broad/inspect/verify.h"
+#include "app/words/words.h"
 
 #include <string.h>
 
@@ -26,7 +25,7 @@ qd_status qd_cli_input_open(qd_cli *cli, qd_input *input, qd_error *error) {
 
 void qd_cli_warn_of_idle_plugin(const qd_cli *cli, const qd_broad *broad) {
     if (cli->plugin != NULL && cli->plugin->name != NULL &&
-        qd_broad_spec(broad)->algorithm != &qd_algorithm_plugin) {
+        !qd_broad_spec(broad)->algorithm->is_plugin) {
         qd_cli_warn("the plugin is loaded but not used; add --broad %s", cli->plugin->name);
     }
 }

@@ -1,9 +1,10 @@
 /* quadrille list */
 #include "app/cli/help.h"
 #include "app/cli/terminal.h"
-#include "broad/registry.h"
 #include "io/choices.h"
 #include "io/scenes/scene.h"
+
+#include <quadrille/inspect.h>
 
 static json_t *entry(const char *name, const char *summary) {
     return json_pack("{ss ss}", "name", name, "summary", summary);
@@ -20,8 +21,9 @@ static json_t *scene_entries(void) {
 
 static json_t *broad_entries(const qd_broad_plugin *plugin) {
     json_t *list = json_array();
-    for (uint32_t i = 0; i < qd_registry_count(plugin); i++) {
-        const qd_algorithm *algorithm = qd_registry_algorithm(i);
+    for (uint32_t i = 0; i < qd_spec_count(plugin); i++) {
+        const qd_spec spec = qd_spec_at(i, plugin);
+        const qd_algorithm_info *algorithm = spec.algorithm;
         json_t *parameters = json_array();
         for (uint32_t p = 0; p < algorithm->parameter_count; p++) {
             const qd_parameter *parameter = &algorithm->parameters[p];
@@ -30,7 +32,7 @@ static json_t *broad_entries(const qd_broad_plugin *plugin) {
                                             parameter->summary, "default", parameter->usual,
                                             "least", parameter->least, "most", parameter->most));
         }
-        json_t *item = entry(qd_registry_name(i, plugin), algorithm->summary);
+        json_t *item = entry(spec.name, algorithm->summary);
         json_object_set_new(item, "parameters", parameters);
         json_array_append_new(list, item);
     }

@@ -3,7 +3,6 @@
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
-#include "broad/pairs/cursor.h"
 #include "io/text/csv.h"
 
 #include <inttypes.h>
@@ -16,13 +15,14 @@ typedef struct pairs_settings {
 } pairs_settings;
 
 typedef struct lister {
-    qd_memory memory;
     qd_cli *cli;
     const pairs_settings *settings;
     qd_input input;
     const qd_box_list *list;
     qd_broad *broad;
+    const qd_box_frame *frame; /* whose pairs are being reported */
     uint64_t count;
+    bool has_non_utf8;
     bool is_on_terminal;
 } lister;
 
@@ -65,39 +65,45 @@ static void print_pair(const lister *self, const qd_box_frame *frame, qd_pair pa
     print_text(self, qd_box_frame_id(frame, pair.b, &spare), self->cli->json ? ']' : '\n');
 }
 
+static bool print_pairs(void *user, const qd_pair *pairs, uint32_t count) {
+    lister *self = user;
+    for (uint32_t i = 0; i < count; i++, self->count++) {
+        print_pair(self, self->frame, pairs[i]);
+    }
+    return !ferror(stdout);
+}
+
 static qd_status print_frame(lister *self, const qd_box_frame *frame, qd_error *error) {
     if (self->settings->count_only) {
         QD_TRY(qd_broad_count_pairs(self->broad, error));
         self->count += qd_broad_get_stats(self->broad)->pairs;
         return QD_OK;
     }
-    qd_pair_cursor cursor;
-    const qd_status status = qd_pair_cursor_open(&cursor, &self->memory, self->broad, error);
-    for (qd_pair pair; status == QD_OK && !ferror(stdout) && qd_pair_cursor_next(&cursor, &pair);) {
-        print_pair(self, frame, pair);
-        self->count++;
-    }
-    qd_pair_cursor_close(&cursor);
-    return status;
+    self->frame = frame;
+    return qd_broad_pairs_in_order(self->broad, print_pairs, self, error);
 }
 
 static bool is_utf8(const char *text) {
     return qd_text_utf8_span(text) == strlen(text);
 }
 
+static bool check_pairs(void *user, const qd_pair *pairs, uint32_t count) {
+    lister *self = user;
+    const qd_box_frame *frame = self->frame;
+    for (uint32_t i = 0; i < count; i++) {
+        self->has_non_utf8 |=
+            !is_utf8(frame->label) || (frame->ids != NULL && !(is_utf8(frame->ids[pairs[i].a]) &&
+                                                               is_utf8(frame->ids[pairs[i].b])));
+    }
+    return !self->has_non_utf8;
+}
+
 /* JSON is printed as it is found, so a name that it cannot hold must be known beforehand. */
 static qd_status check_names(lister *self, const qd_box_frame *frame, qd_error *error) {
     QD_TRY(qd_cli_frame_build(&(qd_cli_frame){.rows = *frame}, self->broad, error));
-    qd_pair_cursor cursor;
-    qd_status status = qd_pair_cursor_open(&cursor, &self->memory, self->broad, error);
-    for (qd_pair pair; status == QD_OK && qd_pair_cursor_next(&cursor, &pair);) {
-        if (!is_utf8(frame->label) ||
-            (frame->ids != NULL && !(is_utf8(frame->ids[pair.a]) && is_utf8(frame->ids[pair.b])))) {
-            status = qd_cli_refuse_non_utf8(self->cli, self->list, error);
-        }
-    }
-    qd_pair_cursor_close(&cursor);
-    return status;
+    self->frame = frame;
+    QD_TRY(qd_broad_pairs_in_order(self->broad, check_pairs, self, error));
+    return self->has_non_utf8 ? qd_cli_refuse_non_utf8(self->cli, self->list, error) : QD_OK;
 }
 
 /* Only the first wrong frame is written out. */

@@ -6,7 +6,7 @@
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
 #include "base/random.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 #include "io/scenes/dump.h"
 
 #include <inttypes.h>

@@ -3,9 +3,10 @@
 
 #include "app/cli/terminal.h"
 #include "base/number.h"
-#include "broad/inspect/inspect.h"
 #include "io/choices.h"
 #include "world/agents.h"
+
+#include <quadrille/inspect.h>
 
 #include <inttypes.h>
 

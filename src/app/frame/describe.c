@@ -1,6 +1,6 @@
 /* A frame in words. */
 #include "app/frame/frame.h"
-#include "broad/wording.h"
+#include "app/words/words.h"
 #include "io/scenes/scene.h"
 
 #include <inttypes.h>

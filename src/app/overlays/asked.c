@@ -1,12 +1,13 @@
 /* The overlays that answer a question: the selected bodies, and a box or ray query. */
 #include "app/overlays/inspector.h"
+#include "app/words/words.h"
 #include "base/error.h"
-#include "broad/query.h"
-#include "broad/wording.h"
 #include "geom/turn.h"
 #include "physics/convex.h"
 #include "world/agents.h"
 #include "world/body.h"
+
+#include <quadrille/inspect.h>
 
 enum {
     NAMES_LISTED = 8,
@@ -23,11 +24,11 @@ typedef struct roll {
     uint32_t first[NAMES_LISTED];
 } roll;
 
-static bool call_cell(void *user, const qd_region *region) {
+static bool call_cell(void *user, const qd_cell *cell) {
     roll *called = user;
     called->cells++;
-    called->deepest = qd_max_u32(called->deepest, region->depth);
-    qd_canvas_box(&called->context->canvas, called->cell_meaning, region->box, called->cell_weight);
+    called->deepest = qd_max_u32(called->deepest, cell->depth);
+    qd_canvas_box(&called->context->canvas, called->cell_meaning, cell->box, called->cell_weight);
     return true;
 }
 
@@ -209,9 +210,9 @@ qd_status qd_show_reasons(qd_overlay_context *context, qd_error *error) {
     qd_text text = qd_overlay_panel(context, QD_PANEL_SELECTION);
     const qd_pair pair = {items[0], items[1]};
     if (context->side->world == NULL) {
-        return qd_broad_explain_pair(broad, pair, &names, &text, error);
+        return qd_pair_describe(broad, pair, &names, false, &text, error);
     }
-    QD_TRY(qd_broad_explain_bodies(broad, pair, &names, &text, error));
+    QD_TRY(qd_pair_describe(broad, pair, &names, true, &text, error));
     word_contact(&text, context->side, pair);
     return QD_OK;
 }

@@ -1,7 +1,7 @@
 /* The overlays of a broad phase as a whole: its cells, its waste, its work and its faults. */
 #include "app/overlays/inspector.h"
+#include "app/words/words.h"
 #include "base/error.h"
-#include "broad/wording.h"
 #include "world/exact_system.h"
 
 #include <string.h>
@@ -30,26 +30,26 @@ typedef struct cell_list {
     bool has_shown, has_hidden;
 } cell_list;
 
-static bool try_cell(void *user, const qd_region *region) {
+static bool try_cell(void *user, const qd_cell *cell) {
     cell_list *list = user;
-    *(qd_longer_side(region->box) < list->smallest ? &list->has_hidden : &list->has_shown) = true;
+    *(qd_longer_side(cell->box) < list->smallest ? &list->has_hidden : &list->has_shown) = true;
     return false;
 }
 
 /* The weight is the load for now. A cell whose children are left out counts as full. */
-static bool list_cell(void *user, const qd_region *region) {
+static bool list_cell(void *user, const qd_cell *cell) {
     cell_list *list = user;
-    const double side = qd_longer_side(region->box);
-    const bool hides_children = !region->is_leaf && side < 2 * list->smallest;
+    const double side = qd_longer_side(cell->box);
+    const bool hides_children = !cell->is_leaf && side < 2 * list->smallest;
     list->has_hidden |= hides_children || side < list->smallest;
-    if (side < list->smallest && region->depth == 0) {
+    if (side < list->smallest && cell->depth == 0) {
         return false;
     }
-    qd_overlay_mark *mark = qd_canvas_box(list->canvas, QD_MARK_CELL, region->box,
-                                          hides_children ? INFINITY : (double)region->load);
+    qd_overlay_mark *mark = qd_canvas_box(list->canvas, QD_MARK_CELL, cell->box,
+                                          hides_children ? INFINITY : (double)cell->load);
     if (mark != NULL) {
-        mark->depth = (uint16_t)qd_min_u32(region->depth, UINT16_MAX);
-        list->most_load = qd_max_u32(list->most_load, region->load);
+        mark->depth = (uint16_t)qd_min_u32(cell->depth, UINT16_MAX);
+        list->most_load = qd_max_u32(list->most_load, cell->load);
     }
     return mark != NULL && !hides_children;
 }
@@ -87,10 +87,9 @@ static void list_exact_cells(cell_list *list, const qd_world *world, qd_text *te
     for (uint32_t row = rows.begin; row < rows.end && !list->has_hidden; row++) {
         for (uint32_t column = columns.begin; column < columns.end; column++) {
             const qd_vec2 corner = {column * size.x, row * size.y};
-            (void)list_cell(list,
-                            &(qd_region){.box = {corner, qd_add(corner, size)},
-                                         .load = qd_exact_system_cell_load(world, column, row),
-                                         .is_leaf = true});
+            (void)list_cell(list, &(qd_cell){.box = {corner, qd_add(corner, size)},
+                                             .load = qd_exact_system_cell_load(world, column, row),
+                                             .is_leaf = true});
         }
     }
 }
@@ -205,12 +204,11 @@ static void list_work_step(void *user, const qd_work_step *step) {
     }
     list->current = *step;
     list->tests += step->tests;
-    if (step->number + 1 < list->stage && qd_longer_side(step->region.box) >= list->smallest) {
-        qd_overlay_mark *mark =
-            qd_canvas_box(&list->context->canvas, QD_MARK_CELL, step->region.box,
-                          step->is_split ? 0 : SEARCHED_WEIGHT);
+    if (step->number + 1 < list->stage && qd_longer_side(step->cell.box) >= list->smallest) {
+        qd_overlay_mark *mark = qd_canvas_box(&list->context->canvas, QD_MARK_CELL, step->cell.box,
+                                              step->is_split ? 0 : SEARCHED_WEIGHT);
         if (mark != NULL) {
-            mark->depth = (uint16_t)qd_min_u32(step->region.depth, UINT16_MAX);
+            mark->depth = (uint16_t)qd_min_u32(step->cell.depth, UINT16_MAX);
         }
     }
 }
@@ -252,7 +250,7 @@ qd_status qd_show_work(qd_overlay_context *context, qd_error *error) {
         return QD_OK;
     }
     qd_canvas_begin(&context->canvas, context->canvas.sides);
-    qd_canvas_box(&context->canvas, QD_MARK_CELL_AT_WORK, list.current.region.box, 0);
+    qd_canvas_box(&context->canvas, QD_MARK_CELL_AT_WORK, list.current.cell.box, 0);
     qd_work_step_describe(broad, &list.current, &text);
     qd_text_add(&text, " Tests so far: %s.", qd_number_grouped(list.tests).text);
     return QD_OK;
@@ -268,9 +266,9 @@ static qd_status diagnose(qd_overlay_context *context, qd_kept_diagnosis *kept, 
     }
     const qd_names names = qd_side_names(context->side);
     qd_diagnosis diagnosis;
-    QD_TRY(qd_broad_diagnose(broad, &names, &diagnosis, error));
+    QD_TRY(qd_broad_diagnose(broad, &diagnosis, error));
     qd_text text = qd_text_over(kept->text, sizeof kept->text);
-    qd_diagnosis_describe(&diagnosis, &text);
+    qd_diagnosis_describe(broad, &diagnosis, &names, &text);
     kept->culprit_count = 0;
     for (uint32_t i = 0; i < diagnosis.finding_count && diagnosis.findings[i].is_costly; i++) {
         for (uint32_t rank = 0; rank < diagnosis.findings[i].worst_count; rank++) {

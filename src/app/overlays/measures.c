@@ -1,7 +1,7 @@
 /* The physicist's overlays. */
 #include "app/overlays/inspector.h"
+#include "app/words/words.h"
 #include "base/error.h"
-#include "broad/wording.h"
 
 _Static_assert((int)QD_SPEED_BINS <= (int)QD_CHART_BINS, "a frame has room for every bin");
 

@@ -1,6 +1,6 @@
 /* Polylines: their paths, the part under the cursor, and their hierarchies. */
 #include "app/overlays/inspector.h"
-#include "broad/wording.h"
+#include "app/words/words.h"
 #include "geom/polyline.h"
 
 static const double DETAIL_PIXELS = 3;

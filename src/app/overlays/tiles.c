@@ -1,7 +1,7 @@
 /* The overlays of the tile world: agents, their timeline, a watched search, and sight. */
 #include "app/overlays/inspector.h"
+#include "app/words/words.h"
 #include "base/error.h"
-#include "broad/wording.h"
 #include "io/choices.h"
 #include "tiles/searcher.h"
 

@@ -60,7 +60,7 @@ static qd_status choose_broad(qd_player *player, const qd_player_command *comman
     const qd_broad_plugin *plugin = player->simulation_def.broad.plugin;
     qd_spec spec = simulation->sides[side].spec;
     if (command->verb == QD_DO_NEXT_BROAD) {
-        const uint32_t count = qd_registry_count(plugin);
+        const uint32_t count = qd_spec_count(plugin);
         spec = qd_spec_at((spec.index + (command->amount >= 0 ? 1 : count - 1)) % count, plugin);
         spec = recall(player, side, spec);
     } else if (command->verb == QD_DO_SET_BROAD) {
@@ -95,8 +95,7 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     }
     const qd_spec *left = &simulation->sides[0].spec;
     qd_spec right;
-    QD_TRY(qd_spec_parse(left->algorithm == &qd_algorithm_quadtree ? "grid" : NULL, NULL, &right,
-                         error));
+    QD_TRY(qd_spec_parse(left->index == 0 ? "grid" : NULL, NULL, &right, error));
     right = recall(player, 1, right);
     QD_TRY(qd_simulation_split(simulation, &right, error));
     player->inspector.diagnoses[1].freshness.is_set = false;

@@ -1,6 +1,6 @@
 /* The commands that choose what to look into: bodies, or one search for a path. */
 #include "app/playback/player_state.h"
-#include "broad/wording.h"
+#include "app/words/words.h"
 #include "world/agents.h"
 
 static void select_at(qd_inspector *inspector, const qd_side *side,

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 #include "world/body.h"
 
 #include <string.h>

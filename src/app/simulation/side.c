@@ -2,7 +2,9 @@
 
 #include "app/simulation/source.h"
 #include "base/error.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
+
+#include <quadrille/inspect.h>
 
 /* How much of the shown time is the latest step's. */
 static const double SMOOTHING = 0.15;

@@ -4,7 +4,7 @@
 #define QD_APP_SIMULATION_SIDE_H
 
 #include "app/frame/frame.h"
-#include "broad/inspect/verify.h"
+#include "app/words/words.h"
 #include "io/boxes/box_list.h"
 #include "world/state.h"
 

@@ -2,8 +2,8 @@
 #include "app/frame/canvas.h"
 #include "app/simulation/source.h"
 #include "base/error.h"
-#include "broad/survey.h"
 #include "geom/pick.h"
+#include "geom/survey.h"
 
 enum {
     /* Each frame is timed this often, so that one hiccup does not make it slowest. */

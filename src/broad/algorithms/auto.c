@@ -61,8 +61,8 @@ static qd_status build_with(chooser *self, choice which, const qd_build_input *i
     const qd_algorithm *algorithm = CHOICES[which];
     if (self->built[which] == NULL) {
         qd_algorithm_setup setup = self->setup;
-        for (uint32_t i = 0; i < algorithm->parameter_count; i++) {
-            setup.parameters[i] = algorithm->parameters[i].usual;
+        for (uint32_t i = 0; i < algorithm->info.parameter_count; i++) {
+            setup.parameters[i] = algorithm->info.parameters[i].usual;
         }
         self->built[which] = algorithm->create(&setup);
     }
@@ -71,7 +71,7 @@ static qd_status build_with(chooser *self, choice which, const qd_build_input *i
                                       : QD_ERROR_MEMORY;
 }
 
-static bool add_leaf_tests(void *tests, const qd_cell *cell) {
+static bool add_leaf_tests(void *tests, const qd_cell32 *cell) {
     *(double *)tests += 0.5 * cell->load * (cell->load - 1.0);
     return true;
 }
@@ -127,20 +127,22 @@ static bool query(const void *state, const qd_box_query *wanted) {
     return CHOICES[self->current]->query(self->built[self->current], wanted);
 }
 
-static void cells(const void *state, qd_box32 view, qd_cell_fn *visit, void *user) {
+static void cells(const void *state, qd_box32 view, qd_cell32_fn *visit, void *user) {
     const chooser *self = state;
     CHOICES[self->current]->cells(self->built[self->current], view, visit, user);
 }
 
-static void describe(const void *state, qd_text *text) {
-    const chooser *self = state;
-    qd_text_add(text, "%s: ", CHOICES[self->current]->name);
-    CHOICES[self->current]->describe(self->built[self->current], text);
+static void summarise(const void *self, qd_summary *summary) {
+    const chooser *state = self;
+    summary->chosen = &CHOICES[state->current]->info;
+    if (CHOICES[state->current]->summarise != NULL) {
+        CHOICES[state->current]->summarise(state->built[state->current], summary);
+    }
 }
 
 const qd_algorithm qd_algorithm_auto = {
-    .name = "auto",
-    .summary = "picks the grid or the quadtree from the boxes, and picks again as they change",
+    .info.name = "auto",
+    .info.summary = "picks the grid or the quadtree from the boxes, and picks again as they change",
     .create = create,
     .destroy = destroy,
     .build = build,
@@ -148,5 +150,5 @@ const qd_algorithm qd_algorithm_auto = {
     .part_count = part_count,
     .query = query,
     .cells = cells,
-    .describe = describe,
+    .summarise = summarise,
 };

@@ -81,9 +81,9 @@ static bool test_each_pair_once(void *self, uint32_t part, qd_sink *sink) {
 }
 
 const qd_algorithm qd_algorithm_exhaustive = {
-    .name = "exhaustive",
-    .summary = "brute force that tests every ordered pair, so each pair twice",
-    .is_quadratic = true,
+    .info.name = "exhaustive",
+    .info.summary = "brute force that tests every ordered pair, so each pair twice",
+    .info.is_quadratic = true,
     .create = create,
     .destroy = destroy,
     .build = build,
@@ -92,9 +92,9 @@ const qd_algorithm qd_algorithm_exhaustive = {
 };
 
 const qd_algorithm qd_algorithm_deduplicated = {
-    .name = "deduplicated",
-    .summary = "brute force that tests each pair once",
-    .is_quadratic = true,
+    .info.name = "deduplicated",
+    .info.summary = "brute force that tests each pair once",
+    .info.is_quadratic = true,
     .create = create,
     .destroy = destroy,
     .build = build,

@@ -3,7 +3,6 @@
 
 #include "broad/algorithms/edges_query.h"
 #include "broad/registry.h"
-#include "broad/wording.h"
 
 static const qd_parameter PARAMETERS[] = {
     [QD_BVH_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
@@ -89,18 +88,18 @@ static uint32_t part_count(const void *self) {
     return ((const qd_bvh *)self)->part_count;
 }
 
-static qd_cell cell_of(const qd_bvh *tree, const qd_bvh_node *node) {
+static qd_cell32 cell_of(const qd_bvh *tree, const qd_bvh_node *node) {
     const bool is_leaf = node->children == 0;
-    return (qd_cell){.box = node->box,
-                     .depth = node->depth,
-                     .load = is_leaf ? size_of(node) : 0,
-                     .items = tree->edges.items + node->boxes.begin,
-                     .is_leaf = is_leaf};
+    return (qd_cell32){.box = node->box,
+                       .depth = node->depth,
+                       .load = is_leaf ? size_of(node) : 0,
+                       .items = tree->edges.items + node->boxes.begin,
+                       .is_leaf = is_leaf};
 }
 
 static void enter(const qd_bvh *tree, const qd_bvh_node *node, const qd_observer *observer) {
     if (observer != NULL && observer->entered != NULL) {
-        const qd_cell cell = cell_of(tree, node);
+        const qd_cell32 cell = cell_of(tree, node);
         observer->entered(observer->user, &cell);
     }
 }
@@ -162,35 +161,30 @@ static bool query(const void *self, const qd_box_query *wanted) {
     return query_under(self, 0, wanted);
 }
 
-static void cells_under(const qd_bvh *tree, uint32_t at, qd_box32 view, qd_cell_fn *visit,
+static void cells_under(const qd_bvh *tree, uint32_t at, qd_box32 view, qd_cell32_fn *visit,
                         void *user) {
     const qd_bvh_node *node = &tree->nodes.items[at];
-    const qd_cell cell = cell_of(tree, node);
+    const qd_cell32 cell = cell_of(tree, node);
     if (qd_box32_overlaps(node->box, view) && visit(user, &cell) && !cell.is_leaf) {
         cells_under(tree, node->children, view, visit, user);
         cells_under(tree, node->children + 1, view, visit, user);
     }
 }
 
-static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
+static void cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     cells_under(self, 0, view, visit, user);
 }
 
-static void describe(const void *self, qd_text *text) {
-    const qd_bvh *tree = self;
-    qd_word_tree(text, &qd_algorithm_bvh, self);
-    if (tree->refits > 0) {
-        qd_text_add(text, ", refitted ");
-        qd_word_count(text, tree->refits, "time", "times");
-        qd_text_add(text, " since it was built");
-    }
+static void summarise(const void *self, qd_summary *summary) {
+    summary->refits = ((const qd_bvh *)self)->refits;
 }
 
 const qd_algorithm qd_algorithm_bvh = {
-    .name = "bvh",
-    .summary = "a tree of bounding boxes, refitted as they move and rebuilt when it grows loose",
-    .parameters = PARAMETERS,
-    .parameter_count = QD_COUNT_OF(PARAMETERS),
+    .info.name = "bvh",
+    .info.summary =
+        "a tree of bounding boxes, refitted as they move and rebuilt when it grows loose",
+    .info.parameters = PARAMETERS,
+    .info.parameter_count = QD_COUNT_OF(PARAMETERS),
     .create = create,
     .destroy = destroy,
     .build = build,
@@ -198,5 +192,5 @@ const qd_algorithm qd_algorithm_bvh = {
     .part_count = part_count,
     .query = query,
     .cells = cells,
-    .describe = describe,
+    .summarise = summarise,
 };

@@ -3,7 +3,7 @@
 #include "broad/algorithms/bvh.h"
 
 #include "base/error.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 
 enum {
     DEEPEST_BY_PLACE = 64, /* below this, nodes are halved by count, which bounds the depth */

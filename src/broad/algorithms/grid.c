@@ -95,7 +95,7 @@ static uint32_t column_at(const qd_grid *grid, qd_subset row, uint32_t at) {
 
 /* The cell that holds the box at this place in a row. One at the edge of the grid is stretched to
  * reach the boxes that lie beyond. */
-static qd_cell cell_around(const qd_grid *grid, uint32_t row, uint32_t at) {
+static qd_cell32 cell_around(const qd_grid *grid, uint32_t row, uint32_t at) {
     const qd_subset boxes = qd_grid_row_boxes(grid, row);
     const uint32_t column = column_at(grid, boxes, at);
     while (at > 0 && column_at(grid, boxes, at - 1) == column) {
@@ -104,9 +104,9 @@ static qd_cell cell_around(const qd_grid *grid, uint32_t row, uint32_t at) {
     const double side = grid->plan.cell;
     const qd_vec2 corner = {grid->plan.slices.origin + column * side,
                             grid->plan.rows.origin + row * side};
-    qd_cell cell = {.box = qd_box_round((qd_box){corner, qd_add(corner, (qd_vec2){side, side})}),
-                    .items = boxes.items + at,
-                    .is_leaf = true};
+    qd_cell32 cell = {.box = qd_box_round((qd_box){corner, qd_add(corner, (qd_vec2){side, side})}),
+                      .items = boxes.items + at,
+                      .is_leaf = true};
     for (; at < boxes.count && column_at(grid, boxes, at) == column; at++, cell.load++) {
         const qd_box32 box = boxes.boxes[boxes.items[at]];
         cell.box = qd_box32_union(cell.box, (qd_box32){box.min_x, box.max_y, box.min_x, box.min_y});
@@ -114,7 +114,7 @@ static qd_cell cell_around(const qd_grid *grid, uint32_t row, uint32_t at) {
     return cell;
 }
 
-static uint32_t cell_begin(qd_subset row, const qd_cell *cell) {
+static uint32_t cell_begin(qd_subset row, const qd_cell32 *cell) {
     return (uint32_t)(cell->items - row.items);
 }
 
@@ -124,7 +124,7 @@ static void show_sweep(const qd_grid *grid, uint32_t row, qd_range heads, const 
     for (uint32_t at = heads.begin; at < heads.end; at++) {
         if (sink->observer->entered != NULL &&
             (at == 0 || column_at(grid, boxes, at) != column_at(grid, boxes, at - 1))) {
-            const qd_cell cell = cell_around(grid, row, at);
+            const qd_cell32 cell = cell_around(grid, row, at);
             sink->observer->entered(sink->observer->user, &cell);
         }
         qd_sink_show_tests(sink, boxes.items[at], boxes.items + at + 1, tests_of(grid, row, at));
@@ -166,9 +166,9 @@ static bool pairs(void *self, uint32_t part, qd_sink *sink) {
 }
 
 static void visit_cells(const qd_grid *grid, uint32_t row, qd_range range, qd_box32 view,
-                        qd_cell_fn *visit, void *user) {
+                        qd_cell32_fn *visit, void *user) {
     while (range.begin < range.end) {
-        const qd_cell cell = cell_around(grid, row, range.begin);
+        const qd_cell32 cell = cell_around(grid, row, range.begin);
         if (qd_box32_overlaps(cell.box, view)) {
             visit(user, &cell);
         }
@@ -176,7 +176,7 @@ static void visit_cells(const qd_grid *grid, uint32_t row, qd_range range, qd_bo
     }
 }
 
-static bool tell_entered(void *observer, const qd_cell *cell) {
+static bool tell_entered(void *observer, const qd_cell32 *cell) {
     ((const qd_observer *)observer)->entered(((const qd_observer *)observer)->user, cell);
     return true;
 }
@@ -204,7 +204,7 @@ static bool query(const void *self, const qd_box_query *wanted) {
     return true;
 }
 
-static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
+static void cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     const qd_grid *grid = self;
     const qd_range rows = rows_touching(grid, view);
     const float side = (float)grid->plan.cell;
@@ -214,30 +214,20 @@ static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user
     }
 }
 
-static void describe(const void *self, qd_text *text) {
+static void summarise(const void *self, qd_summary *summary) {
     const qd_grid *grid = self;
-    if (grid->plan.cell >= QD_BOX32_LIMIT) {
-        qd_text_add(text, "one cell");
-        return;
-    }
-    uint32_t used = 0;
+    summary->kind = QD_STRUCTURE_GRID;
+    summary->cell_size = grid->plan.cell < QD_BOX32_LIMIT ? grid->plan.cell : INFINITY;
     for (uint32_t row = 0; row < grid->rows.count; row++) {
-        used += qd_grid_row_boxes(grid, row).count > 0;
-    }
-    qd_text_add(text, "cells %s wide in %u %s", qd_number_exact(grid->plan.cell).text, used,
-                used == 1 ? "row" : "rows");
-    const double asked = grid->setup.parameters[QD_GRID_CELL];
-    if (asked > 0 && grid->plan.cell > asked) {
-        qd_text_add(text, ", since cells %s wide would take too much memory",
-                    qd_number_exact(asked).text);
+        summary->rows += qd_grid_row_boxes(grid, row).count > 0;
     }
 }
 
 const qd_algorithm qd_algorithm_grid = {
-    .name = "grid",
-    .summary = "sorts boxes into equal cells, row by row; an empty cell costs nothing",
-    .parameters = PARAMETERS,
-    .parameter_count = QD_COUNT_OF(PARAMETERS),
+    .info.name = "grid",
+    .info.summary = "sorts boxes into equal cells, row by row; an empty cell costs nothing",
+    .info.parameters = PARAMETERS,
+    .info.parameter_count = QD_COUNT_OF(PARAMETERS),
     .create = create,
     .destroy = destroy,
     .build = qd_grid_build,
@@ -245,5 +235,5 @@ const qd_algorithm qd_algorithm_grid = {
     .part_count = part_count,
     .query = query,
     .cells = cells,
-    .describe = describe,
+    .summarise = summarise,
 };

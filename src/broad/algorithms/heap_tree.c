@@ -4,7 +4,6 @@
 
 #include "broad/algorithms/edges_query.h"
 #include "broad/registry.h"
-#include "broad/wording.h"
 
 static const qd_parameter PARAMETERS[] = {
     [QD_HEAP_TREE_LEAF] = {"leaf", "a node with more boxes than this is split", 128, 1, 1e6, true},
@@ -34,17 +33,17 @@ static void destroy(void *self) {
     qd_free(tree->setup.memory, tree);
 }
 
-static qd_cell cell_of(const qd_heap_tree *tree, const qd_heap_node *node) {
-    return (qd_cell){.box = qd_box32_intersection(node->region, tree->bounds),
-                     .depth = node->depth,
-                     .load = node->count,
-                     .items = node->edges.items,
-                     .is_leaf = !node->is_split};
+static qd_cell32 cell_of(const qd_heap_tree *tree, const qd_heap_node *node) {
+    return (qd_cell32){.box = qd_box32_intersection(node->region, tree->bounds),
+                       .depth = node->depth,
+                       .load = node->count,
+                       .items = node->edges.items,
+                       .is_leaf = !node->is_split};
 }
 
 static void enter(const qd_heap_tree *tree, const qd_heap_node *node, const qd_observer *observer) {
     if (observer != NULL && observer->entered != NULL) {
-        const qd_cell cell = cell_of(tree, node);
+        const qd_cell32 cell = cell_of(tree, node);
         observer->entered(observer->user, &cell);
     }
 }
@@ -158,11 +157,11 @@ static bool query(const void *self, const qd_box_query *wanted) {
 }
 
 static void cells_under(const qd_heap_tree *tree, const qd_heap_node *node, qd_box32 view,
-                        qd_cell_fn *visit, void *user) {
+                        qd_cell32_fn *visit, void *user) {
     if (node == NULL) {
         return;
     }
-    const qd_cell cell = cell_of(tree, node);
+    const qd_cell32 cell = cell_of(tree, node);
     if (qd_box32_overlaps(cell.box, view) && visit(user, &cell)) {
         for (uint32_t quarter = 0; quarter < 4; quarter++) {
             cells_under(tree, node->children[quarter], view, visit, user);
@@ -170,22 +169,20 @@ static void cells_under(const qd_heap_tree *tree, const qd_heap_node *node, qd_b
     }
 }
 
-static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
+static void cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     cells_under(self, ((const qd_heap_tree *)self)->root, view, visit, user);
 }
 
-static void describe(const void *self, qd_text *text) {
-    qd_word_tree(text, &qd_algorithm_quadtree_heap, self);
-    qd_text_add(text, "; ");
-    qd_word_count(text, ((const qd_heap_tree *)self)->moved, "box has", "boxes have");
-    qd_text_add(text, " just changed cell");
+static void summarise(const void *self, qd_summary *summary) {
+    summary->kind = QD_STRUCTURE_UPDATED_TREE;
+    summary->moved = ((const qd_heap_tree *)self)->moved;
 }
 
 const qd_algorithm qd_algorithm_quadtree_heap = {
-    .name = "quadtree-heap",
-    .summary = "the classic quadtree: allocated nodes, updated in place as boxes move",
-    .parameters = PARAMETERS,
-    .parameter_count = QD_COUNT_OF(PARAMETERS),
+    .info.name = "quadtree-heap",
+    .info.summary = "the classic quadtree: allocated nodes, updated in place as boxes move",
+    .info.parameters = PARAMETERS,
+    .info.parameter_count = QD_COUNT_OF(PARAMETERS),
     .create = create,
     .destroy = destroy,
     .build = qd_heap_tree_update,
@@ -193,5 +190,5 @@ const qd_algorithm qd_algorithm_quadtree_heap = {
     .part_count = part_count,
     .query = query,
     .cells = cells,
-    .describe = describe,
+    .summarise = summarise,
 };

@@ -1,7 +1,7 @@
 #include "broad/algorithms/heap_tree.h"
 
 #include "base/error.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
 
 enum {
     LEAST_CAPACITY = 16,

@@ -52,10 +52,10 @@ static void *create(const qd_algorithm_setup *setup) {
 }
 
 const qd_algorithm qd_algorithm_partition = {
-    .name = "partition",
-    .summary = "splits four ways at the mean of the boxes' centres, for as long as that pays",
-    .parameters = PARAMETERS,
-    .parameter_count = QD_COUNT_OF(PARAMETERS),
+    .info.name = "partition",
+    .info.summary = "splits four ways at the mean of the boxes' centres, for as long as that pays",
+    .info.parameters = PARAMETERS,
+    .info.parameter_count = QD_COUNT_OF(PARAMETERS),
     .create = create,
     .destroy = qd_quadtree_destroy,
     .build = qd_quadtree_build,
@@ -63,5 +63,4 @@ const qd_algorithm qd_algorithm_partition = {
     .part_count = qd_quadtree_part_count,
     .query = qd_quadtree_query,
     .cells = qd_quadtree_cells,
-    .describe = qd_quadtree_describe,
 };

@@ -43,8 +43,8 @@ qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error) {
                        "space or control code",
                        QD_PLUGIN_NAME_LIMIT);
     }
-    for (uint32_t i = 0; i < qd_registry_count(NULL); i++) {
-        if (qd_text_distance(name, qd_registry_name(i, NULL)) == 0) {
+    for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
+        if (qd_text_distance(name, qd_broad_algorithm_name(i)) == 0) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
                            "the plugin is called \"%s\", like a built-in broad phase; give it "
                            "another name",
@@ -124,9 +124,17 @@ static bool find_pairs(void *self, uint32_t part, qd_sink *sink) {
     return in.is_open;
 }
 
+void qd_plugin_cells(const void *self, qd_cell_fn *visit, void *user) {
+    const adapter *adapted = self;
+    if (QD_DEF_HAS(adapted->plugin, cells) && adapted->plugin->cells != NULL) {
+        adapted->plugin->cells(adapted->self, visit, user);
+    }
+}
+
 const qd_algorithm qd_algorithm_plugin = {
-    .name = "plugin",
-    .summary = "your own broad phase",
+    .info.name = "plugin",
+    .info.summary = "your own broad phase",
+    .info.is_plugin = true,
     .needs_exact = true,
     .create = create,
     .destroy = destroy,

@@ -2,7 +2,6 @@
 #include "broad/algorithms/quadtree.h"
 
 #include "broad/registry.h"
-#include "broad/wording.h"
 
 enum {
     CACHED_ENTRIES = 1 << 20 /* a tree with no more room than this stays in the cache */
@@ -30,14 +29,14 @@ void qd_quadtree_destroy(void *self) {
     qd_free(tree->setup.memory, tree);
 }
 
-static qd_cell cell_at(const qd_quadtree *tree, const qd_quad_place *place) {
+static qd_cell32 cell_at(const qd_quadtree *tree, const qd_quad_place *place) {
     const qd_quad_node *node = &tree->nodes.items[place->node];
     const bool is_leaf = node->count != QD_QUAD_BRANCH;
-    return (qd_cell){.box = qd_box32_intersection(place->region, tree->bounds),
-                     .depth = place->depth,
-                     .load = is_leaf ? node->count : 0,
-                     .items = is_leaf ? tree->entries.items + node->first : NULL,
-                     .is_leaf = is_leaf};
+    return (qd_cell32){.box = qd_box32_intersection(place->region, tree->bounds),
+                       .depth = place->depth,
+                       .load = is_leaf ? node->count : 0,
+                       .items = is_leaf ? tree->entries.items + node->first : NULL,
+                       .is_leaf = is_leaf};
 }
 
 /* False for the empty half of a node that is cut on one axis. */
@@ -48,7 +47,7 @@ static bool exists(const qd_quad_place *place) {
 static const qd_quad_node *enter(const qd_quadtree *tree, const qd_quad_place *place,
                                  const qd_observer *observer) {
     if (observer != NULL && observer->entered != NULL && exists(place)) {
-        const qd_cell cell = cell_at(tree, place);
+        const qd_cell32 cell = cell_at(tree, place);
         observer->entered(observer->user, &cell);
     }
     return &tree->nodes.items[place->node];
@@ -136,8 +135,8 @@ bool qd_quadtree_query(const void *self, const qd_box_query *wanted) {
 }
 
 static void cells_under(const qd_quadtree *tree, const qd_quad_place *place, qd_box32 view,
-                        qd_cell_fn *visit, void *user) {
-    const qd_cell cell = cell_at(tree, place);
+                        qd_cell32_fn *visit, void *user) {
+    const qd_cell32 cell = cell_at(tree, place);
     if (exists(place) && qd_box32_overlaps(cell.box, view) && visit(user, &cell) && !cell.is_leaf) {
         for (uint32_t quarter = 0; quarter < 4; quarter++) {
             const qd_quad_place child =
@@ -147,19 +146,15 @@ static void cells_under(const qd_quadtree *tree, const qd_quad_place *place, qd_
     }
 }
 
-void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
+void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     cells_under(self, &QD_QUAD_ROOT, view, visit, user);
 }
 
-void qd_quadtree_describe(const void *self, qd_text *text) {
-    qd_word_tree(text, &qd_algorithm_quadtree, self);
-}
-
 const qd_algorithm qd_algorithm_quadtree = {
-    .name = "quadtree",
-    .summary = "splits space into quarters until few boxes share one; rebuilt in an arena",
-    .parameters = PARAMETERS,
-    .parameter_count = QD_COUNT_OF(PARAMETERS),
+    .info.name = "quadtree",
+    .info.summary = "splits space into quarters until few boxes share one; rebuilt in an arena",
+    .info.parameters = PARAMETERS,
+    .info.parameter_count = QD_COUNT_OF(PARAMETERS),
     .create = qd_quadtree_create,
     .destroy = qd_quadtree_destroy,
     .build = qd_quadtree_build,
@@ -167,5 +162,4 @@ const qd_algorithm qd_algorithm_quadtree = {
     .part_count = qd_quadtree_part_count,
     .query = qd_quadtree_query,
     .cells = qd_quadtree_cells,
-    .describe = qd_quadtree_describe,
 };

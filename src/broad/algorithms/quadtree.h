@@ -77,7 +77,6 @@ qd_status qd_quadtree_build(void *self, const qd_build_input *input);
 bool qd_quadtree_pairs(void *self, uint32_t part, qd_sink *sink);
 uint32_t qd_quadtree_part_count(const void *self);
 bool qd_quadtree_query(const void *self, const qd_box_query *wanted);
-void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user);
-void qd_quadtree_describe(const void *self, qd_text *text);
+void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user);
 
 #endif

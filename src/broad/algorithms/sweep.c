@@ -5,7 +5,6 @@
 
 #include "broad/algorithms/edges_query.h"
 #include "broad/registry.h"
-#include "broad/wording.h"
 
 #include <string.h>
 
@@ -110,10 +109,10 @@ static void show_scanline(const scan *self) {
     if (observer != NULL && observer->entered != NULL) {
         const qd_box32 all = self->sweep->bounds;
         const qd_box32 line = {self->box.min_x, all.min_y, self->box.min_x, all.max_y};
-        observer->entered(observer->user, &(qd_cell){.box = qd_sweep_mirror(self->sweep, line),
-                                                     .load = 1,
-                                                     .items = &self->item,
-                                                     .is_scanline = true});
+        observer->entered(observer->user, &(qd_cell32){.box = qd_sweep_mirror(self->sweep, line),
+                                                       .load = 1,
+                                                       .items = &self->item,
+                                                       .is_scanline = true});
     }
 }
 
@@ -189,12 +188,12 @@ static strip half_of(const qd_sweep *sweep, strip whole, bool is_high) {
     return half;
 }
 
-static qd_cell cell_of(const qd_sweep *sweep, strip place, qd_range boxes) {
-    return (qd_cell){.box = qd_sweep_mirror(sweep, place.box),
-                     .depth = place.depth,
-                     .load = boxes.end - boxes.begin,
-                     .items = sweep->edges.items + boxes.begin,
-                     .is_leaf = place.depth == sweep->levels};
+static qd_cell32 cell_of(const qd_sweep *sweep, strip place, qd_range boxes) {
+    return (qd_cell32){.box = qd_sweep_mirror(sweep, place.box),
+                       .depth = place.depth,
+                       .load = boxes.end - boxes.begin,
+                       .items = sweep->edges.items + boxes.begin,
+                       .is_leaf = place.depth == sweep->levels};
 }
 
 /* `query` is mirrored already. */
@@ -207,7 +206,7 @@ static bool query_under(const qd_sweep *sweep, strip place, const qd_box_query *
         run.end = first_past(sweep->edges.min_x, run, query->box.max_x);
     }
     if (query->observer != NULL && query->observer->entered != NULL) {
-        const qd_cell cell = cell_of(sweep, place, run);
+        const qd_cell32 cell = cell_of(sweep, place, run);
         query->observer->entered(query->observer->user, &cell);
     }
     if (!qd_query_edges(sweep->setup.kernels, query, &sweep->edges, run)) {
@@ -227,44 +226,37 @@ static bool query(const void *self, const qd_box_query *wanted) {
     return query_under(sweep, (strip){1, 0, sweep->bounds}, &mirrored);
 }
 
-static void cells_under(const qd_sweep *sweep, strip place, qd_box32 view, qd_cell_fn *visit,
+static void cells_under(const qd_sweep *sweep, strip place, qd_box32 view, qd_cell32_fn *visit,
                         void *user) {
-    const qd_cell cell = cell_of(sweep, place, sweep->nodes.items[place.node].boxes);
+    const qd_cell32 cell = cell_of(sweep, place, sweep->nodes.items[place.node].boxes);
     if (qd_box32_overlaps(cell.box, view) && visit(user, &cell) && !cell.is_leaf) {
         cells_under(sweep, half_of(sweep, place, false), view, visit, user);
         cells_under(sweep, half_of(sweep, place, true), view, visit, user);
     }
 }
 
-static void cells(const void *self, qd_box32 view, qd_cell_fn *visit, void *user) {
+static void cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     cells_under(self, (strip){1, 0, ((const qd_sweep *)self)->bounds}, view, visit, user);
 }
 
-static void describe(const void *self, qd_text *text) {
-    const qd_sweep *sweep = self;
-    qd_text_add(text, "the scanline moves along %s, and the interval tree on %s has ",
-                sweep->is_mirrored ? "y" : "x", sweep->is_mirrored ? "x" : "y");
-    qd_word_tree(text, &qd_algorithm_sweep, self);
+static void summarise(const void *self, qd_summary *summary) {
+    summary->kind =
+        ((const qd_sweep *)self)->is_mirrored ? QD_STRUCTURE_SWEEP_ON_Y : QD_STRUCTURE_SWEEP_ON_X;
 }
 
-static const char *why(const void *self, qd_box32 a, qd_box32 b, bool were_tested) {
+static qd_reason why(const void *self, qd_box32 a, qd_box32 b) {
     const qd_sweep *sweep = self;
     a = qd_sweep_mirror(sweep, a);
     b = qd_sweep_mirror(sweep, b);
-    if (were_tested) {
-        return "the scanline crosses both at once, and the interval tree does not part them";
-    }
     if (a.max_x < b.min_x || b.max_x < a.min_x) {
-        return sweep->is_mirrored
-                   ? "the scanline, moving along y, leaves one before it meets the other"
-                   : "the scanline, moving along x, leaves one before it meets the other";
+        return sweep->is_mirrored ? QD_REASON_APART_ON_Y : QD_REASON_APART_ON_X;
     }
-    return "the interval tree files them apart, though the scanline crosses both at once";
+    return QD_REASON_INTERVAL_TREE;
 }
 
 const qd_algorithm qd_algorithm_sweep = {
-    .name = "sweep",
-    .summary = "a scanline along one axis, with an interval tree on the other",
+    .info.name = "sweep",
+    .info.summary = "a scanline along one axis, with an interval tree on the other",
     .create = create,
     .destroy = destroy,
     .build = qd_sweep_build,
@@ -272,6 +264,6 @@ const qd_algorithm qd_algorithm_sweep = {
     .part_count = part_count,
     .query = query,
     .cells = cells,
-    .describe = describe,
+    .summarise = summarise,
     .why = why,
 };

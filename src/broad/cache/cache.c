@@ -19,7 +19,7 @@ static bool pays(const qd_broad *broad, uint32_t stationary, double share) {
     if (broad->spec.cache != QD_CACHE_AUTO) {
         return broad->spec.cache == QD_CACHE_ON && stationary > 0;
     }
-    return broad->spec.algorithm != &qd_algorithm_plugin && stationary >= LEAST_WORTHWHILE &&
+    return !broad->spec.algorithm->is_plugin && stationary >= LEAST_WORTHWHILE &&
            stationary >= share * broad->input.count;
 }
 

@@ -19,7 +19,7 @@ static bool add_hit(void *user, uint32_t other) {
     return qd_sink_add(&from->lane->sink, from->entry, other);
 }
 
-static void tell_cell(const visitor *from, qd_region_kind kind, const qd_cell *cell) {
+static void tell_cell(const visitor *from, qd_cell_kind kind, const qd_cell32 *cell) {
     const qd_watcher *watcher = from->lane->search->watcher;
     if (watcher->entered != NULL) {
         watcher->entered(watcher->user, kind, cell);
@@ -27,8 +27,8 @@ static void tell_cell(const visitor *from, qd_region_kind kind, const qd_cell *c
     qd_lane_tell_tested(from->lane, from->entry, cell->items, cell->load);
 }
 
-static void tell_entered(void *user, const qd_cell *cell) {
-    tell_cell(user, QD_REGION_STILL, cell);
+static void tell_entered(void *user, const qd_cell32 *cell) {
+    tell_cell(user, QD_CELL_STILL, cell);
 }
 
 static bool ask_algorithm(qd_lane *lane, uint32_t entry) {
@@ -42,7 +42,7 @@ static bool ask_algorithm(qd_lane *lane, uint32_t entry) {
                                 .user = &from,
                                 .observer = is_watched ? &observer : NULL,
                                 .tests = &lane->sink.tests};
-    if (broad->spec.algorithm->query != NULL) {
+    if (broad->algorithm->query != NULL) {
         return qd_structure_query(broad, still, &query);
     }
     for (uint32_t other = 0; is_watched && other < still->count; other++) {
@@ -54,11 +54,11 @@ static bool ask_algorithm(qd_lane *lane, uint32_t entry) {
 static void tell_patch(qd_lane *lane, uint32_t entry, uint32_t patch) {
     const qd_patches *patches = &lane->broad->cache.patches;
     const qd_range list = qd_patches_list(patches, patch);
-    const qd_cell cell = {.box = qd_patches_box(patches, patch),
-                          .load = list.end - list.begin,
-                          .items = patches->entries.items + list.begin,
-                          .is_leaf = true};
-    tell_cell(&(visitor){lane, entry}, QD_REGION_PATCH, &cell);
+    const qd_cell32 cell = {.box = qd_patches_box(patches, patch),
+                            .load = list.end - list.begin,
+                            .items = patches->entries.items + list.begin,
+                            .is_leaf = true};
+    tell_cell(&(visitor){lane, entry}, QD_CELL_PATCH, &cell);
 }
 
 /* The tests that a block of moving boxes needs, laid end to end. */

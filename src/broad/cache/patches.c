@@ -1,6 +1,6 @@
 #include "broad/cache/patches.h"
 
-#include "broad/survey.h"
+#include "geom/survey.h"
 
 #include <string.h>
 

@@ -106,7 +106,7 @@ static bool halve(const nearest_task *task, qd_box halves[2]) {
     halves[0] = halves[1] = area;
     *(on_x ? &halves[0].max.x : &halves[0].max.y) = cut;
     *(on_x ? &halves[1].min.x : &halves[1].min.y) = nextafter(cut, INFINITY);
-    return broad->spec.algorithm->query != NULL && qd_max(size.x, size.y) > broad->spacing &&
+    return broad->algorithm->query != NULL && qd_max(size.x, size.y) > broad->spacing &&
            cut < (on_x ? area.max.x : area.max.y);
 }
 
@@ -147,7 +147,7 @@ static qd_box square_about(qd_vec2 point, double reach) {
 
 static void find_nearest(nearest_task *task) {
     const qd_broad *broad = task->lookup.index->broad;
-    double reach = broad->spec.algorithm->query != NULL ? broad->spacing * sqrt(task->k) : INFINITY;
+    double reach = broad->algorithm->query != NULL ? broad->spacing * sqrt(task->k) : INFINITY;
     double widening = FIRST_WIDENING;
     while (true) {
         reach = qd_min(reach, task->limit);

@@ -1,7 +1,8 @@
 #include "broad/index/query.h"
 
-#include "broad/query.h"
 #include "geom/box.h"
+
+#include <quadrille/inspect.h>
 
 enum {
     REFRESH_COST = 16 /* a box, in changed slots gone through */

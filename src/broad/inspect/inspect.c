@@ -1,9 +1,7 @@
 /* Reading the structure, and watching its tests. */
-#include "broad/inspect/inspect.h"
 
 #include "broad/pairs/search.h"
 #include "broad/state.h"
-#include "broad/wording.h"
 
 #include <string.h>
 
@@ -27,52 +25,34 @@ uint32_t qd_broad_cached_count(const qd_broad *broad) {
     return broad->cache.members;
 }
 
-static void describe_structure(const qd_broad *broad, const qd_structure *structure,
-                               qd_text *text) {
-    if (structure->count > 0 && broad->spec.algorithm->describe != NULL) {
-        qd_text_add(text, ": ");
-        broad->spec.algorithm->describe(structure->self, text);
-    }
-    qd_text_add(text, ".");
-}
-
-void qd_broad_describe(const qd_broad *broad, qd_text *text) {
-    const qd_cache *cache = &broad->cache;
-    qd_text_add(text, "%s holds ", qd_spec_format(&broad->spec).text);
-    qd_word_count(text, broad->input.count - cache->members, "box", "boxes");
-    if (broad->spec.algorithm->is_quadratic) {
-        qd_text_add(text, " and does not split space");
-    }
-    describe_structure(broad, &broad->moving, text);
-    if (cache->members > 0) {
-        qd_text_add(text, " The stationary cache holds ");
-        qd_word_count(text, cache->members, "more", "more");
-        describe_structure(broad, &cache->still, text);
-    }
-    if (broad->moving.count > 0 && broad->moving.count > broad->moving.originals) {
-        qd_text_add(text, " Space wraps, so the edges add ");
-        qd_word_count(text, broad->moving.count - broad->moving.originals, "copy", "copies");
-        qd_text_add(text, ".");
-    }
-}
-
 typedef struct cell_walk {
     const qd_broad *broad;
-    const qd_structure *structure;
-    qd_region_fn *visit;
+    qd_cell_kind kind;
+    qd_box view;
+    qd_cell_fn *visit;
     void *user;
     uint32_t entry; /* whose cells are wanted */
 } cell_walk;
 
-static bool show_cell(void *user, const qd_cell *cell) {
-    const cell_walk *walk = user;
-    const bool is_main = walk->structure == &walk->broad->moving;
-    const qd_region region =
-        qd_broad_region(walk->broad, is_main ? QD_REGION_MAIN : QD_REGION_STILL, cell);
-    return walk->visit(walk->user, &region);
+static const qd_structure *structure_of(const qd_broad *broad, qd_cell_kind kind) {
+    return kind == QD_CELL_MAIN ? &broad->moving : &broad->cache.still;
 }
 
-static bool show_cell_if_holder(void *user, const qd_cell *cell) {
+static bool show_cell(void *user, const qd_cell32 *rounded) {
+    const cell_walk *walk = user;
+    const qd_cell cell = qd_broad_cell(walk->broad, walk->kind, rounded);
+    return walk->visit(walk->user, &cell);
+}
+
+static bool show_plugin_cell(void *user, const qd_cell *given) {
+    const cell_walk *walk = user;
+    qd_cell cell = *given;
+    cell.kind = walk->kind;
+    return cell.box.min.x <= cell.box.max.x && cell.box.min.y <= cell.box.max.y &&
+           qd_box_overlaps(cell.box, walk->view) && walk->visit(walk->user, &cell);
+}
+
+static bool show_cell_if_holder(void *user, const qd_cell32 *cell) {
     const cell_walk *walk = user;
     for (uint32_t i = 0; i < cell->load; i++) {
         if (cell->items[i] == walk->entry) {
@@ -83,41 +63,72 @@ static bool show_cell_if_holder(void *user, const qd_cell *cell) {
     return true;
 }
 
-static void walk_structure(cell_walk *walk, qd_box32 view, qd_cell_fn *visit) {
-    const qd_algorithm *algorithm = walk->broad->spec.algorithm;
-    if (walk->structure->count > 0 && algorithm->cells != NULL) {
-        algorithm->cells(walk->structure->self, view, visit, walk);
+static void walk_structure(cell_walk walk) {
+    const qd_broad *broad = walk.broad;
+    const qd_structure *structure = structure_of(broad, walk.kind);
+    if (structure->count > 0 && broad->algorithm->cells != NULL) {
+        broad->algorithm->cells(structure->self, qd_broad_round(broad, walk.view), show_cell,
+                                &walk);
+    } else if (structure->count > 0 && broad->spec.algorithm->is_plugin) {
+        qd_plugin_cells(structure->self, show_plugin_cell, &walk);
     }
 }
 
-void qd_broad_cells(const qd_broad *broad, qd_box view, qd_region_fn *visit, void *user) {
-    cell_walk walk = {broad, &broad->cache.still, visit, user, 0};
-    walk_structure(&walk, qd_broad_round(broad, view), show_cell);
-    walk.structure = &broad->moving;
-    walk_structure(&walk, qd_broad_round(broad, view), show_cell);
+void qd_broad_cells(const qd_broad *broad, qd_box view, qd_cell_fn *visit, void *user) {
+    if (view.min.x <= view.max.x && view.min.y <= view.max.y) {
+        walk_structure((cell_walk){broad, QD_CELL_STILL, view, visit, user, 0});
+        walk_structure((cell_walk){broad, QD_CELL_MAIN, view, visit, user, 0});
+    }
 }
 
-void qd_broad_cells_of(const qd_broad *broad, uint32_t item, qd_region_fn *visit, void *user) {
-    if (item >= broad->input.count) {
+void qd_broad_cells_of(const qd_broad *broad, uint32_t item, qd_cell_fn *visit, void *user) {
+    if (item >= broad->input.count || broad->algorithm->cells == NULL) {
         return;
     }
-    const qd_structure *structure =
-        qd_broad_is_cached(broad, item) ? &broad->cache.still : &broad->moving;
-    cell_walk walk = {broad, structure, visit, user, 0};
+    cell_walk walk = {.broad = broad,
+                      .kind = qd_broad_is_cached(broad, item) ? QD_CELL_STILL : QD_CELL_MAIN,
+                      .visit = visit,
+                      .user = user};
+    const qd_structure *structure = structure_of(broad, walk.kind);
     for (; walk.entry < structure->count; walk.entry++) {
         if (qd_structure_item(structure, walk.entry) == item) {
-            walk_structure(&walk, structure->boxes[walk.entry], show_cell_if_holder);
+            broad->algorithm->cells(structure->self, structure->boxes[walk.entry],
+                                    show_cell_if_holder, &walk);
         }
     }
 }
 
-typedef struct acquaintances {
+static bool measure_cell(void *user, const qd_cell *cell) {
+    qd_summary *summary = user;
+    summary->kind = summary->kind == QD_STRUCTURE_NONE ? QD_STRUCTURE_TREE : summary->kind;
+    summary->leaves += cell->is_leaf;
+    summary->depth = qd_max_u32(summary->depth, cell->depth);
+    summary->fullest = qd_max_u32(summary->fullest, cell->load);
+    return true;
+}
+
+void qd_broad_summarise(const qd_broad *broad, qd_cell_kind kind, qd_summary *summary) {
+    const qd_structure *structure = structure_of(broad, kind);
+    qd_summary full = {.struct_size = summary->struct_size};
+    if (structure->count > 0) {
+        full.copies = structure->count - structure->originals;
+        if (broad->algorithm->summarise != NULL) {
+            broad->algorithm->summarise(structure->self, &full);
+        }
+    }
+    if (full.kind != QD_STRUCTURE_GRID) {
+        walk_structure((cell_walk){broad, kind, QD_BOX_EVERYWHERE, measure_cell, &full, 0});
+    }
+    memcpy(summary, &full, full.struct_size < sizeof full ? full.struct_size : sizeof full);
+}
+
+typedef struct partners {
     uint32_t item;
     bool *was_tested; /* by item */
-} acquaintances;
+} partners;
 
-static void note_acquaintances(void *user, uint32_t item, const uint32_t *others, uint32_t count) {
-    const acquaintances *of = user;
+static void note_partners(void *user, uint32_t item, const uint32_t *others, uint32_t count) {
+    const partners *of = user;
     for (uint32_t i = 0; i < count; i++) {
         if (item == of->item) {
             of->was_tested[others[i]] = true;
@@ -130,12 +141,12 @@ static void note_acquaintances(void *user, uint32_t item, const uint32_t *others
 qd_status qd_broad_tested_against(qd_broad *broad, uint32_t item, qd_item_fn *report, void *user,
                                   qd_error *error) {
     qd_memory memory = qd_broad_side_account(broad);
-    acquaintances of = {item, qd_allocate(&memory, broad->input.count, sizeof(bool))};
+    partners of = {item, qd_allocate(&memory, broad->input.count, sizeof(bool))};
     if (of.was_tested == NULL) {
         return QD_FAIL_MEMORY(error);
     }
     const qd_status status =
-        qd_pair_search_watch(broad, (qd_watcher){.tested = note_acquaintances, .user = &of});
+        qd_pair_search_watch(broad, (qd_watcher){.tested = note_partners, .user = &of});
     for (uint32_t other = 0; status == QD_OK && other < broad->input.count; other++) {
         if (of.was_tested[other] && !report(user, other)) {
             break;

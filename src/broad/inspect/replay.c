@@ -1,7 +1,6 @@
 /* One frame's work, a step at a time. */
 #include "broad/pairs/search.h"
 #include "broad/state.h"
-#include "broad/wording.h"
 
 typedef struct replay {
     const qd_broad *broad;
@@ -20,20 +19,20 @@ static void finish_step(replay *self) {
     self->step = (qd_work_step){.number = self->step.number + 1};
 }
 
-static bool replay_split(void *user, const qd_region *region) {
+static bool replay_split(void *user, const qd_cell *cell) {
     replay *self = user;
-    if (!region->is_leaf && region->kind == QD_REGION_MAIN) {
+    if (!cell->is_leaf && cell->kind == QD_CELL_MAIN) {
         self->step.is_split = true;
-        self->step.region = *region;
+        self->step.cell = *cell;
         finish_step(self);
     }
-    return region->kind == QD_REGION_MAIN;
+    return cell->kind == QD_CELL_MAIN;
 }
 
-static void replay_cell(void *user, qd_region_kind kind, const qd_cell *cell) {
+static void replay_cell(void *user, qd_cell_kind kind, const qd_cell32 *cell) {
     replay *self = user;
     finish_step(self);
-    self->step.region = qd_broad_region(self->broad, kind, cell);
+    self->step.cell = qd_broad_cell(self->broad, kind, cell);
 }
 
 static void replay_tests(void *user, uint32_t item, const uint32_t *others, uint32_t count) {
@@ -42,7 +41,7 @@ static void replay_tests(void *user, uint32_t item, const uint32_t *others, uint
     if (self->broad->spec.algorithm->is_quadratic && item != self->row) {
         finish_step(self);
         self->row = item;
-        self->step.region = (qd_region){.box = qd_broad_box(self->broad, item), .load = 1};
+        self->step.cell = (qd_cell){.box = qd_broad_box(self->broad, item), .load = 1};
     }
     const bool is_focus = visitor->tested != NULL && self->step.number == visitor->focus;
     self->step.tests += count;
@@ -64,24 +63,4 @@ qd_status qd_broad_replay(qd_broad *broad, const qd_work_visitor *visitor, uint3
     finish_step(&self);
     *step_count = self.step.number;
     return qd_error_from(error, status);
-}
-
-void qd_work_step_describe(const qd_broad *broad, const qd_work_step *step, qd_text *text) {
-    if (step->is_split) {
-        qd_text_add(text, "Split ");
-        qd_word_region(text, &step->region);
-        qd_text_add(text, ", at depth %u.", step->region.depth);
-        return;
-    }
-    if (broad->spec.algorithm->is_quadratic) {
-        qd_text_add(text, "Test one box against the others");
-    } else {
-        qd_text_add(text, step->region.kind == QD_REGION_SCANLINE ? "Stop " : "Search ");
-        qd_word_region(text, &step->region);
-    }
-    qd_text_add(text, ": ");
-    qd_word_count(text, step->tests, "test finds", "tests find");
-    qd_text_add(text, " ");
-    qd_word_count(text, step->overlaps, "overlap", "overlaps");
-    qd_text_add(text, ".");
 }

@@ -1,6 +1,5 @@
 /* Delta debugging: leave out ever smaller runs of boxes, for as long as the pairs stay wrong. */
 #include "broad/inspect/trial.h"
-#include "broad/inspect/verify.h"
 
 #include <string.h>
 

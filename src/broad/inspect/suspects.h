@@ -1,10 +1,11 @@
 /* The parts of a diagnosis. suspects.c finds what is unusual about the boxes; diagnose.c measures
- * what each such thing costs, by trying without it, and puts that in words. */
+ * what each such thing costs, by trying without it. */
 #ifndef QD_BROAD_INSPECT_SUSPECTS_H
 #define QD_BROAD_INSPECT_SUSPECTS_H
 
-#include "broad/inspect/inspect.h"
-#include "broad/survey.h"
+#include "geom/survey.h"
+
+#include <quadrille/inspect.h>
 
 typedef struct qd_suspect {
     uint64_t tests;    /* that it took part in */

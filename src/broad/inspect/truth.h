@@ -2,8 +2,10 @@
 #ifndef QD_BROAD_INSPECT_TRUTH_H
 #define QD_BROAD_INSPECT_TRUTH_H
 
+#include "base/memory.h"
 #include "base/random.h"
-#include "broad/inspect/verify.h"
+
+#include <quadrille/inspect.h>
 
 /* The pairs (a, b) of one a, in any order: how many, and the sum of a 64-bit hash of each b. */
 typedef struct qd_row_digest {

@@ -45,7 +45,7 @@ void qd_pair_cursor_close(qd_pair_cursor *cursor) {
 
 static bool collect_in_row(void *user, uint32_t item) {
     qd_pair_cursor *cursor = user;
-    if (item > cursor->row) {
+    if (item > cursor->row && item >= cursor->broad->input.static_count) {
         cursor->pairs.items[cursor->pairs.count++] = (qd_keyed){qd_pack(cursor->row, item), 0};
     }
     return true;
@@ -64,4 +64,18 @@ bool qd_pair_cursor_next(qd_pair_cursor *cursor, qd_pair *pair) {
     const uint64_t key = cursor->pairs.items[cursor->next++].key;
     *pair = (qd_pair){qd_packed_high(key), qd_packed_low(key)};
     return true;
+}
+
+qd_status qd_broad_pairs_in_order(qd_broad *broad, qd_pairs_fn *report, void *user,
+                                  qd_error *error) {
+    qd_memory memory = qd_broad_side_account(broad);
+    qd_pair_cursor cursor;
+    const qd_status status = qd_pair_cursor_open(&cursor, &memory, broad, error);
+    for (qd_pair pair; status == QD_OK && qd_pair_cursor_next(&cursor, &pair);) {
+        if (!report(user, &pair, 1)) {
+            break;
+        }
+    }
+    qd_pair_cursor_close(&cursor);
+    return status;
 }

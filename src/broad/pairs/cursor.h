@@ -1,5 +1,5 @@
 /* A broad phase's pairs one at a time, in order of a and then of b, in memory that grows only with
- * the boxes. The broad phase was filled by qd_broad_build, and stays as it is meanwhile. */
+ * the boxes. The broad phase stays as it is meanwhile. */
 #ifndef QD_BROAD_PAIRS_CURSOR_H
 #define QD_BROAD_PAIRS_CURSOR_H
 

@@ -136,8 +136,7 @@ uint32_t qd_lane_refine(qd_lane *lane) {
     const qd_broad *broad = lane->broad;
     qd_pair *pairs = lane->sink.pairs;
     uint32_t count = lane->sink.count;
-    const bool saw_exact =
-        broad->spec.algorithm->needs_exact && lane->source == QD_SOURCE_STRUCTURE;
+    const bool saw_exact = broad->algorithm->needs_exact && lane->source == QD_SOURCE_STRUCTURE;
     if (lane->source != QD_SOURCE_REMEMBERED) {
         if (qd_wraps(broad->input.period)) {
             count = drop_echoes(lane, pairs, count);

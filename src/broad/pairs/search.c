@@ -65,7 +65,7 @@ static bool run_part(worker *self, uint32_t part) {
     const shared_search *shared = self->shared;
     qd_lane *lane = &self->lane;
     if (part < shared->structure_parts) {
-        return shared->broad->spec.algorithm->pairs(shared->structure->self, part, &lane->sink);
+        return shared->broad->algorithm->pairs(shared->structure->self, part, &lane->sink);
     }
     part -= shared->structure_parts;
     if (part < shared->crossing_parts) {
@@ -82,10 +82,10 @@ static bool run_part(worker *self, uint32_t part) {
     return flush(&lane->sink);
 }
 
-static void tell_entered(void *lane, const qd_cell *cell) {
+static void tell_entered(void *lane, const qd_cell32 *cell) {
     const qd_watcher *watcher = ((const qd_lane *)lane)->search->watcher;
     if (watcher->entered != NULL) {
-        watcher->entered(watcher->user, QD_REGION_MAIN, cell);
+        watcher->entered(watcher->user, QD_CELL_MAIN, cell);
     }
 }
 
@@ -127,7 +127,7 @@ static uint32_t parts_of(uint32_t count, uint32_t size) {
 }
 
 qd_status qd_pair_search_run(qd_broad *broad, qd_pair_search *search) {
-    const qd_algorithm *algorithm = broad->spec.algorithm;
+    const qd_algorithm *algorithm = broad->algorithm;
     const qd_structure *structure = search->only != NULL ? search->only : &broad->moving;
     shared_search shared = {.broad = broad, .search = search, .structure = structure};
     if (structure->count > 0) {
@@ -138,7 +138,7 @@ qd_status qd_pair_search_run(qd_broad *broad, qd_pair_search *search) {
         shared.crossing_parts = parts_of(structure->count, CROSSINGS_IN_PART);
         shared.remembered_parts = parts_of(broad->cache.pairs.count, QD_SINK_BATCH);
     }
-    const uint32_t grain = algorithm->is_quadratic ? BOXES_A_QUADRATIC_LANE : BOXES_A_LANE;
+    const uint32_t grain = algorithm->info.is_quadratic ? BOXES_A_QUADRATIC_LANE : BOXES_A_LANE;
     const qd_jobs *jobs = &broad->setup.jobs;
     qd_jobs_run(jobs, run_lane, &shared,
                 search->is_parallel ? qd_jobs_lanes_for(jobs, structure->count, grain) : 1);

@@ -4,12 +4,13 @@
 #define QD_BROAD_PAIRS_SEARCH_H
 
 #include "broad/packed.h"
-#include "broad/region.h"
 #include "broad/structure.h"
+
+#include <quadrille/inspect.h>
 
 /* A qd_observer that speaks of the caller's items, and knows the structure. Either may be NULL. */
 typedef struct qd_watcher {
-    void (*entered)(void *user, qd_region_kind kind, const qd_cell *cell);
+    void (*entered)(void *user, qd_cell_kind kind, const qd_cell32 *cell);
     void (*tested)(void *user, uint32_t item, const uint32_t *others, uint32_t count);
     void *user;
 } qd_watcher;

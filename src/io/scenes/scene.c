@@ -1,10 +1,11 @@
 /* Reading a scene: its settings, and then its parts in order. */
 #include "io/scenes/scene_reader.h"
 
-#include "broad/registry.h"
 #include "io/scenes/scene_handles.h"
 #include "io/text/names.h"
 #include "world/state.h"
+
+#include <quadrille/inspect.h>
 
 const char *const qd_solver_names[] = {"stepped", "exact", NULL};
 const char *const qd_boundary_names[] = {"walls", "periodic", NULL};

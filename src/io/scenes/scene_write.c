@@ -2,7 +2,6 @@
 #include "io/scenes/scene.h"
 
 #include "base/number.h"
-#include "broad/inspect/inspect.h"
 #include "io/choices.h"
 #include "io/scenes/scene_handles.h"
 #include "io/search_options.h"
@@ -10,6 +9,8 @@
 #include "world/body.h"
 #include "world/exact_system.h"
 #include "world/polylines.h"
+
+#include <quadrille/inspect.h>
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -155,7 +156,7 @@ static void write_settings(FILE *stream, const qd_world *world, int version, con
             qd_boundary_names[def->boundary], qd_solver_names[def->solver], def->seed);
     /* A plugin may not be there when the scene is next opened. */
     const qd_spec *spec = qd_broad_spec(world->broad);
-    if (spec->algorithm != &qd_algorithm_plugin) {
+    if (!spec->algorithm->is_plugin) {
         fprintf(stream, ", \"broad\": \"%s\"", qd_spec_format(spec).text);
     }
     json_t *text = note != NULL && note[0] != '\0' ? json_string(note) : NULL;

@@ -1,7 +1,8 @@
 #include "app/viewer/input/menu.h"
 
 #include "app/viewer/files.h"
-#include "broad/registry.h"
+
+#include <quadrille/inspect.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -16,9 +17,9 @@ static const struct {
 
 static bool any_entry_at(const qd_viewer *viewer, uint32_t index, qd_menu_entry *entry) {
     const qd_broad_plugin *plugin = viewer->def->plugin;
-    if (viewer->dialog == QD_DIALOG_BROADS && index < qd_registry_count(plugin)) {
-        *entry = (qd_menu_entry){qd_registry_name(index, plugin),
-                                 qd_line_of("%s", qd_registry_algorithm(index)->summary)};
+    if (viewer->dialog == QD_DIALOG_BROADS && index < qd_spec_count(plugin)) {
+        const qd_spec spec = qd_spec_at(index, plugin);
+        *entry = (qd_menu_entry){spec.name, qd_line_of("%s", spec.algorithm->summary)};
         return true;
     }
     if (viewer->dialog == QD_DIALOG_SCENES && index < viewer->menu.scene_count) {

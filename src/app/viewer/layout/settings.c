@@ -1,8 +1,9 @@
 /* The sidebar's first section: what can be changed while the scene runs. */
 #include "app/viewer/layout/layout.h"
 #include "base/number.h"
-#include "broad/registry.h"
 #include "io/choices.h"
+
+#include <quadrille/inspect.h>
 
 /* In points. */
 enum {

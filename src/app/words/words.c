@@ -1,4 +1,6 @@
-#include "broad/wording.h"
+#include "app/words/words.h"
+
+#include "geom/box.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,44 +55,24 @@ static void word_span(qd_text *text, const char *axis, double low, double high) 
     }
 }
 
-void qd_word_region(qd_text *text, const qd_region *region) {
-    const qd_box box = region->box;
-    if (region->kind == QD_REGION_SCANLINE) {
+void qd_word_cell(qd_text *text, const qd_cell *cell) {
+    const qd_box box = cell->box;
+    if (cell->kind == QD_CELL_SCANLINE) {
         const bool is_upright = box.min.x == box.max.x;
         qd_text_add(text, "the scanline at %s %s", is_upright ? "x" : "y",
                     qd_word_length(is_upright ? box.min.x : box.min.y).text);
         return;
     }
-    static const char *const nouns[] = {[QD_REGION_MAIN] = "cell",
-                                        [QD_REGION_STILL] = "stationary cell",
-                                        [QD_REGION_PATCH] = "cache's patch"};
-    qd_text_add(text, "the %s at ", nouns[region->kind]);
+    static const char *const nouns[] = {[QD_CELL_MAIN] = "cell",
+                                        [QD_CELL_STILL] = "stationary cell",
+                                        [QD_CELL_PATCH] = "cache's patch"};
+    qd_text_add(text, "the %s at ", nouns[cell->kind]);
     word_span(text, "x", box.min.x, box.max.x);
     word_span(text, " and y", box.min.y, box.max.y);
-}
-
-typedef struct body_stats {
-    uint32_t leaves, depth, fullest;
-} body_stats;
-
-static bool count_cell(void *user, const qd_cell *cell) {
-    body_stats *seen = user;
-    seen->leaves += cell->is_leaf;
-    seen->depth = qd_max_u32(seen->depth, cell->depth);
-    seen->fullest = qd_max_u32(seen->fullest, cell->load);
-    return true;
 }
 
 void qd_word_fullest(qd_text *text, uint32_t load) {
     qd_text_add(text, "with ");
     qd_word_count(text, load, "box", "boxes");
     qd_text_add(text, " in the fullest cell");
-}
-
-void qd_word_tree(qd_text *text, const qd_algorithm *algorithm, const void *self) {
-    body_stats seen = {0};
-    algorithm->cells(self, qd_box_round(QD_BOX_EVERYWHERE), count_cell, &seen);
-    qd_word_count(text, seen.leaves, "leaf", "leaves");
-    qd_text_add(text, ", %u deep, ", seen.depth);
-    qd_word_fullest(text, seen.fullest);
 }

@@ -1,11 +1,9 @@
 /* What a set of boxes is like, judged from a fixed sample, so that it costs the same for any count
  * and a few strays do not sway it. */
-#ifndef QD_BROAD_SURVEY_H
-#define QD_BROAD_SURVEY_H
+#ifndef QD_GEOM_SURVEY_H
+#define QD_GEOM_SURVEY_H
 
 #include "geom/box.h"
-
-#include <quadrille/broad.h>
 
 /* Half the perimeter: a size that a box with no area still has. */
 static inline float qd_box32_girth(qd_box32 box) {
@@ -21,7 +19,8 @@ typedef struct qd_survey {
 } qd_survey;
 
 /* Of the items from `first` on. */
-qd_survey qd_survey_of(const void *items, qd_bounds_fn *bounds, uint32_t first, uint32_t count);
+qd_survey qd_survey_of(const void *items, qd_box (*bounds)(const void *, uint32_t), uint32_t first,
+                       uint32_t count);
 
 /* The bounds of the centres of all but far strays. This reads every box. */
 qd_box qd_survey_extent(const qd_box32 *boxes, uint32_t count);

@@ -1,4 +1,4 @@
-#include "broad/survey.h"
+#include "geom/survey.h"
 
 #include "base/random.h"
 
@@ -24,7 +24,8 @@ static quantiles quantiles_of(double *values, uint32_t count) {
     return (quantiles){values[count / TAIL], values[count / 2], values[count - 1 - count / TAIL]};
 }
 
-qd_survey qd_survey_of(const void *items, qd_bounds_fn *bounds, uint32_t first, uint32_t count) {
+qd_survey qd_survey_of(const void *items, qd_box (*bounds)(const void *, uint32_t), uint32_t first,
+                       uint32_t count) {
     if (count == 0) {
         return (qd_survey){.spacing = 1};
     }
