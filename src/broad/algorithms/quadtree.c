@@ -1,4 +1,5 @@
-/* Searching the quadtree. */
+/* Searching the quadtree. pairs_under and query_under walk down it, and a vector kernel tests each
+ * leaf. `enter` only tells whoever is watching, and fetch_leaves only warms the cache. */
 #include "broad/algorithms/quadtree.h"
 
 #include "broad/registry.h"
@@ -61,25 +62,7 @@ static qd_corner corner_of(const qd_quad_place *place) {
     return (qd_corner){place->region.min_x, place->region.min_y};
 }
 
-/* Starts to fetch from memory the boxes in a branch's leaves, and the lists in its children's. */
-static QD_ALWAYS_INLINE void fetch_leaves(const qd_quadtree *tree, const qd_quad_node *branch) {
-    for (uint32_t quarter = 0; quarter < 4; quarter++) {
-        const qd_quad_node *child = &tree->nodes.items[branch->first + quarter];
-        if (child->count == QD_QUAD_BRANCH) {
-            for (uint32_t below = 0; below < 4; below++) {
-                const qd_quad_node *leaf = &tree->nodes.items[child->first + below];
-                for (uint32_t i = 0; leaf->count != QD_QUAD_BRANCH && i < leaf->count;
-                     i += QD_CACHE_LINE / sizeof(uint32_t)) {
-                    __builtin_prefetch(&tree->entries.items[leaf->first + i]);
-                }
-            }
-        } else {
-            for (uint32_t i = 0; i < child->count; i += 2) {
-                __builtin_prefetch(&tree->boxes[tree->entries.items[child->first + i]]);
-            }
-        }
-    }
-}
+static QD_ALWAYS_INLINE void fetch_leaves(const qd_quadtree *tree, const qd_quad_node *branch);
 
 static bool pairs_under(const qd_quadtree *tree, const qd_quad_place *place, qd_sink *sink) {
     const qd_quad_node *node = enter(tree, place, sink->observer);
@@ -148,6 +131,26 @@ static void cells_under(const qd_quadtree *tree, const qd_quad_place *place, qd_
 
 void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     cells_under(self, &QD_QUAD_ROOT, view, visit, user);
+}
+
+/* Starts to fetch from memory the boxes in a branch's leaves, and the lists in its children's. */
+static QD_ALWAYS_INLINE void fetch_leaves(const qd_quadtree *tree, const qd_quad_node *branch) {
+    for (uint32_t quarter = 0; quarter < 4; quarter++) {
+        const qd_quad_node *child = &tree->nodes.items[branch->first + quarter];
+        if (child->count == QD_QUAD_BRANCH) {
+            for (uint32_t below = 0; below < 4; below++) {
+                const qd_quad_node *leaf = &tree->nodes.items[child->first + below];
+                for (uint32_t i = 0; leaf->count != QD_QUAD_BRANCH && i < leaf->count;
+                     i += QD_CACHE_LINE / sizeof(uint32_t)) {
+                    __builtin_prefetch(&tree->entries.items[leaf->first + i]);
+                }
+            }
+        } else {
+            for (uint32_t i = 0; i < child->count; i += 2) {
+                __builtin_prefetch(&tree->boxes[tree->entries.items[child->first + i]]);
+            }
+        }
+    }
 }
 
 const qd_algorithm qd_algorithm_quadtree = {

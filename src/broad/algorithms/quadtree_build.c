@@ -1,5 +1,8 @@
-/* Builds the quadtree from the top down. All lanes split the few largest nodes together, and then
- * each takes whole subtrees. The tree is the same for any number of lanes. */
+/* Builds the quadtree from the top down: a node with too many boxes is cut in four, each box goes
+ * to every quarter that it touches, and each quarter is built the same way.
+ *
+ * make_node and make_subtree are that whole algorithm. All that follows them is tuning: where to
+ * cut, memory without malloc, and threads. The tree is the same for any number of lanes. */
 #include "broad/algorithms/quadtree.h"
 
 #include <string.h>
@@ -36,6 +39,8 @@ typedef struct split {
     const builder *builder;
     qd_subset boxes;
     qd_corner cut;
+    qd_quartering quarters;
+    uint32_t first_child;
     qd_slab slabs[4];
 } split;
 
@@ -46,6 +51,45 @@ static uint32_t first_entry(const qd_quadtree *tree, const qd_quad_task *task) {
 static qd_subset boxes_of(const qd_quadtree *tree, const qd_quad_task *task) {
     return (qd_subset){tree->boxes, tree->entries.items + first_entry(tree, task), task->count};
 }
+
+static bool is_interrupted(build *shared, const qd_quad_task *task);
+static bool choose_cut(const qd_quad_task *task, split *job);
+static bool reserve_children(builder *self, const qd_quad_task *task, split *job);
+static void deal_boxes(const qd_quad_task *task, split *job, qd_quad_task children[4]);
+
+/* Makes the task's node: a branch, with the four tasks that follow from it, or (false) a leaf. */
+static bool make_node(builder *self, const qd_quad_task *task, qd_quad_task children[4]) {
+    build *shared = self->shared;
+    qd_quad_node *node = &shared->tree->nodes.items[task->place.node];
+    *node = (qd_quad_node){.first = first_entry(shared->tree, task), .count = task->count};
+    if (task->count <= shared->leaf || task->place.depth >= shared->depth) {
+        return false;
+    }
+    split job = {.builder = self, .boxes = boxes_of(shared->tree, task)};
+    if (is_interrupted(shared, task) || !choose_cut(task, &job) ||
+        !reserve_children(self, task, &job)) {
+        return false;
+    }
+    *node = (qd_quad_node){job.cut, job.first_child, QD_QUAD_BRANCH};
+    for (uint32_t quarter = 0; quarter < 4; quarter++) {
+        children[quarter] = (qd_quad_task){.place = qd_quad_child(&task->place, node, quarter),
+                                           .focus = qd_quarter_of(task->focus, job.cut, quarter),
+                                           .count = job.quarters.counts[quarter]};
+    }
+    deal_boxes(task, &job, children);
+    return true;
+}
+
+static void make_subtree(builder *self, const qd_quad_task *task) {
+    qd_quad_task children[4];
+    if (make_node(self, task, children)) {
+        for (uint32_t quarter = 0; quarter < 4; quarter++) {
+            make_subtree(self, &children[quarter]);
+        }
+    }
+}
+
+/* Where to cut. A vector kernel counts the boxes that a cut would give each quarter. */
 
 static void quarter_share(void *context, uint32_t lane) {
     const split *job = context;
@@ -84,10 +128,9 @@ static float middle_of(float low, float high) {
 
 /* Cuts in the middle, on the axes where that helps: not across a narrow node, and not along a line
  * that most of the boxes lie on. False if neither helps, as in a pile of boxes on one spot. */
-static bool choose_cut(const builder *self, const qd_quad_task *task, qd_corner *cut,
-                       qd_quartering *result) {
-    const qd_quadtree *tree = self->shared->tree;
-    const qd_subset boxes = boxes_of(tree, task);
+static bool choose_cut(const qd_quad_task *task, split *job) {
+    const qd_quadtree *tree = job->builder->shared->tree;
+    const qd_subset boxes = job->boxes;
     const qd_box32 focus = task->focus;
     const uint32_t most = boxes.count - boxes.count / 3;
     const float width = focus.max_x - focus.min_x;
@@ -97,16 +140,16 @@ static bool choose_cut(const builder *self, const qd_quad_task *task, qd_corner 
         open = tree->cut_of(boxes, task->place.region);
     }
     while (open.x < INFINITY || open.y < INFINITY) {
-        cut->x =
+        job->cut.x =
             tree->cut_of == NULL && 2 * width < height && open.y < INFINITY ? INFINITY : open.x;
-        cut->y =
+        job->cut.y =
             tree->cut_of == NULL && 2 * height < width && open.x < INFINITY ? INFINITY : open.y;
-        *result = try_cut(self, boxes, *cut);
-        if (result->across_x <= most && result->across_y <= most) {
+        job->quarters = try_cut(job->builder, boxes, job->cut);
+        if (job->quarters.across_x <= most && job->quarters.across_y <= most) {
             return true;
         }
-        open.x = result->across_x > most ? INFINITY : open.x;
-        open.y = result->across_y > most ? INFINITY : open.y;
+        open.x = job->quarters.across_x > most ? INFINITY : open.x;
+        open.y = job->quarters.across_y > most ? INFINITY : open.y;
     }
     return false;
 }
@@ -129,6 +172,28 @@ static qd_box32 refocus(qd_subset boxes, qd_box32 region) {
     return focus;
 }
 
+/* Memory. Nodes come from an arena, and a node's list lies within its parent's room. */
+
+static uint64_t entries_after(const split *job) {
+    const uint32_t *counts = job->quarters.counts;
+    return (uint64_t)counts[0] + counts[1] + counts[2] + counts[3];
+}
+
+/* False if the task has no room for the boxes that go to several children, or if the arena is
+ * full, which the build notices at its end. */
+static bool reserve_children(builder *self, const qd_quad_task *task, split *job) {
+    if (entries_after(job) > task->room) {
+        return false;
+    }
+    if (self->free_nodes.begin == self->free_nodes.end) {
+        const uint32_t begin = atomic_fetch_add(&self->shared->next_node, NODE_BATCH);
+        self->free_nodes = (qd_range){begin, begin + NODE_BATCH};
+    }
+    job->first_child = self->free_nodes.begin;
+    self->free_nodes.begin += 4;
+    return self->free_nodes.end <= self->shared->tree->nodes.capacity;
+}
+
 static void fill_children(void *context, uint32_t lane) {
     const split *job = context;
     const qd_range quarters = job->builder->lanes == 1
@@ -138,66 +203,32 @@ static void fill_children(void *context, uint32_t lane) {
                                                        job->slabs);
 }
 
-/* False if the arena is full, which the build notices at its end. */
-static bool take_four_nodes(builder *self, uint32_t *first) {
-    if (self->free_nodes.begin == self->free_nodes.end) {
-        const uint32_t begin = atomic_fetch_add(&self->shared->next_node, NODE_BATCH);
-        self->free_nodes = (qd_range){begin, begin + NODE_BATCH};
+/* Shares the task's room among its children by their counts, and lists each one's boxes there. */
+static void deal_boxes(const qd_quad_task *task, split *job, qd_quad_task children[4]) {
+    const qd_quadtree *tree = job->builder->shared->tree;
+    const uint64_t room_for_each = ((uint64_t)task->room << 16) / entries_after(job);
+    for (uint32_t quarter = 0, begin = task->begin; quarter < 4; quarter++) {
+        qd_quad_task *child = &children[quarter];
+        child->begin = begin;
+        child->room = (uint32_t)((child->count * room_for_each) >> 16);
+        job->slabs[quarter] =
+            (qd_slab){tree->entries.items + first_entry(tree, child), child->room};
+        if (child->count == task->count) {
+            child->focus = refocus(job->boxes, child->place.region);
+        }
+        begin += child->room;
     }
-    *first = self->free_nodes.begin;
-    self->free_nodes.begin += 4;
-    return self->free_nodes.end <= self->shared->tree->nodes.capacity;
+    qd_jobs_run(&tree->setup.jobs, fill_children, job, qd_min_u32(job->builder->lanes, 4));
 }
 
-static bool should_split(build *shared, const qd_quad_task *task) {
+/* Threads. All lanes split the few largest nodes together, and then each takes whole subtrees. */
+
+static bool is_interrupted(build *shared, const qd_quad_task *task) {
     if (task->count > POLL_ABOVE && qd_interrupt_requested(&shared->tree->setup.interrupt)) {
         atomic_store(&shared->interrupted, true);
-        return false;
+        return true;
     }
-    return task->count > shared->leaf && task->place.depth < shared->depth;
-}
-
-/* Makes the task's node: a branch, with the four tasks that follow from it, or (false) a leaf. */
-static bool make_node(builder *self, const qd_quad_task *task, qd_quad_task children[4]) {
-    const qd_quadtree *tree = self->shared->tree;
-    qd_quad_node *node = &tree->nodes.items[task->place.node];
-    *node = (qd_quad_node){.first = first_entry(tree, task), .count = task->count};
-    split job = {.builder = self, .boxes = boxes_of(tree, task)};
-    qd_quartering quarters;
-    if (!should_split(self->shared, task) || !choose_cut(self, task, &job.cut, &quarters)) {
-        return false;
-    }
-    const uint32_t *counts = quarters.counts;
-    const uint64_t total = (uint64_t)counts[0] + counts[1] + counts[2] + counts[3];
-    uint32_t first_child;
-    if (total > task->room || !take_four_nodes(self, &first_child)) {
-        return false;
-    }
-    *node = (qd_quad_node){job.cut, first_child, QD_QUAD_BRANCH};
-    const uint64_t room_for_each = ((uint64_t)task->room << 16) / total;
-    for (uint32_t quarter = 0, begin = task->begin; quarter < 4; quarter++) {
-        const uint32_t room = (uint32_t)((counts[quarter] * room_for_each) >> 16);
-        children[quarter] = (qd_quad_task){qd_quad_child(&task->place, node, quarter),
-                                           qd_quarter_of(task->focus, job.cut, quarter), begin,
-                                           counts[quarter], room};
-        job.slabs[quarter] =
-            (qd_slab){tree->entries.items + first_entry(tree, &children[quarter]), room};
-        if (counts[quarter] == task->count) {
-            children[quarter].focus = refocus(job.boxes, children[quarter].place.region);
-        }
-        begin += room;
-    }
-    qd_jobs_run(&tree->setup.jobs, fill_children, &job, qd_min_u32(self->lanes, 4));
-    return true;
-}
-
-static void make_subtree(builder *self, const qd_quad_task *task) {
-    qd_quad_task children[4];
-    if (make_node(self, task, children)) {
-        for (uint32_t quarter = 0; quarter < 4; quarter++) {
-            make_subtree(self, &children[quarter]);
-        }
-    }
+    return false;
 }
 
 static void make_parts(void *context, uint32_t lane) {
