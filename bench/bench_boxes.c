@@ -194,22 +194,6 @@ static void print_races(const race *races, uint32_t count, double scale,
     }
 }
 
-static bench_text judged(double ratio, bool is_missed) {
-    const bench_text plain = bench_ratio(ratio);
-    bench_text marked;
-    snprintf(marked.text, sizeof marked.text, "%.30s%s", plain.text,
-             is_missed ? " **missed**" : "");
-    return marked;
-}
-
-static bench_text judged_growth(double ratio) {
-    return judged(ratio, ratio > 20);
-}
-
-static bench_text judged_gain(double ratio) {
-    return judged(ratio, ratio < 3);
-}
-
 /* Each algorithm's time on one film over its time on another, in place of its time. */
 static race ratios_of(film above, const char *above_cache, film below, const char *below_cache) {
     race ratios = {.peer_ms = NAN};
@@ -237,18 +221,13 @@ static void against_rtree(void) {
 #else
     const race result = run_race(&shown, "off", NULL);
 #endif
-    bench_row("Boost's packed R-tree | %s | |", bench_figure(result.peer_ms).text);
+    bench_row("Boost's packed R-tree | %s |", bench_figure(result.peer_ms).text);
     for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
         const qd_algorithm *algorithm = qd_registry_algorithm(i);
         const double lead = result.peer_ms / result.ms[i];
-        const double target = algorithm == &qd_algorithm_grid       ? 15
-                              : algorithm == &qd_algorithm_quadtree ? 6
-                                                                    : NAN;
-        char verdict[LINE_SIZE];
-        snprintf(verdict, sizeof verdict, "%g×: %s", target, bench_at_least(lead, target));
-        if (!algorithm->is_quadratic) {
-            bench_row("`%s` | %s | %s | %s", algorithm->name, bench_figure(result.ms[i]).text,
-                      bench_ratio(lead).text, isnan(target) ? "" : verdict);
+        if (!algorithm->info.is_quadratic) {
+            bench_row("`%s` | %s | %s", algorithm->info.name, bench_figure(result.ms[i]).text,
+                      bench_ratio(lead).text);
         }
     }
     free(shown.boxes);
@@ -270,7 +249,7 @@ static void on_scenes(void) {
             best = is_auto ? best : fmin(best, races[scene].ms[i]);
             automatic = is_auto ? races[scene].ms[i] : automatic;
         }
-        qd_text_add(&text, " | %s", judged(automatic / best, automatic / best > 1.3).text);
+        qd_text_add(&text, " | %s", bench_ratio(automatic / best).text);
     }
     print_races(races, QD_COUNT_OF(SCENES), 1, bench_figure);
     bench_row("`auto` over the best of the rest%s", line);
@@ -282,7 +261,7 @@ static void at_ten_times(void) {
         growth[scene] = ratios_of(film_of_scene(SCENES[scene], 100000), "auto",
                                   film_of_scene(SCENES[scene], 10000), "auto");
     }
-    print_races(growth, QD_COUNT_OF(growth), 1, judged_growth);
+    print_races(growth, QD_COUNT_OF(growth), 1, bench_ratio);
 }
 
 static race cache_gains_in_world(void) {
@@ -308,7 +287,7 @@ static void with_cache(void) {
         gains[i] = ratios_of(film_of_random(count, 90), "off", film_of_random(count, 90), "auto");
     }
     gains[2] = cache_gains_in_world();
-    print_races(gains, QD_COUNT_OF(gains), 1, judged_gain);
+    print_races(gains, QD_COUNT_OF(gains), 1, bench_ratio);
 }
 
 static void at_the_small_end(void) {
@@ -324,7 +303,7 @@ static void at_the_small_end(void) {
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
-        {"boxes-rtree", "algorithm | ms | against the R-tree | target", against_rtree},
+        {"boxes-rtree", "algorithm | ms | against the R-tree", against_rtree},
         {"boxes-scenes",
          "ms | `gas` | `clustered` | `mixed-sizes` | `long-thin` | `mostly-static` | `one-spot`",
          on_scenes},

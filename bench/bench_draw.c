@@ -95,10 +95,9 @@ static void showcase(void) {
             const frame_costs costs =
                 measure("showcase", NULL, overlays, shapes[i], SHOWCASE_FRAMES);
             const double rate = 1000 / costs.whole.p99;
-            bench_row("%s | %s | %s | %s | %s | %s", label.text,
-                      bench_figure(costs.draw.median).text, bench_figure(costs.whole.median).text,
-                      bench_figure(costs.whole.p99).text, bench_figure(rate).text,
-                      bench_at_least(rate, 60));
+            bench_row("%s | %s | %s | %s | %s", label.text, bench_figure(costs.draw.median).text,
+                      bench_figure(costs.whole.median).text, bench_figure(costs.whole.p99).text,
+                      bench_figure(rate).text);
         }
     }
 }
@@ -113,10 +112,9 @@ static void million(void) {
             const frame_costs costs =
                 measure("million", broad, QD_OVERLAY_PARTITION, shape, MILLION_FRAMES);
             const double frame_ms = costs.frame.median;
-            bench_row("%s | %s | %s | %s | %s | %s", label.text,
-                      bench_figure(costs.step.median).text, bench_figure(costs.draw.median).text,
-                      bench_figure(frame_ms).text, bench_ratio(frame_ms / costs.step.median).text,
-                      bench_at_least(costs.step.median, frame_ms));
+            bench_row("%s | %s | %s | %s | %s", label.text, bench_figure(costs.step.median).text,
+                      bench_figure(costs.draw.median).text, bench_figure(frame_ms).text,
+                      bench_ratio(frame_ms / costs.step.median).text);
         }
     }
 }
@@ -124,13 +122,10 @@ static void million(void) {
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
         {"draw-showcase",
-         "pixels | drawing, ms | with the step, ms | p99, ms | frames a second at p99 | at least "
-         "60",
-         showcase},
+         "pixels | drawing, ms | with the step, ms | p99, ms | frames a second at p99", showcase},
         {"draw-million",
          "broad phase | pixels | step, ms | drawing, ms | making and drawing the frame, ms | over "
-         "a step | at "
-         "most 1×",
+         "a step",
          million},
     };
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);

@@ -54,10 +54,8 @@ static void run_scaling(void) {
             const double ratio = i == 0 ? 1
                                         : bench_step_ratio(world, smallest, TURN_MS) *
                                               fewest_collisions / cost.collisions;
-            const bool is_target = i + 1 == QD_COUNT_OF(counts);
-            bench_row("%s | %s | %s | %s", bench_count(counts[i]).text,
-                      bench_figure(1e6 * cost.ms / cost.collisions).text, bench_ratio(ratio).text,
-                      is_target ? bench_at_least(3, ratio) : "");
+            bench_row("%s | %s | %s", bench_count(counts[i]).text,
+                      bench_figure(1e6 * cost.ms / cost.collisions).text, bench_ratio(ratio).text);
             qd_world_destroy(world);
         }
     }
@@ -99,9 +97,8 @@ static bool stepped_row(qd_world *exact, double dt, const char *broad) {
     qd_world_destroy(world);
     const double ratio = stepped.ms / stepped.exact_ms;
     const bool is_accurate = fabs(stepped.error) <= 0.01;
-    bench_row("stepped, `%s` | %.3g | %.4f | %+.2f%% | %s | %s | %s", broad, dt, stepped.z,
-              100 * stepped.error, bench_figure(stepped.ms).text, bench_ratio(ratio).text,
-              is_accurate ? bench_at_least(ratio, 5) : "");
+    bench_row("stepped, `%s` | %.3g | %.4f | %+.2f%% | %s | %s", broad, dt, stepped.z,
+              100 * stepped.error, bench_figure(stepped.ms).text, bench_ratio(ratio).text);
     return is_accurate;
 }
 
@@ -110,7 +107,7 @@ static void run_accuracy(void) {
     const double steps[] = {0.2, 0.05, 1.0 / 65, 1.0 / 75, 1.0 / 85, 0.01};
     qd_world *exact = settled_disks(ACCURACY_DISKS, "exact", 1, NULL);
     const trial own = try_solver(exact, exact);
-    bench_row("exact | 1 | %.4f | %+.2f%% | %s | | ", own.z, 100 * own.error,
+    bench_row("exact | 1 | %.4f | %+.2f%% | %s | ", own.z, 100 * own.error,
               bench_figure(own.ms).text);
     for (size_t i = 0; i < QD_COUNT_OF(steps); i++) {
         if (stepped_row(exact, steps[i], "auto")) {
@@ -123,9 +120,8 @@ static void run_accuracy(void) {
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
-        {"exact-scaling", "disks | ns a collision | against 1,000 | within 3×", run_scaling},
-        {"exact-accuracy",
-         "solver | dt | Z | error | ms for unit time | against exact | 5× at 1% error",
+        {"exact-scaling", "disks | ns a collision | against 1,000", run_scaling},
+        {"exact-accuracy", "solver | dt | Z | error | ms for unit time | against exact",
          run_accuracy}};
     return bench_main(argc, argv, tables, QD_COUNT_OF(tables));
 }

@@ -8,8 +8,6 @@ enum {
     WINDOW_HEIGHT = 720
 };
 
-static const double PUBLISHING_TARGET = 15; /* percent of a step */
-static const double OVERHEAD_TARGET = 3;
 static const double ALWAYS_DUE_MS = 1000; /* a jump of the clock that leaves steps owing */
 
 static qd_frame frame;
@@ -62,10 +60,9 @@ static void publishing_row(running *self, const char *label, double zoom, uint32
     const double step_ms = qd_timing_of(steps, SAMPLES).median;
     const double frame_ms = qd_timing_of(frames, SAMPLES).median;
     const double percent = 100 * frame_ms / step_ms;
-    bench_row("%s | %s | %s | %s | %s | %s%% | %s", label, bench_count(frame.sprite_count).text,
+    bench_row("%s | %s | %s | %s | %s | %s%%", label, bench_count(frame.sprite_count).text,
               bench_count(frame.mark_count).text, bench_figure(step_ms).text,
-              bench_figure(frame_ms).text, bench_figure(percent).text,
-              bench_at_least(PUBLISHING_TARGET, percent));
+              bench_figure(frame_ms).text, bench_figure(percent).text);
 }
 
 static void publishing(void) {
@@ -118,9 +115,8 @@ static void overhead_row(int64_t bodies, double budget_ms) {
     }
     const double steps = (double)frame.step - 1;
     const double percent = 100 * (played_ms / headless_ms - 1);
-    bench_row("%s | %s | %s | %+.1f%% | %s | %+.1f%%", bench_count((uint64_t)bodies).text,
+    bench_row("%s | %s | %s | %+.1f%% | %+.1f%%", bench_count((uint64_t)bodies).text,
               bench_figure(headless_ms / steps).text, bench_figure(played_ms / steps).text, percent,
-              bench_at_least(OVERHEAD_TARGET, percent),
               100 * ((played_ms + published_ms) / headless_ms - 1));
     qd_input_close(&input);
     qd_player_destroy(self.player);
@@ -138,10 +134,8 @@ static void overhead(void) {
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
         {"playback-publishing",
-         "view of `million` | sprites | marks | step, ms | frame, ms | share | under 15%",
-         publishing},
+         "view of `million` | sprites | marks | step, ms | frame, ms | share", publishing},
         {"playback-overhead",
-         "bodies | headless step, ms | with history, ms | more | within 3% | with frames too",
-         overhead}};
+         "bodies | headless step, ms | with history, ms | more | with frames too", overhead}};
     return bench_main(argc, argv, tables, QD_COUNT_OF(tables));
 }

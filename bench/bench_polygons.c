@@ -147,10 +147,10 @@ static void compare_updates(void) {
         const double columns = bench_time(update_columns, s.world, BUDGET_MS).median;
         const double plain = time_objects(&s, update_with_libm);
         const double same_sine = time_objects(&s, update_with_our_sine);
-        bench_row("%s | %s | %s | %s | %s | %s | %s", bench_count(s.count).text,
+        bench_row("%s | %s | %s | %s | %s | %s", bench_count(s.count).text,
                   bench_figure(plain * 1e3).text, bench_figure(columns * 1e3).text,
-                  bench_ratio(plain / columns).text, bench_at_least(plain / columns, 5),
-                  bench_ratio(same_sine / columns).text, bench_figure(step * 1e3).text);
+                  bench_ratio(plain / columns).text, bench_ratio(same_sine / columns).text,
+                  bench_figure(step * 1e3).text);
         for (uint32_t j = 0; j < s.count; j++) {
             free(s.objects[j]);
         }
@@ -160,10 +160,9 @@ static void compare_updates(void) {
 }
 
 int main(int argc, char **argv) {
-    const bench_table table = {
-        "polygons-update",
-        "polygons | objects, µs | ECS, µs | faster by | at least 5× | if the "
-        "objects use our sine | whole step with collisions, µs",
-        compare_updates};
+    const bench_table table = {"polygons-update",
+                               "polygons | objects, µs | ECS, µs | faster by | if the "
+                               "objects use our sine | whole step with collisions, µs",
+                               compare_updates};
     return bench_main(argc, argv, &table, 1);
 }

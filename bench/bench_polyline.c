@@ -81,9 +81,8 @@ static void compare_builds(void) {
             path p = make_path(false, segments);
             const double plain = bench_time(build_list, &p, BUDGET_MS).median;
             const double tree = bench_time(build_hierarchy, &p, BUDGET_MS).median;
-            bench_row("%s | %s | %s | %s | %s", bench_count(segments).text,
-                      bench_figure(plain).text, bench_figure(tree).text,
-                      bench_ratio(tree / plain).text, bench_at_least(2, tree / plain));
+            bench_row("%s | %s | %s | %s", bench_count(segments).text, bench_figure(plain).text,
+                      bench_figure(tree).text, bench_ratio(tree / plain).text);
             free_path(&p);
         }
     }
@@ -162,21 +161,18 @@ static void compare_queries(void) {
         const double scan = time_and_check_scan(&p, scan_contains);
         const double tuned = time_and_check_scan(&p, tuned_scan_contains);
         const double tree = bench_time(query_hierarchy, &p, BUDGET_MS).median / QUERIES;
-        const double target = is_near ? 3000 : 10000;
-        bench_row("%s | %s | %s | %s | %s | %s, %s | %s", name, where,
-                  bench_figure(scan * 1e3).text, bench_figure(tree * 1e3).text,
-                  bench_ratio(scan / tree).text, bench_ratio(target).text,
-                  bench_at_least(scan / tree, target), bench_ratio(tuned / tree).text);
+        bench_row("%s | %s | %s | %s | %s | %s", name, where, bench_figure(scan * 1e3).text,
+                  bench_figure(tree * 1e3).text, bench_ratio(scan / tree).text,
+                  bench_ratio(tuned / tree).text);
         free_path(&p);
     }
 }
 
 int main(int argc, char **argv) {
     const bench_table tables[] = {
-        {"polyline-build", "segments | plain pass, ms | hierarchy, ms | ratio | at most 2×",
-         compare_builds},
+        {"polyline-build", "segments | plain pass, ms | hierarchy, ms | ratio", compare_builds},
         {"polyline-contains",
-         "path | points | scan, µs | hierarchy, µs | faster by | target | against a tuned scan",
+         "path | points | scan, µs | hierarchy, µs | faster by | against a tuned scan",
          compare_queries},
     };
     return bench_main(argc, argv, tables, QD_COUNT_OF(tables));

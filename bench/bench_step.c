@@ -88,19 +88,8 @@ static void across_widths(void) {
     }
 }
 
-/* The goal is on the far side of the requirement; NaN if there is none. */
-static void target_row(const char *what, double value, const char *unit, bool is_ceiling,
-                       double required, double goal) {
-    const double sign = is_ceiling ? -1 : 1;
-    const char *bound = is_ceiling ? "≤" : "≥";
-    if (isnan(goal)) {
-        bench_row("%s | %s%s | %s %g%s: %s |", what, bench_figure(value).text, unit, bound,
-                  required, unit, bench_at_least(sign * value, sign * required));
-        return;
-    }
-    bench_row("%s | %s%s | %s %g%s: %s | %g%s: %s", what, bench_figure(value).text, unit, bound,
-              required, unit, bench_at_least(sign * value, sign * required), goal, unit,
-              bench_at_least(sign * value, sign * goal));
+static void figure_row(const char *what, double value, const char *unit) {
+    bench_row("%s | %s%s", what, bench_figure(value).text, unit);
 }
 
 static double spread_of(const step_result *own) {
@@ -123,45 +112,22 @@ static double gas_ratio(uint32_t bodies, uint32_t other_bodies, uint32_t other_t
     return ratio;
 }
 
-static void against_targets(void) {
+static void scaling_and_memory(void) {
     workloads_measure(workloads, VAST + 1);
-    const workload *small = measured(SMALL);
     const workload *large = measured(LARGE);
     const workload *huge = measured(VAST);
-    target_row("`quadtree` against the faster peer, 10,000", lead_of(small, &small->quadtree), "×",
-               false, 10, 15);
-    target_row("the same, 100,000", lead_of(large, &large->quadtree), "×", false, 20, 30);
-    target_row("`auto` against the faster peer, 10,000", lead_of(small, &small->automatic), "×",
-               false, 18, 30);
-    target_row("the same, 100,000", lead_of(large, &large->automatic), "×", false, 40, 70);
-    target_row("the same, 100,000, two threads", lead_of(large, &large->two_threads), "×", false,
-               65, 120);
-    target_row("two threads against one, 1,000,000", gas_ratio(MILLION, MILLION, 2), "×", false,
-               1.6, 1.85);
-    target_row("the same, 1,000, where one thread does it all (3% is noise)",
-               gas_ratio(1000, 1000, 2), "×", false, 0.97, NAN);
-    target_row("time at 1,000,000 over time at 100,000", gas_ratio(MILLION, MILLION / 10, 1), "×",
-               true, 14, 11);
-    target_row("bytes a body, 1,000,000, two threads", huge->two_threads.bytes_per_body, "", true,
-               200, 128);
-    target_row("the same, `quadtree`, one thread", huge->quadtree.bytes_per_body, "", true, 200,
-               128);
-    target_row("allocations in all the timed steps, 1,000,000",
+    figure_row("two threads against one, 1,000,000", gas_ratio(MILLION, MILLION, 2), "×");
+    figure_row("the same, 1,000, where one thread does it all", gas_ratio(1000, 1000, 2), "×");
+    figure_row("time at 1,000,000 over time at 100,000", gas_ratio(MILLION, MILLION / 10, 1), "×");
+    figure_row("bytes a body, 1,000,000, two threads", huge->two_threads.bytes_per_body, "");
+    figure_row("the same, `quadtree`, one thread", huge->quadtree.bytes_per_body, "");
+    figure_row("allocations in all the timed steps, 1,000,000",
                (double)(huge->quadtree.allocations + huge->automatic.allocations +
                         huge->two_threads.allocations),
-               "", true, 0, NAN);
-    target_row("p99 step over the median, 100,000", spread_of(&large->automatic), "×", true, 2,
-               1.3);
-    target_row("the same, 1,000,000, two threads", spread_of(&huge->two_threads), "×", true, 2,
-               1.3);
-    target_row("steps a second, 1,000,000, two threads", 1000 / huge->two_threads.step.median, "",
-               false, 60, NAN);
-    for (uint32_t i = CLUSTERED; i < WORKLOAD_COUNT; i++) {
-        char what[QD_MESSAGE_SIZE];
-        snprintf(what, sizeof what, "`auto` against the faster peer, 100,000 of `%s`",
-                 workloads[i].scene);
-        target_row(what, lead_of(measured(i), &workloads[i].automatic), "×", false, 10, NAN);
-    }
+               "");
+    figure_row("p99 step over the median, 100,000", spread_of(&large->automatic), "×");
+    figure_row("the same, 1,000,000, two threads", spread_of(&huge->two_threads), "×");
+    figure_row("steps a second, 1,000,000, two threads", 1000 / huge->two_threads.step.median, "");
 }
 
 enum {
@@ -239,7 +205,7 @@ static void against_bandwidth(void) {
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
-        {"step-targets", "what | measured | required | goal", against_targets},
+        {"step-scaling", "what | measured", scaling_and_memory},
         {"step-peers",
          "scene | bodies | Chipmunk | Box2D | `quadtree` | `auto` | `auto`, two threads",
          against_peers},

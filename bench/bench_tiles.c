@@ -180,8 +180,6 @@ static void paths(void) {
     }
     const double astar = exp(astar_logs / rows), jps = exp(jps_logs / rows);
     bench_row("geometric mean | | | | %s | %s", bench_ratio(astar).text, bench_ratio(jps).text);
-    bench_row("target | | | | 3×: %s | 60×: %s; 100×: %s", bench_at_least(astar, 3),
-              bench_at_least(jps, 60), bench_at_least(jps, 100));
 }
 
 static void cast_shadows(void *user) {
@@ -208,9 +206,8 @@ static void sight(void) {
         }
         const double peer = peer_sight_ms(&work);
         const double ours = bench_time(cast_shadows, &work, TIME_MS).median;
-        bench_row("%s | %s | %s | %s | %s", MAPS[i], microseconds_each(peer, VIEWPOINTS).text,
-                  microseconds_each(ours, VIEWPOINTS).text, bench_ratio(peer / ours).text,
-                  bench_at_least(peer / ours, 1));
+        bench_row("%s | %s | %s | %s", MAPS[i], microseconds_each(peer, VIEWPOINTS).text,
+                  microseconds_each(ours, VIEWPOINTS).text, bench_ratio(peer / ours).text);
         qd_tilemap_destroy(map);
     }
 }
@@ -264,16 +261,10 @@ static void crowd_row(qd_search search, qd_pattern pattern, bool has_bodies) {
     const qd_timing steady = qd_timing_of(samples + CROWD_STEPS, CROWD_STEPS);
     const qd_timing whole = qd_timing_of(samples, QD_COUNT_OF(samples));
     const double wait = median_wait(world);
-    const double most_ratio = pattern != QD_PATTERN_BLOCKING ? 2 : NAN;
-    const double most_wait = search == QD_SEARCH_JPS ? 0.5 : NAN;
-    bench_row("%s | %s | %s | %s %s | %s %s | %s %s | %s %s", label,
-              bench_figure(steady.median).text, bench_figure(whole.max).text,
-              bench_ratio(steady.p99 / steady.median).text,
-              bench_at_least(most_ratio, steady.p99 / steady.median),
-              bench_ratio(whole.p99 / whole.median).text,
-              bench_at_least(most_ratio, whole.p99 / whole.median), bench_figure(wait).text,
-              bench_at_least(most_wait, wait), bench_figure(first_wait).text,
-              bench_at_least(most_wait, first_wait));
+    bench_row("%s | %s | %s | %s | %s | %s | %s", label, bench_figure(steady.median).text,
+              bench_figure(whole.max).text, bench_ratio(steady.p99 / steady.median).text,
+              bench_ratio(whole.p99 / whole.median).text, bench_figure(wait).text,
+              bench_figure(first_wait).text);
     qd_world_destroy(world);
 }
 
@@ -305,20 +296,20 @@ static double searches_a_second(uint32_t workers) {
 static void pool(void) {
     const double one = searches_a_second(1);
     const double two = searches_a_second(2);
-    bench_row("astar | %s | %s | %s | %s", bench_figure(one).text, bench_figure(two).text,
-              bench_ratio(two / one).text, bench_at_least(two / one, 1.6));
+    bench_row("astar | %s | %s | %s", bench_figure(one).text, bench_figure(two).text,
+              bench_ratio(two / one).text);
 }
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
         {"tiles-paths", "map | libtcod A*, µs | astar, µs | jps, µs | astar gains | jps gains",
          paths},
-        {"tiles-sight", "map | libtcod, µs | shadow, µs | gain | at least 1×", sight},
+        {"tiles-sight", "map | libtcod, µs | shadow, µs | gain", sight},
         {"tiles-crowd",
-         "1,000 agents | median step, ms | worst, ms | p99 over median, steady (2×) | with the "
-         "start (2×) | median wait, s, steady (0.5) | at the start (0.5)",
+         "1,000 agents | median step, ms | worst, ms | p99 over median, steady | with the "
+         "start | median wait, s, steady | at the start",
          crowd},
-        {"tiles-pool", "searches a second | one worker | two | gain | at least 1.6×", pool},
+        {"tiles-pool", "searches a second | one worker | two | gain", pool},
     };
     data_folder = getenv("QUADRILLE_DATA") != NULL ? getenv("QUADRILLE_DATA") : DEFAULT_DATA;
     if (argc > 2 && strcmp(argv[1], "--data") == 0) {

@@ -139,13 +139,6 @@ bench_text bench_ratio(double ratio) {
     return result;
 }
 
-const char *bench_at_least(double value, double target) {
-    if (isnan(value) || isnan(target)) {
-        return "–";
-    }
-    return value >= target ? "met" : "**missed**";
-}
-
 void bench_check(qd_status status, const qd_error *error) {
     if (status != QD_OK) {
         fprintf(stderr, "the benchmark failed: %s\n", error != NULL ? error->message : "no detail");

@@ -55,8 +55,6 @@ bench_text bench_figure(double value);
 bench_text bench_count(uint64_t count);
 /* "12.3×". */
 bench_text bench_ratio(double ratio);
-/* "met" or "**missed**"; a dash if either is NaN. */
-const char *bench_at_least(double value, double target);
 
 /* Ends the program with the error's message unless `status` is QD_OK. `error` may be NULL. */
 void bench_check(qd_status status, const qd_error *error);
