@@ -18,8 +18,9 @@ eventually() {
     done
 }
 
+# A test that sets $shows_pixels can read the screen in $scratch/Xvfb_screen0, as xwd writes it.
 Xvfb -displayfd 3 -screen 0 1600x1200x24 -dpi 96 -nolisten tcp -noreset -r \
-    3>"$scratch/display" 2>/dev/null &
+    ${shows_pixels:+-fbdir "$scratch"} 3>"$scratch/display" 2>/dev/null &
 eventually test -s "$scratch/display"
 DISPLAY=:$(<"$scratch/display")
 export DISPLAY SDL_VIDEODRIVER=x11
@@ -46,7 +47,6 @@ close_window() {
 # Any faster, and a key pressed twice would be taken for one held down.
 press() { xdotool key --delay 8 "$@"; }
 click() { xdotool mousemove "$1" "$2" click --delay 0 "${3:-1}"; }
-
 
 has_printed_past() { tail -c "+$(($1 + 1))" "$printed" >"$out" && grep -q '^Window:' "$out"; }
 
