@@ -197,7 +197,7 @@ static void pairs(void *data, qd_pairs_fn *report, void *user) {
 
 static void visit_cells(const node *at, qd_cell_fn *visit, void *user) {
     const qd_cell cell = {at->area, at->depth, at->count, .is_leaf = at->children == NULL};
-    if (visit(user, &cell) && !cell.is_leaf) {
+    if (visit(user, &cell) && at->children != NULL) {
         for (int i = 0; i < 4; i++) {
             visit_cells(&at->children[i], visit, user);
         }
