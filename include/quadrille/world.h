@@ -115,6 +115,9 @@ static inline qd_body_def qd_body_def_default(void) {
  * past the edge of a walled world is brought in by the next step. */
 QD_API qd_status qd_world_add_body(qd_world *world, const qd_body_def *def, qd_entity *body,
                                    qd_error *error);
+/* Makes room for `extra` more bodies like `def`, so that a large world holds no slack. */
+QD_API qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t extra,
+                                  qd_error *error);
 /* Adds a static wall, in world coordinates. If this succeeds, the world owns `polyline`. */
 QD_API qd_status qd_world_add_polyline(qd_world *world, qd_polyline *polyline, qd_entity *body,
                                        qd_error *error);

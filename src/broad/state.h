@@ -6,8 +6,8 @@
 #include "broad/cache/cache.h"
 #include "broad/packed.h"
 #include "broad/registry.h"
-#include "broad/wrap.h"
 #include "geom/survey.h"
+#include "geom/wrap.h"
 
 enum {
     QD_BROAD_MOST_ITEMS = 1 << 28

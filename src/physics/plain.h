@@ -1,45 +1,13 @@
-/* Fast paths for circles and axis-aligned boxes. Each is a box with rounded corners: a circle has
- * no box and a box no rounding. So is their sum, and a's centre meets that sum just when a meets
- * b, which makes one piece of code serve all three pairings. */
+/* Fast paths for circles and axis-aligned boxes, as rounded boxes. */
 #ifndef QD_PHYSICS_PLAIN_H
 #define QD_PHYSICS_PLAIN_H
 
-#include "geom/box.h"
+#include "geom/rounded_box.h"
 #include "physics/convex.h"
 
-typedef struct qd_rounded_box {
-    qd_vec2 half; /* without the rounding */
-    double radius;
-} qd_rounded_box;
-
-static inline qd_rounded_box qd_rounded_box_of(qd_vec2 half, bool is_circle) {
-    const double radius = half.x * is_circle;
-    return (qd_rounded_box){{half.x - radius, half.y - radius}, radius};
-}
-
-static inline qd_rounded_box qd_rounded_box_sum(qd_rounded_box a, qd_rounded_box b) {
-    return (qd_rounded_box){qd_add(a.half, b.half), a.radius + b.radius};
-}
-
-/* `offset` runs from a's centre to b's. */
-static inline bool qd_plain_overlap(qd_rounded_box sum, qd_vec2 offset) {
-    const qd_vec2 gap = {fabs(offset.x) - sum.half.x, fabs(offset.y) - sum.half.y};
-    const qd_vec2 outside = {qd_max(gap.x, 0), qd_max(gap.y, 0)};
-    return qd_max(gap.x, gap.y) < 0 || qd_dot(outside, outside) < sum.radius * sum.radius;
-}
-
-/* Sets the normal and depth of the way out, or of the way in if they are apart. */
+/* Sets the normal and depth. */
 static inline void qd_plain_contact(qd_rounded_box sum, qd_vec2 offset, qd_contact *contact) {
-    const qd_vec2 gap = {fabs(offset.x) - sum.half.x, fabs(offset.y) - sum.half.y};
-    const qd_vec2 side = {offset.x < 0 ? -1 : 1, offset.y < 0 ? -1 : 1};
-    const double distance = qd_length(gap);
-    if (gap.x > 0 && gap.y > 0 && distance > 1e-150) {
-        contact->normal = (qd_vec2){side.x * gap.x / distance, side.y * gap.y / distance};
-        contact->depth = sum.radius - distance;
-    } else {
-        contact->normal = gap.x >= gap.y ? (qd_vec2){side.x, 0} : (qd_vec2){0, side.y};
-        contact->depth = sum.radius - qd_max(gap.x, gap.y);
-    }
+    contact->depth = qd_plain_depth(sum, offset, &contact->normal);
 }
 
 /* As qd_convex_sweep, without the point. The sum is taken `slop` smaller, so that sliding along a

@@ -31,10 +31,6 @@ qd_body_record qd_world_record(const qd_world *world, uint32_t item);
 qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_t id,
                                 qd_error *error);
 
-/* Makes room for `extra` more bodies like `def`, so that a large scene holds no slack. */
-qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t extra,
-                           qd_error *error);
-
 /* The body that stands for a polyline, which the caller keeps alive. `body` may be NULL. */
 qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
                                      qd_error *error);

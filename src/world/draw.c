@@ -3,8 +3,8 @@
 
 #include "base/def.h"
 #include "broad/index/index.h"
-#include "broad/wrap.h"
 #include "geom/polyline.h"
+#include "geom/wrap.h"
 #include "world/agents.h"
 
 typedef struct drawing {

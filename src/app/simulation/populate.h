@@ -2,7 +2,7 @@
 #ifndef QD_APP_SIMULATION_POPULATE_H
 #define QD_APP_SIMULATION_POPULATE_H
 
-#include "world/state.h"
+#include <quadrille/world.h>
 
 uint32_t qd_free_body_count(const qd_world *world);
 

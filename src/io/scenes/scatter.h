@@ -45,8 +45,14 @@ bool qd_scatter_set_total(qd_scatter *scatter, uint32_t total, bool shrinks);
 void qd_scatter_fit_world(qd_scatter *scatter, double cover, qd_vec2 *size);
 
 /* Adds the bodies in the groups' order, clear of each other and of all that the world holds. After
- * a failure, `culprit` is the group at fault. */
-qd_status qd_scatter_into(const qd_scatter *scatter, qd_world *world, uint32_t *culprit,
+ * a failure, `failed_group` is the group at fault. */
+qd_status qd_scatter_into(const qd_scatter *scatter, qd_world *world, uint32_t *failed_group,
                           qd_error *error);
+
+/* Adds up to `count` copies of the models in turn, wherever their boxes meet no other, each with
+ * its model's speed in a random direction. `items` has the models' item numbers. Refuses if none
+ * fits. The places depend on the world alone. */
+qd_status qd_scatter_copies(qd_world *world, const qd_entity *models, const uint32_t *items,
+                            uint32_t model_count, uint32_t count, qd_error *error);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct lattice {
 
 typedef QD_ARRAY(qd_vec2) site_list;
 
-static bool belongs(const qd_placing *placing, const crowd *bodies, const qd_newcomer *body) {
+static bool belongs(const qd_placing *placing, const crowd *bodies, const qd_new_body *body) {
     const qd_scatter_group *group = &placing->scatter->groups[body->group];
     const qd_box a = group->region;
     const qd_box b = bodies->group->region;
@@ -32,19 +32,18 @@ static bool belongs(const qd_placing *placing, const crowd *bodies, const qd_new
 }
 
 static crowd survey(const qd_placing *placing, uint32_t group) {
-    const qd_world *world = placing->room.world;
     crowd bodies = {.group = &placing->scatter->groups[group], .largest.is_round = true};
-    for (const qd_newcomer *body = placing->newcomers; body < placing->newcomers + placing->count;
+    for (const qd_new_body *body = placing->new_bodies; body < placing->new_bodies + placing->count;
          body++) {
         if (belongs(placing, &bodies, body)) {
             bodies.count++;
             bodies.largest.half = (qd_vec2){qd_max(bodies.largest.half.x, body->half.x),
                                             qd_max(bodies.largest.half.y, body->half.y)};
-            bodies.largest.is_round &= qd_newcomer_footprint(placing, body).is_round;
+            bodies.largest.is_round &= body->is_round;
         }
     }
-    bodies.range = qd_place_range(world, bodies.group, bodies.largest.half);
-    bodies.wraps = world->def.boundary == QD_BOUNDARY_PERIODIC && !bodies.group->has_region;
+    bodies.range = qd_place_range(placing->def, bodies.group, bodies.largest.half);
+    bodies.wraps = placing->def->boundary == QD_BOUNDARY_PERIODIC && !bodies.group->has_region;
     return bodies;
 }
 
@@ -87,9 +86,9 @@ static bool find_sites(qd_placing *placing, const crowd *bodies, lattice sites, 
                       sites.slack.x, range.min.x, range.max.x, bodies->wraps);
             footprint.centre.y = shake(&placing->random, range.min.y + row * sites.pitch.y,
                                        sites.slack.y, range.min.y, range.max.y, bodies->wraps);
-            if (!qd_room_meets_obstacle(&placing->room, footprint) &&
-                !qd_room_meets_placed(&placing->room, footprint) &&
-                !QD_ARRAY_PUSH(&placing->room.world->memory, found, footprint.centre)) {
+            if (!qd_occupancy_meets_obstacle(&placing->occupancy, footprint) &&
+                !qd_occupancy_meets_placed(&placing->occupancy, footprint) &&
+                !QD_ARRAY_PUSH(&placing->memory, found, footprint.centre)) {
                 return false;
             }
         }
@@ -134,18 +133,18 @@ qd_status qd_place_on_lattice(qd_placing *placing, uint32_t group) {
     site_list sites = {0};
     qd_status status = find_enough_sites(placing, &bodies, &sites);
     for (uint32_t i = 0; i < placing->count && status == QD_OK && sites.count > 0; i++) {
-        qd_newcomer *body = &placing->newcomers[i];
+        qd_new_body *body = &placing->new_bodies[i];
         if (belongs(placing, &bodies, body)) {
             qd_vec2 *site = &sites.items[qd_random_below(&placing->random, sites.count)];
             body->centre = *site;
             body->is_placed = true;
             *site = sites.items[--sites.count];
-            status = qd_room_take(&placing->room, qd_newcomer_footprint(placing, body))
+            status = qd_occupancy_take(&placing->occupancy, qd_footprint_of(body))
                          ? QD_OK
                          : QD_ERROR_MEMORY;
         }
     }
-    QD_ARRAY_FREE(&placing->room.world->memory, &sites);
-    placing->culprit = group;
+    QD_ARRAY_FREE(&placing->memory, &sites);
+    placing->failed_group = group;
     return status;
 }

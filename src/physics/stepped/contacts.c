@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "broad/packed.h"
-#include "broad/wrap.h"
+#include "geom/wrap.h"
 #include "physics/stepped/fast_path.h"
 #include "physics/stepped/stepped.h"
 

@@ -1,6 +1,6 @@
 /* Boxes in a space that wraps from (0, 0) to a period. A period of zero does not wrap. */
-#ifndef QD_BROAD_WRAP_H
-#define QD_BROAD_WRAP_H
+#ifndef QD_GEOM_WRAP_H
+#define QD_GEOM_WRAP_H
 
 #include "geom/box.h"
 
