@@ -24,3 +24,9 @@ bool qd_array_grow(qd_memory *memory, void *items, uint32_t *capacity, size_t wa
     *capacity = (uint32_t)wanted;
     return true;
 }
+
+void qd_copy_items(void *to, const void *from, size_t count, size_t size) {
+    if (count > 0) {
+        memcpy(to, from, count * size);
+    }
+}

@@ -34,6 +34,13 @@
  * repeated pushes stay cheap. `items` is the address of the array's pointer. */
 bool qd_array_grow(qd_memory *memory, void *items, uint32_t *capacity, size_t wanted, size_t size);
 
+/* As memcpy, but either may be NULL if there are no items. */
+void qd_copy_items(void *to, const void *from, size_t count, size_t size);
+
+/* Into an array that has the room. */
+#define QD_ARRAY_ASSIGN(array, source, length)                                                     \
+    qd_copy_items((array)->items, (source), (array)->count = (length), sizeof *(array)->items)
+
 typedef QD_ARRAY(uint32_t) qd_u32_array;
 
 #endif

@@ -11,16 +11,20 @@ qd_status qd_ecs_create(const qd_allocator *allocator, qd_ecs **ecs, qd_error *e
     return QD_OK;
 }
 
+void qd_ecs_truncate(qd_ecs *ecs, uint32_t table_count, uint32_t component_count) {
+    while (ecs->tables.count > table_count) {
+        qd_table_release(&ecs->memory, &ecs->tables.items[--ecs->tables.count]);
+    }
+    while (ecs->component_count > component_count) {
+        qd_free(&ecs->memory, ecs->types[ecs->component_count--].name);
+    }
+}
+
 void qd_ecs_destroy(qd_ecs *ecs) {
     if (ecs == NULL) {
         return;
     }
-    for (uint32_t i = 0; i < ecs->tables.count; i++) {
-        qd_table_release(&ecs->memory, &ecs->tables.items[i]);
-    }
-    for (qd_component component = 1; component <= ecs->component_count; component++) {
-        qd_free(&ecs->memory, ecs->types[component].name);
-    }
+    qd_ecs_truncate(ecs, 0, 0);
     QD_ARRAY_FREE(&ecs->memory, &ecs->tables);
     qd_free(&ecs->memory, ecs->slots);
     qd_object_free(ecs);

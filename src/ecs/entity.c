@@ -15,8 +15,7 @@ static qd_status set_of(const qd_ecs *ecs, const qd_component *components, uint3
     return QD_OK;
 }
 
-/* Leaves the table's number in `latest_table`. */
-static qd_status find_or_add_table(qd_ecs *ecs, const qd_component_set *set, qd_error *error) {
+qd_status qd_ecs_find_table(qd_ecs *ecs, const qd_component_set *set, qd_error *error) {
     const uint32_t count = ecs->tables.count;
     for (uint32_t tried = 0, i = ecs->latest_table; tried < count; tried++, i++) {
         i = i < count ? i : 0;
@@ -39,13 +38,11 @@ static qd_status find_or_add_table(qd_ecs *ecs, const qd_component_set *set, qd_
 
 /* A table made by a call that then failed must go, or it would change the order of queries. */
 static qd_status fail_with_tables(qd_ecs *ecs, uint32_t table_count, qd_error *error) {
-    if (ecs->tables.count > table_count) {
-        qd_table_release(&ecs->memory, &ecs->tables.items[--ecs->tables.count]);
-    }
+    qd_ecs_truncate(ecs, table_count, ecs->component_count);
     return QD_FAIL_MEMORY(error);
 }
 
-static bool set_slot_capacity(qd_ecs *ecs, uint32_t capacity) {
+bool qd_ecs_set_slot_capacity(qd_ecs *ecs, uint32_t capacity) {
     qd_entity_slot *slots = qd_reallocate(&ecs->memory, ecs->slots, capacity, sizeof *slots);
     if (slots != NULL) {
         ecs->slots = slots;
@@ -67,12 +64,12 @@ qd_status qd_ecs_reserve(qd_ecs *ecs, const qd_component *components, uint32_t c
     qd_component_set set;
     QD_TRY(set_of(ecs, components, count, &set, error));
     QD_TRY(check_room(ecs, extra, error));
-    QD_TRY(find_or_add_table(ecs, &set, error));
+    QD_TRY(qd_ecs_find_table(ecs, &set, error));
     ecs->version++;
     qd_table *table = &ecs->tables.items[ecs->latest_table];
     const uint32_t slots = ecs->slot_count - ecs->free_count + extra;
     const uint32_t rows = table->count + extra;
-    if ((slots > ecs->slot_capacity && !set_slot_capacity(ecs, slots)) ||
+    if ((slots > ecs->slot_capacity && !qd_ecs_set_slot_capacity(ecs, slots)) ||
         (rows > table->capacity && !qd_table_set_capacity(&ecs->memory, table, rows))) {
         return fail_with_tables(ecs, table_count, error);
     }
@@ -106,10 +103,10 @@ qd_status qd_entity_create_sealed(qd_ecs *ecs, const qd_component *components, u
     *entity = (qd_entity){0};
     QD_TRY(set_of(ecs, components, count, &set, error));
     QD_TRY(check_room(ecs, 1, error));
-    QD_TRY(find_or_add_table(ecs, &set, error));
+    QD_TRY(qd_ecs_find_table(ecs, &set, error));
     ecs->version++;
     const uint32_t index = ecs->free_count > 0 ? ecs->first_free : ecs->slot_count;
-    if ((index == ecs->slot_capacity && !set_slot_capacity(ecs, qd_capacity_for(index))) ||
+    if ((index == ecs->slot_capacity && !qd_ecs_set_slot_capacity(ecs, qd_capacity_for(index))) ||
         !qd_table_push(&ecs->memory, &ecs->tables.items[ecs->latest_table], index)) {
         return fail_with_tables(ecs, table_count, error);
     }
@@ -188,7 +185,7 @@ static qd_status set_presence(qd_ecs *ecs, qd_entity entity, qd_component compon
         return QD_OK;
     }
     qd_component_set_flip(&set, component);
-    QD_TRY(find_or_add_table(ecs, &set, error));
+    QD_TRY(qd_ecs_find_table(ecs, &set, error));
     ecs->version++;
     if (!qd_table_push_copy(&ecs->memory, &ecs->tables.items[ecs->latest_table],
                             &ecs->tables.items[place.table], place.row)) {

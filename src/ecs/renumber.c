@@ -1,24 +1,17 @@
 /* Saving and restoring the entity table: which ids are in use, and which are spent. */
 #include "ecs/state.h"
 
-bool qd_ecs_list_destroyed(const qd_ecs *ecs, qd_memory *memory, qd_entity_array *destroyed) {
-    destroyed->count = 0;
+void qd_ecs_list_destroyed(const qd_ecs *ecs, qd_entity *destroyed) {
     for (uint32_t index = 0; index < ecs->slot_count; index++) {
         const qd_entity_slot slot = ecs->slots[index];
-        if (slot.table == QD_NO_TABLE && slot.generation == QD_LAST_GENERATION &&
-            !QD_ARRAY_PUSH(memory, destroyed, (qd_entity){index, slot.generation})) {
-            return false;
+        if (slot.table == QD_NO_TABLE && slot.generation == QD_LAST_GENERATION) {
+            *destroyed++ = (qd_entity){index, slot.generation};
         }
     }
-    const size_t count = (size_t)destroyed->count + ecs->free_count;
-    if (!QD_ARRAY_RESIZE(memory, destroyed, count)) {
-        return false;
-    }
-    for (uint32_t i = 1, index = ecs->first_free; i <= ecs->free_count; i++) {
-        destroyed->items[count - i] = (qd_entity){index, ecs->slots[index].generation};
+    for (uint32_t i = ecs->free_count, index = ecs->first_free; i-- > 0;) {
+        destroyed[i] = (qd_entity){index, ecs->slots[index].generation};
         index = ecs->slots[index].row;
     }
-    return true;
 }
 
 uint32_t qd_ecs_index_count(const qd_ecs *ecs) {
@@ -41,23 +34,23 @@ static qd_status claim(qd_entity_slot *slots, uint32_t count, qd_entity id, qd_e
     return QD_OK;
 }
 
-static qd_status claim_all(const qd_ecs *ecs, const qd_entity *new_ids,
-                           const qd_entity_array *destroyed, qd_entity_slot *slots, uint32_t count,
+static qd_status claim_all(const qd_ecs *ecs, const qd_entity *new_ids, const qd_entity *destroyed,
+                           uint32_t destroyed_count, qd_entity_slot *slots, uint32_t count,
                            qd_error *error) {
     for (uint32_t index = 0; index < ecs->slot_count; index++) {
         if (ecs->slots[index].table != QD_NO_TABLE) {
             QD_TRY(claim(slots, count, new_ids[index], ecs->slots[index], error));
         }
     }
-    for (uint32_t i = 0; i < destroyed->count; i++) {
-        QD_TRY(claim(slots, count, destroyed->items[i], (qd_entity_slot){0}, error));
+    for (uint32_t i = 0; i < destroyed_count; i++) {
+        QD_TRY(claim(slots, count, destroyed[i], (qd_entity_slot){0}, error));
     }
     return QD_OK;
 }
 
-qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity_array *destroyed,
-                          qd_error *error) {
-    uint64_t count = destroyed->count;
+qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity *destroyed,
+                          uint32_t destroyed_count, qd_error *error) {
+    uint64_t count = destroyed_count;
     for (uint32_t i = 0; i < ecs->tables.count; i++) {
         count += ecs->tables.items[i].count;
     }
@@ -66,7 +59,8 @@ qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity
     if (slots == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    const qd_status status = claim_all(ecs, new_ids, destroyed, slots, (uint32_t)count, error);
+    const qd_status status =
+        claim_all(ecs, new_ids, destroyed, destroyed_count, slots, (uint32_t)count, error);
     if (status != QD_OK) {
         qd_free(&ecs->memory, slots);
         return status;
@@ -81,8 +75,8 @@ qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity
     ecs->slots = slots;
     ecs->slot_count = ecs->slot_capacity = (uint32_t)count;
     ecs->free_count = 0;
-    for (uint32_t i = 0; i < destroyed->count; i++) {
-        qd_ecs_free_slot(ecs, destroyed->items[i].index);
+    for (uint32_t i = 0; i < destroyed_count; i++) {
+        qd_ecs_free_slot(ecs, destroyed[i].index);
     }
     ecs->version++;
     return QD_OK;

@@ -32,6 +32,12 @@ struct qd_ecs {
     uint32_t first_free, free_count;
 };
 
+/* Adds the table if there is none, and leaves its number in `latest_table`. */
+qd_status qd_ecs_find_table(qd_ecs *ecs, const qd_component_set *set, qd_error *error);
+/* Drops the tables and components past these counts. */
+void qd_ecs_truncate(qd_ecs *ecs, uint32_t table_count, uint32_t component_count);
+bool qd_ecs_set_slot_capacity(qd_ecs *ecs, uint32_t capacity);
+
 /* Marks a slot as empty, and as the next to be used unless its generations are spent. */
 void qd_ecs_free_slot(qd_ecs *ecs, uint32_t index);
 

@@ -25,22 +25,24 @@ qd_status qd_entity_destroy_sealed(qd_ecs *ecs, qd_entity entity, qd_error *erro
 qd_status qd_entity_set_sealed_list(qd_ecs *ecs, qd_entity entity, qd_component component,
                                     const void *elements, uint32_t count, qd_error *error);
 
+/* Gives `to` the same entities, tables and rows, or fails and leaves those alone. The components of
+ * one must be the first of the other's; `to` gains those that it lacks. */
+qd_status qd_ecs_copy(qd_ecs *to, const qd_ecs *from, qd_error *error);
+
 /* The entity that now has this index; all zero if none has. */
 qd_entity qd_ecs_entity_at(const qd_ecs *ecs, uint32_t index);
 
 /* Every index in use is less than this. */
 uint32_t qd_ecs_index_count(const qd_ecs *ecs);
 
-typedef QD_ARRAY(qd_entity) qd_entity_array;
-
 /* The latest id of each index that is not in use, ending with the next to be used again. With the
- * ids of the entities, this is the whole entity table. False if memory ran out. */
-bool qd_ecs_list_destroyed(const qd_ecs *ecs, qd_memory *memory, qd_entity_array *destroyed);
+ * ids of the entities, this is the whole entity table. */
+void qd_ecs_list_destroyed(const qd_ecs *ecs, qd_entity *destroyed);
 
 /* Replaces the entity table: the entity with index i becomes new_ids[i], and `destroyed` is as
  * above. Together they must hold each index from 0 up once. No row moves. */
-qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity_array *destroyed,
-                          qd_error *error);
+qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity *destroyed,
+                          uint32_t destroyed_count, qd_error *error);
 
 /* False if the entity is gone. */
 bool qd_entity_locate(const qd_ecs *ecs, qd_entity entity, qd_slice *slice, uint32_t *row);

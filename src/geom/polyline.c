@@ -124,11 +124,29 @@ qd_status qd_polyline_create(const qd_vec2 *points, uint32_t count, double radiu
     return status;
 }
 
+qd_polyline *qd_polyline_share(qd_polyline *polyline, const void *owner) {
+    qd_polyline *made = qd_object_allocate(&polyline->memory.allocator, sizeof *made);
+    if (made != NULL) {
+        made->source = qd_polyline_hold(polyline->source != NULL ? polyline->source : polyline);
+        made->owner = owner;
+        made->points = polyline->points;
+        made->point_count = polyline->point_count;
+        made->radius = polyline->radius;
+        made->nodes = polyline->nodes;
+        plan_levels(made);
+    }
+    return made;
+}
+
 void qd_polyline_destroy(qd_polyline *polyline) {
-    if (polyline != NULL) {
-        qd_free(&polyline->memory, polyline->points);
-        qd_free(&polyline->memory, polyline->nodes);
+    while (polyline != NULL && atomic_fetch_sub(&polyline->holders, 1) == 0) {
+        qd_polyline *source = polyline->source;
+        if (source == NULL) {
+            qd_free(&polyline->memory, polyline->points);
+            qd_free(&polyline->memory, polyline->nodes);
+        }
         qd_object_free(polyline);
+        polyline = source;
     }
 }
 

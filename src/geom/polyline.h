@@ -30,9 +30,20 @@ struct qd_polyline {
     double start, end;
     uint32_t first_live, last_live; /* segments */
     qd_vec2 start_point, end_point;
-    bool is_owned;       /* by a world */
+    const void *owner;   /* the world that it was added to, even if removed since; or NULL */
     uint32_t owner_slot; /* its place in that world's list */
+    atomic_uint holders; /* beside the first: so many more calls must destroy it */
+    qd_polyline *source; /* held, if the points and nodes are another's */
 };
+
+static inline qd_polyline *qd_polyline_hold(qd_polyline *polyline) {
+    atomic_fetch_add(&polyline->holders, 1);
+    return polyline;
+}
+
+/* Another with the same points and nodes, whose progress is still to be set. NULL if memory ran
+ * out. */
+qd_polyline *qd_polyline_share(qd_polyline *polyline, const void *owner);
 
 /* Segment s is under node s >> this, in the level at `height` above the leaves. */
 static inline uint32_t qd_polyline_shift(uint32_t height) {

@@ -6,7 +6,6 @@
 #include "io/text/json_scan.h"
 #include "io/text/names.h"
 #include "io/text/warning.h"
-#include "world/state.h"
 
 #include <string.h>
 #include <strings.h>
@@ -164,6 +163,16 @@ void qd_input_close(qd_input *input) {
     *input = (qd_input){0};
 }
 
+/* Beside the map's walls. Static bodies are the first items. */
+static bool has_static_bodies(const qd_world *world) {
+    for (uint32_t item = 0; item < qd_world_item_count(world); item++) {
+        if (qd_world_id_of(world, item) < QD_FIRST_WALL_ID) {
+            return qd_world_item(world, item).slice->role == QD_ROLE_STATIC;
+        }
+    }
+    return false;
+}
+
 static qd_status take_scenes_map(const qd_source *source, const qd_input_options *given,
                                  const qd_allocator *allocator, qd_tilemap **map, qd_error *error) {
     qd_input_options options = qd_input_options_default();
@@ -176,13 +185,14 @@ static qd_status take_scenes_map(const qd_source *source, const qd_input_options
     qd_world *world;
     QD_TRY(qd_scene_parse(source, &(qd_scene_request){.options = &options, .host = &host}, &world,
                           error));
-    if (world->map != NULL && world->bodies.static_count > world->walls.count) {
+    const qd_tilemap *own = qd_world_get_def(world)->map;
+    if (own != NULL && has_static_bodies(world)) {
         qd_warn_at(given->warnings, source->name, 0,
                    "only the tiles of the scene's map block here, and not its static bodies");
     }
     qd_status status;
-    if (world->map != NULL) {
-        status = qd_tilemap_copy(world->map, allocator, map, error);
+    if (own != NULL) {
+        status = qd_tilemap_copy(own, allocator, map, error);
     } else {
         status = QD_FAIL(error, QD_ERROR_INPUT, "%s: this scene has no \"map\"", source->name);
     }

@@ -53,7 +53,7 @@ qd_status qd_scene_load_with(const char *path, const qd_load_options *options,
 qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error) {
     qd_output output;
     QD_TRY(qd_output_open(&output, path, error));
-    return qd_output_close(&output, qd_scene_write(world, NULL, output.stream, error), error);
+    return qd_output_close(&output, qd_scene_write(world, NULL, true, output.stream, error), error);
 }
 
 qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,

@@ -9,19 +9,12 @@
 static const double DEFAULT_SPEED_IN_TILES = 4;
 static const double DEFAULT_RADIUS_IN_TILES = 0.4;
 
-struct qd_agents {
-    qd_agents_def def;
-    qd_crowd *crowd; /* NULL if the count is 0 */
-    QD_ARRAY(qd_entity) bodies;
-};
-
 qd_crowd *qd_agents_crowd(const qd_world *world) {
-    return world->agents != NULL ? world->agents->crowd : NULL;
+    return world->agents.crowd;
 }
 
 const qd_agents_def *qd_world_get_agents_def(const qd_world *world) {
-    static const qd_agents_def none = {.struct_size = sizeof none};
-    return world->agents != NULL ? &world->agents->def : &none;
+    return &world->agents.def;
 }
 
 static double speed_of(const qd_world *world, const qd_agents_def *def) {
@@ -41,31 +34,9 @@ static qd_vec2 velocity_of(const qd_crowd *crowd, const qd_agent *agent, double 
                                : qd_scale(qd_route_heading(&agent->route, crowd->aspect), speed);
 }
 
-static void free_agents(qd_world *world, struct qd_agents *agents) {
-    if (agents != NULL) {
-        qd_crowd_destroy(agents->crowd);
-        QD_ARRAY_FREE(&world->memory, &agents->bodies);
-        qd_free(&world->memory, agents);
-    }
-}
-
-static void remove_agents(qd_world *world, struct qd_agents *agents) {
-    for (uint32_t i = agents != NULL ? agents->bodies.count : 0; i-- > 0;) {
-        (void)qd_entity_destroy_sealed(world->ecs, agents->bodies.items[i], NULL);
-    }
-    free_agents(world, agents);
-}
-
-void qd_agents_renumber(qd_world *world, const qd_entity *new_ids) {
-    for (uint32_t i = 0; world->agents != NULL && i < world->agents->bodies.count; i++) {
-        qd_entity *body = &world->agents->bodies.items[i];
-        *body = new_ids[body->index];
-    }
-}
-
-void qd_agents_destroy(qd_world *world) {
-    free_agents(world, world->agents);
-    world->agents = NULL;
+void qd_agents_release(qd_world *world, qd_agents *agents) {
+    qd_crowd_destroy(agents->crowd);
+    QD_ARRAY_FREE(&world->memory, &agents->bodies);
 }
 
 static qd_status check_def(const qd_world *world, const qd_agents_def *def, qd_error *error) {
@@ -76,10 +47,6 @@ static qd_status check_def(const qd_world *world, const qd_agents_def *def, qd_e
     if (world->map == NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "agents need a tile map to walk on, and this world has none");
-    }
-    if (world->def.solver == QD_SOLVER_EXACT) {
-        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
-                       "the exact solver cannot do agents; use the stepped one, or no agents");
     }
     if (!(def->speed >= 0 && def->speed <= QD_MAX_MAGNITUDE)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "the agents' speed is %g; it must be from 0 to %g",
@@ -94,65 +61,86 @@ static qd_status check_def(const qd_world *world, const qd_agents_def *def, qd_e
     return QD_OK;
 }
 
-/* `words` is NULL for new agents. */
-static qd_status populate(qd_world *world, struct qd_agents *agents, const uint32_t *words,
-                          uint32_t word_count, qd_error *error) {
-    const qd_agents_def *def = &agents->def;
+qd_status qd_agents_create(qd_world *world, const qd_agents_def *def, const uint32_t *words,
+                           uint32_t word_count, qd_agents *agents, qd_error *error) {
+    QD_TRY(check_def(world, def, error));
+    agents->def = *def;
+    if (def->count == 0) {
+        return QD_OK;
+    }
     const qd_allocator allocator = qd_memory_allocator(&world->memory);
     QD_TRY(qd_crowd_create(world->map, def, world->def.seed, &allocator, world->def.interrupt,
                            &agents->crowd, error));
     agents->crowd->aspect = qd_tile_size(&world->def).y / world->def.tile_size;
-    if (words != NULL) {
+    if (word_count > 0) {
         QD_TRY(qd_crowd_import(agents->crowd, words, word_count, error));
     } else if (qd_tilemap_is_blocked(world->map, agents->crowd->agents[0].route.tile)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "every tile of the map is a wall, so agents have nowhere to stand");
     }
-    if (!QD_ARRAY_RESERVE(&world->memory, &agents->bodies, def->count)) {
-        return QD_FAIL_MEMORY(error);
+    return QD_ARRAY_RESIZE(&world->memory, &agents->bodies, def->count) ? QD_OK
+                                                                        : QD_FAIL_MEMORY(error);
+}
+
+static void remove_bodies(qd_world *world, const qd_agents *agents, uint32_t count) {
+    while (count > 0) {
+        (void)qd_entity_destroy_sealed(world->ecs, agents->bodies.items[--count], NULL);
     }
+}
+
+qd_status qd_agents_add_bodies(qd_world *world, qd_agents *agents, qd_error *error) {
+    const qd_agents_def *def = &agents->def;
     const double radius =
         def->radius > 0 ? def->radius : DEFAULT_RADIUS_IN_TILES * shorter_tile_side(world);
-    for (uint32_t i = 0; i < def->count; i++, agents->bodies.count++) {
+    for (uint32_t i = 0; i < def->count; i++) {
         const qd_agent *agent = &agents->crowd->agents[i];
         qd_entity *body = &agents->bodies.items[i];
-        QD_TRY(qd_world_add_agent_body(world, i, position_of(world, agent), radius, body, error));
+        const qd_status status =
+            qd_world_add_agent_body(world, i, position_of(world, agent), radius, body, error);
+        if (status != QD_OK) {
+            remove_bodies(world, agents, i);
+            return status;
+        }
         *QD_GET(qd_vec2, world->ecs, *body, world->columns.body.velocity) =
             velocity_of(agents->crowd, agent, speed_of(world, def));
     }
+    remove_bodies(world, &world->agents, world->agents.bodies.count);
     return QD_OK;
 }
 
-qd_status qd_agents_restore(qd_world *world, const qd_agents_def *def, const uint32_t *words,
-                            uint32_t word_count, qd_error *error) {
-    QD_TRY(check_def(world, def, error));
-    struct qd_agents *made = qd_allocate(&world->memory, 1, sizeof *made);
-    if (made == NULL) {
-        return QD_FAIL_MEMORY(error);
+qd_status qd_agents_save(qd_world *world, qd_memory *memory, qd_u32_array *words, qd_error *error) {
+    const qd_crowd *crowd = world->agents.crowd;
+    words->count = 0;
+    if (crowd == NULL) {
+        return QD_OK;
     }
-    made->def = *def;
-    const qd_status status =
-        def->count > 0 ? populate(world, made, words, word_count, error) : QD_OK;
-    remove_agents(world, status == QD_OK ? world->agents : made);
-    world->agents = status == QD_OK ? made : world->agents;
-    return status;
+    QD_TRY(qd_error_from(error, qd_dispatch_finish(crowd->dispatch)));
+    return qd_crowd_export(crowd, memory, words) ? QD_OK : QD_FAIL_MEMORY(error);
 }
 
-bool qd_agents_save(const qd_world *world, qd_memory *memory, qd_u32_array *words) {
-    words->count = 0;
-    return qd_agents_crowd(world) == NULL || qd_crowd_export(world->agents->crowd, memory, words);
+static qd_status replace_agents(qd_world *world, const qd_agents_def *def, qd_error *error) {
+    qd_agents made = {0};
+    qd_status status = qd_agents_create(world, def, NULL, 0, &made, error);
+    status = status == QD_OK ? qd_agents_add_bodies(world, &made, error) : status;
+    qd_agents_release(world, status == QD_OK ? &world->agents : &made);
+    world->agents = status == QD_OK ? made : world->agents;
+    return status;
 }
 
 qd_status qd_world_set_agents(qd_world *world, const qd_agents_def *def, qd_error *error) {
     qd_agents_def full;
     QD_TRY(qd_def_read(&full, sizeof full, def, "qd_agents_def", error));
-    qd_crowd *crowd = qd_agents_crowd(world);
-    if (crowd == NULL || full.count != crowd->def.count || full.radius != crowd->def.radius) {
-        return qd_agents_restore(world, &full, NULL, 0, error);
-    }
     QD_TRY(check_def(world, &full, error));
+    if (full.count > 0 && world->def.solver == QD_SOLVER_EXACT) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "the exact solver cannot do agents; use the stepped one, or no agents");
+    }
+    qd_crowd *crowd = world->agents.crowd;
+    if (crowd == NULL || full.count != crowd->def.count || full.radius != crowd->def.radius) {
+        return replace_agents(world, &full, error);
+    }
     QD_TRY(qd_crowd_switch(crowd, &full, error));
-    world->agents->def = full;
+    world->agents.def = full;
     return QD_OK;
 }
 
@@ -177,7 +165,7 @@ qd_status qd_agents_step(qd_world *world, qd_error *error) {
 
 void qd_agents_map_will_change(qd_world *world) {
     if (qd_agents_crowd(world) != NULL) {
-        qd_crowd_map_will_change(world->agents->crowd);
+        qd_crowd_map_will_change(world->agents.crowd);
     }
 }
 
@@ -185,7 +173,7 @@ qd_status qd_world_send_agent(qd_world *world, uint32_t agent, qd_tile goal, qd_
     if (qd_agents_crowd(world) == NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "this world has no agents");
     }
-    return qd_crowd_send(world->agents->crowd, agent, goal, error);
+    return qd_crowd_send(world->agents.crowd, agent, goal, error);
 }
 
 bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *info) {
@@ -196,11 +184,11 @@ bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *in
     qd_crowd_wait(crowd);
     const qd_agent *found = &crowd->agents[agent];
     *info = (qd_agent_info){found->state, found->waited, found->goal, position_of(world, found),
-                            world->agents->bodies.items[agent]};
+                            world->agents.bodies.items[agent]};
     return true;
 }
 
 const qd_agents_stats *qd_world_get_agents_stats(const qd_world *world) {
     static const qd_agents_stats none = {0};
-    return qd_agents_crowd(world) != NULL ? &world->agents->crowd->stats : &none;
+    return qd_agents_crowd(world) != NULL ? &world->agents.crowd->stats : &none;
 }

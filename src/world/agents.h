@@ -14,19 +14,19 @@ qd_status qd_agents_step(qd_world *world, qd_error *error);
 /* Call before a tile of `world->map` changes. */
 void qd_agents_map_will_change(qd_world *world);
 
-/* Follows a qd_ecs_renumber. */
-void qd_agents_renumber(qd_world *world, const qd_entity *new_ids);
-
-void qd_agents_destroy(qd_world *world);
-
 /* NULL without agents. It lasts until the agents are next set or restored. */
 qd_crowd *qd_agents_crowd(const qd_world *world);
 
-/* With their def, these words are the agents' whole state. False if memory ran out. */
-bool qd_agents_save(const qd_world *world, qd_memory *memory, qd_u32_array *words);
+/* With their def, these words are the agents' whole state. */
+qd_status qd_agents_save(qd_world *world, qd_memory *memory, qd_u32_array *words, qd_error *error);
 
-/* Replaces the agents with saved ones. The world's map must be as it was. The words are checked. */
-qd_status qd_agents_restore(qd_world *world, const qd_agents_def *def, const uint32_t *words,
-                            uint32_t word_count, qd_error *error);
+/* Fills zeroed `agents` on the world's map, from saved words if there are any, which are checked.
+ * Their bodies are still to be listed. Release them even if this fails. */
+qd_status qd_agents_create(qd_world *world, const qd_agents_def *def, const uint32_t *words,
+                           uint32_t word_count, qd_agents *agents, qd_error *error);
+/* Adds their bodies in place of those of the world's agents, which the caller then replaces. */
+qd_status qd_agents_add_bodies(qd_world *world, qd_agents *agents, qd_error *error);
+/* Leaves their bodies alone. */
+void qd_agents_release(qd_world *world, qd_agents *agents);
 
 #endif

@@ -127,8 +127,8 @@ static qd_checked_def static_body(qd_box box, qd_shape_index shape) {
                             .half = qd_scale(qd_box_size(box), 0.5)};
 }
 
-qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
-                                     qd_error *error) {
+qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, uint32_t id,
+                                     qd_entity *body, qd_error *error) {
     uint32_t count;
     const qd_vec2 *points = qd_polyline_points(polyline, &count);
     qd_box box = qd_box_of_point(count > 0 ? points[0] : (qd_vec2){0, 0});
@@ -141,7 +141,7 @@ qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_
     qd_checked_def checked = static_body(box, QD_SHAPE_POLYLINE);
     checked.polyline = polyline;
     QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
-    return create_users(world, &checked, world->progress.next_id, body, error);
+    return create_users(world, &checked, id, body, error);
 }
 
 qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd_entity *body,

@@ -26,14 +26,9 @@ static inline qd_geometry qd_body_record_geometry(const qd_body_record *record) 
 /* Reads `world->bodies`. */
 qd_body_record qd_world_record(const qd_world *world, uint32_t item);
 
-/* As qd_world_add_body, but with this id, and with the geometry checked yet not rewritten, so that
- * a recorded body comes back bit for bit. For a polyline, set progress.next_id and add it. */
-qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_t id,
-                                qd_error *error);
-
 /* The body that stands for a polyline, which the caller keeps alive. `body` may be NULL. */
-qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, qd_entity *body,
-                                     qd_error *error);
+qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, uint32_t id,
+                                     qd_entity *body, qd_error *error);
 
 /* The body of the map's wall number `index`. */
 qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd_entity *body,

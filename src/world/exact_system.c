@@ -20,21 +20,17 @@ qd_status qd_exact_system_check(qd_world *world, qd_error *error) {
     return check_polylines(world, error);
 }
 
-static qd_status start(qd_world *world, qd_error *error) {
-    if (world->exact == NULL) {
-        world->exact = qd_exact_create(&world->memory, world->def.kernels);
-    }
-    return world->exact != NULL ? QD_OK : QD_FAIL_MEMORY(error);
-}
-
 qd_status qd_exact_system_step(qd_world *world, qd_error *error) {
     QD_TRY(check_polylines(world, error));
     if (world->exact == NULL) {
         /* Only for speed. A later sort would make the solver plan every body again. */
         QD_TRY(qd_world_sort(world, error));
         QD_TRY(qd_world_gather(world, error));
+        world->exact = qd_exact_create(&world->memory, world->def.kernels);
     }
-    QD_TRY(start(world, error));
+    if (world->exact == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
     return qd_exact_step(world->exact, &world->bodies, world->def.dt, world->def.interrupt,
                          &world->tally, error);
 }
@@ -48,9 +44,16 @@ qd_exact_state qd_exact_system_export(const qd_world *world) {
     return world->exact != NULL ? qd_exact_export(world->exact) : (qd_exact_state){0};
 }
 
-qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_error *error) {
-    QD_TRY(start(world, error));
-    return qd_exact_import(world->exact, state, error);
+qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_exact **exact,
+                                 qd_error *error) {
+    if (state->clock == 0 && state->count == 0) {
+        return QD_OK;
+    }
+    *exact = qd_exact_create(&world->memory, world->def.kernels);
+    if (*exact == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    return qd_exact_import(*exact, state, error);
 }
 
 qd_exact_grid qd_exact_system_grid(const qd_world *world) {

@@ -19,8 +19,10 @@ void qd_exact_system_destroy(qd_world *world);
 /* The state after the latest finished step, in no set order. It points into the world, and lasts
  * until the next step. All zero if the solver has not run. */
 qd_exact_state qd_exact_system_export(const qd_world *world);
-/* Copies `state`, before or after the bodies are put back. Refuses numbers that no run gives. */
-qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_error *error);
+/* Makes a solver for the world with a copy of `state`, unless that is all zero. Refuses numbers
+ * that no run gives; destroy `*exact` even then. */
+qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_exact **exact,
+                                 qd_error *error);
 
 /* The cells in which the solver finds neighbours. All zero until it has stepped. */
 qd_exact_grid qd_exact_system_grid(const qd_world *world);

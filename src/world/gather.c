@@ -46,6 +46,20 @@ bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk) {
     return false;
 }
 
+void qd_world_relist(qd_world *world) {
+    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
+        for (uint32_t row = 0; walk.slice.role != QD_ROLE_FREE && row < walk.slice.count; row++) {
+            const uint32_t id = walk.slice.id[row];
+            if (id >= QD_FIRST_AGENT_ID) {
+                world->agents.bodies.items[id - QD_FIRST_AGENT_ID] =
+                    qd_slice_entity(&walk.table, row);
+            } else if (id >= QD_FIRST_WALL_ID) {
+                world->walls.items[id - QD_FIRST_WALL_ID] = qd_slice_entity(&walk.table, row);
+            }
+        }
+    }
+}
+
 bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice, uint32_t *row) {
     const qd_world_columns *columns = &world->columns;
     qd_slice table;

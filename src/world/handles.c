@@ -1,7 +1,7 @@
-#include "world/handles.h"
-
+/* Keeping entities' ids when a world is saved and built again. */
 #include "base/error.h"
-#include "world/agents.h"
+#include "ecs/storage.h"
+#include "world/state.h"
 
 static bool list_bodies(qd_world *world, qd_memory *memory, qd_handles *handles) {
     qd_keyed *order = qd_bodies_by_id(&world->bodies, world->bodies.count, &world->memory);
@@ -31,11 +31,15 @@ static bool list_others(const qd_world *world, qd_memory *memory, qd_entity_arra
 qd_status qd_handles_save(qd_world *world, qd_memory *memory, qd_handles *handles,
                           qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
+    qd_entity_array *destroyed = &handles->of[QD_HANDLES_DESTROYED];
     if (!list_bodies(world, memory, handles) ||
         !list_others(world, memory, &handles->of[QD_HANDLES_OTHERS]) ||
-        !qd_ecs_list_destroyed(world->ecs, memory, &handles->of[QD_HANDLES_DESTROYED])) {
+        !QD_ARRAY_RESIZE(memory, destroyed,
+                         qd_ecs_index_count(world->ecs) - world->bodies.count -
+                             handles->of[QD_HANDLES_OTHERS].count)) {
         return QD_FAIL_MEMORY(error);
     }
+    qd_ecs_list_destroyed(world->ecs, destroyed->items);
     return QD_OK;
 }
 
@@ -43,19 +47,6 @@ void qd_handles_release(qd_memory *memory, qd_handles *handles) {
     for (int kind = 0; kind < QD_HANDLE_KIND_COUNT; kind++) {
         QD_ARRAY_FREE(memory, &handles->of[kind]);
     }
-}
-
-bool qd_handles_are_default(const qd_handles *handles) {
-    uint32_t next = 0;
-    for (int kind = 0; kind < QD_HANDLE_KIND_COUNT; kind++) {
-        for (uint32_t i = 0; i < handles->of[kind].count; i++) {
-            const qd_entity entity = handles->of[kind].items[i];
-            if (kind >= QD_HANDLES_OTHERS || entity.index != next++ || entity.generation != 1) {
-                return false;
-            }
-        }
-    }
-    return true;
 }
 
 /* Fills `new_ids`, by present index, and `destroyed`. False if memory ran out. */
@@ -91,12 +82,10 @@ static qd_status renumber(qd_world *world, const qd_handles *present, const qd_h
         QD_ARRAY_FREE(memory, &destroyed);
         return QD_FAIL_MEMORY(error);
     }
-    const qd_status status = qd_ecs_renumber(world->ecs, new_ids, &destroyed, error);
+    const qd_status status =
+        qd_ecs_renumber(world->ecs, new_ids, destroyed.items, destroyed.count, error);
     if (status == QD_OK) {
-        for (uint32_t i = 0; i < world->walls.count; i++) {
-            world->walls.items[i] = new_ids[world->walls.items[i].index];
-        }
-        qd_agents_renumber(world, new_ids);
+        qd_world_relist(world);
     }
     qd_free(memory, new_ids);
     QD_ARRAY_FREE(memory, &destroyed);

@@ -1,23 +1,23 @@
-/* The inside of a world, for its systems and for the code that saves, rewinds or shows it. */
+/* The inside of a world, for its systems. */
 #ifndef QD_WORLD_STATE_H
 #define QD_WORLD_STATE_H
 
-#include "base/random.h"
 #include "physics/stepped/stepped.h"
 #include "world/gather.h"
+#include "world/polylines.h"
 #include "world/sorter.h"
 #include "world/unstable.h"
 
-/* All that a world carries from step to step beside its def, bodies, map, agents and exact solver.
- * To resume a run, put those back, then assign this. */
-typedef struct qd_world_progress {
-    uint64_t steps;
-    double time_offset; /* what earlier steps of another length add to steps times dt */
-    uint32_t next_id;
-    qd_random random; /* for edits, such as scattering more bodies */
-    uint64_t collisions, free_collisions, wall_collisions;
-    double virial;
-} qd_world_progress;
+enum {
+    QD_BROAD_SPEC_SIZE = 128
+};
+
+/* All zero is none. */
+typedef struct qd_agents {
+    qd_agents_def def;
+    struct qd_crowd *crowd; /* NULL if the count is 0 */
+    qd_entity_array bodies;
+} qd_agents;
 
 typedef struct qd_world_columns {
     qd_body_components body;
@@ -49,22 +49,24 @@ struct qd_world {
     qd_gathering gathering;
     qd_stepped stepped;
     qd_sorter sorter;
-    struct qd_exact *exact;         /* NULL unless that solver has run */
-    struct qd_agents *agents;       /* NULL without agents */
-    struct qd_polylines *polylines; /* NULL until there is one */
-    QD_ARRAY(qd_entity) walls;
+    struct qd_exact *exact; /* NULL unless that solver has run */
+    qd_agents agents;
+    qd_polyline_list polylines;
+    struct qd_map_copy *map_copy; /* for snapshots; NULL until one is taken */
+    uint64_t copied_revision;     /* the map's, when it matched that */
+    qd_entity_array walls;
     bool are_walls_stale;
     QD_ARRAY(qd_collision) collisions;
     qd_keyed_array collision_order;
-    char broad_spec[128];
+    char broad_spec[QD_BROAD_SPEC_SIZE];
 };
 
 static inline double qd_world_time_at(const qd_world *world, uint64_t step) {
     return world->progress.time_offset + (double)step * world->def.dt;
 }
 
-/* As qd_world_create, but the size is taken as meant even if it is the default. */
-qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_error *error);
+/* Finds the entities of the walls and agents again, after the ECS was copied or renumbered. */
+void qd_world_relist(qd_world *world);
 
 /* Finds a body without gathering. False if the entity is gone, or is no body. */
 bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice, uint32_t *row);

@@ -92,7 +92,7 @@ void qd_world_refresh_stats(qd_world *world) {
     world->stats.free_collisions = world->progress.free_collisions;
     world->stats.virial = world->progress.virial;
     world->stats.wall_collisions = world->progress.wall_collisions;
-    world->stats.bytes = atomic_load(&world->memory.bytes);
+    world->stats.bytes = atomic_load(&world->memory.bytes) + qd_polylines_bytes(world);
     world->stats.allocations = atomic_load(&world->memory.allocations);
 }
 

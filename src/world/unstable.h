@@ -1,8 +1,15 @@
 /* UNSTABLE: what the program needs of the library, and is too raw to promise. This header is not
- * installed, may change in any release, and includes only public headers. */
+ * installed, may change in any release, and includes only public headers and the helpers in
+ * base and geom. */
 #ifndef QD_WORLD_UNSTABLE_H
 #define QD_WORLD_UNSTABLE_H
 
+#include "base/array.h"
+#include "base/random.h"
+#include "geom/flight.h"
+#include "geom/spiral.h"
+
+#include <quadrille/agents.h>
 #include <quadrille/world.h>
 
 /* Classic mistakes, made on purpose to show what they do. A set of them is their bitwise or. */
@@ -15,5 +22,77 @@ typedef enum qd_defect {
 void qd_world_set_defects(qd_world *world, uint32_t defects);
 uint32_t qd_world_get_defects(const qd_world *world);
 void qd_broad_set_defects(qd_broad *broad, uint32_t defects);
+
+/* Saving a world, and making it again: create it, add its bodies, then set its state and handles.
+ */
+
+/* As qd_world_create, but the size is taken as meant even if it is the default. */
+qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_error *error);
+
+/* As qd_world_add_body, but with this id, and with the geometry checked yet not rewritten, so that
+ * a saved body comes back bit for bit. */
+qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_t id,
+                                qd_error *error);
+
+/* What a scene says of a polyline beside its points and radius. All zero is a plain wall. */
+typedef struct qd_polyline_recipe {
+    qd_spiral spiral; /* what made the points, to be saved in their place; 0 segments if nothing */
+    double cycle;     /* the time that its live part takes to grow and shrink; 0 if it stays */
+} qd_polyline_recipe;
+
+/* As qd_world_add_polyline, but with this id. */
+qd_status qd_polylines_add(qd_world *world, qd_polyline *polyline, const qd_polyline_recipe *recipe,
+                           uint32_t id, qd_entity *body, qd_error *error);
+/* All zero if the world does not own `polyline`. */
+qd_polyline_recipe qd_polylines_recipe_of(const qd_world *world, const qd_polyline *polyline);
+
+typedef struct qd_world_progress {
+    uint64_t steps;
+    double time_offset; /* what earlier steps of another length add to steps times dt */
+    uint32_t next_id;
+    qd_random random; /* for edits, such as scattering more bodies */
+    uint64_t collisions, free_collisions, wall_collisions;
+    double virial;
+} qd_world_progress;
+
+/* All that a world carries from step to step beside its def, map and bodies. */
+typedef struct qd_world_state {
+    qd_world_progress progress;
+    qd_agents_def agents;
+    const uint32_t *agent_words; /* see tiles/crowd_state.h; with none, the agents start afresh */
+    uint32_t word_count;
+    qd_exact_state exact; /* all zero if that solver has not run */
+} qd_world_state;
+
+/* Refuses a half-done step. The state points into `words`, and into the world until its next step.
+ */
+qd_status qd_world_get_state(qd_world *world, qd_memory *memory, qd_u32_array *words,
+                             qd_world_state *state, qd_error *error);
+/* The words and flights may come from anywhere: all are checked. */
+qd_status qd_world_set_state(qd_world *world, const qd_world_state *state, qd_error *error);
+
+typedef enum qd_handle_kind {
+    QD_HANDLES_WALLS,     /* in id order */
+    QD_HANDLES_BODIES,    /* likewise */
+    QD_HANDLES_AGENTS,    /* likewise */
+    QD_HANDLES_OTHERS,    /* the user's entities that are not bodies */
+    QD_HANDLES_DESTROYED, /* the latest of each unused index, ending with the next to be used */
+    QD_HANDLE_KIND_COUNT
+} qd_handle_kind;
+
+typedef QD_ARRAY(qd_entity) qd_entity_array;
+
+/* A world's entities. All zero is empty. */
+typedef struct qd_handles {
+    qd_entity_array of[QD_HANDLE_KIND_COUNT];
+} qd_handles;
+
+/* Fills empty `handles`. Release them even if this fails. */
+qd_status qd_handles_save(qd_world *world, qd_memory *memory, qd_handles *handles, qd_error *error);
+void qd_handles_release(qd_memory *memory, qd_handles *handles);
+/* Gives a newly built world's walls, bodies and agents the saved handles, in order, and makes the
+ * other entities, with no components. Handles left over are destroyed, and bodies left over get new
+ * ones. The handles are checked; if this fails, destroy the world. */
+qd_status qd_handles_restore(qd_world *world, const qd_handles *saved, qd_error *error);
 
 #endif

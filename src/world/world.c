@@ -5,7 +5,7 @@
 #include "world/agents.h"
 #include "world/exact_system.h"
 #include "world/limits.h"
-#include "world/polylines.h"
+#include "world/map_copy.h"
 #include "world/step.h"
 #include "world/walls.h"
 
@@ -78,6 +78,7 @@ static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_err
 static qd_status furnish(qd_world *world, const qd_world_def *def, qd_error *error) {
     world->def = *def;
     world->progress.random.state = def->seed;
+    world->agents.def = qd_agents_def_default();
     world->shapes[QD_SHAPE_CIRCLE] = qd_shape_circle();
     world->shapes[QD_SHAPE_BOX] = qd_shape_box();
     world->bodies =
@@ -146,9 +147,10 @@ void qd_world_destroy(qd_world *world) {
         return;
     }
     qd_memory *memory = &world->memory;
-    qd_agents_destroy(world);
+    qd_agents_release(world, &world->agents);
     qd_exact_system_destroy(world);
-    qd_polylines_destroy(world);
+    qd_polylines_release(memory, &world->polylines);
+    qd_map_copy_hold(&world->map_copy, NULL);
     qd_stepped_release(&world->stepped);
     qd_broad_destroy(world->broad);
     qd_tilemap_destroy(world->map);
@@ -202,7 +204,9 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
     if (world->is_mid_step) {
         qd_world_end_step(world);
     }
-    qd_exact_system_destroy(world);
+    if (solver != QD_SOLVER_EXACT) {
+        qd_exact_system_destroy(world);
+    }
     world->def.solver = solver;
     return QD_OK;
 }

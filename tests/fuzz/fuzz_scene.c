@@ -22,7 +22,7 @@ static qd_status parse(const qd_source *source, _Atomic int *polls, qd_world **w
 static void save_and_open(qd_world *world) {
     qd_source saved = {.name = "saved.json"};
     FILE *stream = open_memstream(&saved.owned, &saved.size);
-    qd_status status = qd_scene_write(world, NULL, stream, NULL);
+    qd_status status = qd_scene_write(world, NULL, true, stream, NULL);
     fclose(stream);
     saved.text = saved.owned;
     _Atomic int polls = 0;

@@ -18,7 +18,7 @@ static char *everything_written(void) {
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    assert_ok(qd_scene_write(world, NULL, stream, NULL));
+    assert_ok(qd_scene_write(world, NULL, true, stream, NULL));
     assert_ok(qd_dump_state(world, stream, NULL));
     qd_box_list_write_row(stream, NULL, "a", list->boxes[0], false);
     fclose(stream);

@@ -117,7 +117,7 @@ static char *saved_text(qd_world *world) {
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    assert_ok_on_retry(qd_scene_write(world, NULL, stream, NULL));
+    assert_ok_on_retry(qd_scene_write(world, NULL, true, stream, NULL));
     fclose(stream);
     return text;
 }

@@ -256,7 +256,8 @@ static void what_it_cannot_do_is_refused_by_name(void **state) {
 
     qd_polyline *path;
     assert_ok(qd_polyline_create((const qd_vec2[]){{1, 1}, {9, 9}}, 2, 1, NULL, &path, NULL));
-    assert_ok(qd_polylines_add(world, path, &(qd_polyline_recipe){.cycle = 5}, &body, NULL));
+    assert_ok(qd_polylines_add(world, path, &(qd_polyline_recipe){.cycle = 5},
+                               qd_world_next_id(world), &body, NULL));
     assert_step_refused(world, "body 1 is a polyline that grows and shrinks");
     assert_ok(qd_world_remove_body(world, body, NULL));
 
@@ -295,10 +296,10 @@ static void impossible_state_is_refused(void **state) {
     qd_world *world = make_exact(100, 1, 0);
     const qd_body_flight late = {.flight.time = 2, .id = 7};
     qd_error error;
-    assert_int_equal(qd_exact_system_import(world, &(qd_exact_state){1, &late, 1}, &error),
+    assert_int_equal(qd_world_set_state(world, &(qd_world_state){.exact = {1, &late, 1}}, &error),
                      QD_ERROR_ARGUMENT);
     assert_contains(error.message, "body 7");
-    assert_int_equal(qd_exact_system_import(world, &(qd_exact_state){NAN, NULL, 0}, NULL),
+    assert_int_equal(qd_world_set_state(world, &(qd_world_state){.exact.clock = NAN}, NULL),
                      QD_ERROR_ARGUMENT);
     step_world(world, 1);
     qd_world_destroy(world);

@@ -256,9 +256,9 @@ static void exported_state_resumes_bit_for_bit(void **state) {
         qd_world *original = make_scene(&def, seed);
         qd_world *resumed = make_scene(&def, seed);
         step_world(original, 17);
-        const qd_exact_state saved = qd_exact_system_export(original);
+        const qd_world_state saved = {resumed->progress, .exact = qd_exact_system_export(original)};
         copy_motion(original, resumed, 1);
-        assert_ok(qd_exact_system_import(resumed, &saved, NULL));
+        assert_ok(qd_world_set_state(resumed, &saved, NULL));
         step_world(original, 20);
         step_world(resumed, 20);
         assert_true(qd_world_hash(original) == qd_world_hash(resumed));

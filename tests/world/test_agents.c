@@ -91,12 +91,12 @@ static void saved_agents_resume_with_the_same_hash(void **state) {
         step_world(world, 5);
         qd_memory memory = {0};
         qd_u32_array words = {0};
-        const qd_agents_def def = *qd_world_get_agents_def(world);
-        assert_true(qd_agents_save(world, &memory, &words));
-        assert_int_equal(qd_agents_restore(resumed, &def, words.items, words.count - 1, NULL),
-                         QD_ERROR_INPUT);
-        assert_ok(qd_agents_restore(resumed, &def, words.items, words.count, NULL));
-        resumed->progress = world->progress;
+        qd_world_state saved;
+        assert_ok(qd_world_get_state(world, &memory, &words, &saved, NULL));
+        saved.word_count--;
+        assert_int_equal(qd_world_set_state(resumed, &saved, NULL), QD_ERROR_INPUT);
+        saved.word_count++;
+        assert_ok(qd_world_set_state(resumed, &saved, NULL));
         assert_int_equal(qd_world_hash(resumed), qd_world_hash(world));
         const uint64_t allocations = qd_world_get_stats(world)->allocations;
         step_world(world, 300);

@@ -351,7 +351,8 @@ static void cycle_and_remove(qd_allocator allocator, void *user) {
     qd_entity bodies[2];
     for (uint32_t i = 0; i < 2; i++) {
         assert_ok_on_retry(qd_spiral_polyline(&recipe.spiral, 1, &allocator, &polylines[i], NULL));
-        assert_ok_on_retry(qd_polylines_add(world, polylines[i], &recipe, &bodies[i], NULL));
+        assert_ok_on_retry(qd_polylines_add(world, polylines[i], &recipe, qd_world_next_id(world),
+                                            &bodies[i], NULL));
     }
     assert_ok_on_retry(qd_world_remove_body(world, bodies[0], NULL));
     assert_true(qd_polylines_recipe_of(world, polylines[1]).cycle == recipe.cycle);

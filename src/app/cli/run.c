@@ -138,7 +138,7 @@ static qd_status save(const runner *run, FILE *stream, qd_error *error) {
     char shown[2 * QD_SCENE_NOTE_SIZE];
     qd_text text = qd_text_over(shown, sizeof shown);
     qd_text_add_visible(&text, run->input.note, true);
-    return qd_scene_write(run->input.world, qd_is_terminal(stream) ? shown : run->input.note,
+    return qd_scene_write(run->input.world, qd_is_terminal(stream) ? shown : run->input.note, false,
                           stream, error);
 }
 

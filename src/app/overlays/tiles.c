@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "io/choices.h"
 #include "tiles/searcher.h"
+#include "world/agents.h"
 
 #include <string.h>
 

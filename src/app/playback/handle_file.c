@@ -121,8 +121,8 @@ static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
 qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error) {
     const qd_simulation *simulation = player->simulation;
     if (qd_simulation_world(simulation) != NULL) {
-        return qd_scene_write(qd_simulation_world(simulation), simulation->input.note, stream,
-                              error);
+        return qd_scene_write(qd_simulation_world(simulation), simulation->input.note, false,
+                              stream, error);
     }
     write_boxes(simulation->sides[0].boxes, stream);
     return QD_OK;

@@ -16,10 +16,9 @@ static qd_status add_keyframe(qd_history *history, const qd_side *side, qd_error
         return QD_FAIL_MEMORY(error);
     }
     const double start = qd_clock_ms();
-    qd_keyframe *keyframe = &history->keyframes.items[history->keyframes.count];
     history->stepped_ms = 0;
-    QD_TRY(qd_snapshot_take(history->memory, side->world, &keyframe->snapshot, error));
-    keyframe->defects = side->defects;
+    QD_TRY(qd_snapshot_create(side->world, &history->keyframes.items[history->keyframes.count],
+                              error));
     history->keyframes.count++;
     history->keyframe_ms = qd_clock_ms() - start;
     return QD_OK;
@@ -27,18 +26,16 @@ static qd_status add_keyframe(qd_history *history, const qd_side *side, qd_error
 
 qd_status qd_history_begin(qd_history *history, const qd_side *side, qd_error *error) {
     history->last_step = side->world->progress.steps;
-    QD_TRY(qd_kept_polylines_take(history->memory, side->world, &history->polylines, error));
     return add_keyframe(history, side, error);
 }
 
 static void drop_waypoint(qd_history *history) {
-    qd_snapshot_release(history->memory, &history->waypoint.snapshot);
-    history->has_waypoint = false;
+    qd_snapshot_destroy(history->waypoint);
+    history->waypoint = NULL;
 }
 
 static void drop_newest_keyframe(qd_history *history) {
-    qd_snapshot_release(history->memory,
-                        &history->keyframes.items[--history->keyframes.count].snapshot);
+    qd_snapshot_destroy(history->keyframes.items[--history->keyframes.count]);
 }
 
 void qd_history_release(qd_history *history) {
@@ -48,11 +45,10 @@ void qd_history_release(qd_history *history) {
     drop_waypoint(history);
     QD_ARRAY_FREE(history->memory, &history->keyframes);
     QD_ARRAY_FREE(history->memory, &history->edits);
-    qd_kept_polylines_release(history->memory, &history->polylines);
 }
 
 uint64_t qd_history_first_step(const qd_history *history) {
-    return qd_keyframe_step(&history->keyframes.items[0]);
+    return qd_keyframe_step(history->keyframes.items[0]);
 }
 
 /* How many edits were made before `step`. */
@@ -75,18 +71,19 @@ qd_range qd_history_edits_at(const qd_history *history, uint64_t step) {
 
 static size_t bytes_held(const qd_history *history) {
     /* Room is left for a waypoint. */
-    size_t bytes = history->edits.count * sizeof(qd_edit) +
-                   qd_snapshot_bytes(&history->keyframes.items[0].snapshot);
+    size_t bytes =
+        history->edits.count * sizeof(qd_edit) + qd_snapshot_bytes(history->keyframes.items[0]);
     for (uint32_t i = 0; i < history->keyframes.count; i++) {
-        bytes += qd_snapshot_bytes(&history->keyframes.items[i].snapshot);
+        bytes += qd_snapshot_bytes(history->keyframes.items[i]);
     }
     return bytes;
 }
 
 static void drop_oldest_keyframe(qd_history *history) {
-    qd_keyframe *keyframes = history->keyframes.items;
-    qd_snapshot_release(history->memory, &keyframes[0].snapshot);
-    memmove(keyframes, keyframes + 1, --history->keyframes.count * sizeof *keyframes);
+    qd_snapshot **keyframes = history->keyframes.items;
+    qd_snapshot_destroy(keyframes[0]);
+    memmove((void *)keyframes, (const void *)(keyframes + 1),
+            --history->keyframes.count * sizeof *keyframes);
     const uint32_t stale = edits_before(history, qd_history_first_step(history));
     if (stale > 0) {
         history->edits.count -= stale;
@@ -99,7 +96,7 @@ void qd_history_extend(qd_history *history, const qd_side *side) {
     history->last_step = side->world->progress.steps;
     history->stepped_ms += qd_step_cost_ms(&side->cost);
     const uint64_t gap = history->last_step -
-                         qd_keyframe_step(&history->keyframes.items[history->keyframes.count - 1]);
+                         qd_keyframe_step(history->keyframes.items[history->keyframes.count - 1]);
     const bool is_earned = history->stepped_ms >= STEPPING_PER_KEYFRAME * history->keyframe_ms;
     if (gap < (is_earned ? SHORTEST_KEYFRAME_GAP : QD_LONGEST_KEYFRAME_GAP)) {
         return;
@@ -109,7 +106,7 @@ void qd_history_extend(qd_history *history, const qd_side *side) {
     (void)add_keyframe(history, side, NULL);
     while (
         history->keyframes.count > 1 &&
-        (qd_keyframe_step(&history->keyframes.items[1]) + QD_HISTORY_STEPS <= history->last_step ||
+        (qd_keyframe_step(history->keyframes.items[1]) + QD_HISTORY_STEPS <= history->last_step ||
          bytes_held(history) > history->most_bytes)) {
         drop_oldest_keyframe(history);
     }
@@ -120,9 +117,7 @@ void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target) 
     if (step + WAYPOINT_LEAD == target &&
         step - qd_keyframe_step(qd_history_keyframe_for(history, step + 1)) > WAYPOINT_LEAD) {
         drop_waypoint(history);
-        history->waypoint.defects = side->defects;
-        history->has_waypoint = qd_snapshot_take(history->memory, side->world,
-                                                 &history->waypoint.snapshot, NULL) == QD_OK;
+        (void)qd_snapshot_create(side->world, &history->waypoint, NULL);
     }
 }
 
@@ -134,10 +129,10 @@ qd_status qd_history_reserve(qd_history *history, qd_error *error) {
 
 void qd_history_record(qd_history *history, const qd_edit *edit) {
     history->last_step = edit->step;
-    while (qd_keyframe_step(&history->keyframes.items[history->keyframes.count - 1]) > edit->step) {
+    while (qd_keyframe_step(history->keyframes.items[history->keyframes.count - 1]) > edit->step) {
         drop_newest_keyframe(history);
     }
-    if (qd_keyframe_step(&history->waypoint) > edit->step) {
+    if (history->waypoint != NULL && qd_keyframe_step(history->waypoint) > edit->step) {
         drop_waypoint(history);
     }
     uint32_t count = edits_before(history, edit->step + 1);
@@ -151,13 +146,12 @@ void qd_history_record(qd_history *history, const qd_edit *edit) {
     history->edits.count = count + 1;
 }
 
-const qd_keyframe *qd_history_keyframe_for(const qd_history *history, uint64_t step) {
-    const qd_keyframe *keyframe = &history->keyframes.items[history->keyframes.count - 1];
-    while (keyframe > history->keyframes.items && qd_keyframe_step(keyframe) >= step) {
-        keyframe--;
+const qd_snapshot *qd_history_keyframe_for(const qd_history *history, uint64_t step) {
+    uint32_t place = history->keyframes.count - 1;
+    while (place > 0 && qd_keyframe_step(history->keyframes.items[place]) >= step) {
+        place--;
     }
-    const uint64_t waypoint = qd_keyframe_step(&history->waypoint);
-    return history->has_waypoint && waypoint < step && waypoint > qd_keyframe_step(keyframe)
-               ? &history->waypoint
-               : keyframe;
+    const qd_snapshot *keyframe = history->keyframes.items[place];
+    const uint64_t waypoint = history->waypoint != NULL ? qd_keyframe_step(history->waypoint) : 0;
+    return waypoint < step && waypoint > qd_keyframe_step(keyframe) ? history->waypoint : keyframe;
 }

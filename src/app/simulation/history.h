@@ -4,27 +4,22 @@
 #define QD_APP_SIMULATION_HISTORY_H
 
 #include "app/simulation/edit.h"
-#include "app/simulation/snapshot.h"
+#include "base/array.h"
+
+#include <quadrille/snapshot.h>
 
 enum {
     QD_HISTORY_STEPS = 3600,      /* it reaches back at least this far, if memory allows */
     QD_LONGEST_KEYFRAME_GAP = 900 /* and at most this much farther, twice over */
 };
 
-/* Taken just after a step, before the edits made at that step. */
-typedef struct qd_keyframe {
-    qd_snapshot snapshot;
-    uint32_t defects;
-} qd_keyframe;
-
+/* A keyframe is a snapshot taken just after a step, before the edits made at that step. */
 typedef struct qd_history {
     qd_memory *memory;
     size_t most_bytes;
-    qd_kept_polylines polylines;
-    QD_ARRAY(qd_keyframe) keyframes; /* oldest first; never empty once begun */
-    QD_ARRAY(qd_edit) edits;         /* likewise in order */
-    qd_keyframe waypoint;            /* one more, left near the end of the latest long replay */
-    bool has_waypoint;
+    QD_ARRAY(qd_snapshot *) keyframes; /* oldest first; never empty once begun */
+    QD_ARRAY(qd_edit) edits;           /* likewise in order */
+    qd_snapshot *waypoint; /* one more, near the end of the latest long replay; or NULL */
     uint64_t last_step;
     double keyframe_ms; /* what the latest took to make */
     double stepped_ms;  /* since then */
@@ -53,10 +48,10 @@ qd_range qd_history_edits_at(const qd_history *history, uint64_t step);
 
 /* The latest one before `step`, so that the step itself is done again and can be looked into;
  * failing that, the first. */
-const qd_keyframe *qd_history_keyframe_for(const qd_history *history, uint64_t step);
+const qd_snapshot *qd_history_keyframe_for(const qd_history *history, uint64_t step);
 
-static inline uint64_t qd_keyframe_step(const qd_keyframe *keyframe) {
-    return keyframe->snapshot.progress.steps;
+static inline uint64_t qd_keyframe_step(const qd_snapshot *keyframe) {
+    return qd_snapshot_get_stats(keyframe)->steps;
 }
 
 #endif

@@ -53,15 +53,18 @@ static qd_status begin_world(qd_simulation *simulation, qd_broad_def broad, qd_e
 }
 
 static qd_status copy_first_side(qd_simulation *simulation, qd_side *twin, qd_error *error) {
-    const qd_side *first = &simulation->sides[0];
-    qd_snapshot snapshot;
-    QD_TRY(qd_snapshot_take(&simulation->memory, first->world, &snapshot, error));
+    qd_snapshot *snapshot;
+    QD_TRY(qd_snapshot_create(simulation->sides[0].world, &snapshot, error));
     qd_world *world;
-    const qd_status status = qd_snapshot_restore(&snapshot, &simulation->history.polylines,
-                                                 qd_spec_format(&twin->spec).text, &world, error);
-    qd_snapshot_release(&simulation->memory, &snapshot);
+    qd_status status = qd_snapshot_create_world(snapshot, &world, error);
+    qd_snapshot_destroy(snapshot);
+    status = status == QD_OK ? qd_world_set_broad(world, qd_spec_format(&twin->spec).text, error)
+                             : status;
+    status = status == QD_OK ? qd_world_gather(world, error) : status;
     if (status == QD_OK) {
         qd_side_adopt(twin, world);
+    } else {
+        qd_world_destroy(world);
     }
     return status;
 }
@@ -123,25 +126,19 @@ static qd_status step_once(qd_simulation *simulation, qd_error *error) {
     return step_worlds(simulation, 0, error);
 }
 
-static qd_status restore(qd_simulation *simulation, const qd_keyframe *keyframe, qd_error *error) {
-    qd_world *worlds[QD_MAX_SIDES] = {0};
+static qd_status restore(qd_simulation *simulation, const qd_snapshot *keyframe, qd_error *error) {
+    simulation->revision++;
+    simulation->cast_revision++;
     for (uint32_t i = 0; i < simulation->side_count; i++) {
-        const qd_status status =
-            qd_snapshot_restore(&keyframe->snapshot, &simulation->history.polylines,
-                                qd_spec_format(&simulation->sides[i].spec).text, &worlds[i], error);
-        if (status != QD_OK) {
-            qd_world_destroy(worlds[0]);
-            return status;
-        }
-    }
-    for (uint32_t i = 0; i < simulation->side_count; i++) {
-        simulation->sides[i].defects = keyframe->defects;
-        qd_side_adopt(&simulation->sides[i], worlds[i]);
+        qd_side *side = &simulation->sides[i];
+        const qd_status status = qd_snapshot_restore(keyframe, side->world, error);
+        simulation->needs_restore |= status == QD_OK; /* until every side is back */
+        qd_side_set_defects(side, qd_world_get_defects(side->world));
+        QD_TRY(qd_world_gather(side->world, error));
+        QD_TRY(status);
     }
     simulation->step = qd_keyframe_step(keyframe);
     simulation->is_mid_step = simulation->needs_restore = false;
-    simulation->revision++;
-    simulation->cast_revision++;
     if (simulation->settled.steps > simulation->step) {
         simulation->settled = *qd_world_get_stats(qd_simulation_world(simulation));
     }
@@ -149,7 +146,7 @@ static qd_status restore(qd_simulation *simulation, const qd_keyframe *keyframe,
 }
 
 static qd_status approach(qd_simulation *simulation, uint64_t target, qd_error *error) {
-    const qd_keyframe *keyframe = qd_history_keyframe_for(&simulation->history, target);
+    const qd_snapshot *keyframe = qd_history_keyframe_for(&simulation->history, target);
     if (target <= simulation->step ||
         qd_keyframe_step(keyframe) >= simulation->step + SHORTEST_JUMP) {
         return restore(simulation, keyframe, error);

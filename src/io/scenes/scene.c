@@ -3,7 +3,6 @@
 
 #include "io/scenes/scene_handles.h"
 #include "io/text/names.h"
-#include "world/state.h"
 
 #include <quadrille/inspect.h>
 
@@ -95,8 +94,7 @@ static qd_status fill_world(qd_scene_reader *reader, const qd_json *root, const 
     const qd_json bodies = qd_json_member(root, "bodies");
     qd_scene_read_ids(reader, &state);
     qd_scene_read_bodies(reader, &bodies);
-    qd_scene_read_agents(reader, root, &state);
-    qd_scene_read_progress(reader, &state);
+    qd_scene_read_state(reader, root, solver);
     QD_TRY(qd_json_status(root));
 
     uint32_t culprit = 0;
@@ -109,7 +107,6 @@ static qd_status fill_world(qd_scene_reader *reader, const qd_json *root, const 
     const qd_json place = qd_json_member(root, "solver");
     qd_json_blame(place.value != NULL ? &place : root,
                   qd_world_set_solver(reader->world, solver, reader->error));
-    qd_scene_read_exact_state(reader, &state);
     qd_scene_read_handles(reader->world, &state);
     QD_TRY(qd_json_status(root));
     qd_json_blame(root, qd_world_gather(reader->world, reader->error));

@@ -33,9 +33,11 @@ typedef struct qd_scene_request {
 qd_status qd_scene_parse(const qd_source *source, const qd_scene_request *request, qd_world **world,
                          qd_error *error);
 
-/* Writes a scene that resumes `world` bit for bit. `note` may be NULL. The caller checks the stream
+/* Writes a scene that resumes `world` bit for bit. `note` may be NULL. Handles matter only to code
+ * that holds entities, and 1.0.0 cannot open a file that lists them. The caller checks the stream
  * for errors. For a path, see qd_scene_save in quadrille/io.h. */
-qd_status qd_scene_write(qd_world *world, const char *note, FILE *stream, qd_error *error);
+qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, FILE *stream,
+                         qd_error *error);
 
 typedef struct qd_built_in_scene {
     char name[QD_SCENE_NAME_SIZE];

@@ -1,9 +1,8 @@
 /* A scene's "bodies". */
 #include "io/scenes/scene_reader.h"
 
+#include "geom/box.h"
 #include "io/text/warning.h"
-#include "world/body.h"
-#include "world/polylines.h"
 
 #define SHARED_KEYS "shape", "position", "velocity", "mass", "static"
 
@@ -44,15 +43,17 @@ static void read_points(qd_scene_reader *reader, const qd_json *body) {
     qd_json_each(&points, read_point, reader);
 }
 
-/* True if the body is one that was saved; either way, its id is the world's next. */
-static bool take_saved_id(qd_scene_reader *reader) {
-    if (reader->next_run == reader->ids.count) {
-        return false;
+static bool has_saved_id(const qd_scene_reader *reader) {
+    return reader->next_run < reader->ids.count;
+}
+
+static uint32_t take_id(qd_scene_reader *reader) {
+    if (!has_saved_id(reader)) {
+        return qd_world_next_id(reader->world);
     }
     qd_id_run *run = &reader->ids.items[reader->next_run];
-    reader->world->progress.next_id = run->first++;
     reader->next_run += --run->count == 0;
-    return true;
+    return run->first++;
 }
 
 static qd_polyline_recipe read_recipe(qd_scene_reader *reader, const qd_json *body) {
@@ -88,7 +89,7 @@ static void read_polyline(qd_scene_reader *reader, const qd_json *body) {
     if (qd_json_status(body) != QD_OK) {
         return;
     }
-    const qd_allocator allocator = qd_memory_allocator(&reader->world->memory);
+    const qd_allocator allocator = reader->memory.allocator;
     qd_polyline *polyline = NULL;
     qd_error *error = reader->error;
     qd_status status =
@@ -100,8 +101,7 @@ static void read_polyline(qd_scene_reader *reader, const qd_json *body) {
         status = qd_polyline_set_progress(polyline, live.low, live.high, error);
     }
     if (status == QD_OK) {
-        take_saved_id(reader);
-        status = qd_polylines_add(reader->world, polyline, &recipe, NULL, error);
+        status = qd_polylines_add(reader->world, polyline, &recipe, take_id(reader), NULL, error);
     }
     if (status != QD_OK) {
         qd_polyline_destroy(polyline);
@@ -148,9 +148,10 @@ static void read_flight(qd_scene_reader *reader, const qd_json *body, uint32_t i
 
 static void warn_if_outside(qd_scene_reader *reader, const qd_json *body, const qd_body_def *def,
                             uint32_t id) {
-    const qd_space *space = &reader->world->bodies.space;
-    if (reader->has_warned_of_outside || def->is_static || space->is_periodic ||
-        qd_box_overlaps(qd_box_of_point(def->position), (qd_box){{0, 0}, space->size})) {
+    const qd_world_def *world = qd_world_get_def(reader->world);
+    if (reader->has_warned_of_outside || def->is_static ||
+        world->boundary == QD_BOUNDARY_PERIODIC ||
+        qd_box_overlaps(qd_box_of_point(def->position), (qd_box){{0, 0}, world->size})) {
         return;
     }
     reader->has_warned_of_outside = true;
@@ -182,8 +183,8 @@ static void read_body(void *user, const qd_json *body) {
         return;
     }
     qd_world *world = reader->world;
-    const bool was_saved = take_saved_id(reader);
-    const uint32_t id = world->progress.next_id;
+    const bool was_saved = has_saved_id(reader);
+    const uint32_t id = take_id(reader);
     qd_json_blame(body, was_saved ? qd_world_restore_body(world, &def, id, reader->error)
                                   : qd_world_add_body(world, &def, NULL, reader->error));
     warn_if_outside(reader, body, &def, id);

@@ -48,7 +48,8 @@ void qd_scene_read_handles(qd_world *world, const qd_json *state) {
         return;
     }
     qd_handles handles = {0};
-    reading into = {.memory = &world->memory};
+    qd_memory memory = {.allocator = qd_world_get_def(world)->allocator};
+    reading into = {.memory = &memory};
     for (int kind = 0; kind < QD_HANDLE_KIND_COUNT; kind++) {
         const qd_json runs = qd_json_member(&place, kind_names[kind]);
         into.list = &handles.of[kind];
@@ -57,7 +58,20 @@ void qd_scene_read_handles(qd_world *world, const qd_json *state) {
     if (qd_json_status(state) == QD_OK) {
         qd_json_blame(&place, qd_handles_restore(world, &handles, state->document->error));
     }
-    qd_handles_release(&world->memory, &handles);
+    qd_handles_release(&memory, &handles);
+}
+
+bool qd_handles_are_default(const qd_handles *handles) {
+    uint32_t next = 0;
+    for (int kind = 0; kind < QD_HANDLE_KIND_COUNT; kind++) {
+        for (uint32_t i = 0; i < handles->of[kind].count; i++) {
+            const qd_entity entity = handles->of[kind].items[i];
+            if (kind >= QD_HANDLES_OTHERS || entity.index != next++ || entity.generation != 1) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 /* No index repeats, so a run that steps by one never turns back. */

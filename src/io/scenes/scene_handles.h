@@ -4,7 +4,7 @@
 #define QD_IO_SCENES_SCENE_HANDLES_H
 
 #include "io/text/json.h"
-#include "world/handles.h"
+#include "world/unstable.h"
 
 #include <stdio.h>
 
@@ -14,6 +14,9 @@ enum {
 
 /* After the world has all its bodies and agents. */
 void qd_scene_read_handles(qd_world *world, const qd_json *state);
+
+/* Whether a new world would give just these to its walls, then its bodies, then its agents. */
+bool qd_handles_are_default(const qd_handles *handles);
 
 /* Writes the member, with the comma before it. */
 void qd_scene_write_handles(FILE *stream, const qd_handles *handles);

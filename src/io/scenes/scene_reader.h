@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "io/scenes/scatter.h"
 #include "io/scenes/scene.h"
-#include "physics/exact/flight.h"
+#include "world/unstable.h"
 
 #define QD_ANY_NUMBER ((qd_interval){-QD_MAX_MAGNITUDE, QD_MAX_MAGNITUDE})
 #define QD_NOT_NEGATIVE ((qd_interval){0, QD_MAX_MAGNITUDE})
@@ -40,10 +40,8 @@ void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state);
 
 /* These need `reader->world`. */
 void qd_scene_read_bodies(qd_scene_reader *reader, const qd_json *list);
-void qd_scene_read_agents(qd_scene_reader *reader, const qd_json *root, const qd_json *state);
-void qd_scene_read_progress(qd_scene_reader *reader, const qd_json *state);
-/* After the solver is set. */
-void qd_scene_read_exact_state(qd_scene_reader *reader, const qd_json *state);
+/* After the bodies: the saved state, then the agents that the file and the options ask for. */
+void qd_scene_read_state(qd_scene_reader *reader, const qd_json *root, qd_solver solver);
 
 /* [x, y, w, h], which must be there. */
 qd_box qd_scene_read_box(const qd_json *object, const char *key);

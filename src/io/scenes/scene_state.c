@@ -3,11 +3,8 @@
 
 #include "io/choices.h"
 #include "io/search_options.h"
-#include "world/agents.h"
-#include "world/exact_system.h"
-#include "world/polylines.h"
-#include "world/step.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,35 +34,27 @@ void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state) {
     qd_json_each(&ids, read_id_run, reader);
 }
 
-void qd_scene_read_progress(qd_scene_reader *reader, const qd_json *state) {
-    qd_world_progress *progress = &reader->world->progress;
+static void read_progress(const qd_scene_reader *reader, const qd_json *state,
+                          qd_world_progress *progress) {
+    const qd_world_def *def = qd_world_get_def(reader->world);
     const uint64_t most = QD_MAX_WHOLE_NUMBER;
     progress->steps = qd_json_count(state, "steps", most, 0);
     progress->time_offset =
         qd_json_number(state, "time_offset", (qd_interval){-DBL_MAX, DBL_MAX}, 0) +
-        (double)progress->steps * (reader->own_dt - reader->world->def.dt);
-    progress->next_id = qd_max_u32(progress->next_id,
+        (double)progress->steps * (reader->own_dt - def->dt);
+    progress->next_id = qd_max_u32(qd_world_next_id(reader->world),
                                    (uint32_t)qd_json_count(state, "next_id", QD_FIRST_WALL_ID, 0));
     progress->collisions = qd_json_count(state, "collisions", most, 0);
     progress->free_collisions = qd_json_count(state, "free_collisions", most, 0);
     progress->wall_collisions = qd_json_count(state, "wall_collisions", most, 0);
     progress->virial = qd_json_number(state, "virial", (qd_interval){-DBL_MAX, DBL_MAX}, 0);
+    progress->random.state = def->seed;
     const char *random = qd_json_text(state, "random", NULL);
     if (random != NULL && strlen(random) == 16 && strspn(random, "0123456789abcdef") == 16) {
         progress->random.state = strtoull(random, NULL, 16);
     } else if (random != NULL) {
         const qd_json place = qd_json_member(state, "random");
         qd_json_refuse_value(&place, "16 hexadecimal digits");
-    }
-    qd_polylines_step(reader->world);
-    qd_world_refresh_stats(reader->world);
-}
-
-void qd_scene_read_exact_state(qd_scene_reader *reader, const qd_json *state) {
-    const qd_exact_state exact = {qd_json_number(state, "exact_clock", QD_NOT_NEGATIVE, 0),
-                                  reader->flights.items, reader->flights.count};
-    if (exact.clock > 0 && reader->world->def.solver == QD_SOLVER_EXACT) {
-        qd_json_blame(state, qd_exact_system_import(reader->world, &exact, reader->error));
     }
 }
 
@@ -131,14 +120,23 @@ static void read_word(void *user, const qd_json *item) {
     }
 }
 
-void qd_scene_read_agents(qd_scene_reader *reader, const qd_json *root, const qd_json *state) {
+void qd_scene_read_state(qd_scene_reader *reader, const qd_json *root, qd_solver solver) {
     const qd_json agents = qd_json_member(root, "agents");
-    const qd_json saved = qd_json_member(state, "agents");
+    const qd_json place = qd_json_member(root, "state");
+    const qd_json words = qd_json_member(&place, "agents");
     const qd_agents_def def = read_agents_def(&agents);
-    qd_json_each(&saved, read_word, reader);
-    if (qd_json_status(root) == QD_OK && reader->words.count > 0) {
-        qd_json_blame(&saved, qd_agents_restore(reader->world, &def, reader->words.items,
-                                                reader->words.count, reader->error));
+    qd_json_each(&words, read_word, reader);
+    qd_world_state state = {.agents = reader->words.count > 0 ? def : qd_agents_def_default(),
+                            .agent_words = reader->words.items,
+                            .word_count = reader->words.count};
+    read_progress(reader, &place, &state.progress);
+    const double clock = qd_json_number(&place, "exact_clock", QD_NOT_NEGATIVE, 0);
+    if (clock > 0 && solver == QD_SOLVER_EXACT) {
+        state.exact = (qd_exact_state){clock, reader->flights.items, reader->flights.count};
+    }
+    if (qd_json_status(root) == QD_OK) {
+        qd_json_blame(state.word_count > 0 ? &words : &place,
+                      qd_world_set_state(reader->world, &state, reader->error));
     }
     qd_agents_def wanted = def;
     if (qd_json_status(root) == QD_OK) {

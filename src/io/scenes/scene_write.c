@@ -2,13 +2,10 @@
 #include "io/scenes/scene.h"
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "io/choices.h"
 #include "io/scenes/scene_handles.h"
 #include "io/search_options.h"
-#include "world/agents.h"
-#include "world/body.h"
-#include "world/exact_system.h"
-#include "world/polylines.h"
 
 #include <quadrille/inspect.h>
 
@@ -21,9 +18,10 @@ enum {
 
 /* Everything that takes memory is found first, so that writing cannot fail halfway. */
 typedef struct contents {
-    qd_u32_array items; /* in id order */
+    qd_memory memory;
+    qd_u32_array items; /* of the user's bodies, in id order */
     qd_u32_array words;
-    qd_exact_state exact;
+    qd_world_state state;
     qd_keyed_array flights; /* their ids and places, in id order */
     qd_handles handles;
     bool needs_handles;
@@ -96,45 +94,49 @@ static void write_polyline(FILE *stream, const qd_world *world, const qd_polylin
     }
 }
 
-static void write_convex(FILE *stream, const qd_body_record *body) {
-    const qd_geometry geometry = qd_body_record_geometry(body);
+static void write_convex(FILE *stream, const qd_world *world, uint32_t item) {
+    double sizes[2];
+    qd_body_def def = qd_body_def_default();
+    qd_world_get_body_def(world, qd_world_entity_of(world, item), &def, sizes);
+    const qd_geometry geometry = def.geometry;
     fputs("{\"shape\": \"", stream);
-    fputs(body->shape->name, stream);
+    fputs(def.shape->name, stream);
     putc('"', stream);
-    if (body->shape == qd_shape_circle()) {
+    if (def.shape == qd_shape_circle()) {
         write_number(stream, "radius", geometry.values[0]);
-    } else if (body->shape == qd_shape_box()) {
+    } else if (def.shape == qd_shape_box()) {
         write_pair(stream, "size", (qd_vec2){geometry.values[0], geometry.values[1]});
     } else {
         write_points(stream, geometry.values, geometry.count / 2);
-        write_number(stream, "angle", body->angle);
-        write_number(stream, "spin", body->spin);
+        write_number(stream, "angle", def.angle);
+        write_number(stream, "spin", def.spin);
     }
-    write_pair(stream, "position", body->position);
-    if (body->role == QD_ROLE_STATIC) {
+    write_pair(stream, "position", def.position);
+    if (def.is_static) {
         fputs(", \"static\": true", stream);
     } else {
-        write_pair(stream, "velocity", body->velocity);
+        write_pair(stream, "velocity", def.velocity);
     }
-    write_number(stream, "mass", body->mass);
+    write_number(stream, "mass", def.mass);
 }
 
 static void write_bodies(FILE *stream, const qd_world *world, const contents *saved) {
     fputs(",\n  \"bodies\": [", stream);
     for (uint32_t i = 0, next = 0; i < saved->items.count && !ferror(stream); i++) {
-        const qd_body_record body = qd_world_record(world, saved->items.items[i]);
+        const qd_body_ref body = qd_world_item(world, saved->items.items[i]);
+        const uint32_t id = body.slice->id[body.row];
         fputs(i == 0 ? "\n    " : ",\n    ", stream);
-        if (body.polyline != NULL) {
-            write_polyline(stream, world, body.polyline);
+        if (body.slice->polyline != NULL) {
+            write_polyline(stream, world, body.slice->polyline[body.row]);
         } else {
-            write_convex(stream, &body);
+            write_convex(stream, world, saved->items.items[i]);
         }
-        while (next < saved->flights.count && saved->flights.items[next].key < body.id) {
+        while (next < saved->flights.count && saved->flights.items[next].key < id) {
             next++;
         }
-        if (next < saved->flights.count && saved->flights.items[next].key == body.id) {
+        if (next < saved->flights.count && saved->flights.items[next].key == id) {
             const qd_flight *flight =
-                &saved->exact.flights[saved->flights.items[next].value].flight;
+                &saved->state.exact.flights[saved->flights.items[next].value].flight;
             write_key(stream, "flight");
             write_list(stream,
                        (double[]){flight->position.x, flight->position.y, flight->velocity.x,
@@ -147,7 +149,7 @@ static void write_bodies(FILE *stream, const qd_world *world, const contents *sa
 }
 
 static void write_settings(FILE *stream, const qd_world *world, int version, const char *note) {
-    const qd_world_def *def = &world->def;
+    const qd_world_def *def = qd_world_get_def(world);
     fprintf(stream, "{\n  \"version\": %d", version);
     write_pair(stream, "size", def->size);
     write_pair(stream, "gravity", def->gravity);
@@ -155,7 +157,7 @@ static void write_settings(FILE *stream, const qd_world *world, int version, con
     fprintf(stream, ",\n  \"boundary\": \"%s\", \"solver\": \"%s\", \"seed\": %" PRIu64,
             qd_boundary_names[def->boundary], qd_solver_names[def->solver], def->seed);
     /* A plugin may not be there when the scene is next opened. */
-    const qd_spec *spec = qd_broad_spec(world->broad);
+    const qd_spec *spec = qd_broad_spec(qd_world_broad(world));
     if (!spec->algorithm->is_plugin) {
         fprintf(stream, ", \"broad\": \"%s\"", qd_spec_format(spec).text);
     }
@@ -167,8 +169,8 @@ static void write_settings(FILE *stream, const qd_world *world, int version, con
     }
 }
 
-static void write_map(FILE *stream, const qd_world *world) {
-    const qd_vec2 tile = qd_tile_size(&world->def);
+static void write_map(FILE *stream, const qd_world_def *def) {
+    const qd_vec2 tile = qd_tile_size(def);
     fputs(",\n  \"map\": {\"tile\": ", stream);
     if (tile.x == tile.y) {
         fputs(qd_number_exact(tile.x).text, stream);
@@ -176,10 +178,10 @@ static void write_map(FILE *stream, const qd_world *world) {
         fprintf(stream, "[%s, %s]", qd_number_exact(tile.x).text, qd_number_exact(tile.y).text);
     }
     fputs(", \"rows\": [", stream);
-    for (int32_t y = 0; y < qd_tilemap_height(world->map); y++) {
+    for (int32_t y = 0; y < qd_tilemap_height(def->map); y++) {
         fputs(y == 0 ? "\n    \"" : ",\n    \"", stream);
-        for (int32_t x = 0; x < qd_tilemap_width(world->map); x++) {
-            putc(qd_tilemap_is_blocked(world->map, (qd_tile){x, y}) ? '#' : '.', stream);
+        for (int32_t x = 0; x < qd_tilemap_width(def->map); x++) {
+            putc(qd_tilemap_is_blocked(def->map, (qd_tile){x, y}) ? '#' : '.', stream);
         }
         putc('"', stream);
     }
@@ -205,10 +207,10 @@ static void write_agents(FILE *stream, const qd_agents_def *def) {
 static void write_id_runs(FILE *stream, const qd_world *world, const qd_u32_array *items) {
     fputs(",\n    \"ids\": [", stream);
     for (uint32_t start = 0, count; start < items->count; start += count) {
-        const uint32_t first = qd_bodies_id(&world->bodies, items->items[start]);
+        const uint32_t first = qd_world_id_of(world, items->items[start]);
         count = 1;
         while (start + count < items->count &&
-               qd_bodies_id(&world->bodies, items->items[start + count]) == first + count) {
+               qd_world_id_of(world, items->items[start + count]) == first + count) {
             count++;
         }
         fprintf(stream, "%s[%u, %u]", start == 0 ? "" : ", ", first, count);
@@ -217,7 +219,7 @@ static void write_id_runs(FILE *stream, const qd_world *world, const qd_u32_arra
 }
 
 static void write_state(FILE *stream, const qd_world *world, const contents *saved) {
-    const qd_world_progress *progress = &world->progress;
+    const qd_world_progress *progress = &saved->state.progress;
     fprintf(stream,
             ",\n  \"state\": {\n    \"steps\": %" PRIu64
             ", \"next_id\": %u, \"random\": \"%016" PRIx64 "\",\n    \"collisions\": %" PRIu64
@@ -228,8 +230,8 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
     if (progress->time_offset != 0) {
         write_number(stream, "time_offset", progress->time_offset);
     }
-    if (saved->exact.clock > 0) {
-        write_number(stream, "exact_clock", saved->exact.clock);
+    if (saved->state.exact.clock > 0) {
+        write_number(stream, "exact_clock", saved->state.exact.clock);
     }
     write_id_runs(stream, world, &saved->items);
     if (saved->needs_handles) {
@@ -243,74 +245,80 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
 }
 
 /* The lowest that holds the scene, so that as many releases as possible open it. */
-static int version_needed(const qd_world *world, const contents *saved) {
-    const qd_vec2 tile = qd_tile_size(&world->def);
-    return saved->needs_handles || (world->map != NULL && tile.x != tile.y) ? 2 : 1;
+static int version_needed(const qd_world_def *def, const contents *saved) {
+    const qd_vec2 tile = qd_tile_size(def);
+    return saved->needs_handles || (def->map != NULL && tile.x != tile.y) ? 2 : 1;
 }
 
 static qd_status check_savable(const qd_world *world, qd_error *error) {
-    if (world->is_mid_step && world->def.solver == QD_SOLVER_STEPPED) {
-        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
-                       "the world is in the middle of a step; finish that before saving");
-    }
-    if (world->def.seed > QD_MAX_WHOLE_NUMBER) {
+    if (qd_world_get_def(world)->seed > QD_MAX_WHOLE_NUMBER) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "a scene file holds seeds up to 2^53");
     }
-    if (qd_ecs_index_count(world->ecs) > QD_SCENE_MAX_HANDLES) {
+    for (uint32_t item = 0; item < qd_world_item_count(world); item++) {
+        const qd_body_ref body = qd_world_item(world, item);
+        const uint8_t index = body.slice->shape[body.row];
+        if (index >= QD_SHAPE_FIRST_GENERAL && qd_world_shape(world, index) != qd_shape_polygon()) {
+            return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                           "a scene file cannot hold the shape \"%s\", which is not built in",
+                           qd_world_shape(world, index)->name);
+        }
+    }
+    return QD_OK;
+}
+
+static qd_status collect_handles(qd_world *world, contents *saved, qd_error *error) {
+    QD_TRY(qd_handles_save(world, &saved->memory, &saved->handles, error));
+    uint64_t total = 0;
+    for (int kind = 0; kind < QD_HANDLE_KIND_COUNT; kind++) {
+        total += saved->handles.of[kind].count;
+    }
+    if (total > QD_SCENE_MAX_HANDLES) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "a scene file holds up to %s entities",
                        qd_number_grouped(QD_SCENE_MAX_HANDLES).text);
     }
-    for (uint32_t item = 0; item < world->bodies.count; item++) {
-        const qd_body_ref body = qd_bodies_at(&world->bodies, item);
-        const uint8_t index = body.slice->shape[body.row];
-        if (index >= QD_SHAPE_FIRST_GENERAL && world->shapes[index] != qd_shape_polygon()) {
-            return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
-                           "a scene file cannot hold the shape \"%s\", which is not built in",
-                           world->shapes[index]->name);
-        }
-    }
+    saved->needs_handles = !qd_handles_are_default(&saved->handles);
     return QD_OK;
 }
 
-static qd_status collect(qd_world *world, contents *saved, qd_error *error) {
+static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
+    QD_TRY(qd_world_get_state(world, &saved->memory, &saved->words, &saved->state, error));
     QD_TRY(check_savable(world, error));
-    QD_TRY(qd_world_items_by_id(world, &saved->items, error));
-    QD_TRY(qd_handles_save(world, &world->memory, &saved->handles, error));
-    saved->needs_handles = !qd_handles_are_default(&saved->handles);
-    saved->exact = qd_exact_system_export(world);
-    const uint32_t count = saved->exact.count;
-    if (!qd_agents_save(world, &world->memory, &saved->words) ||
-        !QD_ARRAY_RESERVE(&world->memory, &saved->flights, 2 * (size_t)count)) {
+    const qd_exact_state *exact = &saved->state.exact;
+    if (!QD_ARRAY_RESERVE(&saved->memory, &saved->items, qd_world_item_count(world)) ||
+        !QD_ARRAY_RESERVE(&saved->memory, &saved->flights, 2 * (size_t)exact->count)) {
         return QD_FAIL_MEMORY(error);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        saved->flights.items[saved->flights.count++] = (qd_keyed){saved->exact.flights[i].id, i};
+    QD_TRY(qd_world_order_by_id(world, saved->items.items, error));
+    saved->items.count = qd_world_body_count(world);
+    for (uint32_t i = 0; i < exact->count; i++) {
+        saved->flights.items[saved->flights.count++] = (qd_keyed){exact->flights[i].id, i};
     }
-    if (count > 0) {
-        qd_sort_keyed(saved->flights.items, saved->flights.items + count, count);
+    if (exact->count > 0) {
+        qd_sort_keyed(saved->flights.items, saved->flights.items + exact->count, exact->count);
     }
-    return QD_OK;
+    return keeps_handles ? collect_handles(world, saved, error) : QD_OK;
 }
 
-qd_status qd_scene_write(qd_world *world, const char *note, FILE *stream, qd_error *error) {
-    contents saved = {0};
-    const qd_status status = collect(world, &saved, error);
+qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, FILE *stream,
+                         qd_error *error) {
+    const qd_world_def *def = qd_world_get_def(world);
+    contents saved = {.memory.allocator = def->allocator};
+    const qd_status status = collect(world, keeps_handles, &saved, error);
     if (status == QD_OK) {
-        const qd_agents_def agents = *qd_world_get_agents_def(world);
-        write_settings(stream, world, version_needed(world, &saved), note);
-        if (world->map != NULL) {
-            write_map(stream, world);
+        write_settings(stream, world, version_needed(def, &saved), note);
+        if (def->map != NULL) {
+            write_map(stream, def);
         }
-        if (agents.count > 0) {
-            write_agents(stream, &agents);
+        if (saved.state.agents.count > 0) {
+            write_agents(stream, &saved.state.agents);
         }
         write_bodies(stream, world, &saved);
         write_state(stream, world, &saved);
     }
-    QD_ARRAY_FREE(&world->memory, &saved.items);
-    QD_ARRAY_FREE(&world->memory, &saved.words);
-    QD_ARRAY_FREE(&world->memory, &saved.flights);
-    qd_handles_release(&world->memory, &saved.handles);
+    QD_ARRAY_FREE(&saved.memory, &saved.items);
+    QD_ARRAY_FREE(&saved.memory, &saved.words);
+    QD_ARRAY_FREE(&saved.memory, &saved.flights);
+    qd_handles_release(&saved.memory, &saved.handles);
     return status;
 }

@@ -6,8 +6,8 @@
 #ifndef QD_PHYSICS_EXACT_EXACT_H
 #define QD_PHYSICS_EXACT_EXACT_H
 
+#include "geom/flight.h"
 #include "physics/bodies.h"
-#include "physics/exact/flight.h"
 
 typedef struct qd_exact qd_exact;
 

@@ -1,6 +1,6 @@
 /* How a free body moves between collisions. */
-#ifndef QD_PHYSICS_EXACT_FLIGHT_H
-#define QD_PHYSICS_EXACT_FLIGHT_H
+#ifndef QD_GEOM_FLIGHT_H
+#define QD_GEOM_FLIGHT_H
 
 #include "geom/vec2.h"
 
