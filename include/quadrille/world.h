@@ -164,12 +164,15 @@ QD_API const qd_body_slice *qd_world_slice(const qd_world *world, uint32_t index
 /* The shape that a slice's `shape` stands for; NULL for a polyline, or past the last in use. */
 QD_API const qd_shape *qd_world_shape(const qd_world *world, uint32_t index);
 
-/* In these four, `item` must be less than the count. */
+/* In these five, an item must be less than the count. */
 QD_API qd_body_ref qd_world_item(const qd_world *world, uint32_t item);
 QD_API qd_entity qd_world_entity_of(const qd_world *world, uint32_t item);
 QD_API uint32_t qd_world_id_of(const qd_world *world, uint32_t item);
 /* Its position +- half, which is what the broad phase sees. A qd_bounds_fn over a qd_world. */
 QD_API qd_box qd_world_item_box(const void *world, uint32_t item);
+/* How far two items must part for their shapes only to touch: 0 if they do not overlap, and NaN if
+ * either is a polyline. */
+QD_API double qd_world_overlap_depth(const qd_world *world, uint32_t a, uint32_t b);
 
 /* Looks through every body. False if none has that id. */
 QD_API bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item);

@@ -92,3 +92,16 @@ bool qd_world_pick(const qd_world *world, qd_vec2 point, double reach, uint32_t 
     }
     return best.size < INFINITY;
 }
+
+double qd_world_overlap_depth(const qd_world *world, uint32_t a, uint32_t b) {
+    const qd_body_ref bodies[] = {qd_world_item(world, a), qd_world_item(world, b)};
+    if (bodies[0].slice->polyline != NULL || bodies[1].slice->polyline != NULL) {
+        return NAN;
+    }
+    const qd_piece first = qd_piece_of(&world->bodies, bodies[0]);
+    qd_piece second = qd_piece_of(&world->bodies, bodies[1]);
+    second.position =
+        qd_add(second.position, qd_world_image_shift(world, first.position, second.position));
+    qd_contact contact;
+    return qd_piece_contact(&first, &second, &contact) ? contact.depth : 0;
+}

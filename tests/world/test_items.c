@@ -194,6 +194,17 @@ static void picking_takes_the_nearest_then_the_smallest(void **state) {
     qd_world_destroy(world);
 }
 
+static void overlap_is_measured_across_a_periodic_edge(void **state) {
+    qd_world *world = make_world(QD_BOUNDARY_PERIODIC);
+    add_disk(world, 4, (qd_vec2){1, 50});
+    add_disk(world, 3, (qd_vec2){SIDE - 2, 54});
+    add_disk(world, 3, (qd_vec2){7, 56});
+    assert_ok(qd_world_gather(world, NULL));
+    assert_near(qd_world_overlap_depth(world, 0, 1), 4 + 3 - 5, 1e-12);
+    assert_near(qd_world_overlap_depth(world, 0, 2), 0, 0);
+    qd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_hold_every_body_once),
@@ -201,6 +212,7 @@ int main(void) {
         cmocka_unit_test(the_hook_sees_the_pairs_and_can_halt_a_step),
         cmocka_unit_test(the_broad_phase_can_be_built_between_steps),
         cmocka_unit_test(picking_takes_the_nearest_then_the_smallest),
+        cmocka_unit_test(overlap_is_measured_across_a_periodic_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

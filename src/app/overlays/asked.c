@@ -2,11 +2,8 @@
 #include "app/overlays/inspector.h"
 #include "app/words/words.h"
 #include "base/error.h"
-#include "geom/turn.h"
-#include "physics/convex.h"
-#include "world/agents.h"
-#include "world/body.h"
 
+#include <quadrille/agents.h>
 #include <quadrille/inspect.h>
 
 enum {
@@ -47,9 +44,9 @@ static bool call_hit(void *user, uint32_t item) {
 }
 
 static qd_vec2 shift_toward(const qd_side *side, qd_box from, qd_box to) {
-    return side->world == NULL ? (qd_vec2){0, 0}
-                               : qd_space_image_shift(&side->world->bodies.space,
-                                                      qd_box_centre(from), qd_box_centre(to));
+    return side->world == NULL
+               ? (qd_vec2){0, 0}
+               : qd_world_image_shift(side->world, qd_box_centre(from), qd_box_centre(to));
 }
 
 void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b) {
@@ -94,31 +91,40 @@ static void word_agent(qd_text *text, const qd_world *world, uint32_t agent) {
     }
 }
 
+static qd_body_info body_at(const qd_world *world, uint32_t item) {
+    qd_body_info body = {0};
+    (void)qd_world_get_body(world, qd_world_entity_of(world, item), &body);
+    return body;
+}
+
 static void word_state(qd_text *text, const qd_side *side, uint32_t item) {
-    qd_body_record body = {.bounds = qd_side_item_box(side, item)};
-    if (side->world != NULL) {
-        body = qd_world_record(side->world, item);
-    } else if (side->boxes->is_static == NULL || !side->boxes->is_static[item]) {
-        body.role = QD_ROLE_FREE;
-    }
+    const qd_body_info body = side->world != NULL
+                                  ? body_at(side->world, item)
+                                  : (qd_body_info){.bounds = qd_side_item_box(side, item),
+                                                   .is_static = side->boxes->is_static != NULL &&
+                                                                side->boxes->is_static[item]};
     const qd_vec2 size = qd_box_size(body.bounds);
     if (side->world != NULL) {
-        qd_text_add(text, " is a %s%s, ", body.role == QD_ROLE_STATIC ? "static " : "",
+        qd_text_add(text, " is a %s%s, ", body.is_static ? "static " : "",
                     body.shape != NULL ? body.shape->name : "polyline");
     } else {
-        qd_text_add(text, body.role == QD_ROLE_STATIC ? " is static, " : " is ");
+        qd_text_add(text, body.is_static ? " is static, " : " is ");
     }
     qd_text_add(text, "%s by %s, %s ", qd_word_length(size.x).text, qd_word_length(size.y).text,
                 side->world != NULL ? "at" : "with its centre at");
     word_point(text, side->world != NULL ? body.position : qd_box_centre(body.bounds));
     qd_text_add(text, ".");
-    if (side->world != NULL && body.role == QD_ROLE_FREE) {
+    if (side->world == NULL || body.is_static) {
+        return;
+    }
+    const uint32_t id = qd_world_id_of(side->world, item);
+    if (id < QD_FIRST_AGENT_ID) {
         qd_text_add(text, " Mass %s; velocity ", qd_word_length(body.mass).text);
         word_point(text, body.velocity);
         qd_text_add(text, body.spin != 0 ? "; spin " : "");
         qd_text_add(text, "%s.", body.spin != 0 ? qd_word_length(body.spin).text : "");
-    } else if (body.role == QD_ROLE_AGENT) {
-        word_agent(text, side->world, body.id - QD_FIRST_AGENT_ID);
+    } else {
+        word_agent(text, side->world, id - QD_FIRST_AGENT_ID);
     }
 }
 
@@ -162,25 +168,18 @@ static qd_status show_tests(roll *called, qd_broad *broad, qd_error *error) {
     return QD_OK;
 }
 
-static qd_convex convex_of(const qd_body_record *body, qd_vec2 shift) {
-    return (qd_convex){body->shape, qd_body_record_geometry(body), qd_add(body->position, shift),
-                       qd_turn_of(body->angle)};
-}
-
 /* What the narrow phase makes of two bodies whose boxes overlap. */
 static void word_contact(qd_text *text, const qd_side *side, qd_pair pair) {
-    const qd_body_record a = qd_world_record(side->world, pair.a);
-    const qd_body_record b = qd_world_record(side->world, pair.b);
+    const qd_body_info a = body_at(side->world, pair.a);
+    const qd_body_info b = body_at(side->world, pair.b);
     const qd_vec2 shift = shift_toward(side, a.bounds, b.bounds);
     if (a.shape == NULL || b.shape == NULL ||
         !qd_box_overlaps(a.bounds, qd_box_shifted(b.bounds, shift))) {
         return;
     }
-    const qd_convex first = convex_of(&a, (qd_vec2){0, 0});
-    const qd_convex second = convex_of(&b, shift);
-    qd_contact contact;
-    if (qd_convex_contact(&first, &second, &contact)) {
-        qd_text_add(text, " The bodies overlap too, by %s.", qd_word_length(contact.depth).text);
+    const double depth = qd_world_overlap_depth(side->world, pair.a, pair.b);
+    if (depth > 0) {
+        qd_text_add(text, " The bodies overlap too, by %s.", qd_word_length(depth).text);
     } else {
         qd_text_add(text, " The bodies themselves do not overlap.");
     }

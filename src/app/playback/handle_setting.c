@@ -1,7 +1,6 @@
 /* The commands that change how the world runs. Each becomes an edit that a restart keeps. */
 #include "app/playback/player_state.h"
 #include "io/choices.h"
-#include "world/agents.h"
 
 static qd_status set(qd_player *player, qd_edit_kind kind, uint32_t value, qd_error *error) {
     return qd_simulation_edit(player->simulation, (qd_edit){.kind = kind, .value = value}, error);

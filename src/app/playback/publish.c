@@ -1,7 +1,6 @@
 /* Making a frame: all but its sprites and overlays. */
 #include "app/playback/player_state.h"
 #include "io/choices.h"
-#include "world/agents.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,6 @@
 
 #include "app/simulation/populate.h"
 #include "base/error.h"
-#include "world/agents.h"
 
 #include <stdlib.h>
 

@@ -5,6 +5,8 @@
 
 #include "app/simulation/side.h"
 
+#include <quadrille/agents.h>
+
 typedef enum qd_edit_kind {
     QD_EDIT_SOLVER,     /* value: a qd_solver */
     QD_EDIT_SEARCH,     /* value: a qd_search */
