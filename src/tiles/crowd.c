@@ -57,7 +57,7 @@ qd_status qd_crowd_switch(qd_crowd *crowd, const qd_agents_def *def, qd_error *e
                                     .pattern = def->pattern,
                                     .workers = def->workers > 0 ? def->workers : DEFAULT_WORKERS,
                                     .budget = def->budget > 0 ? def->budget : default_budget,
-                                    .is_paced = def->budget == 0,
+                                    .is_adaptive = def->budget == 0,
                                     .interrupt = crowd->interrupt};
     qd_dispatch *dispatch;
     QD_TRY(qd_dispatch_create(&wanted, &crowd->memory, &dispatch, error));
@@ -232,7 +232,7 @@ qd_status qd_crowd_step(qd_crowd *crowd, double distance, qd_error *error) {
     if (crowd->has_map_changed) {
         notice_map(crowd);
     }
-    qd_pace_order_newcomers(&crowd->queue, crowd->agents, crowd->sort_scratch);
+    qd_budget_order_queue(&crowd->queue, crowd->agents, crowd->sort_scratch);
     QD_TRY(qd_error_from(error, qd_dispatch_before_walking(crowd->dispatch)));
     uint8_t *column = qd_timeline_advance(&crowd->timeline);
     crowd->stats.waiting = 0;
@@ -246,7 +246,7 @@ qd_status qd_crowd_step(qd_crowd *crowd, double distance, qd_error *error) {
 }
 
 void qd_crowd_end_step(qd_crowd *crowd) {
-    qd_pace_order_newcomers(&crowd->queue, crowd->agents, crowd->sort_scratch);
+    qd_budget_order_queue(&crowd->queue, crowd->agents, crowd->sort_scratch);
     qd_dispatch_after_walking(crowd->dispatch);
 }
 

@@ -57,8 +57,8 @@ bool qd_crowd_export(const qd_crowd *crowd, qd_memory *memory, qd_u32_array *wor
     put_wide(&out, crowd->stats.arrived);
     put_wide(&out, crowd->stats.unreachable);
     put(&out, crowd->stats.waiting);
-    put_wide(&out, qd_dispatch_effort(crowd->dispatch)->work);
-    put_wide(&out, qd_dispatch_effort(crowd->dispatch)->size);
+    put_wide(&out, qd_dispatch_totals(crowd->dispatch)->work);
+    put_wide(&out, qd_dispatch_totals(crowd->dispatch)->size);
     for (uint32_t i = 0; i < crowd->stats.count; i++) {
         put_agent(&out, &crowd->agents[i]);
     }
@@ -161,8 +161,8 @@ static qd_status take_crowd(reader *in, bool *is_claimed) {
     crowd->stats.arrived = take_wide(in);
     crowd->stats.unreachable = take_wide(in);
     crowd->stats.waiting = take(in);
-    qd_dispatch_effort(crowd->dispatch)->work = take_wide(in);
-    qd_dispatch_effort(crowd->dispatch)->size = take_wide(in);
+    qd_dispatch_totals(crowd->dispatch)->work = take_wide(in);
+    qd_dispatch_totals(crowd->dispatch)->size = take_wide(in);
     uint32_t searching = 0;
     crowd->queue.count = 0;
     for (uint32_t i = 0; i < crowd->stats.count; i++) {

@@ -6,7 +6,7 @@
 #include "tiles/searcher.h"
 
 enum {
-    LEAST_PACED_BUDGET = 8,
+    LEAST_BUDGET = 8,
     WORK_BETWEEN_POLLS = 1 << 15,
     PATH_TILES_A_UNIT = 4 /* handing a path over is work too */
 };
@@ -18,7 +18,7 @@ typedef struct lane {
     qd_lane_task task_before; /* this round */
     bool holds_task;          /* the searcher stands exactly where `task` says */
     qd_status status;         /* of its latest round */
-    qd_effort effort;         /* likewise */
+    qd_search_totals totals;  /* likewise */
     bool is_due;              /* its part of the round waits for a thread; guarded by the monitor */
     qd_thread thread;
 } lane;
@@ -28,7 +28,7 @@ struct qd_dispatch {
     qd_memory *memory;
     uint32_t lane_count, thread_count;
     lane lanes[QD_MAX_SEARCH_WORKERS];
-    qd_effort effort;
+    qd_search_totals totals;
     uint64_t round_budget; /* of each lane */
     qd_monitor monitor;    /* guards what follows */
     uint32_t busy_lanes;
@@ -60,14 +60,14 @@ static qd_status search(lane *self, uint64_t budget) {
     }
     QD_TRY(qd_searcher_run(self->searcher, budget, NULL));
     const qd_path *path = qd_searcher_path(self->searcher);
-    self->effort.work += path->work - self->task.work + path->tile_count / PATH_TILES_A_UNIT;
+    self->totals.work += path->work - self->task.work + path->tile_count / PATH_TILES_A_UNIT;
     self->task.work = path->work;
     if (path->state != QD_PATH_SEARCHING) {
         qd_agent *agent = &def->agents[self->task.agent];
         qd_route_follow(&agent->route, path, def->leg_capacity);
         agent->state = QD_AGENT_WALKING;
         agent->has_new_path = true;
-        self->effort.size += qd_pace_size(agent);
+        self->totals.size += qd_budget_estimate(agent);
         drop_task(self);
     }
     return QD_OK;
@@ -78,8 +78,8 @@ static qd_status serve(lane *self, const qd_interrupt *interrupt) {
     const uint64_t budget = self->dispatch->round_budget;
     uint32_t place = (uint32_t)(self - self->dispatch->lanes);
     self->task_before = self->task;
-    self->effort = (qd_effort){0};
-    while (self->effort.work < budget) {
+    self->totals = (qd_search_totals){0};
+    while (self->totals.work < budget) {
         if (self->task.agent == QD_NO_AGENT) {
             if (place >= def->queue->count) {
                 break;
@@ -88,10 +88,10 @@ static qd_status serve(lane *self, const qd_interrupt *interrupt) {
             def->agents[self->task.agent].state = QD_AGENT_SEARCHING;
             place += self->dispatch->lane_count;
         }
-        if (self->effort.work >= WORK_BETWEEN_POLLS && qd_interrupt_requested(interrupt)) {
+        if (self->totals.work >= WORK_BETWEEN_POLLS && qd_interrupt_requested(interrupt)) {
             return QD_INTERRUPTED;
         }
-        const uint64_t left = budget - self->effort.work;
+        const uint64_t left = budget - self->totals.work;
         QD_TRY(search(self, left < WORK_BETWEEN_POLLS ? left : WORK_BETWEEN_POLLS));
     }
     return QD_OK;
@@ -126,8 +126,8 @@ static qd_status close_round(qd_dispatch *dispatch) {
         }
     }
     for (uint32_t i = 0; i < dispatch->lane_count; i++) {
-        dispatch->effort.work += dispatch->lanes[i].effort.work;
-        dispatch->effort.size += dispatch->lanes[i].effort.size;
+        dispatch->totals.work += dispatch->lanes[i].totals.work;
+        dispatch->totals.size += dispatch->lanes[i].totals.size;
     }
     qd_u32_array *queue = dispatch->def.queue;
     uint32_t kept = 0;
@@ -149,12 +149,13 @@ static uint64_t budget_for_round(const qd_dispatch *dispatch) {
     if (backlog == 0 || def->pattern == QD_PATTERN_BLOCKING) {
         return backlog == 0 ? 0 : UINT64_MAX;
     }
-    if (!def->is_paced) {
+    if (!def->is_adaptive) {
         return def->budget;
     }
-    const double work = qd_pace_work(dispatch->effort, def->agents, def->agent_count, backlog);
+    const double work =
+        qd_budget_for_step(dispatch->totals, def->agents, def->agent_count, backlog);
     const uint32_t busy_lanes = qd_min_u32(backlog, dispatch->lane_count);
-    return (uint64_t)qd_min(LEAST_PACED_BUDGET + work / busy_lanes, def->budget);
+    return (uint64_t)qd_min(LEAST_BUDGET + work / busy_lanes, def->budget);
 }
 
 static qd_status run_round_here(qd_dispatch *dispatch) {
@@ -328,8 +329,8 @@ void qd_dispatch_destroy(qd_dispatch *dispatch) {
     qd_free(dispatch->memory, dispatch);
 }
 
-qd_effort *qd_dispatch_effort(qd_dispatch *dispatch) {
-    return &dispatch->effort;
+qd_search_totals *qd_dispatch_totals(qd_dispatch *dispatch) {
+    return &dispatch->totals;
 }
 
 uint32_t qd_dispatch_lane_count(const qd_dispatch *dispatch) {

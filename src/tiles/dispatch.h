@@ -7,7 +7,7 @@
 #ifndef QD_TILES_DISPATCH_H
 #define QD_TILES_DISPATCH_H
 
-#include "tiles/pace.h"
+#include "tiles/budget.h"
 
 #define QD_NO_AGENT UINT32_MAX
 
@@ -26,7 +26,7 @@ typedef struct qd_dispatch_def {
     qd_path_def search; /* but for its ends */
     qd_pattern pattern;
     uint32_t workers, budget;
-    bool is_paced; /* a round spends only as much of the budget as the queue calls for */
+    bool is_adaptive; /* a round spends only as much of the budget as the queue calls for */
     qd_interrupt interrupt;
 } qd_dispatch_def;
 
@@ -53,7 +53,7 @@ void qd_dispatch_recall(qd_dispatch *dispatch);
 /* Takes an agent out of the queue or its lane, if it is in either. */
 void qd_dispatch_withdraw(qd_dispatch *dispatch, uint32_t agent);
 
-qd_effort *qd_dispatch_effort(qd_dispatch *dispatch);
+qd_search_totals *qd_dispatch_totals(qd_dispatch *dispatch);
 uint32_t qd_dispatch_lane_count(const qd_dispatch *dispatch);
 qd_lane_task qd_dispatch_task(const qd_dispatch *dispatch, uint32_t lane_index);
 /* Gives an idle lane a search under way, and redoes its work so far. */

@@ -1,6 +1,6 @@
 /* A search's open list: a binary heap of one-word entries, and a stack beside it.
  *
- * On a grid many successors promise exactly what their parent did. Those would leave the heap at
+ * On a grid many successors have exactly their parent's estimate. Those would leave the heap at
  * once, so they go on the stack, which also makes the search dive along such ties to the goal. */
 #ifndef QD_TILES_FRONTIER_H
 #define QD_TILES_FRONTIER_H
@@ -13,9 +13,9 @@ enum {
 };
 
 typedef struct qd_frontier {
-    QD_ARRAY(uint64_t) heap; /* promised cost above, cell below; slot 0 is unused */
-    qd_u32_array ties;       /* cells that promise no more than `level` */
-    uint64_t level;          /* the promise of the latest cell to leave the heap */
+    QD_ARRAY(uint64_t) heap; /* estimated cost above, cell below; slot 0 is unused */
+    qd_u32_array ties;       /* cells whose estimate is at most `level` */
+    uint64_t level;          /* the estimate of the latest cell to leave the heap */
 } qd_frontier;
 
 static inline void qd_frontier_clear(qd_frontier *frontier) {
@@ -41,13 +41,13 @@ static QD_ALWAYS_INLINE void qd_frontier_sift_up(uint64_t *heap, size_t hole, ui
     heap[hole] = entry;
 }
 
-static QD_ALWAYS_INLINE void qd_frontier_push(qd_frontier *frontier, uint64_t promise,
+static QD_ALWAYS_INLINE void qd_frontier_push(qd_frontier *frontier, uint64_t estimate,
                                               uint32_t cell) {
-    if (promise == frontier->level) {
+    if (estimate == frontier->level) {
         frontier->ties.items[frontier->ties.count++] = cell;
     } else {
         qd_frontier_sift_up(frontier->heap.items, ++frontier->heap.count,
-                            promise << QD_CELL_BITS | cell);
+                            estimate << QD_CELL_BITS | cell);
     }
 }
 

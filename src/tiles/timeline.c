@@ -20,8 +20,8 @@ qd_agent_state qd_timeline_at(const qd_timeline *timeline, uint32_t row, uint32_
     return (qd_agent_state)column_of(timeline, timeline->recorded - 1 - age)[row];
 }
 
-uint32_t qd_timeline_text(const qd_timeline *timeline, uint32_t row, uint32_t width, char *text) {
-    const uint32_t length = qd_timeline_length(timeline);
+uint32_t qd_timeline_text(const qd_timeline *timeline, uint32_t row, uint32_t length,
+                          uint32_t width, char *text) {
     const uint32_t span = qd_max_u32(1, (length + width - 1) / width);
     for (uint32_t first = 0; first < length; first += span) {
         qd_agent_state shown = QD_AGENT_WAITING;

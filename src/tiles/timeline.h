@@ -27,9 +27,8 @@ uint8_t *qd_timeline_advance(qd_timeline *timeline);
 /* `age` is 0 for the latest step, and less than the length. */
 qd_agent_state qd_timeline_at(const qd_timeline *timeline, uint32_t row, uint32_t age);
 
-/* Writes a row, oldest step first, in at most `width` letters and a zero: S searching, P walking
- * its path, G at its goal, a dot waiting. Returns how many steps a letter stands for; among them a
- * search always shows. */
-uint32_t qd_timeline_text(const qd_timeline *timeline, uint32_t row, uint32_t width, char *text);
+/* As qd_agents_timeline_text. */
+uint32_t qd_timeline_text(const qd_timeline *timeline, uint32_t row, uint32_t length,
+                          uint32_t width, char *text);
 
 #endif

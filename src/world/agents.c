@@ -4,7 +4,7 @@
 #include "ecs/storage.h"
 #include "tiles/crowd_state.h"
 #include "world/body.h"
-#include "world/walls.h"
+#include "world/unstable.h"
 
 static const double DEFAULT_SPEED_IN_TILES = 4;
 static const double DEFAULT_RADIUS_IN_TILES = 0.4;
@@ -191,4 +191,39 @@ bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *in
 const qd_agents_stats *qd_world_get_agents_stats(const qd_world *world) {
     static const qd_agents_stats none = {0};
     return qd_agents_crowd(world) != NULL ? &world->agents.crowd->stats : &none;
+}
+
+qd_tile qd_agents_origin(const qd_world *world, uint32_t agent) {
+    qd_crowd_wait(world->agents.crowd);
+    return world->agents.crowd->agents[agent].origin;
+}
+
+qd_status qd_agents_repeat_search(qd_world *world, uint32_t agent, const qd_searcher **searcher,
+                                  qd_error *error) {
+    qd_crowd_wait(world->agents.crowd);
+    return qd_crowd_watch(world->agents.crowd, agent, QD_WHOLE_SEARCH, searcher, error);
+}
+
+const qd_searcher *qd_agents_searcher(const qd_world *world, uint32_t index) {
+    qd_dispatch *dispatch = world->agents.crowd->dispatch;
+    qd_dispatch_wait(dispatch);
+    return index < qd_dispatch_lane_count(dispatch) ? qd_dispatch_searcher(dispatch, index) : NULL;
+}
+
+qd_agent_state qd_agents_state(const qd_world *world, uint32_t agent) {
+    const qd_crowd *crowd = world->agents.crowd;
+    if (agent < crowd->timeline.row_count && qd_timeline_length(&crowd->timeline) > 0) {
+        return qd_timeline_at(&crowd->timeline, agent, 0);
+    }
+    qd_crowd_wait(crowd);
+    return crowd->agents[agent].state;
+}
+
+uint32_t qd_agents_timeline_text(const qd_world *world, uint32_t agent, uint32_t steps,
+                                 uint32_t width, char *text) {
+    return qd_timeline_text(&world->agents.crowd->timeline, agent, steps, width, text);
+}
+
+uint32_t qd_agents_timeline_length(const qd_world *world) {
+    return qd_agents_crowd(world) != NULL ? qd_timeline_length(&world->agents.crowd->timeline) : 0;
 }

@@ -1,6 +1,4 @@
-/* The agents' system: a crowd, and a body in the world for each of its agents.
- *
- * To show them, take qd_agents_crowd and see tiles/crowd.h, whose lengths are in tiles. */
+/* The agents' system: a crowd, and a body in the world for each of its agents. */
 #ifndef QD_WORLD_AGENTS_H
 #define QD_WORLD_AGENTS_H
 

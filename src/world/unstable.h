@@ -50,7 +50,7 @@ typedef struct qd_world_progress {
     uint64_t steps;
     double time_offset; /* what earlier steps of another length add to steps times dt */
     uint32_t next_id;
-    qd_random random; /* for edits, such as scattering more bodies */
+    qd_random random; /* scene files carry it; nothing draws from it */
     uint64_t collisions, free_collisions, wall_collisions;
     double virial;
 } qd_world_progress;
@@ -94,5 +94,25 @@ void qd_handles_release(qd_memory *memory, qd_handles *handles);
  * other entities, with no components. Handles left over are destroyed, and bodies left over get new
  * ones. The handles are checked; if this fails, destroy the world. */
 qd_status qd_handles_restore(qd_world *world, const qd_handles *saved, qd_error *error);
+
+/* These need a world that has agents, and `agent` must be one of them. */
+
+/* Where its latest search began. */
+qd_tile qd_agents_origin(const qd_world *world, uint32_t agent);
+/* That search, done again on the side. The world owns the result, which is NULL if an end of it has
+ * become a wall. */
+qd_status qd_agents_repeat_search(qd_world *world, uint32_t agent, const qd_searcher **searcher,
+                                  qd_error *error);
+/* The shared searchers, from 0, with their searches as far as they have got; NULL past the last. */
+const qd_searcher *qd_agents_searcher(const qd_world *world, uint32_t index);
+/* As the latest step left it. Unlike qd_world_get_agent, it seldom waits for the workers. */
+qd_agent_state qd_agents_state(const qd_world *world, uint32_t agent);
+/* Writes what one of the first 1,024 agents did in the latest `steps`, oldest first, in at most
+ * `width` letters and a zero: S searching, P walking its path, G at its goal, a dot waiting.
+ * Returns how many steps a letter stands for; among them a search always shows. */
+uint32_t qd_agents_timeline_text(const qd_world *world, uint32_t agent, uint32_t steps,
+                                 uint32_t width, char *text);
+/* The most `steps` that it can give; 0 without agents. */
+uint32_t qd_agents_timeline_length(const qd_world *world);
 
 #endif

@@ -204,15 +204,15 @@ static void the_timeline_tells_the_patterns_apart(void **state) {
         const scene town =
             make_scene(map_of_rows(ROOMS), def_for(3, pattern, QD_SEARCH_DIJKSTRA, 4));
         const qd_u32_array *queue = &town.crowd->queue;
-        qd_pace_order_newcomers(&town.crowd->queue, town.crowd->agents, town.crowd->sort_scratch);
+        qd_budget_order_queue(&town.crowd->queue, town.crowd->agents, town.crowd->sort_scratch);
         const uint32_t last_served = queue->items[queue->count - 1];
         step(town.crowd, 300);
-        assert_int_equal(qd_timeline_text(&town.crowd->timeline, last_served, 300, row), 1);
+        assert_int_equal(qd_timeline_text(&town.crowd->timeline, last_served, 300, 300, row), 1);
         assert_contains(row, "PG");
         assert_int_equal(strncmp(row, pattern == QD_PATTERN_BLOCKING ? "SP" : "..", 2), 0);
         assert_int_equal(strstr(row, "SS") == NULL, pattern == QD_PATTERN_BLOCKING);
         step(town.crowd, QD_TIMELINE_STEPS);
-        assert_int_equal(qd_timeline_text(&town.crowd->timeline, 0, 64, row),
+        assert_int_equal(qd_timeline_text(&town.crowd->timeline, 0, QD_TIMELINE_STEPS, 64, row),
                          QD_TIMELINE_STEPS / 64);
         assert_int_equal(strlen(row), 64);
         assert_contains(row, "S");
@@ -228,7 +228,7 @@ static void a_rush_is_spread_out_with_short_trips_first(void **state) {
     assert_in_range(town.crowd->stats.searches, 200, 800);
     uint64_t largest_served = 0, least_waiting = UINT64_MAX;
     for (const qd_agent *agent = town.crowd->agents; agent < town.crowd->agents + 1000; agent++) {
-        const uint64_t size = qd_pace_size(agent);
+        const uint64_t size = qd_budget_estimate(agent);
         if (agent->state == QD_AGENT_WALKING && size > largest_served) {
             largest_served = size;
         } else if (agent->state == QD_AGENT_WAITING && agent->waited == 30 &&

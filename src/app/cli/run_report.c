@@ -4,11 +4,12 @@
 #include "app/cli/terminal.h"
 #include "base/number.h"
 #include "io/choices.h"
-#include "world/agents.h"
+#include "world/unstable.h"
 
 #include <quadrille/inspect.h>
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     TIMELINE_WIDTH = 68,
@@ -40,18 +41,19 @@ static void print_speed(const qd_run_result *result, bool uses_broad_phase) {
 }
 
 static void print_agents(const qd_world *world) {
-    const qd_crowd *crowd = qd_agents_crowd(world);
+    const qd_agents_def *def = qd_world_get_agents_def(world);
     const qd_agents_stats *stats = qd_world_get_agents_stats(world);
     printf("\n%s agent%s (%s, %s) reached %s goal%s; %s had no path.\n",
            qd_number_grouped(stats->count).text, plural(stats->count),
-           qd_searches.items[crowd->def.search].name, qd_patterns.items[crowd->def.pattern].name,
+           qd_searches.items[def->search].name, qd_patterns.items[def->pattern].name,
            qd_number_grouped(stats->arrived).text, plural(stats->arrived),
            qd_number_grouped(stats->unreachable).text);
-    const uint32_t length = qd_timeline_length(&crowd->timeline);
-    const uint32_t rows = length > 0 ? qd_min_u32(crowd->timeline.row_count, TIMELINE_ROWS) : 0;
+    const uint32_t length = qd_agents_timeline_length(world);
+    const uint32_t rows = length > 0 ? qd_min_u32(stats->count, TIMELINE_ROWS) : 0;
     for (uint32_t row = 0; row < rows; row++) {
         char letters[TIMELINE_WIDTH + 1];
-        const uint32_t stride = qd_timeline_text(&crowd->timeline, row, TIMELINE_WIDTH, letters);
+        const uint32_t stride =
+            qd_agents_timeline_text(world, row, length, TIMELINE_WIDTH, letters);
         if (row == 0) {
             printf("The last %u step%s, %u to a letter: S searching, P on its path, G at its goal, "
                    ". waiting.\n",
@@ -95,7 +97,7 @@ static void print_world(const qd_run_settings *settings, const qd_input *input,
         qd_measure_describe_speeds(&result->measured, &text);
     }
     fputs(buffer, stdout);
-    if (qd_agents_crowd(world) != NULL) {
+    if (qd_world_get_agents_stats(world)->count > 0) {
         print_agents(world);
     }
 }

@@ -66,6 +66,11 @@ void qd_canvas_line(qd_canvas *canvas, qd_meaning meaning, qd_vec2 from, qd_vec2
     }
 }
 
+qd_draw qd_canvas_draw(const qd_canvas *canvas, uint32_t kinds, void *user) {
+    return (qd_draw){
+        .struct_size = sizeof(qd_draw), .user = user, .kinds = kinds, .view = canvas->view};
+}
+
 qd_text qd_canvas_panel(const qd_canvas *canvas, qd_panel panel) {
     char *buffer = canvas->frame->panels[panel];
     qd_text text = {buffer, QD_PANEL_SIZE, strlen(buffer)};

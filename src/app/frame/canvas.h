@@ -4,6 +4,8 @@
 
 #include "app/frame/frame.h"
 
+#include <quadrille/draw.h>
+
 enum {
     QD_BOTH_SIDES = 3,
     /* No one overlay may take all the room. */
@@ -39,6 +41,9 @@ qd_box qd_canvas_clip(const qd_canvas *canvas, qd_box box);
 /* The mark, to give a depth; NULL if it was dropped. */
 qd_overlay_mark *qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight);
 void qd_canvas_line(qd_canvas *canvas, qd_meaning meaning, qd_vec2 from, qd_vec2 to, double weight);
+
+/* Asks for those kinds in view. Give it its functions next. */
+qd_draw qd_canvas_draw(const qd_canvas *canvas, uint32_t kinds, void *user);
 
 /* Goes on from what the panel holds, on a new line. */
 qd_text qd_canvas_panel(const qd_canvas *canvas, qd_panel panel);

@@ -56,7 +56,8 @@ const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
         qd_sprite_store_reset(inspector->memory, &inspector->sprites, qd_side_item_count(side));
     }
     /* Only gravity changes how fast bodies are on the whole. */
-    const bool is_falling = side->world != NULL && qd_length(side->world->def.gravity) > 0;
+    const bool is_falling =
+        side->world != NULL && qd_length(qd_world_get_def(side->world)->gravity) > 0;
     if (has_new_cast || (is_falling && qd_side_item_count(side) <= QD_FEW_BODIES)) {
         inspector->body_stats = qd_body_stats_of(side);
         inspector->body_stats_revision = simulation->cast_revision;

@@ -31,6 +31,7 @@ typedef struct qd_watch {
     bool is_on;
     qd_tile from, to;
     uint64_t first_step;
+    qd_search search;
     qd_searcher *searcher; /* may be NULL; for the map as it was at `cast_revision` */
     uint64_t cast_revision;
 } qd_watch;
@@ -89,6 +90,12 @@ qd_status qd_overlay_broad(qd_overlay_context *context, qd_fit fit, qd_panel pan
 
 /* Joins two boxes, the short way round in periodic space. */
 void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b);
+
+/* The slice of all the polylines; NULL if there are none. */
+const qd_body_slice *qd_overlay_polylines(const qd_overlay_context *context);
+/* To the cursor. False without a cursor or a polyline. */
+bool qd_overlay_nearest_polyline(const qd_overlay_context *context, qd_body_ref *body,
+                                 qd_polyline_place *place);
 
 bool qd_overlay_is_stale(const qd_overlay_context *context, const qd_freshness *freshness);
 /* For an answer that has just been worked out. */

@@ -1,21 +1,20 @@
 #include "app/overlays/sprites.h"
 
 #include "app/frame/density.h"
-#include "world/agents.h"
-#include "world/body.h"
+#include "world/unstable.h"
 
 #include <string.h>
 
 enum {
     WORD_BITS = 64,
-    POLL_SIZE = 1024,                            /* bodies asked whether they are in view */
-    MOST_SMALL_SPRITES = QD_MAX_SPRITES / 4 * 3, /* leaves room for the poll to be out */
+    SAMPLE_SIZE = 1024,                          /* bodies asked whether they are in view */
+    MOST_SMALL_SPRITES = QD_MAX_SPRITES / 4 * 3, /* leaves room for error in the sample */
     MOST_TINY_SPRITES = 24000,
     ROOM_FOR_AGENTS = 4096,
-    FEWEST_DABS = 1 << 15,
-    MOST_DABS = 80000,
-    SMALL_SIZES = 2,   /* in a crowd, a body up to this many times the usual size is a dab */
-    LONGEST_TRAIL = 64 /* steps */
+    FEWEST_SPLATS = 1 << 15,
+    MOST_SPLATS = 80000,
+    SMALL_SIZES = 2, /* in a crowd, a body up to this many times the usual size is a splat */
+    LONGEST_GAP = 64 /* steps */
 };
 
 static const double TINY_PIXELS = 3;
@@ -23,12 +22,14 @@ static const double TINY_PIXELS = 3;
 typedef struct sprite_pass {
     qd_canvas *canvas;
     const qd_side *side;
+    const qd_world_def *def; /* NULL for a box list */
+    uint32_t step;           /* its low bits */
     const qd_body_stats *body_stats;
     qd_sprite_store *store;
-    bool shows_motion, dabs_statics, dabs_walls;
-    qd_box view;      /* bodies outside it are skipped */
-    double dab_below; /* a size; 0 if there is no density image */
-    qd_density_brush brush;
+    bool shows_motion, splats_statics, splats_walls;
+    qd_box view;        /* bodies outside it are skipped */
+    double splat_below; /* a size; 0 if there is no density image */
+    qd_density_grid grid;
     double speed_scale;
 } sprite_pass;
 
@@ -37,9 +38,9 @@ void qd_sprite_store_reset(qd_memory *memory, qd_sprite_store *store, uint32_t b
     while (size < 2 * qd_min_u32(body_count, QD_MAX_SPRITES)) {
         size *= 2;
     }
-    store->trails.count = store->found.count = 0;
-    if (QD_ARRAY_RESIZE(memory, &store->trails, size)) {
-        memset(store->trails.items, UINT8_MAX, size * sizeof *store->trails.items);
+    store->last_seen.count = store->found.count = 0;
+    if (QD_ARRAY_RESIZE(memory, &store->last_seen, size)) {
+        memset(store->last_seen.items, UINT8_MAX, size * sizeof *store->last_seen.items);
     }
     if (QD_ARRAY_RESIZE(memory, &store->found, body_count / WORD_BITS + 1)) {
         memset(store->found.items, 0, store->found.count * sizeof *store->found.items);
@@ -47,29 +48,28 @@ void qd_sprite_store_reset(qd_memory *memory, qd_sprite_store *store, uint32_t b
 }
 
 void qd_sprite_store_release(qd_memory *memory, qd_sprite_store *store) {
-    QD_ARRAY_FREE(memory, &store->trails);
+    QD_ARRAY_FREE(memory, &store->last_seen);
     QD_ARRAY_FREE(memory, &store->found);
 }
 
 /* How far the body came in the latest step: the mean, if it was last drawn several steps ago. */
 static qd_point32 motion_of(const sprite_pass *work, const qd_body_slice *slice, uint32_t row) {
-    const qd_world *world = work->side->world;
     const uint32_t id = slice->id[row];
-    const uint32_t step = (uint32_t)world->progress.steps;
+    const uint32_t step = work->step;
     const qd_vec2 at = slice->position[row];
-    qd_trail *trail =
-        &work->store->trails
-             .items[(id >= QD_FIRST_AGENT_ID ? ~id : id) & (work->store->trails.count - 1)];
-    const uint32_t age = step - trail->step;
-    if (trail->id != id || age > 0) {
-        qd_vec2 motion = qd_scale(slice->velocity[row], world->def.dt);
-        if (trail->id == id && age <= LONGEST_TRAIL) {
-            const qd_vec2 shift = qd_space_image_shift(&world->bodies.space, at, trail->at);
-            motion = qd_scale(qd_sub(at, qd_add(trail->at, shift)), 1.0 / age);
+    qd_last_seen *seen =
+        &work->store->last_seen
+             .items[(id >= QD_FIRST_AGENT_ID ? ~id : id) & (work->store->last_seen.count - 1)];
+    const uint32_t age = step - seen->step;
+    if (seen->id != id || age > 0) {
+        qd_vec2 motion = qd_scale(slice->velocity[row], work->def->dt);
+        if (seen->id == id && age <= LONGEST_GAP) {
+            const qd_vec2 shift = qd_world_image_shift(work->side->world, at, seen->at);
+            motion = qd_scale(qd_sub(at, qd_add(seen->at, shift)), 1.0 / age);
         }
-        *trail = (qd_trail){at, {(float)motion.x, (float)motion.y}, id, step};
+        *seen = (qd_last_seen){at, {(float)motion.x, (float)motion.y}, id, step};
     }
-    return trail->motion;
+    return seen->motion;
 }
 
 static qd_sprite_kind agent_kind(const qd_world *world, uint32_t agent) {
@@ -78,13 +78,7 @@ static qd_sprite_kind agent_kind(const qd_world *world, uint32_t agent) {
                                            [QD_AGENT_WALKING] = QD_SPRITE_AGENT_WALKING,
                                            [QD_AGENT_AT_GOAL] = QD_SPRITE_AGENT_ARRIVED,
                                            [QD_AGENT_UNREACHABLE] = QD_SPRITE_AGENT_WAITING};
-    const qd_crowd *crowd = qd_agents_crowd(world);
-    /* The timeline can be read without waiting for the workers. */
-    if (agent < crowd->timeline.row_count && qd_timeline_length(&crowd->timeline) > 0) {
-        return kinds[qd_timeline_at(&crowd->timeline, agent, 0)];
-    }
-    qd_crowd_wait(crowd);
-    return kinds[crowd->agents[agent].state];
+    return kinds[qd_agents_state(world, agent)];
 }
 
 static qd_sprite_kind kind_of(const qd_world *world, qd_role role, uint32_t id) {
@@ -106,12 +100,13 @@ static void add_outline(const sprite_pass *work, const qd_body_slice *slice, uin
     }
     qd_vec2 points[QD_MAX_OUTLINE];
     const qd_span span = slice->geometry[row];
-    const uint32_t count = work->side->world->shapes[slice->shape[row]]->outline(
-        (qd_geometry){slice->values + span.offset, span.count}, points, QD_MAX_OUTLINE);
+    const uint32_t count = qd_world_shape(work->side->world, slice->shape[row])
+                               ->outline((qd_geometry){slice->values + span.offset, span.count},
+                                         points, QD_MAX_OUTLINE);
     sprite->form = QD_FORM_OUTLINE;
     sprite->first_corner = frame->corner_count;
     sprite->corner_count = (uint8_t)count;
-    sprite->turning = (float)(slice->spin[row] * work->side->world->def.dt);
+    sprite->turning = (float)(slice->spin[row] * work->def->dt);
     for (uint32_t i = 0; i < count; i++) {
         const qd_vec2 corner = qd_rotate(points[i], slice->turn[row]);
         frame->corners[frame->corner_count++] = (qd_point32){(float)corner.x, (float)corner.y};
@@ -129,11 +124,11 @@ static QD_ALWAYS_INLINE void show_image(const sprite_pass *work, const qd_body_s
     }
     const bool is_agent = slice->role == QD_ROLE_AGENT;
     const bool has_room = frame->sprite_count < QD_MAX_SPRITES - (is_agent ? 0 : ROOM_FOR_AGENTS);
-    const bool may_dab =
-        slice->role == QD_ROLE_FREE ||
-        (!is_agent && (slice->id[row] < QD_FIRST_WALL_ID ? work->dabs_statics : work->dabs_walls));
-    if (!has_room || (may_dab && 2 * qd_max(half.x, half.y) < work->dab_below)) {
-        qd_density_dab(&work->brush, at, qd_density_strength(&work->brush, 4 * half.x * half.y));
+    const bool may_splat = slice->role == QD_ROLE_FREE ||
+                           (!is_agent && (slice->id[row] < QD_FIRST_WALL_ID ? work->splats_statics
+                                                                            : work->splats_walls));
+    if (!has_room || (may_splat && 2 * qd_max(half.x, half.y) < work->splat_below)) {
+        qd_density_splat(&work->grid, at, qd_density_strength(&work->grid, 4 * half.x * half.y));
         return;
     }
     qd_sprite *sprite = &frame->sprites[frame->sprite_count++];
@@ -157,9 +152,9 @@ static double wrap_along(double at, double half, double size) {
 }
 
 static void show_wrapped(const sprite_pass *work, const qd_body_slice *slice, uint32_t row) {
-    const qd_space *space = &work->side->world->bodies.space;
-    const qd_vec2 wrap = {wrap_along(slice->position[row].x, slice->half[row].x, space->size.x),
-                          wrap_along(slice->position[row].y, slice->half[row].y, space->size.y)};
+    const qd_vec2 size = work->def->size;
+    const qd_vec2 wrap = {wrap_along(slice->position[row].x, slice->half[row].x, size.x),
+                          wrap_along(slice->position[row].y, slice->half[row].y, size.y)};
     const qd_vec2 shifts[] = {{wrap.x, 0}, {0, wrap.y}, wrap};
     const bool crosses[] = {wrap.x != 0, wrap.y != 0, wrap.x != 0 && wrap.y != 0};
     for (size_t i = 0; i < QD_COUNT_OF(shifts); i++) {
@@ -172,15 +167,14 @@ static void show_wrapped(const sprite_pass *work, const qd_body_slice *slice, ui
 static QD_ALWAYS_INLINE void show_body(const sprite_pass *work, const qd_body_slice *slice,
                                        uint32_t row) {
     show_image(work, slice, row, (qd_vec2){0, 0});
-    if (work->side->world->bodies.space.is_periodic) {
+    if (work->def->boundary == QD_BOUNDARY_PERIODIC) {
         show_wrapped(work, slice, row);
     }
 }
 
 static void show_role(const sprite_pass *work, qd_role role) {
-    const qd_bodies *bodies = &work->side->world->bodies;
-    for (const qd_body_slice *slice = bodies->slices; slice < bodies->slices + bodies->slice_count;
-         slice++) {
+    const qd_body_slice *slice;
+    for (uint32_t i = 0; (slice = qd_world_slice(work->side->world, i)) != NULL; i++) {
         const bool is_shown = slice->role == role && slice->polyline == NULL;
         for (uint32_t row = 0; is_shown && row < slice->count; row++) {
             show_body(work, slice, row);
@@ -198,11 +192,11 @@ static bool note_found(void *found, uint32_t item) {
 static void show_free_in_view(const sprite_pass *work) {
     const qd_world *world = work->side->world;
     uint64_t *found = work->store->found.items;
-    qd_broad_query_box(world->broad, work->view, note_found, found);
+    qd_broad_query_box(qd_world_broad(world), work->view, note_found, found);
     for (uint32_t word = 0; word < work->store->found.count; word++) {
         for (uint64_t bits = found[word]; bits != 0; bits &= bits - 1) {
             const qd_body_ref body =
-                qd_bodies_at(&world->bodies, word * WORD_BITS + (uint32_t)__builtin_ctzll(bits));
+                qd_world_item(world, word * WORD_BITS + (uint32_t)__builtin_ctzll(bits));
             if (body.slice->role == QD_ROLE_FREE) {
                 show_body(work, body.slice, body.row);
             }
@@ -213,16 +207,16 @@ static void show_free_in_view(const sprite_pass *work) {
 
 static void show_free(const sprite_pass *work, uint32_t in_view, uint32_t stride) {
     const qd_world *world = work->side->world;
-    const qd_bodies *bodies = &world->bodies;
-    if (work->body_stats->largest_size < work->dab_below) {
-        for (uint32_t i = 0; i < bodies->slice_count; i++) {
-            if (bodies->slices[i].role == QD_ROLE_FREE) {
-                qd_density_sample(&work->brush, &bodies->slices[i], stride,
-                                  work->body_stats->mean_area);
+    const uint32_t count = qd_world_item_count(world);
+    if (work->body_stats->largest_size < work->splat_below) {
+        const qd_body_slice *slice;
+        for (uint32_t i = 0; (slice = qd_world_slice(world, i)) != NULL; i++) {
+            if (slice->role == QD_ROLE_FREE) {
+                qd_density_sample(&work->grid, slice, stride, work->body_stats->mean_area);
             }
         }
-    } else if (in_view < bodies->count / 4 && work->side->fit != QD_FIT_NONE &&
-               work->store->found.count > bodies->count / WORD_BITS) {
+    } else if (in_view < count / 4 && work->side->fit != QD_FIT_NONE &&
+               work->store->found.count > count / WORD_BITS) {
         show_free_in_view(work);
     } else {
         show_role(work, QD_ROLE_FREE);
@@ -238,9 +232,9 @@ static void show_boxes(const sprite_pass *work) {
         }
         const qd_box box = qd_canvas_clip(work->canvas, boxes->boxes[row]);
         const qd_vec2 size = qd_box_size(box);
-        if (qd_max(size.x, size.y) < work->dab_below) {
-            qd_density_dab(&work->brush, qd_box_centre(box),
-                           qd_density_strength(&work->brush, size.x * size.y));
+        if (qd_max(size.x, size.y) < work->splat_below) {
+            qd_density_splat(&work->grid, qd_box_centre(box),
+                             qd_density_strength(&work->grid, size.x * size.y));
         } else if (frame->sprite_count < QD_MAX_SPRITES) {
             const bool is_static = boxes->is_static != NULL && boxes->is_static[row];
             frame->sprites[frame->sprite_count++] =
@@ -259,15 +253,15 @@ static uint32_t estimate_in_view(const qd_side *side, qd_box view, uint32_t *wal
     const uint64_t count = qd_side_item_count(side);
     uint64_t seen = 0;
     uint64_t walls_seen = 0;
-    for (uint64_t i = 0; i < POLL_SIZE; i++) {
-        const uint32_t item = (uint32_t)(i * count / POLL_SIZE);
+    for (uint64_t i = 0; i < SAMPLE_SIZE; i++) {
+        const uint32_t item = (uint32_t)(i * count / SAMPLE_SIZE);
         if (qd_box_overlaps(qd_side_item_box(side, item), view)) {
             seen++;
             walls_seen += qd_side_tag(side, item).id >= QD_FIRST_WALL_ID;
         }
     }
-    *walls = (uint32_t)(walls_seen * count / POLL_SIZE);
-    return (uint32_t)(seen * count / POLL_SIZE);
+    *walls = (uint32_t)(walls_seen * count / SAMPLE_SIZE);
+    return (uint32_t)(seen * count / SAMPLE_SIZE);
 }
 
 void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_body_stats *body_stats,
@@ -288,22 +282,25 @@ void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_body_stats
     uint32_t stride = 1;
     if (in_view > MOST_SMALL_SPRITES ||
         (body_stats->usual_size < tiny && in_view - walls > MOST_TINY_SPRITES)) {
-        work.dab_below = qd_max(tiny, SMALL_SIZES * body_stats->usual_size);
-        if (!is_thorough && side->world != NULL && body_stats->largest_size < work.dab_below) {
-            stride += (in_view - 1) / qd_min_u32(qd_max_u32(count / 8, FEWEST_DABS), MOST_DABS);
+        work.splat_below = qd_max(tiny, SMALL_SIZES * body_stats->usual_size);
+        if (!is_thorough && side->world != NULL && body_stats->largest_size < work.splat_below) {
+            stride += (in_view - 1) / qd_min_u32(qd_max_u32(count / 8, FEWEST_SPLATS), MOST_SPLATS);
         }
-        work.brush = qd_density_begin(canvas, body_stats->mean_area, stride);
+        work.grid = qd_density_begin(canvas, body_stats->mean_area, stride);
     }
     if (side->world == NULL) {
         show_boxes(&work);
         return;
     }
-    work.dabs_statics = side->world->bodies.static_count > QD_FEW_BODIES;
-    work.dabs_walls = walls > MOST_SMALL_SPRITES;
+    work.def = qd_world_get_def(side->world);
+    work.step = (uint32_t)qd_world_get_stats(side->world)->steps;
+    /* Static bodies come first. */
+    work.splats_statics = count > QD_FEW_BODIES &&
+                          qd_world_item(side->world, QD_FEW_BODIES).slice->role == QD_ROLE_STATIC;
+    work.splats_walls = walls > MOST_SMALL_SPRITES;
     /* Among many, a move too small to see is not worth looking up. */
-    work.shows_motion =
-        store->trails.count > 0 &&
-        (!is_culled || body_stats->rms_speed * side->world->def.dt >= canvas->pixel);
+    work.shows_motion = store->last_seen.count > 0 &&
+                        (!is_culled || body_stats->rms_speed * work.def->dt >= canvas->pixel);
     show_role(&work, QD_ROLE_STATIC);
     show_free(&work, in_view, stride);
     show_role(&work, QD_ROLE_AGENT);

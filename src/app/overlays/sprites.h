@@ -6,17 +6,18 @@
 #include "app/simulation/body_stats.h"
 
 /* Where a body was last drawn, to tell how far it has come. */
-typedef struct qd_trail {
+typedef struct qd_last_seen {
     qd_vec2 at;
     qd_point32 motion;
     uint32_t id;
     uint32_t step; /* its low bits */
-} qd_trail;
+} qd_last_seen;
 
 /* What is kept from frame to frame. All zero is empty. */
 typedef struct qd_sprite_store {
-    QD_ARRAY(qd_trail) trails; /* by id; bodies that share a slot go by their velocity instead */
-    QD_ARRAY(uint64_t) found;  /* a bit for each item, all clear between frames */
+    QD_ARRAY(qd_last_seen)
+    last_seen;                /* by id; bodies that share a slot go by their velocity instead */
+    QD_ARRAY(uint64_t) found; /* a bit for each item, all clear between frames */
 } qd_sprite_store;
 
 /* `is_thorough` spends longer, for a finer density image. */

@@ -1,7 +1,7 @@
 /* The commands that choose what to look into: bodies, or one search for a path. */
 #include "app/playback/player_state.h"
 #include "app/words/words.h"
-#include "world/agents.h"
+#include "world/unstable.h"
 
 static void select_at(qd_inspector *inspector, const qd_side *side,
                       const qd_player_command *command) {
@@ -65,11 +65,11 @@ static qd_status watch_search(qd_player *player, const qd_player_command *comman
                       .to = qd_tile_under(world, command->to),
                       .first_step = player->simulation->step};
     uint32_t agent;
-    if (qd_inspector_selected_agent(&player->inspector, &agent)) {
-        const qd_crowd *crowd = qd_agents_crowd(world);
-        qd_crowd_wait(crowd);
-        watch.from = crowd->agents[agent].origin;
-        watch.to = crowd->agents[agent].goal;
+    qd_agent_info info;
+    if (qd_inspector_selected_agent(&player->inspector, &agent) &&
+        qd_world_get_agent(world, agent, &info)) {
+        watch.from = qd_agents_origin(world, agent);
+        watch.to = info.goal;
     }
     QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, watch.from, "start", error));
     QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, watch.to, "goal", error));
