@@ -116,22 +116,6 @@ qd_status qd_world_gather(qd_world *world, qd_error *error) {
     return QD_OK;
 }
 
-qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error) {
-    QD_TRY(qd_world_gather(world, error));
-    const qd_bodies *bodies = &world->bodies;
-    qd_keyed *order = qd_bodies_by_id(bodies, bodies->count, &world->memory);
-    if (order == NULL || !QD_ARRAY_RESERVE(&world->memory, items, bodies->count)) {
-        qd_free(&world->memory, order);
-        return QD_FAIL_MEMORY(error);
-    }
-    items->count = 0;
-    for (uint32_t i = 0; i < bodies->count && order[i].key < QD_FIRST_WALL_ID; i++) {
-        items->items[items->count++] = (uint32_t)order[i].value;
-    }
-    qd_free(&world->memory, order);
-    return QD_OK;
-}
-
 uint32_t qd_world_body_count(const qd_world *world) {
     uint32_t count = 0;
     for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {

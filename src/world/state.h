@@ -71,9 +71,6 @@ void qd_world_relist(qd_world *world);
 /* Finds a body without gathering. False if the entity is gone, or is no body. */
 bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice, uint32_t *row);
 
-/* The items that the user added, in id order. Free `items` on `world->memory`. */
-qd_status qd_world_items_by_id(qd_world *world, qd_u32_array *items, qd_error *error);
-
 /* Sorts all bodies into spatial order, which a step does by itself after many were added. */
 qd_status qd_world_sort(qd_world *world, qd_error *error);
 

@@ -41,6 +41,8 @@ for pattern in interlaced pool; do
     busy=(showcase --bodies 200 --pattern "$pattern")
     expect 0 quadrille run "${busy[@]}" --steps 3 --save half.json
     out_has "agent 0   "
+    expect 0 cat half.json
+    json_holds '.version == 1 and (.state | has("handles") | not)'
     wanted=$(quadrille run "${busy[@]}" --steps 60 --json | jq .state_hash)
     expect 0 quadrille run half.json --steps 57 --json
     json_holds ".state_hash == $wanted and .total_steps == 60"
