@@ -3,7 +3,8 @@
  * Everything here reads the real structure as the last build left it, or watches the real search
  * run again, and speaks in your coordinates and item numbers. None of it changes results or stats,
  * and it costs nothing until it is called. Functions that take a broad phase without const search
- * again, on this thread, and heed its interrupt. For a world, start from qd_world_broad.
+ * again, on this thread, and heed its interrupt. For a world, call qd_world_build_broad and use
+ * qd_world_broad; qd_world_cells needs neither.
  *
  * Enums may gain values at their end. */
 #ifndef QUADRILLE_INSPECT_H
@@ -117,6 +118,18 @@ static inline qd_summary qd_summary_default(void) {
 
 /* `kind` is QD_CELL_MAIN, or QD_CELL_STILL for the stationary cache's structure. */
 QD_API void qd_broad_summarise(const qd_broad *broad, qd_cell_kind kind, qd_summary *summary);
+
+/* A copy of a broad phase's boxes that keeps, for a world's, which are static and how space wraps:
+ * to try other algorithms on the very same work. It uses the broad phase's allocator. */
+typedef struct qd_capture qd_capture;
+
+QD_API qd_status qd_capture_create(const qd_broad *broad, qd_capture **capture, qd_error *error);
+QD_API void qd_capture_destroy(qd_capture *capture);
+/* By item. The capture owns them. */
+QD_API const qd_box *qd_capture_boxes(const qd_capture *capture, uint32_t *count);
+/* As qd_broad_build. Keep the capture for as long as you use what was built from it. */
+QD_API qd_status qd_broad_build_captured(qd_broad *broad, const qd_capture *capture,
+                                         qd_error *error);
 
 /* ---- Verification against brute force, in memory that does not grow with the pairs ---- */
 

@@ -189,6 +189,10 @@ QD_API qd_broad *qd_world_broad(const qd_world *world);
 /* Gathers the bodies, and builds it for them as they are now. The motion does not change. */
 QD_API qd_status qd_world_build_broad(qd_world *world, qd_error *error);
 
+/* The cells in which the latest step found neighbours: the broad phase's, as from qd_broad_cells,
+ * or the exact solver's own grid, whose loads count free bodies. */
+QD_API void qd_world_cells(const qd_world *world, qd_box view, qd_cell_fn *visit, void *user);
+
 /* What to add to `to` for its copy nearest to `from`: zero unless the world is periodic. */
 QD_API qd_vec2 qd_world_image_shift(const qd_world *world, qd_vec2 from, qd_vec2 to);
 

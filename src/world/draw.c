@@ -177,7 +177,7 @@ qd_status qd_world_draw(qd_world *world, const qd_draw *draw, qd_error *error) {
     QD_TRY(begin(&work, draw, error));
     QD_TRY(qd_world_gather(world, error));
     if (wants(&work, QD_DRAW_CELLS)) {
-        qd_broad_cells(world->broad, work.draw.view, draw_cell, &work);
+        qd_world_cells(world, work.draw.view, draw_cell, &work);
     }
     for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
         draw_slice(&work, world, &world->bodies.slices[i]);

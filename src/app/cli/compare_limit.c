@@ -4,6 +4,7 @@
 #include "app/os/process.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 enum {

@@ -3,6 +3,7 @@
 #include "app/words/words.h"
 #include "base/jobs.h"
 
+#include <math.h>
 #include <string.h>
 
 const qd_contender *qd_compare_best(const qd_comparison *comparison) {

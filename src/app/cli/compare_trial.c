@@ -2,6 +2,8 @@
 #include "app/cli/terminal.h"
 #include "base/jobs.h"
 
+#include <math.h>
+
 enum {
     ENOUGH_SAMPLES = 50,
     GLANCE_FRAMES = 16

@@ -5,8 +5,8 @@
 #include "app/cli/terminal.h"
 #include "app/words/words.h"
 #include "base/random.h"
-#include "world/state.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -229,7 +229,7 @@ static qd_status prepare(explainer *self, qd_error *error) {
     QD_TRY(qd_cli_broad_def(self->cli, &self->def, error));
     QD_TRY(qd_cli_frames_open(self->cli, &self->frames, error));
     if (self->frames.input.world != NULL) {
-        self->def.algorithm = self->frames.input.world->def.broad;
+        self->def.algorithm = qd_world_get_def(self->frames.input.world)->broad;
     }
     QD_TRY(qd_broad_create(&self->def, &self->broad, error));
     qd_cli_warn_of_idle_plugin(self->cli, self->broad);

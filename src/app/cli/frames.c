@@ -1,9 +1,9 @@
 #include "app/cli/frames.h"
 
 #include "app/cli/terminal.h"
+#include "base/random.h"
 #include "geom/survey.h"
 #include "io/scenes/dump.h"
-#include "world/state.h"
 
 enum {
     PILE_SAMPLES = 1 << 16,
@@ -14,34 +14,22 @@ static const double PILE_PAIRS = 1e9;
 
 static qd_status keep_world(qd_cli_frames *frames, qd_error *error) {
     qd_world *world = frames->input.world;
-    QD_TRY(qd_world_gather(world, error));
-    const qd_bodies *bodies = &world->bodies;
-    const size_t count = bodies->count;
-    if (!QD_ARRAY_RESERVE(&frames->memory, &frames->list, frames->list.count + 1)) {
+    QD_TRY(qd_world_build_broad(world, error));
+    if (!QD_ARRAY_PUSH(&frames->memory, &frames->list, (qd_cli_frame){0})) {
         return QD_FAIL_MEMORY(error);
     }
-    qd_box *boxes =
-        qd_allocate(&frames->memory, count, sizeof(qd_box) + sizeof(qd_box32) + sizeof(uint32_t));
-    if (boxes == NULL) {
+    qd_cli_frame *frame = &frames->list.items[frames->list.count - 1];
+    QD_TRY(qd_capture_create(qd_world_broad(world), &frame->capture, error));
+    frame->rows.boxes = qd_capture_boxes(frame->capture, &frame->rows.count);
+    frame->step = qd_world_get_stats(world)->steps;
+    frame->body_ids = qd_allocate(&frames->memory, frame->rows.count, sizeof *frame->body_ids);
+    if (frame->body_ids == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    qd_box32 *rounded = (void *)(boxes + count);
-    uint32_t *ids = (void *)(rounded + count);
-    for (uint32_t item = 0; item < count; item++) {
-        const qd_body_ref body = qd_bodies_at(bodies, item);
-        boxes[item] = qd_bodies_box(bodies, item);
-        rounded[item] = qd_box_round(boxes[item]);
-        ids[item] = body.slice->id[body.row];
+    for (uint32_t item = 0; item < frame->rows.count; item++) {
+        frame->body_ids[item] = qd_world_id_of(world, item);
     }
-    const qd_vec2 period = bodies->space.is_periodic ? bodies->space.size : (qd_vec2){0, 0};
-    frames->list.items[frames->list.count++] =
-        (qd_cli_frame){.rows = {.count = bodies->count, .boxes = boxes},
-                       .body_ids = ids,
-                       .packed = {rounded, bodies->count, qd_bounds_in_array, boxes,
-                                  bodies->static_count, bodies->static_version, period},
-                       .step = world->progress.steps,
-                       .storage = boxes};
-    frames->most_boxes = qd_max_u32(frames->most_boxes, bodies->count);
+    frames->most_boxes = qd_max_u32(frames->most_boxes, frame->rows.count);
     return QD_OK;
 }
 
@@ -64,7 +52,9 @@ qd_status qd_cli_frames_open(qd_cli *cli, qd_cli_frames *frames, qd_error *error
 
 static void drop_frames(qd_cli_frames *frames) {
     while (frames->list.count > 0) {
-        qd_free(&frames->memory, frames->list.items[--frames->list.count].storage);
+        const qd_cli_frame *frame = &frames->list.items[--frames->list.count];
+        qd_capture_destroy(frame->capture);
+        qd_free(&frames->memory, frame->body_ids);
     }
 }
 
@@ -91,8 +81,8 @@ qd_status qd_cli_frames_simulate(qd_cli_frames *frames, uint64_t steps, bool kee
 }
 
 qd_status qd_cli_frame_build(const qd_cli_frame *frame, qd_broad *broad, qd_error *error) {
-    if (frame->body_ids != NULL) {
-        return qd_broad_build_packed(broad, &frame->packed, error);
+    if (frame->capture != NULL) {
+        return qd_broad_build_captured(broad, frame->capture, error);
     }
     return qd_broad_build(broad, frame->rows.boxes, frame->rows.count, qd_bounds_in_array, error);
 }

@@ -5,15 +5,13 @@
 #include "app/cli/input.h"
 #include "app/words/words.h"
 #include "base/array.h"
-#include "broad/packed.h"
 
 typedef struct qd_cli_frame {
     qd_box_frame rows;
     /* A world's boxes are given to a broad phase as the world gives them. NULL for a box list. */
+    qd_capture *capture;
     uint32_t *body_ids;
-    qd_packed_boxes packed;
     uint64_t step;
-    void *storage;
 } qd_cli_frame;
 
 typedef struct qd_cli_frames {

@@ -102,6 +102,17 @@ qd_status qd_overlay_broad(qd_overlay_context *context, qd_fit fit, qd_panel pan
     return QD_OK;
 }
 
+qd_vec2 qd_overlay_shift(const qd_side *side, qd_box from, qd_box to) {
+    return side->world == NULL
+               ? (qd_vec2){0, 0}
+               : qd_world_image_shift(side->world, qd_box_centre(from), qd_box_centre(to));
+}
+
+void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b) {
+    qd_canvas_line(&context->canvas, QD_MARK_LINK, qd_box_centre(a),
+                   qd_add(qd_box_centre(b), qd_overlay_shift(context->side, a, b)), 0);
+}
+
 bool qd_overlay_is_stale(const qd_overlay_context *context, const qd_freshness *freshness) {
     return !freshness->is_set || (freshness->revision != context->simulation->revision &&
                                   (context->is_paused || qd_clock_ms() >= freshness->stale_at_ms));

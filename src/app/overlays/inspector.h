@@ -88,6 +88,11 @@ qd_text qd_overlay_panel(const qd_overlay_context *context, qd_panel panel);
 qd_status qd_overlay_broad(qd_overlay_context *context, qd_fit fit, qd_panel panel,
                            qd_broad **broad, qd_error *error);
 
+/* Smaller cells could not be told apart, or would be too many. */
+double qd_overlay_smallest_cell(const qd_canvas *canvas);
+
+/* What to add to `to` for its copy nearest to `from`. */
+qd_vec2 qd_overlay_shift(const qd_side *side, qd_box from, qd_box to);
 /* Joins two boxes, the short way round in periodic space. */
 void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b);
 

@@ -47,6 +47,10 @@ void qd_word_items(qd_text *text, const qd_names *names, const uint32_t *items, 
     }
 }
 
+void qd_word_point(qd_text *text, qd_vec2 point) {
+    qd_text_add(text, "x %s, y %s", qd_word_length(point.x).text, qd_word_length(point.y).text);
+}
+
 static void word_span(qd_text *text, const char *axis, double low, double high) {
     if (low == high) {
         qd_text_add(text, "%s %s", axis, qd_word_length(low).text);

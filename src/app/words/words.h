@@ -23,6 +23,8 @@ qd_number_text qd_word_share(double share);
 void qd_word_item(qd_text *text, const qd_names *names, uint32_t item);
 /* "4", "4 and 7", "4, 7 and 9". */
 void qd_word_items(qd_text *text, const qd_names *names, const uint32_t *items, uint32_t count);
+/* "x 3, y 4". */
+void qd_word_point(qd_text *text, qd_vec2 point);
 /* "the cell at x 0 to 50 and y 25 to 75". */
 void qd_word_cell(qd_text *text, const qd_cell *cell);
 /* "with 90 boxes in the fullest cell". */
