@@ -55,11 +55,3 @@ qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, q
     }
     return qd_exact_import(*exact, state, error);
 }
-
-qd_exact_grid qd_exact_system_grid(const qd_world *world) {
-    return world->exact != NULL ? qd_exact_get_grid(world->exact) : (qd_exact_grid){0};
-}
-
-uint32_t qd_exact_system_cell_load(const qd_world *world, uint32_t column, uint32_t row) {
-    return qd_exact_cell_load(world->exact, column, row);
-}

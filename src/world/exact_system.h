@@ -24,9 +24,4 @@ qd_exact_state qd_exact_system_export(const qd_world *world);
 qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_exact **exact,
                                  qd_error *error);
 
-/* The cells in which the solver finds neighbours. All zero until it has stepped. */
-qd_exact_grid qd_exact_system_grid(const qd_world *world);
-/* How many free bodies one of those cells lists. */
-uint32_t qd_exact_system_cell_load(const qd_world *world, uint32_t column, uint32_t row);
-
 #endif

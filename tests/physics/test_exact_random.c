@@ -310,18 +310,29 @@ static void few_bodies_meet_every_copy_in_a_small_periodic_world(void **state) {
     }
 }
 
+typedef struct cell_totals {
+    uint32_t cells, load;
+    double top_width;
+} cell_totals;
+
+static bool add_cell(void *user, const qd_cell *cell) {
+    cell_totals *totals = user;
+    totals->cells++;
+    totals->load += cell->load;
+    totals->top_width += cell->box.min.y == 0 ? qd_box_size(cell->box).x : 0;
+    return true;
+}
+
 static void cells_list_every_small_body_once(void **state) {
     const qd_world_def def = scene_def(NONE_LARGE, 0.5);
     qd_world *world = make_scene(&def, NONE_LARGE);
-    assert_int_equal(qd_exact_system_grid(world).columns, 0);
+    cell_totals totals = {0};
+    qd_world_cells(world, QD_BOX_EVERYWHERE, add_cell, &totals);
+    assert_int_equal(totals.cells, 0);
     step_world(world, 3);
-    const qd_exact_grid grid = qd_exact_system_grid(world);
-    assert_near(grid.columns * grid.cell_size.x, SIDE, 1e-12);
-    uint32_t listed = 0;
-    for (uint32_t cell = 0; cell < grid.columns * grid.rows; cell++) {
-        listed += qd_exact_system_cell_load(world, cell % grid.columns, cell / grid.columns);
-    }
-    assert_int_equal(listed, world->bodies.count - world->bodies.static_count);
+    qd_world_cells(world, QD_BOX_EVERYWHERE, add_cell, &totals);
+    assert_near(totals.top_width, SIDE, 1e-12);
+    assert_int_equal(totals.load, world->bodies.count - world->bodies.static_count);
     qd_world_destroy(world);
 }
 

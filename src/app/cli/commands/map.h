@@ -1,6 +1,6 @@
 /* What the commands path, sight and walls share. */
-#ifndef QD_APP_CLI_MAP_H
-#define QD_APP_CLI_MAP_H
+#ifndef QD_APP_CLI_COMMANDS_MAP_H
+#define QD_APP_CLI_COMMANDS_MAP_H
 
 #include "app/cli/command.h"
 

@@ -1,5 +1,5 @@
 /* quadrille walls */
-#include "app/cli/map.h"
+#include "app/cli/commands/map.h"
 
 #include <stdio.h>
 

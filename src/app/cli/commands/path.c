@@ -1,5 +1,5 @@
 /* quadrille path */
-#include "app/cli/map.h"
+#include "app/cli/commands/map.h"
 #include "app/cli/terminal.h"
 #include "base/number.h"
 #include "base/os/clock.h"

@@ -1,4 +1,4 @@
-#include "app/cli/compare.h"
+#include "app/cli/commands/compare/compare.h"
 #include "app/cli/terminal.h"
 #include "app/words/words.h"
 #include "base/jobs.h"

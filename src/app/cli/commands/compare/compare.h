@@ -1,8 +1,8 @@
 /* The parts of `compare`: compare_trial.c measures one broad phase, compare_limit.c decides whether
  * it may run, compare_tune.c searches its parameters, and compare_report.c prints what they found.
  */
-#ifndef QD_APP_CLI_COMPARE_H
-#define QD_APP_CLI_COMPARE_H
+#ifndef QD_APP_CLI_COMMANDS_COMPARE_H
+#define QD_APP_CLI_COMMANDS_COMPARE_H
 
 #include "app/cli/fault.h"
 #include "app/cli/frames.h"

@@ -1,5 +1,5 @@
 /* The summary of a run, as text and as JSON. */
-#include "app/cli/run.h"
+#include "app/cli/commands/run.h"
 
 #include "app/cli/terminal.h"
 #include "base/number.h"

@@ -1,5 +1,5 @@
 /* quadrille run */
-#include "app/cli/run.h"
+#include "app/cli/commands/run.h"
 
 #include "app/cli/fault.h"
 #include "app/cli/frames.h"

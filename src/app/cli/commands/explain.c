@@ -1,5 +1,5 @@
 /* quadrille explain */
-#include "app/cli/explain.h"
+#include "app/cli/commands/explain.h"
 
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"

@@ -1,4 +1,4 @@
-#include "app/cli/explain.h"
+#include "app/cli/commands/explain.h"
 
 #include "app/words/words.h"
 #include "base/error.h"

@@ -1,5 +1,5 @@
 /* quadrille sight */
-#include "app/cli/map.h"
+#include "app/cli/commands/map.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "io/choices.h"

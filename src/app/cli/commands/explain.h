@@ -1,6 +1,6 @@
 /* The parts of `explain`: explain.c finds the frame, and explain_text.c says what is in it. */
-#ifndef QD_APP_CLI_EXPLAIN_H
-#define QD_APP_CLI_EXPLAIN_H
+#ifndef QD_APP_CLI_COMMANDS_EXPLAIN_H
+#define QD_APP_CLI_COMMANDS_EXPLAIN_H
 
 #include "app/words/words.h"
 

@@ -1,5 +1,5 @@
 /* quadrille compare */
-#include "app/cli/compare.h"
+#include "app/cli/commands/compare/compare.h"
 
 #include <string.h>
 

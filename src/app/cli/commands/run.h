@@ -1,6 +1,6 @@
 /* What the parts of `quadrille run` share. */
-#ifndef QD_APP_CLI_RUN_H
-#define QD_APP_CLI_RUN_H
+#ifndef QD_APP_CLI_COMMANDS_RUN_H
+#define QD_APP_CLI_COMMANDS_RUN_H
 
 #include "app/cli/input.h"
 #include "app/words/measurements.h"

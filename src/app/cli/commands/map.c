@@ -1,4 +1,4 @@
-#include "app/cli/map.h"
+#include "app/cli/commands/map.h"
 
 #include "io/input.h"
 

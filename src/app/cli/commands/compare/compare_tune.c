@@ -1,5 +1,5 @@
 /* Sweeps one parameter at a time, keeping the best value of each for the next. */
-#include "app/cli/compare.h"
+#include "app/cli/commands/compare/compare.h"
 #include "app/cli/terminal.h"
 #include "geom/survey.h"
 

@@ -1,5 +1,5 @@
 /* Keeps --limit: foresees who would pass it, and ends a plugin that does. */
-#include "app/cli/compare.h"
+#include "app/cli/commands/compare/compare.h"
 #include "app/cli/terminal.h"
 #include "app/os/process.h"
 
