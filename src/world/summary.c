@@ -1,33 +1,7 @@
 /* Reading the bodies out: one in full, or all of them as one number. */
 #include "geom/turn.h"
 #include "physics/piece.h"
-#include "world/body.h"
-
-static qd_body_record record_of(const qd_world *world, qd_body_ref body) {
-    const qd_body_slice *slice = body.slice;
-    const uint32_t row = body.row;
-    const qd_piece piece = qd_piece_of(&world->bodies, body);
-    qd_body_record record = {.id = slice->id[row],
-                             .role = slice->role,
-                             .shape = world->shapes[slice->shape[row]],
-                             .polyline = slice->polyline != NULL ? slice->polyline[row] : NULL,
-                             .general = piece.geometry,
-                             .plain = {piece.half.x * (piece.is_circle ? 1 : 2), piece.half.y * 2},
-                             .position = piece.position,
-                             .velocity = slice->velocity[row],
-                             .mass = slice->mass[row],
-                             .bounds = qd_piece_bounds(&piece)};
-    if (slice->angle != NULL) {
-        record.angle = slice->angle[row];
-        record.spin = slice->spin[row];
-        record.inertia = slice->inertia[row];
-    }
-    return record;
-}
-
-qd_body_record qd_world_record(const qd_world *world, uint32_t item) {
-    return record_of(world, qd_bodies_at(&world->bodies, item));
-}
+#include "world/state.h"
 
 static qd_body_def def_of(const qd_world *world, qd_body_ref body, double sizes[2]) {
     const qd_body_slice *slice = body.slice;

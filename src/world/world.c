@@ -75,7 +75,7 @@ static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_err
     return QD_OK;
 }
 
-static qd_status furnish(qd_world *world, const qd_world_def *def, qd_error *error) {
+static qd_status set_up(qd_world *world, const qd_world_def *def, qd_error *error) {
     world->def = *def;
     world->progress.random.state = def->seed;
     world->agents.def = qd_agents_def_default();
@@ -111,7 +111,7 @@ qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_
     if (made == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    const qd_status status = furnish(made, def, error);
+    const qd_status status = set_up(made, def, error);
     if (status != QD_OK) {
         qd_world_destroy(made);
         return status;

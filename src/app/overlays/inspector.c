@@ -51,7 +51,7 @@ const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
                                              const qd_simulation *simulation) {
     const qd_side *side = &simulation->sides[0];
     const bool has_new_cast =
-        !inspector->has_body_stats || inspector->body_stats_revision != simulation->cast_revision;
+        !inspector->has_body_stats || inspector->body_stats_revision != simulation->bodies_revision;
     if (has_new_cast && side->world != NULL) {
         qd_sprite_store_reset(inspector->memory, &inspector->sprites, qd_side_item_count(side));
     }
@@ -60,7 +60,7 @@ const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
         side->world != NULL && qd_length(qd_world_get_def(side->world)->gravity) > 0;
     if (has_new_cast || (is_falling && qd_side_item_count(side) <= QD_FEW_BODIES)) {
         inspector->body_stats = qd_body_stats_of(side);
-        inspector->body_stats_revision = simulation->cast_revision;
+        inspector->body_stats_revision = simulation->bodies_revision;
         inspector->has_body_stats = true;
     }
     return &inspector->body_stats;

@@ -32,8 +32,8 @@ typedef struct qd_watch {
     qd_tile from, to;
     uint64_t first_step;
     qd_search search;
-    qd_searcher *searcher; /* may be NULL; for the map as it was at `cast_revision` */
-    uint64_t cast_revision;
+    qd_searcher *searcher; /* may be NULL; for the map as it was at `bodies_revision` */
+    uint64_t bodies_revision;
 } qd_watch;
 
 typedef struct qd_inspector {

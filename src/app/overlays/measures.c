@@ -22,7 +22,7 @@ qd_status qd_show_measures(qd_overlay_context *context, qd_error *error) {
     if (qd_overlay_is_stale(context, &inspector->measured_freshness)) {
         const double start = qd_clock_ms();
         inspector->measured = qd_measurements_default();
-        QD_TRY(qd_world_measure(context->side->world, &context->simulation->settled,
+        QD_TRY(qd_world_measure(context->side->world, &context->simulation->stats_at_edit,
                                 &inspector->measured, error));
         inspector->measured_freshness = qd_overlay_freshness(context, start);
     }

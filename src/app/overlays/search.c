@@ -17,12 +17,12 @@ static qd_status follow_watch(qd_inspector *inspector, const qd_simulation *simu
     const qd_search search = qd_inspector_search(inspector, world);
     const uint64_t wanted =
         simulation->step > watch->first_step ? simulation->step - watch->first_step : 0;
-    if (watch->searcher == NULL || watch->cast_revision != simulation->cast_revision ||
+    if (watch->searcher == NULL || watch->bodies_revision != simulation->bodies_revision ||
         watch->search != search) {
         qd_searcher_destroy(watch->searcher);
         watch->searcher = NULL;
         watch->search = search;
-        watch->cast_revision = simulation->cast_revision;
+        watch->bodies_revision = simulation->bodies_revision;
         const qd_agents_def agents = *qd_world_get_agents_def(world);
         qd_path_def def = qd_path_def_default();
         def.start = watch->from;

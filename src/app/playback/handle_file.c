@@ -1,7 +1,6 @@
 /* The commands that open and save. */
 #include "app/playback/player_state.h"
 #include "io/text/output.h"
-#include "world/agents.h"
 
 #include <string.h>
 

@@ -25,7 +25,7 @@ static qd_status add_keyframe(qd_history *history, const qd_side *side, qd_error
 }
 
 qd_status qd_history_begin(qd_history *history, const qd_side *side, qd_error *error) {
-    history->last_step = side->world->progress.steps;
+    history->last_step = qd_world_get_stats(side->world)->steps;
     return add_keyframe(history, side, error);
 }
 
@@ -93,7 +93,7 @@ static void drop_oldest_keyframe(qd_history *history) {
 }
 
 void qd_history_extend(qd_history *history, const qd_side *side) {
-    history->last_step = side->world->progress.steps;
+    history->last_step = qd_world_get_stats(side->world)->steps;
     history->stepped_ms += qd_step_cost_ms(&side->cost);
     const uint64_t gap = history->last_step -
                          qd_keyframe_step(history->keyframes.items[history->keyframes.count - 1]);
@@ -113,7 +113,7 @@ void qd_history_extend(qd_history *history, const qd_side *side) {
 }
 
 void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target) {
-    const uint64_t step = side->world->progress.steps;
+    const uint64_t step = qd_world_get_stats(side->world)->steps;
     if (step + WAYPOINT_LEAD == target &&
         step - qd_keyframe_step(qd_history_keyframe_for(history, step + 1)) > WAYPOINT_LEAD) {
         drop_waypoint(history);

@@ -5,6 +5,7 @@
 
 #include "app/simulation/edit.h"
 #include "base/array.h"
+#include "base/jobs.h"
 
 #include <quadrille/snapshot.h>
 

@@ -6,7 +6,6 @@
 #include "app/frame/frame.h"
 #include "app/words/words.h"
 #include "io/boxes/box_list.h"
-#include "world/state.h"
 
 /* How well the broad phase's structure fits the items as they are now. */
 typedef enum qd_fit {

@@ -24,9 +24,9 @@ typedef struct qd_simulation {
     bool needs_restore; /* an edit ran out of memory halfway: approach this step again to restore it
                          */
     uint64_t revision;  /* goes up when anything changes */
-    uint64_t cast_revision; /* goes up when the bodies may be others than they were */
-    qd_history history;     /* of a world */
-    qd_world_stats settled; /* at the latest edit: measurements are means since then */
+    uint64_t bodies_revision;     /* goes up when the bodies may be others than they were */
+    qd_history history;           /* of a world */
+    qd_world_stats stats_at_edit; /* the latest edit: measurements are means since then */
 
     /* A ring, by step; for a box list, by `plays`. */
     qd_step_cost costs[QD_COSTS_KEPT];

@@ -102,7 +102,7 @@ static qd_status copy_first_side(qd_simulation *simulation, qd_side *twin, qd_er
 }
 
 static qd_status show_frame(qd_simulation *simulation, uint64_t frame, qd_error *error) {
-    simulation->cast_revision += frame != simulation->step;
+    simulation->bodies_revision += frame != simulation->step;
     simulation->step = frame;
     simulation->revision++;
     for (uint32_t i = 0; i < simulation->side_count; i++) {

@@ -71,11 +71,11 @@ static qd_status copy_first_side(qd_simulation *simulation, qd_side *twin, qd_er
 
 static qd_status apply_to_sides(qd_simulation *simulation, const qd_edit *edit, qd_error *error) {
     simulation->revision++;
-    simulation->cast_revision += edit->kind != QD_EDIT_MOVE;
+    simulation->bodies_revision += edit->kind != QD_EDIT_MOVE;
     const qd_status status = qd_edit_apply(edit, &simulation->sides[0], error);
     simulation->needs_restore |= status == QD_ERROR_MEMORY;
     QD_TRY(status);
-    simulation->settled = *qd_world_get_stats(qd_simulation_world(simulation));
+    simulation->stats_at_edit = *qd_world_get_stats(qd_simulation_world(simulation));
     if (simulation->side_count > 1 && qd_edit_apply(edit, &simulation->sides[1], NULL) != QD_OK) {
         qd_simulation_unsplit(simulation);
     }
@@ -128,7 +128,7 @@ static qd_status step_once(qd_simulation *simulation, qd_error *error) {
 
 static qd_status restore(qd_simulation *simulation, const qd_snapshot *keyframe, qd_error *error) {
     simulation->revision++;
-    simulation->cast_revision++;
+    simulation->bodies_revision++;
     for (uint32_t i = 0; i < simulation->side_count; i++) {
         qd_side *side = &simulation->sides[i];
         const qd_status status = qd_snapshot_restore(keyframe, side->world, error);
@@ -139,8 +139,8 @@ static qd_status restore(qd_simulation *simulation, const qd_snapshot *keyframe,
     }
     simulation->step = qd_keyframe_step(keyframe);
     simulation->is_mid_step = simulation->needs_restore = false;
-    if (simulation->settled.steps > simulation->step) {
-        simulation->settled = *qd_world_get_stats(qd_simulation_world(simulation));
+    if (simulation->stats_at_edit.steps > simulation->step) {
+        simulation->stats_at_edit = *qd_world_get_stats(qd_simulation_world(simulation));
     }
     return redo_edits(simulation, error);
 }
