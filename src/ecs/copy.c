@@ -3,6 +3,38 @@
 
 #include <string.h>
 
+/* The capacity to hold a copy of `needed` items. A first copy gets no slack, since most are last.
+ */
+static uint32_t capacity_to_copy(uint32_t capacity, uint32_t needed) {
+    return needed <= capacity ? capacity : capacity == 0 ? needed : qd_capacity_for(needed);
+}
+
+/* This and the next are between tables with the same components. False if memory ran out. */
+static bool reserve_for(qd_memory *memory, qd_table *table, const qd_table *from) {
+    for (uint32_t i = 0; i < table->column_count; i++) {
+        qd_element_pool *pool = &table->columns[i].pool;
+        const uint32_t capacity = capacity_to_copy(pool->capacity, from->columns[i].pool.used);
+        if (capacity > pool->capacity && !qd_array_grow(memory, (void *)&pool->elements,
+                                                        &pool->capacity, capacity, pool->size)) {
+            return false;
+        }
+    }
+    const uint32_t rows = capacity_to_copy(table->capacity, from->count);
+    return rows == table->capacity || qd_table_set_capacity(memory, table, rows);
+}
+
+static void copy_table(qd_table *table, const qd_table *from) {
+    table->count = from->count;
+    for (uint32_t i = 0; i < table->column_count; i++) {
+        qd_column *column = &table->columns[i];
+        const qd_element_pool *pool = &from->columns[i].pool;
+        qd_copy_items(column->cells, from->columns[i].cells, from->count, column->cell_size);
+        qd_copy_items(column->pool.elements, pool->elements, pool->used, pool->size);
+        column->pool.live = pool->live;
+        column->pool.used = pool->used;
+    }
+}
+
 static qd_status match_components(qd_ecs *to, const qd_ecs *from, qd_error *error) {
     for (qd_component component = 1; component <= from->component_count; component++) {
         const qd_component_type *wanted = &from->types[component];
@@ -30,11 +62,11 @@ static qd_status make_room(qd_ecs *to, const qd_ecs *from, qd_error *error) {
     for (uint32_t i = 0; i < from->tables.count; i++) {
         const qd_table *table = &from->tables.items[i];
         QD_TRY(qd_ecs_find_table(to, &table->components, error));
-        if (!qd_table_reserve_for(&to->memory, &to->tables.items[to->latest_table], table)) {
+        if (!reserve_for(&to->memory, &to->tables.items[to->latest_table], table)) {
             return QD_FAIL_MEMORY(error);
         }
     }
-    const uint32_t slots = qd_capacity_to_copy(to->slot_capacity, from->slot_count);
+    const uint32_t slots = capacity_to_copy(to->slot_capacity, from->slot_count);
     return slots == to->slot_capacity || qd_ecs_set_slot_capacity(to, slots)
                ? QD_OK
                : QD_FAIL_MEMORY(error);
@@ -55,7 +87,7 @@ qd_status qd_ecs_copy(qd_ecs *to, const qd_ecs *from, qd_error *error) {
         const qd_table table = to->tables.items[to->latest_table];
         to->tables.items[to->latest_table] = to->tables.items[i];
         to->tables.items[i] = table;
-        qd_table_copy(&to->tables.items[i], &from->tables.items[i]);
+        copy_table(&to->tables.items[i], &from->tables.items[i]);
     }
     qd_ecs_truncate(to, from->tables.count, to->component_count);
     qd_copy_items(to->slots, from->slots, from->slot_count, sizeof *to->slots);

@@ -77,10 +77,9 @@ bool qd_entity_locate(const qd_ecs *ecs, qd_entity entity, qd_slice *slice, uint
 }
 
 bool qd_entity_has(const qd_ecs *ecs, qd_entity entity, qd_component component) {
-    qd_slice slice;
-    uint32_t row;
-    return qd_entity_locate(ecs, entity, &slice, &row) &&
-           qd_component_set_has(&table_of(&slice)->components, component);
+    return qd_entity_exists(ecs, entity) &&
+           qd_component_set_has(&ecs->tables.items[ecs->slots[entity.index].table].components,
+                                component);
 }
 
 void *qd_entity_get(const qd_ecs *ecs, qd_entity entity, qd_component component, size_t size) {

@@ -1,6 +1,5 @@
 #include "ecs/table.h"
 
-#include "base/array.h"
 #include "base/compiler.h"
 
 #include <string.h>
@@ -15,10 +14,6 @@ uint32_t qd_capacity_for(uint32_t needed) {
     const uint32_t growth =
         LEAST_GROWTH + qd_max_u32(qd_min_u32(needed, DOUBLING_LIMIT), needed / GENTLE_DIVISOR);
     return needed + qd_min_u32(growth, UINT32_MAX - needed);
-}
-
-uint32_t qd_capacity_to_copy(uint32_t capacity, uint32_t needed) {
-    return needed <= capacity ? capacity : capacity == 0 ? needed : qd_capacity_for(needed);
 }
 
 bool qd_table_init(qd_memory *memory, qd_table *table, const qd_component_set *components,
@@ -67,31 +62,6 @@ bool qd_table_set_capacity(qd_memory *memory, qd_table *table, uint32_t capacity
     }
     table->capacity = capacity;
     return true;
-}
-
-bool qd_table_reserve_for(qd_memory *memory, qd_table *table, const qd_table *from) {
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        qd_element_pool *pool = &table->columns[i].pool;
-        const uint32_t capacity = qd_capacity_to_copy(pool->capacity, from->columns[i].pool.used);
-        if (capacity > pool->capacity && !qd_array_grow(memory, (void *)&pool->elements,
-                                                        &pool->capacity, capacity, pool->size)) {
-            return false;
-        }
-    }
-    const uint32_t rows = qd_capacity_to_copy(table->capacity, from->count);
-    return rows == table->capacity || qd_table_set_capacity(memory, table, rows);
-}
-
-void qd_table_copy(qd_table *table, const qd_table *from) {
-    table->count = from->count;
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        qd_column *column = &table->columns[i];
-        const qd_element_pool *pool = &from->columns[i].pool;
-        qd_copy_items(column->cells, from->columns[i].cells, from->count, column->cell_size);
-        qd_copy_items(column->pool.elements, pool->elements, pool->used, pool->size);
-        column->pool.live = pool->live;
-        column->pool.used = pool->used;
-    }
 }
 
 /* Copies the lists, in row order, to a new block. The old block is the caller's to free. */

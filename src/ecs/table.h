@@ -64,9 +64,6 @@ static inline void *qd_column_cell(const qd_column *column, uint32_t row) {
 /* The capacity to ask for when `needed` does not fit: small arrays double, large ones waste at
  * most a sixteenth. */
 uint32_t qd_capacity_for(uint32_t needed);
-/* The capacity to hold a copy of `needed` items. A first copy gets no slack, since most are last.
- */
-uint32_t qd_capacity_to_copy(uint32_t capacity, uint32_t needed);
 
 /* Each function that returns bool gives false, with the rows untouched, if memory ran out. `types`
  * is indexed by component. */
@@ -76,10 +73,6 @@ void qd_table_release(qd_memory *memory, qd_table *table);
 
 /* `capacity` is at least the count. */
 bool qd_table_set_capacity(qd_memory *memory, qd_table *table, uint32_t capacity);
-
-/* Between tables with the same components. The first makes the room that the second needs. */
-bool qd_table_reserve_for(qd_memory *memory, qd_table *table, const qd_table *from);
-void qd_table_copy(qd_table *table, const qd_table *from);
 
 /* Appends a row of zeros. */
 bool qd_table_push(qd_memory *memory, qd_table *table, uint32_t index);

@@ -40,4 +40,14 @@ static inline double qd_plain_depth(qd_rounded_box sum, qd_vec2 offset, qd_vec2 
     return sum.radius - qd_max(gap.x, gap.y);
 }
 
+/* When a straight path comes within `radius` of the origin: a time from 0, or INFINITY. */
+static inline double qd_time_to_circle(qd_vec2 offset, qd_vec2 velocity, double radius) {
+    const double closing = -qd_dot(offset, velocity);
+    const double excess = qd_dot(offset, offset) - radius * radius;
+    const double miss = qd_cross(offset, velocity);
+    const double discriminant = qd_dot(velocity, velocity) * (radius * radius) - miss * miss;
+    return qd_min(closing, discriminant) > 0 ? qd_max(excess, 0) / (closing + sqrt(discriminant))
+                                             : INFINITY;
+}
+
 #endif

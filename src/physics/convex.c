@@ -1,7 +1,6 @@
 #include "physics/convex.h"
 
 #include "base/compiler.h"
-#include "physics/separation.h"
 
 enum {
     MOST_ADVANCES = 40

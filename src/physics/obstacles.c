@@ -1,6 +1,5 @@
 #include "physics/obstacles.h"
 
-#include "base/error.h"
 #include "base/os/cpu.h"
 #include "broad/registry.h"
 #include "geom/polyline.h"
@@ -95,25 +94,11 @@ typedef struct search {
     qd_vec2 travel;
     qd_box region;
 
-    uint32_t item, id; /* the body being looked at */
-
     bool found;
     double best_score; /* lower is better */
     uint32_t best_id;
     qd_obstacle_hit best;
 } search;
-
-static void offer(search *self, const qd_contact *contact, double fraction) {
-    const double score = self->is_sweep ? fraction : -contact->depth;
-    if (score < self->best_score ||
-        (self->found && score == self->best_score && self->id < self->best_id)) {
-        self->found = true;
-        self->best_score = score;
-        self->best_id = self->id;
-        self->best = (qd_obstacle_hit){self->item, *contact, fraction};
-        self->best.contact.point = qd_add(contact->point, self->shift);
-    }
-}
 
 static bool meets_body(const search *self, qd_body_ref body, double *fraction,
                        qd_contact *contact) {
@@ -133,10 +118,18 @@ static bool try_body(void *user, uint32_t item) {
     const qd_body_ref body = qd_bodies_at(self->bodies, item);
     qd_contact contact;
     double fraction = 0;
-    if (meets_body(self, body, &fraction, &contact)) {
-        self->item = item;
-        self->id = body.slice->id[body.row];
-        offer(self, &contact, fraction);
+    if (!meets_body(self, body, &fraction, &contact)) {
+        return true;
+    }
+    const uint32_t id = body.slice->id[body.row];
+    const double score = self->is_sweep ? fraction : -contact.depth;
+    if (score < self->best_score ||
+        (self->found && score == self->best_score && id < self->best_id)) {
+        self->found = true;
+        self->best_score = score;
+        self->best_id = id;
+        contact.point = qd_add(contact.point, self->shift);
+        self->best = (qd_obstacle_hit){item, contact, fraction};
     }
     return true;
 }

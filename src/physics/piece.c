@@ -41,7 +41,8 @@ qd_vec2 qd_piece_extreme(const qd_piece *piece, qd_vec2 direction) {
 bool qd_piece_contact(const qd_piece *a, const qd_piece *b, qd_contact *contact) {
     if (a->shape == NULL && b->shape == NULL) {
         const qd_vec2 offset = qd_sub(b->position, a->position);
-        qd_plain_contact(qd_rounded_box_sum(rounded(a), rounded(b)), offset, contact);
+        contact->depth =
+            qd_plain_depth(qd_rounded_box_sum(rounded(a), rounded(b)), offset, &contact->normal);
         contact->point = facing_point(a, offset, contact->normal);
         return contact->depth > 0;
     }
@@ -51,19 +52,36 @@ bool qd_piece_contact(const qd_piece *a, const qd_piece *b, qd_contact *contact)
     return qd_convex_contact(&first, &second, contact);
 }
 
+/* The sum is taken a slop smaller, so that sliding along a row of boxes does not catch on their
+ * corners. */
+static bool sweep_plain(const qd_piece *a, qd_vec2 travel, const qd_piece *b, double *fraction,
+                        qd_contact *contact) {
+    const qd_rounded_box sum = qd_rounded_box_sum(rounded(a), rounded(b));
+    const double slop = 2 * QD_TOUCH_TOLERANCE * qd_min(a->half.x, a->half.y);
+    const qd_vec2 offset = qd_sub(b->position, a->position);
+    const qd_vec2 start = qd_negate(offset);
+    const qd_box reach = qd_box_grown(qd_box_around((qd_vec2){0, 0}, sum.half), sum.radius - slop);
+    if (!qd_box_ray(reach, start, travel, 1, fraction)) {
+        return false;
+    }
+    const qd_vec2 entry = qd_add_scaled(start, travel, *fraction);
+    if (fabs(entry.x) >= sum.half.x && fabs(entry.y) >= sum.half.y && sum.radius > slop) {
+        const qd_vec2 corner = {copysign(sum.half.x, entry.x), copysign(sum.half.y, entry.y)};
+        *fraction = qd_time_to_circle(qd_sub(start, corner), travel, sum.radius - slop);
+        if (!(*fraction <= 1)) {
+            return false;
+        }
+    }
+    const qd_vec2 left = qd_add_scaled(offset, travel, -*fraction);
+    contact->depth = qd_plain_depth(sum, left, &contact->normal);
+    contact->point = qd_add_scaled(facing_point(a, left, contact->normal), travel, *fraction);
+    return qd_dot(travel, contact->normal) > 0;
+}
+
 bool qd_piece_sweep(const qd_piece *a, qd_vec2 travel, const qd_piece *b, double *fraction,
                     qd_contact *contact) {
     if (a->shape == NULL && b->shape == NULL) {
-        const qd_vec2 offset = qd_sub(b->position, a->position);
-        const double slop = 2 * QD_TOUCH_TOLERANCE * qd_min(a->half.x, a->half.y);
-        if (!qd_plain_sweep(qd_rounded_box_sum(rounded(a), rounded(b)), offset, travel, slop,
-                            fraction, contact)) {
-            return false;
-        }
-        const qd_vec2 point =
-            facing_point(a, qd_add_scaled(offset, travel, -*fraction), contact->normal);
-        contact->point = qd_add_scaled(point, travel, *fraction);
-        return true;
+        return sweep_plain(a, travel, b, fraction, contact);
     }
     qd_plain_values storage[2];
     const qd_convex first = qd_piece_convex(a, &storage[0]);

@@ -3,8 +3,9 @@
 #ifndef QD_PHYSICS_PIECE_H
 #define QD_PHYSICS_PIECE_H
 
+#include "geom/rounded_box.h"
 #include "physics/bodies.h"
-#include "physics/plain.h"
+#include "physics/convex.h"
 
 typedef struct qd_piece {
     qd_vec2 position;

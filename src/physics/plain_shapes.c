@@ -1,4 +1,4 @@
-/* The circle's and the box's tables. Between themselves they take the fast paths in plain.h. */
+/* The circle's and the box's tables. Between themselves they take the fast paths in piece.c. */
 #include "base/error.h"
 #include "base/number.h"
 #include "geom/box.h"

@@ -202,10 +202,7 @@ bool qd_polyline_sweep(const qd_piece *piece, qd_vec2 travel, const qd_polyline 
                        double *fraction, qd_contact *contact) {
     search self = {piece, polyline, true, travel, .fraction = INFINITY};
     search_along(&self);
-    if (self.fraction > 1) {
-        return false;
-    }
     *fraction = self.fraction;
     *contact = self.best;
-    return true;
+    return self.fraction <= 1;
 }

@@ -1,7 +1,9 @@
-/* Works on the set of all (point of b) - (point of a), which is convex and holds the origin just
+/* The signed distance between the cores of two convex shapes, from their support points alone.
+ *
+ * Works on the set of all (point of b) - (point of a), which is convex and holds the origin just
  * when the cores overlap. Outside it, the method of Gilbert, Johnson and Keerthi closes in on the
  * nearest point; inside, a polygon expands to the nearest edge. */
-#include "physics/separation.h"
+#include "physics/convex.h"
 
 #include "geom/segment.h"
 

@@ -1,5 +1,4 @@
 /* One segment of a polyline as a convex shape. It is never a body, so it only needs to collide. */
-#include "geom/vec2.h"
 #include "physics/convex.h"
 
 static qd_vec2 segment_support(qd_geometry geometry, qd_vec2 direction) {

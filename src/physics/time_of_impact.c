@@ -4,7 +4,6 @@
 #include "physics/time_of_impact.h"
 
 #include "geom/turn.h"
-#include "physics/separation.h"
 
 enum {
     MOST_ADVANCES = 64,

@@ -1,7 +1,5 @@
 #include "physics/wall_sweep.h"
 
-#include "physics/separation.h"
-
 /* Pieces lie in line if the body is no deeper in their convex hull than this many slops. A sharp
  * tip in a seam is much deeper in the hull than in either piece. */
 static const double IN_LINE_SLOPS = 1000;

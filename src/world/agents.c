@@ -4,14 +4,9 @@
 #include "ecs/storage.h"
 #include "tiles/crowd_state.h"
 #include "world/body.h"
-#include "world/unstable.h"
 
 static const double DEFAULT_SPEED_IN_TILES = 4;
 static const double DEFAULT_RADIUS_IN_TILES = 0.4;
-
-qd_crowd *qd_agents_crowd(const qd_world *world) {
-    return world->agents.crowd;
-}
 
 const qd_agents_def *qd_world_get_agents_def(const qd_world *world) {
     return &world->agents.def;
@@ -145,7 +140,7 @@ qd_status qd_world_set_agents(qd_world *world, const qd_agents_def *def, qd_erro
 }
 
 qd_status qd_agents_step(qd_world *world, qd_error *error) {
-    qd_crowd *crowd = qd_agents_crowd(world);
+    qd_crowd *crowd = world->agents.crowd;
     if (crowd == NULL) {
         return QD_OK;
     }
@@ -163,21 +158,15 @@ qd_status qd_agents_step(qd_world *world, qd_error *error) {
     return QD_OK;
 }
 
-void qd_agents_map_will_change(qd_world *world) {
-    if (qd_agents_crowd(world) != NULL) {
-        qd_crowd_map_will_change(world->agents.crowd);
-    }
-}
-
 qd_status qd_world_send_agent(qd_world *world, uint32_t agent, qd_tile goal, qd_error *error) {
-    if (qd_agents_crowd(world) == NULL) {
+    if (world->agents.crowd == NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "this world has no agents");
     }
     return qd_crowd_send(world->agents.crowd, agent, goal, error);
 }
 
 bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *info) {
-    const qd_crowd *crowd = qd_agents_crowd(world);
+    const qd_crowd *crowd = world->agents.crowd;
     if (crowd == NULL || agent >= crowd->stats.count) {
         return false;
     }
@@ -190,7 +179,7 @@ bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *in
 
 const qd_agents_stats *qd_world_get_agents_stats(const qd_world *world) {
     static const qd_agents_stats none = {0};
-    return qd_agents_crowd(world) != NULL ? &world->agents.crowd->stats : &none;
+    return world->agents.crowd != NULL ? &world->agents.crowd->stats : &none;
 }
 
 qd_tile qd_agents_origin(const qd_world *world, uint32_t agent) {
@@ -225,5 +214,5 @@ uint32_t qd_agents_timeline_text(const qd_world *world, uint32_t agent, uint32_t
 }
 
 uint32_t qd_agents_timeline_length(const qd_world *world) {
-    return qd_agents_crowd(world) != NULL ? qd_timeline_length(&world->agents.crowd->timeline) : 0;
+    return world->agents.crowd != NULL ? qd_timeline_length(&world->agents.crowd->timeline) : 0;
 }

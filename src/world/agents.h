@@ -9,12 +9,6 @@
  * velocity. It makes no structural change. If it fails it is called again for the same step. */
 qd_status qd_agents_step(qd_world *world, qd_error *error);
 
-/* Call before a tile of `world->map` changes. */
-void qd_agents_map_will_change(qd_world *world);
-
-/* NULL without agents. It lasts until the agents are next set or restored. */
-qd_crowd *qd_agents_crowd(const qd_world *world);
-
 /* With their def, these words are the agents' whole state. */
 qd_status qd_agents_save(qd_world *world, qd_memory *memory, qd_u32_array *words, qd_error *error);
 

@@ -2,10 +2,10 @@
 #include "world/body.h"
 
 #include "ecs/storage.h"
+#include "geom/polyline.h"
 #include "geom/turn.h"
 #include "world/body_def.h"
 #include "world/limits.h"
-#include "world/polylines.h"
 
 enum {
     MAX_BODY_COMPONENTS = 16
@@ -44,12 +44,12 @@ static component_list components_for(const qd_world_columns *columns,
 }
 
 static qd_status create_from(qd_world *world, const qd_checked_def *checked, uint32_t id,
-                             const component_list *components, qd_entity *created,
-                             qd_error *error) {
+                             qd_entity *created, qd_error *error) {
     qd_ecs *ecs = world->ecs;
     const qd_world_columns *columns = &world->columns;
+    const component_list components = components_for(columns, checked);
     qd_entity body;
-    QD_TRY(qd_entity_create_sealed(ecs, components->items, components->count, &body, error));
+    QD_TRY(qd_entity_create_sealed(ecs, components.items, components.count, &body, error));
     if (checked->shape >= QD_SHAPE_FIRST_GENERAL) {
         const qd_status status =
             qd_entity_set_sealed_list(ecs, body, columns->geometry, checked->def.geometry.values,
@@ -88,8 +88,7 @@ static qd_status create_users(qd_world *world, const qd_checked_def *checked, ui
     if (world->progress.next_id >= QD_MAX_BODIES && qd_world_body_count(world) >= QD_MAX_BODIES) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "a world can hold %d bodies", QD_MAX_BODIES);
     }
-    const component_list components = components_for(&world->columns, checked);
-    QD_TRY(create_from(world, checked, id, &components, body, error));
+    QD_TRY(create_from(world, checked, id, body, error));
     world->progress.next_id = qd_max_u32(world->progress.next_id, id + 1);
     world->sorter.newcomers++;
     return QD_OK;
@@ -129,13 +128,11 @@ static qd_checked_def static_body(qd_box box, qd_shape_index shape) {
 
 qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, uint32_t id,
                                      qd_entity *body, qd_error *error) {
-    uint32_t count;
-    const qd_vec2 *points = qd_polyline_points(polyline, &count);
-    qd_box box = qd_box_of_point(count > 0 ? points[0] : (qd_vec2){0, 0});
-    for (uint32_t i = 1; i < count; i++) {
-        box = qd_box_union(box, qd_box_of_point(points[i]));
-    }
-    box = qd_box_grown(box, qd_polyline_radius(polyline));
+    /* The root bounds the whole path, whichever part is live. */
+    const uint32_t levels = polyline->level_count;
+    const qd_box path =
+        levels > 0 ? polyline->nodes[polyline->level_start[levels - 1]] : (qd_box){0};
+    const qd_box box = qd_box_grown(path, polyline->radius);
     QD_TRY(qd_check_vector(box.min, "a point of the polyline", error));
     QD_TRY(qd_check_vector(box.max, "a point of the polyline", error));
     qd_checked_def checked = static_body(box, QD_SHAPE_POLYLINE);
@@ -148,8 +145,7 @@ qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd
                                  qd_error *error) {
     const qd_checked_def checked = static_body(box, QD_SHAPE_BOX);
     QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
-    const component_list components = components_for(&world->columns, &checked);
-    return create_from(world, &checked, QD_FIRST_WALL_ID + index, &components, body, error);
+    return create_from(world, &checked, QD_FIRST_WALL_ID + index, body, error);
 }
 
 qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
@@ -160,8 +156,7 @@ qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 posit
                                     .half = {radius, radius}};
     QD_TRY(qd_check_size(radius, "an agent's radius", error));
     QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
-    const component_list components = components_for(&world->columns, &checked);
-    return create_from(world, &checked, QD_FIRST_AGENT_ID + index, &components, body, error);
+    return create_from(world, &checked, QD_FIRST_AGENT_ID + index, body, error);
 }
 
 static qd_status check_users_body(const qd_world *world, qd_entity body, qd_error *error) {

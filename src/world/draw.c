@@ -5,7 +5,16 @@
 #include "broad/index/index.h"
 #include "geom/polyline.h"
 #include "geom/wrap.h"
+#include "physics/exact/exact.h"
 #include "world/agents.h"
+
+void qd_world_cells(const qd_world *world, qd_box view, qd_cell_fn *visit, void *user) {
+    if (world->def.solver != QD_SOLVER_EXACT) {
+        qd_broad_cells(world->broad, view, visit, user);
+    } else if (world->exact != NULL) {
+        qd_exact_cells(world->exact, view, visit, user);
+    }
+}
 
 typedef struct drawing {
     qd_draw draw;
@@ -38,7 +47,7 @@ static bool draw_box(drawing *work, qd_box box) {
 }
 
 static bool draw_segment(drawing *work, qd_vec2 from, qd_vec2 to, double radius) {
-    const qd_box bounds = qd_box_union(qd_box_of_point(from), qd_box_of_point(to));
+    const qd_box bounds = qd_segment_bounds((qd_segment){from, to});
     if (work->draw.segment != NULL && shows(work, qd_box_grown(bounds, radius))) {
         work->is_stopped = !work->draw.segment(work->draw.user, &work->source, from, to, radius);
     }
@@ -155,7 +164,7 @@ static void draw_slice(drawing *work, const qd_world *world, const qd_body_slice
 }
 
 static void draw_path(drawing *work, const qd_world *world, uint32_t agent, qd_agent_info info) {
-    const qd_route *route = &qd_agents_crowd(world)->agents[agent].route;
+    const qd_route *route = &world->agents.crowd->agents[agent].route;
     const qd_vec2 size = qd_tile_size(&world->def);
     work->source = (qd_draw_source){
         .kind = QD_DRAW_PATHS, .id = QD_FIRST_AGENT_ID + agent, .entity = info.body};

@@ -1,15 +1,14 @@
 #include "world/exact_system.h"
 
-#include "base/error.h"
-#include "world/polylines.h"
-
 static qd_status check_polylines(const qd_world *world, qd_error *error) {
-    uint32_t id;
-    if (qd_polylines_find_changing(world, &id)) {
-        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
-                       "the exact solver needs walls that stay as they are, but body %u is a "
-                       "polyline that grows and shrinks; use the stepped solver",
-                       id);
+    for (uint32_t i = 0; i < world->polylines.count; i++) {
+        const qd_held_polyline *held = &world->polylines.items[i];
+        if (held->recipe.cycle != 0) {
+            return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                           "the exact solver needs walls that stay as they are, but body %u is a "
+                           "polyline that grows and shrinks; use the stepped solver",
+                           held->body_id);
+        }
     }
     return QD_OK;
 }
@@ -25,7 +24,6 @@ qd_status qd_exact_system_step(qd_world *world, qd_error *error) {
     if (world->exact == NULL) {
         /* Only for speed. A later sort would make the solver plan every body again. */
         QD_TRY(qd_world_sort(world, error));
-        QD_TRY(qd_world_gather(world, error));
         world->exact = qd_exact_create(&world->memory, world->def.kernels);
     }
     if (world->exact == NULL) {
@@ -35,23 +33,6 @@ qd_status qd_exact_system_step(qd_world *world, qd_error *error) {
                          &world->tally, error);
 }
 
-void qd_exact_system_destroy(qd_world *world) {
-    qd_exact_destroy(world->exact);
-    world->exact = NULL;
-}
-
 qd_exact_state qd_exact_system_export(const qd_world *world) {
     return world->exact != NULL ? qd_exact_export(world->exact) : (qd_exact_state){0};
-}
-
-qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_exact **exact,
-                                 qd_error *error) {
-    if (state->clock == 0 && state->count == 0) {
-        return QD_OK;
-    }
-    *exact = qd_exact_create(&world->memory, world->def.kernels);
-    if (*exact == NULL) {
-        return QD_FAIL_MEMORY(error);
-    }
-    return qd_exact_import(*exact, state, error);
 }

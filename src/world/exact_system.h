@@ -13,15 +13,8 @@ qd_status qd_exact_system_check(qd_world *world, qd_error *error);
  * cannot be separated and wedged bodies are QD_ERROR_UNSUPPORTED, with a sentence for the user. */
 qd_status qd_exact_system_step(qd_world *world, qd_error *error);
 
-/* Does nothing if `world->exact` is NULL. */
-void qd_exact_system_destroy(qd_world *world);
-
 /* The state after the latest finished step, in no set order. It points into the world, and lasts
  * until the next step. All zero if the solver has not run. */
 qd_exact_state qd_exact_system_export(const qd_world *world);
-/* Makes a solver for the world with a copy of `state`, unless that is all zero. Refuses numbers
- * that no run gives; destroy `*exact` even then. */
-qd_status qd_exact_system_import(qd_world *world, const qd_exact_state *state, qd_exact **exact,
-                                 qd_error *error);
 
 #endif

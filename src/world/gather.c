@@ -1,7 +1,6 @@
-#include "base/error.h"
+/* Presenting the ECS's tables to the solvers as slices. */
 #include "ecs/storage.h"
 #include "world/state.h"
-#include "world/walls.h"
 
 static qd_body_slice slice_of(const qd_world_columns *columns, const qd_slice *table, qd_role role,
                               uint32_t first) {

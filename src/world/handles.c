@@ -1,5 +1,4 @@
 /* Keeping entities' ids when a world is saved and built again. */
-#include "base/error.h"
 #include "ecs/storage.h"
 #include "world/state.h"
 
@@ -72,36 +71,29 @@ static bool match(qd_memory *memory, const qd_handles *present, const qd_handles
     return true;
 }
 
-static qd_status renumber(qd_world *world, const qd_handles *present, const qd_handles *saved,
-                          qd_error *error) {
-    qd_memory *memory = &world->memory;
-    qd_entity_array destroyed = {0};
-    qd_entity *new_ids = qd_allocate(memory, qd_ecs_index_count(world->ecs), sizeof *new_ids);
-    if (new_ids == NULL || !match(memory, present, saved, new_ids, &destroyed)) {
-        qd_free(memory, new_ids);
-        QD_ARRAY_FREE(memory, &destroyed);
-        return QD_FAIL_MEMORY(error);
-    }
-    const qd_status status =
-        qd_ecs_renumber(world->ecs, new_ids, destroyed.items, destroyed.count, error);
-    if (status == QD_OK) {
-        qd_world_relist(world);
-    }
-    qd_free(memory, new_ids);
-    QD_ARRAY_FREE(memory, &destroyed);
-    return status;
-}
-
 qd_status qd_handles_restore(qd_world *world, const qd_handles *saved, qd_error *error) {
     for (uint32_t i = 0; i < saved->of[QD_HANDLES_OTHERS].count; i++) {
         qd_entity other;
         QD_TRY(qd_entity_create(world->ecs, NULL, 0, &other, error));
     }
+    qd_memory *memory = &world->memory;
     qd_handles present = {0};
-    qd_status status = qd_handles_save(world, &world->memory, &present, error);
+    qd_entity_array destroyed = {0};
+    qd_entity *new_ids = NULL;
+    qd_status status = qd_handles_save(world, memory, &present, error);
     if (status == QD_OK) {
-        status = renumber(world, &present, saved, error);
+        new_ids = qd_allocate(memory, qd_ecs_index_count(world->ecs), sizeof *new_ids);
+        if (new_ids != NULL && match(memory, &present, saved, new_ids, &destroyed)) {
+            status = qd_ecs_renumber(world->ecs, new_ids, destroyed.items, destroyed.count, error);
+        } else {
+            status = QD_FAIL_MEMORY(error);
+        }
     }
-    qd_handles_release(&world->memory, &present);
+    if (status == QD_OK) {
+        qd_world_relist(world);
+    }
+    qd_free(memory, new_ids);
+    QD_ARRAY_FREE(memory, &destroyed);
+    qd_handles_release(memory, &present);
     return status;
 }

@@ -1,6 +1,5 @@
 /* Reading the gathered bodies by item number. */
 #include "geom/pick.h"
-#include "physics/piece.h"
 #include "world/state.h"
 
 uint32_t qd_world_item_count(const qd_world *world) {

@@ -1,6 +1,5 @@
 /* Temperature, pressure and the spread of speeds. */
 #include "base/def.h"
-#include "physics/piece.h"
 #include "world/state.h"
 
 #include <quadrille/measure.h>

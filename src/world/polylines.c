@@ -1,6 +1,5 @@
 #include "world/polylines.h"
 
-#include "base/error.h"
 #include "geom/polyline.h"
 #include "geom/turn.h"
 #include "world/body.h"
@@ -69,16 +68,6 @@ void qd_polylines_step(qd_world *world) {
     for (uint32_t i = 0; i < world->polylines.count; i++) {
         follow_cycle(world, &world->polylines.items[i]);
     }
-}
-
-bool qd_polylines_find_changing(const qd_world *world, uint32_t *body_id) {
-    for (uint32_t i = 0; i < world->polylines.count; i++) {
-        if (world->polylines.items[i].recipe.cycle != 0) {
-            *body_id = world->polylines.items[i].body_id;
-            return true;
-        }
-    }
-    return false;
 }
 
 void qd_polylines_forget(qd_world *world, qd_polyline *polyline) {

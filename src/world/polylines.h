@@ -16,9 +16,6 @@ typedef QD_ARRAY(qd_held_polyline) qd_polyline_list;
 /* Sets each cycling live part from progress.steps alone, so call it after assigning that too. */
 void qd_polylines_step(qd_world *world);
 
-/* Whether any live part cycles, and if so the id of one such body. */
-bool qd_polylines_find_changing(const qd_world *world, uint32_t *body_id);
-
 /* Destroys a polyline whose body has been removed. */
 void qd_polylines_forget(qd_world *world, qd_polyline *polyline);
 void qd_polylines_release(qd_memory *memory, qd_polyline_list *list);

@@ -2,16 +2,11 @@
  * bodies come from: the first adds each from its def, and the second copies the ECS whole. */
 #include <quadrille/snapshot.h>
 
-#include "base/error.h"
 #include "ecs/storage.h"
 #include "tiles/tilemap.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
 #include "world/map_copy.h"
-#include "world/polylines.h"
-#include "world/step.h"
-
-#include <string.h>
 
 struct qd_snapshot {
     qd_memory memory;
@@ -77,7 +72,13 @@ static qd_status swap_parts(qd_world *world, const qd_world_state *state,
                             const qd_snapshot *snapshot, parts *made, qd_error *error) {
     QD_TRY(qd_agents_create(world, &state->agents, state->agent_words, state->word_count,
                             &made->agents, error));
-    QD_TRY(qd_exact_system_import(world, &state->exact, &made->exact, error));
+    if (state->exact.clock != 0 || state->exact.count > 0) {
+        made->exact = qd_exact_create(&world->memory, world->def.kernels);
+        if (made->exact == NULL) {
+            return QD_FAIL_MEMORY(error);
+        }
+        QD_TRY(qd_exact_import(made->exact, &state->exact, error));
+    }
     QD_TRY(snapshot != NULL ? copy_entities(world, snapshot, made, error)
                             : qd_agents_add_bodies(world, &made->agents, error));
     const parts old = {world->agents, world->exact, made->polylines};

@@ -1,6 +1,8 @@
-/* The order is by horizontal strip, then by x. Bodies drift slowly, so each step re-sorts only a
+/* Keeping bodies that are near in space near in memory, so that each pass walks forward. No result
+ * depends on the order of the rows.
+ *
+ * The order is by horizontal strip, then by x. Bodies drift slowly, so each step re-sorts only a
  * window of the rows, which keeps every step the same length. */
-#include "base/error.h"
 #include "ecs/storage.h"
 #include "world/state.h"
 

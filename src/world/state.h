@@ -3,14 +3,24 @@
 #define QD_WORLD_STATE_H
 
 #include "physics/stepped/stepped.h"
-#include "world/gather.h"
 #include "world/polylines.h"
-#include "world/sorter.h"
 #include "world/unstable.h"
 
 enum {
     QD_BROAD_SPEC_SIZE = 128
 };
+
+typedef struct qd_gathering {
+    QD_ARRAY(qd_body_slice) slices;
+    QD_ARRAY(qd_slice) tables; /* one for each slice */
+    uint64_t ecs_version;      /* that they were taken at; 0 to take them again */
+    uint64_t static_digest;
+} qd_gathering;
+
+typedef struct qd_sorter {
+    uint32_t newcomers; /* bodies added since all were sorted */
+    QD_ARRAY(uint64_t) scratch;
+} qd_sorter;
 
 /* All zero is none. */
 typedef struct qd_agents {
@@ -73,5 +83,27 @@ bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice
 
 /* Sorts all bodies into spatial order, which a step does by itself after many were added. */
 qd_status qd_world_sort(qd_world *world, qd_error *error);
+
+/* Sorts a part of the rows, or all if many are new. Leaves `world->bodies` gathered. */
+qd_status qd_sorter_step(qd_world *world, qd_error *error);
+
+/* Goes through the tables of bodies without gathering: static ones, free ones, then agents. Start
+ * from all zero. */
+typedef struct qd_body_walk {
+    qd_body_slice slice;
+    qd_slice table;
+    uint32_t role, next_table;
+} qd_body_walk;
+
+bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk);
+
+/* Makes the wall bodies anew if the map has changed. */
+qd_status qd_walls_refresh(qd_world *world, qd_error *error);
+
+/* Counts the step and what its tally holds. */
+void qd_world_end_step(qd_world *world);
+
+/* Makes the public stats follow `world->progress`. Call it after assigning that. */
+void qd_world_refresh_stats(qd_world *world);
 
 #endif

@@ -1,11 +1,7 @@
 /* The systems, in step order. */
-#include "world/step.h"
-
-#include "base/error.h"
 #include "base/os/clock.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
-#include "world/polylines.h"
 
 /* Charges the time since `*mark` to a phase. */
 static void lap(qd_world *world, qd_phase phase, double *mark) {

@@ -1,6 +1,5 @@
 /* Reading the bodies out: one in full, or all of them as one number. */
 #include "geom/turn.h"
-#include "physics/piece.h"
 #include "world/state.h"
 
 static qd_body_def def_of(const qd_world *world, qd_body_ref body, double sizes[2]) {

@@ -1,21 +1,8 @@
-#include "world/walls.h"
-
-#include "base/error.h"
+/* The map's blocked tiles as static boxes. */
 #include "ecs/storage.h"
 #include "tiles/tilemap.h"
 #include "world/agents.h"
 #include "world/body.h"
-
-static qd_status add_wall(qd_world *world, qd_tile_rect rect, qd_error *error) {
-    const qd_box box = qd_tiles_box(qd_tile_size(&world->def), rect);
-    const uint32_t index = world->walls.count;
-    if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, index + 1)) {
-        return QD_FAIL_MEMORY(error);
-    }
-    QD_TRY(qd_world_add_wall_body(world, index, box, &world->walls.items[index], error));
-    world->walls.count++;
-    return QD_OK;
-}
 
 qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
     if (!world->are_walls_stale) {
@@ -24,11 +11,16 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
     const qd_tile_rect *rects;
     uint32_t count;
     QD_TRY(qd_tilemap_walls(world->map, &rects, &count, error));
+    if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, count)) {
+        return QD_FAIL_MEMORY(error);
+    }
     while (world->walls.count > 0) {
         qd_entity_destroy_sealed(world->ecs, world->walls.items[--world->walls.count], NULL);
     }
     for (uint32_t i = 0; i < count; i++) {
-        QD_TRY(add_wall(world, rects[i], error));
+        const qd_box box = qd_tiles_box(qd_tile_size(&world->def), rects[i]);
+        QD_TRY(qd_world_add_wall_body(world, i, box, &world->walls.items[i], error));
+        world->walls.count++;
     }
     world->are_walls_stale = false;
     return QD_OK;
@@ -57,7 +49,9 @@ qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_e
     if (qd_tilemap_is_blocked(world->map, tile) == blocked) {
         return QD_OK;
     }
-    qd_agents_map_will_change(world);
+    if (world->agents.crowd != NULL) {
+        qd_crowd_map_will_change(world->agents.crowd);
+    }
     if (qd_tilemap_set_blocked(world->map, tile, blocked)) {
         world->are_walls_stale = true;
         if (blocked) {

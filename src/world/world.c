@@ -6,8 +6,6 @@
 #include "world/exact_system.h"
 #include "world/limits.h"
 #include "world/map_copy.h"
-#include "world/step.h"
-#include "world/walls.h"
 
 #include <stdio.h>
 
@@ -148,7 +146,7 @@ void qd_world_destroy(qd_world *world) {
     }
     qd_memory *memory = &world->memory;
     qd_agents_release(world, &world->agents);
-    qd_exact_system_destroy(world);
+    qd_exact_destroy(world->exact);
     qd_polylines_release(memory, &world->polylines);
     qd_map_copy_hold(&world->map_copy, NULL);
     qd_stepped_release(&world->stepped);
@@ -197,7 +195,6 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
         return QD_OK;
     }
     if (solver == QD_SOLVER_EXACT) {
-        QD_TRY(qd_world_gather(world, error));
         QD_TRY(qd_exact_system_check(world, error));
     }
     /* The exact solver cannot finish a half-done step, so that ends with its overlaps left. */
@@ -205,7 +202,8 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
         qd_world_end_step(world);
     }
     if (solver != QD_SOLVER_EXACT) {
-        qd_exact_system_destroy(world);
+        qd_exact_destroy(world->exact);
+        world->exact = NULL;
     }
     world->def.solver = solver;
     return QD_OK;

@@ -29,6 +29,12 @@ typedef enum qd_cell_side {
     QD_SIDE_BOTTOM
 } qd_cell_side;
 
+/* Equal cells that tile the world from its origin. */
+typedef struct qd_exact_grid {
+    uint32_t columns, rows;
+    qd_vec2 cell_size;
+} qd_exact_grid;
+
 typedef struct qd_cell_xy {
     int32_t x, y;
 } qd_cell_xy;

@@ -100,10 +100,26 @@ qd_exact_state qd_exact_export(const qd_exact *exact) {
     return (qd_exact_state){exact->clock, exact->settled.items, exact->settled.count};
 }
 
-qd_exact_grid qd_exact_get_grid(const qd_exact *exact) {
-    return exact->is_loaded ? exact->cells.grid : (qd_exact_grid){0};
+static qd_range cells_across(double low, double high, double side, uint32_t count) {
+    return (qd_range){(uint32_t)qd_clamp(low / side, 0, count),
+                      (uint32_t)qd_clamp(high / side + 1, 0, count)};
 }
 
-uint32_t qd_exact_cell_load(const qd_exact *exact, uint32_t column, uint32_t row) {
-    return qd_cells_load(&exact->cells, (qd_cell_xy){(int32_t)column, (int32_t)row});
+void qd_exact_cells(const qd_exact *exact, qd_box view, qd_cell_fn *visit, void *user) {
+    const qd_exact_grid grid = exact->cells.grid;
+    if (!exact->is_loaded || !(view.min.x <= view.max.x && view.min.y <= view.max.y)) {
+        return;
+    }
+    const qd_vec2 size = grid.cell_size;
+    const qd_range columns = cells_across(view.min.x, view.max.x, size.x, grid.columns);
+    const qd_range rows = cells_across(view.min.y, view.max.y, size.y, grid.rows);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        for (uint32_t column = columns.begin; column < columns.end; column++) {
+            const qd_cell_xy cell = {(int32_t)column, (int32_t)row};
+            const qd_vec2 corner = {column * size.x, row * size.y};
+            (void)visit(user, &(qd_cell){.box = {corner, qd_add(corner, size)},
+                                         .load = qd_cells_load(&exact->cells, cell),
+                                         .is_leaf = true});
+        }
+    }
 }

@@ -9,6 +9,8 @@
 #include "geom/flight.h"
 #include "physics/bodies.h"
 
+#include <quadrille/broad.h>
+
 typedef struct qd_exact qd_exact;
 
 /* NULL if memory ran out. `memory` must outlive it. */
@@ -24,15 +26,10 @@ qd_status qd_exact_step(qd_exact *exact, const qd_bodies *bodies, double dt, qd_
                         qd_tally *tally, qd_error *error);
 
 qd_exact_state qd_exact_export(const qd_exact *exact);
+/* Takes a copy of `state`. Refuses numbers that no run gives. */
 qd_status qd_exact_import(qd_exact *exact, const qd_exact_state *state, qd_error *error);
 
-/* Equal cells that tile the world from its origin. */
-typedef struct qd_exact_grid {
-    uint32_t columns, rows;
-    qd_vec2 cell_size;
-} qd_exact_grid;
-
-qd_exact_grid qd_exact_get_grid(const qd_exact *exact);
-uint32_t qd_exact_cell_load(const qd_exact *exact, uint32_t column, uint32_t row);
+/* As qd_world_cells. */
+void qd_exact_cells(const qd_exact *exact, qd_box view, qd_cell_fn *visit, void *user);
 
 #endif

@@ -1,6 +1,5 @@
 #include "physics/exact/fixtures.h"
 
-#include "base/sort.h"
 #include "geom/polyline.h"
 #include "physics/piece.h"
 

@@ -2,8 +2,8 @@
 #ifndef QD_PHYSICS_EXACT_FIXTURES_H
 #define QD_PHYSICS_EXACT_FIXTURES_H
 
+#include "geom/rounded_box.h"
 #include "physics/exact/cells.h"
-#include "physics/plain.h"
 
 /* A rounded box drawn out from centre - stretch to centre + stretch. The stretch is zero or
  * slanted: a level or upright segment is a flat box. */

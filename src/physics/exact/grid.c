@@ -33,12 +33,8 @@ static bool fill(qd_memory *memory, qd_u32_array *array, size_t count, uint32_t 
     return true;
 }
 
-static qd_body_ref free_body(const qd_bodies *bodies, uint32_t slot) {
-    return qd_bodies_at(bodies, bodies->static_count + slot);
-}
-
 static qd_vec2 half_of(const qd_bodies *bodies, uint32_t slot) {
-    const qd_body_ref body = free_body(bodies, slot);
+    const qd_body_ref body = qd_bodies_at(bodies, bodies->static_count + slot);
     return body.slice->half[body.row];
 }
 
@@ -46,7 +42,7 @@ static qd_vec2 half_of(const qd_bodies *bodies, uint32_t slot) {
 static double crowding(qd_cells *cells, const qd_bodies *bodies) {
     uint64_t pairs = 0;
     for (uint32_t slot = 0; slot < cells->next.count; slot++) {
-        const qd_body_ref body = free_body(bodies, slot);
+        const qd_body_ref body = qd_bodies_at(bodies, bodies->static_count + slot);
         const qd_cell_xy home = qd_exact_grid_cell_at(&cells->grid, body.slice->position[body.row]);
         pairs += cells->places.items[qd_cells_index(cells, home)]++;
     }

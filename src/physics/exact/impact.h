@@ -5,7 +5,7 @@
 #ifndef QD_PHYSICS_EXACT_IMPACT_H
 #define QD_PHYSICS_EXACT_IMPACT_H
 
-#include "physics/plain.h"
+#include "geom/rounded_box.h"
 
 /* One centre as seen from another. */
 typedef struct qd_approach {
@@ -34,17 +34,7 @@ static inline double qd_time_to_plane(double gap, double rate, double accelerati
     return discriminant > 0 ? 2 * gap / (sqrt(discriminant) - rate) : INFINITY;
 }
 
-/* When a straight path comes within `radius` of the origin. */
-static inline double qd_time_to_circle(qd_vec2 offset, qd_vec2 velocity, double radius) {
-    const double closing = -qd_dot(offset, velocity);
-    const double excess = qd_dot(offset, offset) - radius * radius;
-    const double miss = qd_cross(offset, velocity);
-    const double discriminant = qd_dot(velocity, velocity) * (radius * radius) - miss * miss;
-    return qd_min(closing, discriminant) > 0 ? qd_max(excess, 0) / (closing + sqrt(discriminant))
-                                             : INFINITY;
-}
-
-/* The same for a parabola; the acceleration is not zero. */
+/* As qd_time_to_circle, for a parabola; the acceleration is not zero. */
 double qd_time_to_circle_falling(const qd_approach *approach, double radius);
 
 /* Every offset at which two shapes overlap: a rounded box, drawn out from -stretch to +stretch if

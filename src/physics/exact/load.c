@@ -185,12 +185,10 @@ qd_status qd_exact_import(qd_exact *exact, const qd_exact_state *state, qd_error
                            state->flights[i].id);
         }
     }
-    if (!QD_ARRAY_RESIZE(exact->memory, &exact->settled, state->count)) {
+    if (!QD_ARRAY_RESERVE(exact->memory, &exact->settled, state->count)) {
         return QD_FAIL_MEMORY(error);
     }
-    for (uint32_t i = 0; i < state->count; i++) {
-        exact->settled.items[i] = state->flights[i];
-    }
+    QD_ARRAY_ASSIGN(&exact->settled, state->flights, state->count);
     exact->clock = state->clock;
     exact->is_loaded = false;
     return QD_OK;

@@ -92,7 +92,7 @@ static bool overlaps_body(const qd_exact *exact, uint32_t slot, uint32_t other,
     if (other == slot || !qd_plain_overlap(sum, offset)) {
         return false;
     }
-    qd_plain_contact(sum, offset, contact);
+    contact->depth = qd_plain_depth(sum, offset, &contact->normal);
     return contact->depth > qd_min(allowed_depth(exact, slot), allowed_depth(exact, other));
 }
 

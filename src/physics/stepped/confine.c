@@ -1,7 +1,6 @@
 #include "physics/stepped/confine.h"
 
 #include "geom/turn.h"
-#include "physics/stepped/settle.h"
 #include "physics/wall_sweep.h"
 
 enum {

@@ -18,6 +18,10 @@ static inline bool qd_is_compact(bool is_plain, qd_vec2 half) {
     return is_plain && half.x <= 2 * half.y && half.y <= 2 * half.x;
 }
 
+/* Bounces a body off each static body that it overlaps, and off the world's edge. One that is left
+ * wedged or buried is moved to a free place nearby, if there is one. */
+void qd_settle(qd_solver_body *mover, const qd_obstacles *obstacles, qd_tally *tally);
+
 /* For a body that a contact has just pushed away from `start`: undoes what would take it through a
  * wall, then resolves its static contacts, deepest first, and the world's edge. */
 void qd_confine_pushed(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles,

@@ -1,6 +1,5 @@
 /* The narrow phase: of the broad phase's pairs, keeps those that truly touch. It changes no body,
  * so what it keeps does not depend on the order of the pairs. */
-#include "base/error.h"
 #include "base/number.h"
 #include "broad/packed.h"
 #include "geom/wrap.h"

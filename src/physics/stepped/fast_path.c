@@ -109,7 +109,7 @@ static inline twin dot(twin a, twin b) {
     return a * b + swapped(a * b);
 }
 
-/* Two bodies as one rounded box and a point: see plain.h. */
+/* Two bodies as one rounded box and a point: see rounded_box.h. */
 typedef struct meeting {
     twin position_a, position_b, half_a, half_b;
     twin offset, gap, radius;
@@ -181,7 +181,7 @@ uint32_t qd_plain_sift(const qd_body_slice *plain, const qd_space *space, const 
     return doubts;
 }
 
-/* As qd_plain_contact. Returns the depth, in both places. */
+/* As qd_plain_depth. Returns the depth, in both places. */
 static inline twin way_out(const meeting *met, twin *normal) {
     const twin gap = met->gap;
     const twin side = pick(met->offset < 0, both(-1), both(1));

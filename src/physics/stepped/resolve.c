@@ -229,9 +229,6 @@ static void deal_islands(const resolve_job *job) {
 
 void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
-    if (bodies->count == 0) {
-        return; /* no scratch has been allocated */
-    }
     resolve_job job = {.stepped = stepped,
                        .free_items = {bodies->static_count, bodies->static_count}};
     if (tally->impact_memory == NULL && !stepped->skips_separation) {

@@ -1,4 +1,5 @@
-#include "physics/stepped/settle.h"
+/* Taking a free body out of the walls that it overlaps. */
+#include "physics/stepped/confine.h"
 
 #include "geom/turn.h"
 

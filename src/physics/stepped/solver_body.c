@@ -33,13 +33,13 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
     qd_tally_impact(tally, (qd_impact){a->item, b->item, contact->point, normal, impulse});
 }
 
-bool qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
+void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
                             qd_tally *tally) {
     const qd_vec2 normal = contact->normal;
     const double lever = qd_cross(qd_sub(contact->point, mover->piece.position), normal);
     const double closing = qd_dot(mover->velocity, normal) + mover->spin * lever;
     if (closing <= 0) {
-        return false;
+        return;
     }
     const double change = closing + qd_rebound(QD_ELASTIC, closing);
     const double impulse = change / (mover->inverse_mass + lever * lever * mover->inverse_inertia);
@@ -50,7 +50,6 @@ bool qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_cont
         mover->velocity = qd_add_scaled(mover->velocity, normal, -change);
     }
     qd_tally_impact(tally, (qd_impact){mover->item, other, contact->point, normal, impulse});
-    return true;
 }
 
 void qd_solver_body_add_energy(qd_solver_body *mover, double gain) {

@@ -49,8 +49,8 @@ void qd_solver_bodies_separate(qd_solver_body *a, qd_solver_body *b, const qd_co
 void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 offset,
                                const qd_contact *contact, bool even_if_parting, qd_tally *tally);
 
-/* Reflects a body off item `other`, which nothing can move. False if it was not approaching. */
-bool qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
+/* Reflects a body off item `other`, which nothing can move, if it is approaching. */
+void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
                             qd_tally *tally);
 
 /* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest;

@@ -1,7 +1,6 @@
 /* The stepped solver's memory and lanes. */
 #include "physics/stepped/stepped.h"
 
-#include "base/error.h"
 #include "broad/algorithm.h"
 #include "broad/packed.h"
 
