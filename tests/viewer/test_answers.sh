@@ -16,6 +16,14 @@ out_has "is quadtree: "
 play '8 drag:20,20,620,20 J F2' "$inputs/rooms.json" --agents 0
 out_has "One search: dijkstra from tile 0, 0"
 
+# A script is not asked about its unsaved edits.
+play '* wait:2 R wait:2 F2' gas --bodies 50
+out_has "gas: 50 bodies"
+play '* wait:2 Tab wait:2 F2' gas --bodies 50
+out_lacks "gas: "
+play '* wait:2 Q wait:2 F2' gas --bodies 50
+out_lacks "bodies"
+
 # Boxes are not bodies.
 circles() {
     echo '{"size": [100, 100], "bodies": [{"shape": "circle", "radius": 10, "position": [40, 40]},

@@ -24,29 +24,25 @@ void qd_canvas_begin(qd_canvas *canvas, uint32_t sides) {
 
 qd_box qd_canvas_clip(const qd_canvas *canvas, qd_box box) {
     const qd_box near = qd_box_grown(canvas->view, qd_longer_side(canvas->view));
-    return (qd_box){
-        {qd_clamp(box.min.x, near.min.x, near.max.x), qd_clamp(box.min.y, near.min.y, near.max.y)},
-        {qd_clamp(box.max.x, near.min.x, near.max.x), qd_clamp(box.max.y, near.min.y, near.max.y)}};
+    return (qd_box){qd_box_clamp(near, box.min), qd_box_clamp(near, box.max)};
 }
 
-static qd_overlay_mark *add_mark(qd_canvas *canvas, qd_meaning meaning, qd_vec2 a, qd_vec2 b,
-                                 double weight) {
+static bool add_mark(qd_canvas *canvas, qd_meaning meaning, qd_vec2 a, qd_vec2 b, double weight) {
     qd_frame *frame = canvas->frame;
     if (frame->mark_count >= canvas->mark_limit) {
-        return NULL;
+        return false;
     }
-    qd_overlay_mark *mark = &frame->marks[frame->mark_count++];
-    *mark = (qd_overlay_mark){.a = qd_canvas_point(canvas, a),
-                              .b = qd_canvas_point(canvas, b),
-                              .weight = qd_edge_round(weight),
-                              .meaning = (uint8_t)meaning,
-                              .sides = canvas->sides};
-    return mark;
+    frame->marks[frame->mark_count++] = (qd_overlay_mark){.a = qd_canvas_point(canvas, a),
+                                                          .b = qd_canvas_point(canvas, b),
+                                                          .weight = qd_edge_round(weight),
+                                                          .meaning = (uint8_t)meaning,
+                                                          .sides = canvas->sides};
+    return true;
 }
 
-qd_overlay_mark *qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight) {
+bool qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight) {
     if (!qd_box_overlaps(box, canvas->view)) {
-        return NULL;
+        return false;
     }
     const qd_box clipped = qd_canvas_clip(canvas, box);
     return add_mark(canvas, meaning, clipped.min, clipped.max, weight);

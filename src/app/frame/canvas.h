@@ -38,8 +38,8 @@ static inline qd_point32 qd_canvas_point(const qd_canvas *canvas, qd_vec2 point)
 /* The part of `box` that is near enough to the view for floats to place its edges well. */
 qd_box qd_canvas_clip(const qd_canvas *canvas, qd_box box);
 
-/* The mark, to give a depth; NULL if it was dropped. */
-qd_overlay_mark *qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight);
+/* False if it was dropped. */
+bool qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight);
 void qd_canvas_line(qd_canvas *canvas, qd_meaning meaning, qd_vec2 from, qd_vec2 to, double weight);
 
 /* Asks for those kinds in view. Give it its functions next. */

@@ -17,10 +17,8 @@ static const double MOST_SPLATS_TO_COVER = 8;
 qd_density_grid qd_density_begin(const qd_canvas *canvas, double mean_area, uint32_t stride) {
     const qd_box area = canvas->frame->bounds;
     const qd_box view = canvas->view;
-    const qd_vec2 least = {qd_clamp(area.min.x, view.min.x, view.max.x),
-                           qd_clamp(area.min.y, view.min.y, view.max.y)};
-    const qd_vec2 size = {qd_clamp(area.max.x, least.x, view.max.x) - least.x,
-                          qd_clamp(area.max.y, least.y, view.max.y) - least.y};
+    const qd_vec2 least = qd_box_clamp(view, area.min);
+    const qd_vec2 size = qd_sub(qd_box_clamp((qd_box){least, view.max}, area.max), least);
     const double even = sqrt(mean_area * stride * qd_min(stride, MOST_SPLATS_TO_COVER));
     /* A whole number of half pixels, so that the cells keep still from frame to frame. */
     const double wanted = qd_max(qd_max(FINEST_CELL_PIXELS * canvas->pixel, even),

@@ -88,24 +88,16 @@ static void describe_sides(const qd_frame *frame, qd_text *text) {
 
 static void describe_costs(const qd_frame *frame, qd_text *text) {
     const qd_recent_steps *recent = &frame->recent;
-    double by_phase[QD_PHASE_COUNT] = {0};
-    double total = 0;
-    for (uint32_t i = 0; i < recent->count; i++) {
-        total += qd_step_cost_ms(&recent->costs[i]);
-        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-            by_phase[phase] += recent->costs[i].phase_ms[phase];
-        }
-    }
-    if (total > 0) {
+    if (recent->total_ms > 0) {
         qd_text_add(text,
                     "Step times, over the latest %u: the median is %.3g milliseconds, the 99th "
                     "percentile %.3g and the longest %.3g. By phase:",
                     recent->count, recent->timing.median, recent->timing.p99, recent->timing.max);
         const char *comma = "";
         for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-            if (by_phase[phase] > 0) {
+            if (recent->phase_ms[phase] > 0) {
                 qd_text_add(text, "%s %s %s", comma, qd_phase_name((qd_phase)phase),
-                            qd_word_share(by_phase[phase] / total).text);
+                            qd_word_share(recent->phase_ms[phase] / recent->total_ms).text);
                 comma = ",";
             }
         }

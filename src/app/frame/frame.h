@@ -105,7 +105,6 @@ typedef struct qd_overlay_mark {
     float weight;
     uint8_t meaning; /* a qd_meaning */
     uint8_t sides;   /* bit 0: show it in the first or only half; bit 1: in the second */
-    uint16_t depth;  /* of a cell or node */
 } qd_overlay_mark;
 
 /* Sentences that go with an overlay, in lines that the window wraps. Empty when it is off. */
@@ -155,6 +154,7 @@ typedef struct qd_recent_steps {
     uint32_t count;
     qd_step_cost costs[QD_RECENT_STEPS];
     qd_timing timing;
+    double total_ms, phase_ms[QD_PHASE_COUNT]; /* over them all */
     /* With QD_OVERLAY_TIMELINE, a row for each of the first agents and a letter for each of those
      * steps: S searching, P walking its path, G at its goal, '.' waiting, ' ' not known. */
     uint32_t row_count;

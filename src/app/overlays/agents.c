@@ -1,7 +1,5 @@
 /* The agents' searches, goals and paths, and the timeline of what they did. */
 #include "app/overlays/tile_runs.h"
-#include "app/words/words.h"
-#include "base/error.h"
 #include "world/unstable.h"
 
 #include <string.h>

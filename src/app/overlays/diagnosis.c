@@ -1,7 +1,5 @@
 /* What makes the broad phase slow, with the boxes to blame. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 static qd_status diagnose(qd_overlay_context *context, qd_kept_diagnosis *kept, qd_error *error) {
     const double start = qd_clock_ms();

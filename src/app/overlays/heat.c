@@ -1,7 +1,5 @@
 /* Where the tests that find nothing are made. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 static const double HEAT_CELL_PIXELS = 12;
 

@@ -1,6 +1,5 @@
 /* One level of the polylines' hierarchies, and the nodes that a query at the cursor visits. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
 #include "geom/polyline.h"
 
 typedef struct node_list {
@@ -10,12 +9,10 @@ typedef struct node_list {
 } node_list;
 
 static void mark_node(void *user, uint32_t depth, qd_box box) {
+    (void)depth;
     node_list *nodes = user;
     nodes->count++;
-    qd_overlay_mark *mark = qd_canvas_box(nodes->canvas, nodes->meaning, box, 0);
-    if (mark != NULL) {
-        mark->depth = (uint16_t)depth;
-    }
+    qd_canvas_box(nodes->canvas, nodes->meaning, box, 0);
 }
 
 static void show_cursor_query(qd_overlay_context *context, qd_text *text) {

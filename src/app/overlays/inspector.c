@@ -1,7 +1,5 @@
 #include "app/overlays/inspector.h"
 
-#include "base/error.h"
-
 #include <string.h>
 
 /* Work that takes longer than a trifle is not done again until this many times as long has passed.
@@ -114,8 +112,9 @@ void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b) {
 }
 
 bool qd_overlay_is_stale(const qd_overlay_context *context, const qd_freshness *freshness) {
-    return !freshness->is_set || (freshness->revision != context->simulation->revision &&
-                                  (context->is_paused || qd_clock_ms() >= freshness->stale_at_ms));
+    return !freshness->is_set ||
+           (freshness->revision != context->simulation->revision &&
+            (context->canvas.frame->is_paused || qd_clock_ms() >= freshness->stale_at_ms));
 }
 
 qd_freshness qd_overlay_freshness(const qd_overlay_context *context, double started_ms) {
@@ -157,8 +156,7 @@ static void excuse_box_list(const qd_overlay_context *context) {
 
 qd_status qd_inspector_show(qd_inspector *inspector, qd_simulation *simulation, bool is_hurried,
                             qd_frame *frame, qd_error *error) {
-    qd_overlay_context context = {inspector, simulation, simulation->sides, qd_canvas_over(frame),
-                                  frame->is_paused};
+    qd_overlay_context context = {inspector, simulation, simulation->sides, qd_canvas_over(frame)};
     qd_sprites_show(&context.canvas, simulation->sides,
                     qd_inspector_body_stats(inspector, simulation), &inspector->sprites,
                     frame->is_paused && !is_hurried);

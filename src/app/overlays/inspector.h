@@ -77,7 +77,6 @@ typedef struct qd_overlay_context {
     qd_simulation *simulation;
     qd_side *side;
     qd_canvas canvas;
-    bool is_paused;
 } qd_overlay_context;
 
 /* As qd_canvas_panel. In a split view, it starts by naming the side. */

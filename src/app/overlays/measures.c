@@ -1,7 +1,5 @@
 /* The physicist's overlays. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 _Static_assert((int)QD_SPEED_BINS <= (int)QD_CHART_BINS, "a frame has room for every bin");
 

@@ -1,7 +1,5 @@
 /* The cells, shaded by how many boxes they hold. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 #include <string.h>
 
@@ -41,13 +39,12 @@ static bool list_cell(void *user, const qd_cell *cell) {
     if (side < list->smallest && cell->depth == 0) {
         return false;
     }
-    qd_overlay_mark *mark = qd_canvas_box(list->canvas, QD_MARK_CELL, cell->box,
-                                          hides_children ? INFINITY : (double)cell->load);
-    if (mark != NULL) {
-        mark->depth = (uint16_t)qd_min_u32(cell->depth, UINT16_MAX);
+    const bool is_shown = qd_canvas_box(list->canvas, QD_MARK_CELL, cell->box,
+                                        hides_children ? INFINITY : (double)cell->load);
+    if (is_shown) {
         list->most_load = qd_max_u32(list->most_load, cell->load);
     }
-    return mark != NULL && !hides_children;
+    return is_shown && !hides_children;
 }
 
 static void list_broad_cells(cell_list *list, const qd_broad *broad) {

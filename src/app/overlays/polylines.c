@@ -1,6 +1,5 @@
 /* Polylines, and the part of one that is under the cursor. */
 #include "app/overlays/inspector.h"
-#include "base/error.h"
 
 static const double DETAIL_PIXELS = 3;
 static const double TOUCH_PIXELS = 3;

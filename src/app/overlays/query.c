@@ -1,7 +1,5 @@
 /* A box or ray query, with the cells that it visits. */
 #include "app/overlays/marked.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 static bool mark_hit(void *user, uint32_t item) {
     qd_marked_item(user, item, QD_MARK_HIT, 0);

@@ -1,7 +1,5 @@
 /* What the selected body was tested against, or why two were or were not tested. */
 #include "app/overlays/marked.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 enum {
     MOST_TRACED_LIVE = 200000 /* with more items, one click would slow the world to a crawl */
@@ -57,7 +55,8 @@ qd_status qd_show_reasons(qd_overlay_context *context, qd_error *error) {
     uint32_t items[QD_MOST_SELECTED];
     const uint32_t count = qd_inspector_find_selected(context->inspector, context->side, items);
     qd_broad *broad = NULL;
-    if (count > 0 && !context->is_paused && qd_side_item_count(context->side) > MOST_TRACED_LIVE) {
+    if (count > 0 && !context->canvas.frame->is_paused &&
+        qd_side_item_count(context->side) > MOST_TRACED_LIVE) {
         qd_text text = qd_overlay_panel(context, QD_PANEL_SELECTION);
         qd_text_add(&text, "Pause to see the cells and tests.");
     } else if (count > 0) {
@@ -77,10 +76,10 @@ qd_status qd_show_reasons(qd_overlay_context *context, qd_error *error) {
     const qd_names names = qd_side_names(context->side);
     qd_text text = qd_overlay_panel(context, QD_PANEL_SELECTION);
     const qd_pair pair = {items[0], items[1]};
-    if (context->side->world == NULL) {
-        return qd_pair_describe(broad, pair, &names, false, &text, error);
+    const bool are_bodies = context->side->world != NULL;
+    QD_TRY(qd_pair_describe(broad, pair, &names, are_bodies, &text, error));
+    if (are_bodies) {
+        word_contact(&text, context->side, pair);
     }
-    QD_TRY(qd_pair_describe(broad, pair, &names, true, &text, error));
-    word_contact(&text, context->side, pair);
     return QD_OK;
 }

@@ -1,7 +1,5 @@
 /* A search of the user's own, watched a tile at a time. */
 #include "app/overlays/tile_runs.h"
-#include "app/words/words.h"
-#include "base/error.h"
 #include "io/choices.h"
 
 qd_search qd_inspector_search(const qd_inspector *inspector, const qd_world *world) {

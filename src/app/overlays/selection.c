@@ -1,8 +1,5 @@
 /* The selected bodies or boxes, and their state. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
-
-#include <quadrille/agents.h>
 
 static void word_agent(qd_text *text, const qd_world *world, uint32_t agent) {
     static const char *const doing[] = {[QD_AGENT_WAITING] = "waiting to search for",

@@ -72,18 +72,14 @@ static qd_point32 motion_of(const sprite_pass *work, const qd_body_slice *slice,
     return seen->motion;
 }
 
-static qd_sprite_kind agent_kind(const qd_world *world, uint32_t agent) {
-    static const qd_sprite_kind kinds[] = {[QD_AGENT_WAITING] = QD_SPRITE_AGENT_WAITING,
-                                           [QD_AGENT_SEARCHING] = QD_SPRITE_AGENT_SEARCHING,
-                                           [QD_AGENT_WALKING] = QD_SPRITE_AGENT_WALKING,
-                                           [QD_AGENT_AT_GOAL] = QD_SPRITE_AGENT_ARRIVED,
-                                           [QD_AGENT_UNREACHABLE] = QD_SPRITE_AGENT_WAITING};
-    return kinds[qd_agents_state(world, agent)];
-}
-
 static qd_sprite_kind kind_of(const qd_world *world, qd_role role, uint32_t id) {
+    static const qd_sprite_kind of_agents[] = {[QD_AGENT_WAITING] = QD_SPRITE_AGENT_WAITING,
+                                               [QD_AGENT_SEARCHING] = QD_SPRITE_AGENT_SEARCHING,
+                                               [QD_AGENT_WALKING] = QD_SPRITE_AGENT_WALKING,
+                                               [QD_AGENT_AT_GOAL] = QD_SPRITE_AGENT_ARRIVED,
+                                               [QD_AGENT_UNREACHABLE] = QD_SPRITE_AGENT_WAITING};
     if (role == QD_ROLE_AGENT) {
-        return agent_kind(world, id - QD_FIRST_AGENT_ID);
+        return of_agents[qd_agents_state(world, id - QD_FIRST_AGENT_ID)];
     }
     return role == QD_ROLE_FREE    ? QD_SPRITE_FREE
            : id < QD_FIRST_WALL_ID ? QD_SPRITE_STATIC

@@ -1,6 +1,5 @@
 /* The latest check against brute force, with its faults. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
 
 qd_status qd_show_verdict(qd_overlay_context *context, qd_error *error) {
     (void)error;

@@ -1,7 +1,5 @@
 /* The broad phase's work, a stage at a time. */
 #include "app/overlays/inspector.h"
-#include "app/words/words.h"
-#include "base/error.h"
 
 static const double SEARCHED_WEIGHT = 0.35;
 
@@ -23,11 +21,8 @@ static void list_work_step(void *user, const qd_work_step *step) {
     list->current = *step;
     list->tests += step->tests;
     if (step->number + 1 < list->stage && qd_longer_side(step->cell.box) >= list->smallest) {
-        qd_overlay_mark *mark = qd_canvas_box(&list->context->canvas, QD_MARK_CELL, step->cell.box,
-                                              step->is_split ? 0 : SEARCHED_WEIGHT);
-        if (mark != NULL) {
-            mark->depth = (uint16_t)qd_min_u32(step->cell.depth, UINT16_MAX);
-        }
+        qd_canvas_box(&list->context->canvas, QD_MARK_CELL, step->cell.box,
+                      step->is_split ? 0 : SEARCHED_WEIGHT);
     }
 }
 

@@ -14,43 +14,42 @@ typedef enum urgency {
 static const struct {
     qd_verb_fn *handle;
     urgency when;
-    bool is_work;
 } VERBS[QD_VERB_COUNT] = {
-    [QD_DO_TOGGLE_PAUSE] = {qd_handle_time, .when = AT_ONCE},
-    [QD_DO_STEP] = {qd_handle_time, .when = IN_TURN},
-    [QD_DO_SEEK] = {qd_handle_time, .when = IN_TURN},
-    [QD_DO_RUN_TO] = {qd_handle_time, .when = IN_TURN},
-    [QD_DO_SLOWEST] = {qd_handle_time, .when = IN_TURN},
-    [QD_DO_SCALE_SPEED] = {qd_handle_time, .when = AT_ONCE},
-    [QD_DO_RESTART] = {qd_handle_file, .when = AT_ONCE},
-    [QD_DO_QUIT] = {qd_handle_file, .when = AT_ONCE},
-    [QD_DO_OPEN] = {qd_handle_file, .when = AT_ONCE},
-    [QD_DO_NEXT_SCENE] = {qd_handle_file, .when = AT_ONCE},
-    [QD_DO_SAVE] = {qd_handle_file, .when = AT_STEP_END},
-    [QD_DO_NEXT_BROAD] = {qd_handle_broad, .when = AT_ONCE},
-    [QD_DO_SET_BROAD] = {qd_handle_broad, .when = AT_ONCE},
-    [QD_DO_SCALE_PARAMETER] = {qd_handle_broad, .when = AT_ONCE},
-    [QD_DO_TOGGLE_SPLIT] = {qd_handle_broad, .when = AT_STEP_END},
-    [QD_DO_TOGGLE_VERIFY] = {qd_handle_broad, .when = AT_ONCE},
-    [QD_DO_TOGGLE_SOLVER] = {qd_handle_setting, .when = AT_STEP_END},
-    [QD_DO_NEXT_SEARCH] = {qd_handle_setting, .when = AT_STEP_END},
-    [QD_DO_NEXT_PATTERN] = {qd_handle_setting, .when = AT_STEP_END},
-    [QD_DO_TOGGLE_SEPARATION] = {qd_handle_setting, .when = AT_STEP_END},
-    [QD_DO_TOGGLE_CORNERS] = {qd_handle_setting, .when = AT_STEP_END},
-    [QD_DO_SCALE_BODIES] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_ADD_CIRCLE] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_ADD_BOX] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_DELETE] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_DELETE_SELECTED] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_GRAB] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_RELEASE] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_PAINT] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_ERASE] = {qd_handle_edit, .when = AT_STEP_END, .is_work = true},
-    [QD_DO_SELECT] = {qd_handle_selection, .when = IN_TURN},
-    [QD_DO_SELECT_NEXT] = {qd_handle_selection, .when = IN_TURN},
-    [QD_DO_SELECT_NONE] = {qd_handle_selection, .when = IN_TURN},
-    [QD_DO_WATCH_SEARCH] = {qd_handle_selection, .when = IN_TURN},
-    [QD_DO_STOP_WATCHING] = {qd_handle_selection, .when = IN_TURN},
+    [QD_DO_TOGGLE_PAUSE] = {qd_handle_time, AT_ONCE},
+    [QD_DO_STEP] = {qd_handle_time, IN_TURN},
+    [QD_DO_SEEK] = {qd_handle_time, IN_TURN},
+    [QD_DO_RUN_TO] = {qd_handle_time, IN_TURN},
+    [QD_DO_SLOWEST] = {qd_handle_time, IN_TURN},
+    [QD_DO_SCALE_SPEED] = {qd_handle_time, AT_ONCE},
+    [QD_DO_RESTART] = {qd_handle_file, AT_ONCE},
+    [QD_DO_QUIT] = {qd_handle_file, AT_ONCE},
+    [QD_DO_OPEN] = {qd_handle_file, AT_ONCE},
+    [QD_DO_NEXT_SCENE] = {qd_handle_file, AT_ONCE},
+    [QD_DO_SAVE] = {qd_handle_file, AT_STEP_END},
+    [QD_DO_NEXT_BROAD] = {qd_handle_broad, AT_ONCE},
+    [QD_DO_SET_BROAD] = {qd_handle_broad, AT_ONCE},
+    [QD_DO_SCALE_PARAMETER] = {qd_handle_broad, AT_ONCE},
+    [QD_DO_TOGGLE_SPLIT] = {qd_handle_broad, AT_STEP_END},
+    [QD_DO_TOGGLE_VERIFY] = {qd_handle_broad, AT_ONCE},
+    [QD_DO_TOGGLE_SOLVER] = {qd_handle_setting, AT_STEP_END},
+    [QD_DO_NEXT_SEARCH] = {qd_handle_setting, AT_STEP_END},
+    [QD_DO_NEXT_PATTERN] = {qd_handle_setting, AT_STEP_END},
+    [QD_DO_TOGGLE_SEPARATION] = {qd_handle_setting, AT_STEP_END},
+    [QD_DO_TOGGLE_CORNERS] = {qd_handle_setting, AT_STEP_END},
+    [QD_DO_SCALE_BODIES] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_ADD_CIRCLE] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_ADD_BOX] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_DELETE] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_DELETE_SELECTED] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_GRAB] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_RELEASE] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_PAINT] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_ERASE] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_SELECT] = {qd_handle_selection, IN_TURN},
+    [QD_DO_SELECT_NEXT] = {qd_handle_selection, IN_TURN},
+    [QD_DO_SELECT_NONE] = {qd_handle_selection, IN_TURN},
+    [QD_DO_WATCH_SEARCH] = {qd_handle_selection, IN_TURN},
+    [QD_DO_STOP_WATCHING] = {qd_handle_selection, IN_TURN},
 };
 
 bool qd_verb_is_urgent(qd_verb verb) {
@@ -58,7 +57,7 @@ bool qd_verb_is_urgent(qd_verb verb) {
 }
 
 bool qd_verb_is_work(qd_verb verb) {
-    return VERBS[verb].is_work;
+    return VERBS[verb].handle == qd_handle_edit;
 }
 
 void qd_player_execute(qd_player *player, const qd_player_command *command) {

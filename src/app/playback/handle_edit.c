@@ -1,7 +1,5 @@
 /* The commands that add, remove and move bodies and walls. Each becomes an edit. */
 #include "app/playback/player_state.h"
-#include "app/simulation/populate.h"
-#include "base/number.h"
 
 static qd_status edit_world(qd_player *player, qd_edit edit, qd_error *error) {
     QD_TRY(qd_simulation_edit(player->simulation, edit, error));

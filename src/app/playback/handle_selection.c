@@ -1,6 +1,5 @@
 /* The commands that choose what to look into: bodies, or one search for a path. */
 #include "app/playback/player_state.h"
-#include "app/words/words.h"
 #include "world/unstable.h"
 
 static void select_at(qd_inspector *inspector, const qd_side *side,

@@ -4,7 +4,6 @@
 
 #include "app/overlays/inspector.h"
 #include "app/playback/player.h"
-#include "base/error.h"
 
 typedef enum qd_jump {
     QD_JUMP_NONE,

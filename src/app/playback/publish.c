@@ -13,11 +13,6 @@ enum {
 #define SET_TEXT(field, value)                                                                     \
     (void)snprintf((field), sizeof(field), "%.*s", (int)sizeof(field) - 1, (value))
 
-static void name_step(const qd_simulation *simulation, uint64_t step, char name[QD_NAME_SIZE]) {
-    qd_text text = qd_text_over(name, QD_NAME_SIZE);
-    qd_simulation_name_step(simulation, step, &text);
-}
-
 static void report_playing(const qd_player *player, qd_frame *frame) {
     const qd_simulation *simulation = player->simulation;
     frame->serial = player->frames_made;
@@ -48,10 +43,10 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->first_step = qd_simulation_first_step(simulation);
     frame->last_step = qd_simulation_last_step(simulation);
     frame->slowest_step = qd_simulation_slowest_step(simulation);
-    name_step(simulation, frame->step, frame->step_name);
-    name_step(simulation, frame->first_step, frame->first_name);
-    name_step(simulation, frame->last_step, frame->last_name);
-    name_step(simulation, frame->slowest_step, frame->slowest_name);
+    qd_simulation_name_step(simulation, frame->step, frame->step_name);
+    qd_simulation_name_step(simulation, frame->first_step, frame->first_name);
+    qd_simulation_name_step(simulation, frame->last_step, frame->last_name);
+    qd_simulation_name_step(simulation, frame->slowest_step, frame->slowest_name);
     frame->speed = player->pace.speed;
     if (!player->is_paused) {
         frame->steps_per_second = player->pace.steps_per_second;

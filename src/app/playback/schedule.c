@@ -41,8 +41,7 @@ static qd_status run_jump(qd_player *player, qd_error *error) {
         player->jump = QD_JUMP_SEEK;
         player->target = qd_simulation_slowest_step(simulation);
         char name[QD_NAME_SIZE];
-        qd_text text = qd_text_over(name, sizeof name);
-        qd_simulation_name_step(simulation, player->target, &text);
+        qd_simulation_name_step(simulation, player->target, name);
         qd_player_notify(player, "The slowest is %s.", name);
     }
     if (simulation->step != player->target || simulation->is_mid_step) {

@@ -5,8 +5,6 @@
 
 #include "app/simulation/side.h"
 
-#include <quadrille/agents.h>
-
 typedef enum qd_edit_kind {
     QD_EDIT_SOLVER,     /* value: a qd_solver */
     QD_EDIT_SEARCH,     /* value: a qd_search */
@@ -35,5 +33,7 @@ qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error);
 
 /* The nearest tile of the world's map. */
 qd_tile qd_tile_under(const qd_world *world, qd_vec2 point);
+
+uint32_t qd_free_body_count(const qd_world *world);
 
 #endif

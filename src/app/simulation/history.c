@@ -1,7 +1,5 @@
 #include "app/simulation/history.h"
 
-#include "base/error.h"
-
 #include <string.h>
 
 enum {

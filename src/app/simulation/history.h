@@ -4,7 +4,6 @@
 #define QD_APP_SIMULATION_HISTORY_H
 
 #include "app/simulation/edit.h"
-#include "base/array.h"
 #include "base/jobs.h"
 
 #include <quadrille/snapshot.h>

@@ -1,22 +1,15 @@
 #include "app/simulation/side.h"
 
 #include "app/simulation/source.h"
-#include "base/error.h"
 #include "geom/survey.h"
-
-#include <quadrille/inspect.h>
 
 /* How much of the shown time is the latest step's. */
 static const double SMOOTHING = 0.15;
 
-static qd_broad *any_broad(const qd_side *side) {
-    return side->source->broad(side);
-}
-
 qd_broad *qd_side_broad(const qd_side *side) {
     const bool is_exact =
         side->world != NULL && qd_world_get_def(side->world)->solver == QD_SOLVER_EXACT;
-    return is_exact ? NULL : any_broad(side);
+    return is_exact ? NULL : side->source->broad(side);
 }
 
 qd_status qd_side_open(qd_side *side, const qd_frame_source *source, const qd_broad_def *def,
@@ -38,7 +31,7 @@ void qd_side_forget(qd_side *side) {
 }
 
 static qd_status verify(qd_side *side, qd_error *error) {
-    qd_broad *broad = any_broad(side);
+    qd_broad *broad = side->source->broad(side);
     side->has_verdict = false;
     QD_TRY(qd_broad_verify(broad, &side->verdict, error));
     for (uint32_t i = 0; i < side->verdict.fault_count; i++) {
@@ -95,7 +88,7 @@ void qd_side_set_defects(qd_side *side, uint32_t defects) {
     if (side->world != NULL) {
         qd_world_set_defects(side->world, defects);
     }
-    qd_broad_set_defects(any_broad(side), defects);
+    qd_broad_set_defects(side->source->broad(side), defects);
     qd_side_forget(side);
 }
 
@@ -120,7 +113,7 @@ static void note_figures(qd_side *side, uint64_t tests, uint64_t pairs, double m
     qd_side_report *report = &side->report;
     report->tests = tests;
     report->pairs = pairs;
-    report->bytes = qd_broad_get_stats(any_broad(side))->bytes;
+    report->bytes = qd_broad_get_stats(side->source->broad(side))->bytes;
     report->ms = report->ms > 0 ? report->ms + SMOOTHING * (ms - report->ms) : ms;
     side->has_figures = report->has_figures = true;
 }
@@ -139,12 +132,12 @@ qd_status qd_side_find_pairs(qd_side *side, qd_error *error) {
     QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
     const double built = qd_clock_ms();
     side->pairs_hash = 0;
-    QD_TRY(qd_broad_pairs(any_broad(side), hash_pairs, &side->pairs_hash, error));
+    QD_TRY(qd_broad_pairs(side->source->broad(side), hash_pairs, &side->pairs_hash, error));
     const double end = qd_clock_ms();
     side->cost = (qd_step_cost){0};
     side->cost.phase_ms[QD_PHASE_BUILD] = (float)(built - start);
     side->cost.phase_ms[QD_PHASE_PAIRS] = (float)(end - built);
-    const qd_broad_stats *stats = qd_broad_get_stats(any_broad(side));
+    const qd_broad_stats *stats = qd_broad_get_stats(side->source->broad(side));
     note_figures(side, stats->tests, stats->pairs, end - start);
     return QD_OK;
 }

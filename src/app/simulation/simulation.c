@@ -1,7 +1,6 @@
 #include "app/simulation/simulation.h"
 
 #include "app/simulation/source.h"
-#include "base/error.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -126,8 +125,10 @@ qd_status qd_simulation_set_broad(qd_simulation *simulation, uint32_t side, cons
     return QD_OK;
 }
 
-void qd_simulation_name_step(const qd_simulation *simulation, uint64_t step, qd_text *text) {
-    source_of(simulation)->name_step(simulation, step, text);
+void qd_simulation_name_step(const qd_simulation *simulation, uint64_t step,
+                             char name[QD_NAME_SIZE]) {
+    qd_text text = qd_text_over(name, QD_NAME_SIZE);
+    source_of(simulation)->name_step(simulation, step, &text);
 }
 
 uint64_t qd_simulation_slowest_step(const qd_simulation *simulation) {
@@ -142,6 +143,10 @@ void qd_simulation_recent_costs(const qd_simulation *simulation, qd_recent_steps
     for (uint32_t i = 0; i < recent->count; i++) {
         recent->costs[i] = simulation->costs[(steps.last - recent->count + 1 + i) % QD_COSTS_KEPT];
         totals[i] = qd_step_cost_ms(&recent->costs[i]);
+        recent->total_ms += totals[i];
+        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
+            recent->phase_ms[phase] += recent->costs[i].phase_ms[phase];
+        }
     }
     recent->timing = qd_timing_of(totals, recent->count);
 }

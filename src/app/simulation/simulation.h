@@ -71,7 +71,8 @@ qd_status qd_simulation_set_broad(qd_simulation *simulation, uint32_t side, cons
                                   qd_error *error);
 
 /* "step 12", or "frame 340" as the box list calls it. */
-void qd_simulation_name_step(const qd_simulation *simulation, uint64_t step, qd_text *text);
+void qd_simulation_name_step(const qd_simulation *simulation, uint64_t step,
+                             char name[QD_NAME_SIZE]);
 
 /* Of the steps that have been timed. */
 uint64_t qd_simulation_slowest_step(const qd_simulation *simulation);
@@ -79,7 +80,7 @@ uint64_t qd_simulation_slowest_step(const qd_simulation *simulation);
 bool qd_simulation_is_timed(const qd_simulation *simulation);
 qd_status qd_simulation_time_frame(qd_simulation *simulation, qd_error *error);
 
-/* Fills in the costs, their count and their timing. */
+/* Fills in the costs, their count, their sums and their timing, from zero. */
 void qd_simulation_recent_costs(const qd_simulation *simulation, qd_recent_steps *recent);
 
 #endif

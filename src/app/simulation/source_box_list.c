@@ -1,7 +1,6 @@
 /* A box list as a source of frames: any frame can be shown at once, and none can be changed. */
 #include "app/frame/canvas.h"
 #include "app/simulation/source.h"
-#include "base/error.h"
 #include "geom/pick.h"
 #include "geom/survey.h"
 

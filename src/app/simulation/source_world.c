@@ -1,6 +1,5 @@
 /* A world as a source of frames: it is stepped and edited, and its history takes it back. */
 #include "app/simulation/source.h"
-#include "base/error.h"
 #include "io/scenes/dump.h"
 
 #include <inttypes.h>

@@ -26,8 +26,7 @@ void qd_camera_pan(qd_camera *camera, qd_box world, qd_rect rect, qd_vec2 pixels
     const qd_vec2 offset = qd_add_scaled(camera->offset, pixels, -1 / lens.zoom);
     const qd_vec2 limit =
         qd_scale(qd_add(qd_box_size(world), qd_box_size(qd_lens_view(&lens))), 0.5);
-    camera->offset =
-        (qd_vec2){qd_clamp(offset.x, -limit.x, limit.x), qd_clamp(offset.y, -limit.y, limit.y)};
+    camera->offset = qd_box_clamp((qd_box){qd_negate(limit), limit}, offset);
 }
 
 void qd_camera_zoom(qd_camera *camera, qd_box world, qd_rect rect, qd_vec2 pixel,

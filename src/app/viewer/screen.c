@@ -1,8 +1,7 @@
 #include "app/viewer/screen.h"
 
+#include "app/viewer/files.h"
 #include "app/viewer/picture/picture.h"
-#include "app/viewer/saving.h"
-#include "base/error.h"
 
 static qd_status prepare_fonts(qd_screen *screen, const qd_viewer *viewer, qd_error *error) {
     for (qd_font font = 0; font < QD_FONT_COUNT; font++) {

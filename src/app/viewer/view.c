@@ -2,10 +2,10 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
+#include "app/viewer/files.h"
 #include "app/viewer/input/events.h"
 #include "app/viewer/input/script.h"
 #include "app/viewer/layout/layout.h"
-#include "app/viewer/saving.h"
 #include "app/viewer/screen.h"
 #include "app/viewer/window.h"
 

@@ -6,7 +6,6 @@
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
 #include "app/viewer/layout/layout.h"
-#include "base/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,7 +61,9 @@ void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command) {
                                  command->verb == QD_DO_SELECT_NEXT ||
                                  command->verb == QD_DO_WATCH_SEARCH ||
                                  (viewer->has_sent_selection && command->verb != QD_DO_SELECT_NONE);
-    if (qd_files_take_command(viewer, command) || qd_host_send(viewer->host, command)) {
+    qd_player_command sent = *command;
+    sent.discards |= viewer->is_scripted;
+    if (qd_files_take_command(viewer, &sent) || qd_host_send(viewer->host, &sent)) {
         return;
     }
     if (command->verb == QD_DO_SAVE) {

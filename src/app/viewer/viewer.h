@@ -108,6 +108,7 @@ typedef struct qd_viewer {
     qd_ui ui;
 
     bool has_acted;
+    bool is_scripted; /* while a script's word is played: nobody is there to answer a question */
     bool has_sent_selection; /* since it was last cleared */
     bool announces;          /* prints each message */
     qd_line time_heard;      /* what it last said of pausing and the step */

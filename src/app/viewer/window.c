@@ -2,7 +2,6 @@
 
 #include "app/os/program.h"
 #include "app/viewer/layout/layout.h"
-#include "base/error.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,8 +1,6 @@
 #include "app/playback/hosts/host.h"
 
 #include "app/playback/hosts/runner.h"
-#include "base/error.h"
-#include "base/memory.h"
 
 struct qd_host {
     qd_memory memory;
@@ -109,7 +107,7 @@ void qd_host_stop(qd_host *host) {
         qd_runner_wind_up(&host->runner);
     }
     qd_process_end(&host->process);
-    qd_runner_close(&host->runner);
+    qd_player_destroy(host->runner.player);
     qd_doorbell_close(&host->doorbell);
     if (host->exchange != NULL) {
         qd_checkpoint_close(&host->exchange->checkpoint);

@@ -6,8 +6,6 @@
 #include "app/frame/frame.h"
 #include "io/input_options.h"
 
-#include <quadrille/broad.h>
-
 typedef enum qd_host_mode {
     QD_HOST_THREAD,
     QD_HOST_INLINE,

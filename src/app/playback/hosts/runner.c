@@ -1,6 +1,5 @@
 #include "app/playback/hosts/runner.h"
 
-#include "base/error.h"
 #include "base/jobs.h"
 
 /* Work that ends within this is not abandoned, since a whole step is more use than half of one. */
@@ -44,11 +43,6 @@ qd_status qd_runner_open(qd_runner *runner, const qd_host_def *def, qd_exchange 
         runner->input_thread = qd_thread_self();
     }
     return QD_OK;
-}
-
-void qd_runner_close(qd_runner *runner) {
-    qd_player_destroy(runner->player);
-    runner->player = NULL;
 }
 
 typedef struct post {

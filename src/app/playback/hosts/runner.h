@@ -4,7 +4,6 @@
 
 #include "app/os/process.h"
 #include "app/playback/hosts/exchange.h"
-#include "app/playback/player.h"
 #include "base/os/thread.h"
 
 typedef struct qd_runner {
@@ -21,10 +20,10 @@ typedef struct qd_runner {
     atomic_bool had_input;
 } qd_runner;
 
-/* Opens the input and publishes the first frame. The runner must not move afterwards. */
+/* Opens the input and publishes the first frame. The runner must not move afterwards, and its
+ * player is the caller's to destroy. */
 qd_status qd_runner_open(qd_runner *runner, const qd_host_def *def, qd_exchange *exchange,
                          qd_error *error);
-void qd_runner_close(qd_runner *runner);
 
 /* Takes commands, steps and publishes. Returns as qd_player_advance does. */
 double qd_runner_turn(qd_runner *runner);

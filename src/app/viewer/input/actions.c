@@ -1,9 +1,9 @@
 #include "app/viewer/input/actions.h"
 
+#include "app/viewer/files.h"
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
-#include "app/viewer/saving.h"
 #include "io/choices.h"
 
 #include <stdio.h>

@@ -158,8 +158,7 @@ static void summon(qd_viewer *viewer) {
 /* Pans by as much as `pixel` is off the viewport, and gives where it then is. */
 static qd_vec2 brought_into_view(qd_viewer *viewer, qd_vec2 pixel) {
     const qd_box viewport = qd_box_grown(qd_rect_box(viewer->viewports[viewer->cursor.side]), -2);
-    const qd_vec2 within = {qd_clamp(pixel.x, viewport.min.x, viewport.max.x),
-                            qd_clamp(pixel.y, viewport.min.y, viewport.max.y)};
+    const qd_vec2 within = qd_box_clamp(viewport, pixel);
     pan(viewer, qd_sub(within, pixel));
     return within;
 }

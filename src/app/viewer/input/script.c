@@ -2,7 +2,6 @@
 
 #include "app/viewer/input/actions.h"
 #include "app/viewer/input/cursor.h"
-#include "base/error.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -87,6 +86,7 @@ bool qd_script_play(qd_script *script, qd_viewer *viewer) {
     if (*script->rest == '\0' || !read_word(&script->rest, &read)) {
         return false;
     }
+    viewer->is_scripted = true;
     if (read.kind == WAIT) {
         script->waiting = (int64_t)read.numbers[0] - 1;
     } else if (read.kind == TYPE || read.kind == KEY) {
@@ -100,5 +100,6 @@ bool qd_script_play(qd_script *script, qd_viewer *viewer) {
         move_mouse(viewer, read.kind == DRAG ? read.numbers + 2 : read.numbers);
         qd_mouse_release(viewer);
     }
+    viewer->is_scripted = false;
     return true;
 }

@@ -84,13 +84,6 @@ static const struct overlay_button {
     {QD_ACT_HIERARCHY, "Hierarchy"}, {QD_ACT_VERIFY, "Verify"},     {QD_ACT_SPLIT, "Compare"},
 };
 
-static qd_button overlay_button(const qd_viewer *viewer, size_t index, bool has_label) {
-    const qd_action action = overlay_buttons[index].action;
-    return (qd_button){action, .label = has_label ? overlay_buttons[index].label : NULL,
-                       .shows_key = true, .is_on = qd_action_is_on(viewer, action),
-                       .is_flat = has_label};
-}
-
 void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
     qd_ui *ui = &viewer->ui;
     const bool has_labels =
@@ -100,7 +93,10 @@ void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
     qd_button buttons[QD_COUNT_OF(overlay_buttons)];
     qd_rect places[QD_COUNT_OF(overlay_buttons)];
     for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
-        buttons[i] = overlay_button(viewer, i, has_labels);
+        const qd_action action = overlay_buttons[i].action;
+        buttons[i] = (qd_button){action, .label = has_labels ? overlay_buttons[i].label : NULL,
+                                 .shows_key = true, .is_on = qd_action_is_on(viewer, action),
+                                 .is_flat = has_labels};
         places[i] = qd_flow_next(&flow, qd_button_width(ui, &buttons[i]));
     }
     qd_rect bar = qd_cut_top(area, qd_flow_height(&flow) + qd_ui_px(ui, QD_GAP));

@@ -64,19 +64,12 @@ static void put_step_graph(qd_ui *ui, qd_rect chart, const qd_recent_steps *rece
 
 /* The legend, with each phase's share of the time. */
 static void put_phase_shares(qd_list *list, const qd_recent_steps *recent) {
-    double phase_ms[QD_PHASE_COUNT] = {0};
-    double total_ms = DBL_MIN;
-    for (uint32_t step = 0; step < recent->count; step++) {
-        for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-            phase_ms[phase] += recent->costs[step].phase_ms[phase];
-        }
-        total_ms += qd_step_cost_ms(&recent->costs[step]);
-    }
     qd_line labels[QD_PHASE_COUNT];
     qd_legend_item items[QD_PHASE_COUNT];
     for (uint32_t phase = 0; phase < QD_PHASE_COUNT; phase++) {
-        labels[phase] = qd_line_of("%-9s%3.0f%%", qd_phase_name((qd_phase)phase),
-                                   100 * phase_ms[phase] / total_ms);
+        labels[phase] =
+            qd_line_of("%-9s%3.0f%%", qd_phase_name((qd_phase)phase),
+                       100 * recent->phase_ms[phase] / qd_max(recent->total_ms, DBL_MIN));
         items[phase] = (qd_legend_item){QD_ICON_SQUARE, phase_colours[phase], labels[phase].text};
     }
     qd_list_legend(list, items, QD_PHASE_COUNT);

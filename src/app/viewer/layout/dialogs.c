@@ -66,7 +66,7 @@ static void put_key_rows(qd_list *list, const void *user) {
     for (qd_action action = QD_ACT_NONE + 1; action < QD_KEYED_ACTION_COUNT; action++) {
         const qd_binding *binding = &qd_bindings[action];
         if (binding->group != NULL) {
-            qd_list_heading(list, binding->group, &row);
+            qd_list_heading(list, binding->group, QD_ACT_NONE, QD_ICON_NONE);
         }
         if (qd_list_row(list, font->line + qd_ui_px(ui, 2), &row)) {
             qd_ui_text(ui, qd_cut_left(&row, KEYS_WIDTH * font->advance),

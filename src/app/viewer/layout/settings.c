@@ -65,12 +65,8 @@ static void put_parameters(qd_list *list, const qd_viewer *viewer) {
 
 void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame;
-    qd_rect rest;
-    if (qd_list_heading(list, "Settings", &rest)) {
-        const qd_icon icon = viewer->folds_settings ? QD_ICON_RIGHT : QD_ICON_DOWN;
-        qd_button_put(list->ui, qd_cut_right(&rest, rest.h),
-                      &(qd_button){QD_ACT_SETTINGS, .icon = icon, .is_flat = true});
-    }
+    qd_list_heading(list, "Settings", QD_ACT_SETTINGS,
+                    viewer->folds_settings ? QD_ICON_RIGHT : QD_ICON_DOWN);
     if (!viewer->folds_settings) {
         if (!frame->is_box_list) {
             put_number(list, "bodies", QD_ACT_BODIES, qd_number_grouped(frame->bodies).text);

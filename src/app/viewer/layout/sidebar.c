@@ -1,4 +1,5 @@
 /* The sidebar: the settings, then a section for each overlay that has something to say. */
+#include "app/viewer/input/actions.h"
 #include "app/viewer/layout/layout.h"
 
 /* In points. */
@@ -10,8 +11,7 @@ enum {
 typedef struct section {
     qd_action closer;
     qd_panel panel;                                      /* its sentences, or QD_PANEL_COUNT */
-    qd_overlay overlay;                                  /* for one with no sentences */
-    const char *title;                                   /* likewise */
+    const char *title;                                   /* for one with no sentences */
     void (*chart)(qd_list *list, const qd_frame *frame); /* may be NULL */
 } section;
 
@@ -47,8 +47,8 @@ static const section sections[] = {
     {QD_ACT_HEAT, .panel = QD_PANEL_HEAT},
     {QD_ACT_SIGHT, .panel = QD_PANEL_SIGHT},
     {QD_ACT_MEASURES, QD_PANEL_MEASURES, .chart = qd_layout_speeds},
-    {QD_ACT_STATS, QD_PANEL_COUNT, QD_OVERLAY_STATS, "Frame times", qd_layout_stats},
-    {QD_ACT_TIMELINE, QD_PANEL_COUNT, QD_OVERLAY_TIMELINE, "Timeline", qd_layout_timeline},
+    {QD_ACT_STATS, QD_PANEL_COUNT, "Frame times", qd_layout_stats},
+    {QD_ACT_TIMELINE, QD_PANEL_COUNT, "Timeline", qd_layout_timeline},
     {QD_ACT_PARTITION, .panel = QD_PANEL_PARTITION},
     {QD_ACT_AGENTS, .panel = QD_PANEL_AGENTS},
 };
@@ -57,7 +57,7 @@ static uint32_t sections_shown(const qd_viewer *viewer) {
     uint32_t shown = 0;
     for (uint32_t i = 0; i < QD_COUNT_OF(sections); i++) {
         const bool is_shown = sections[i].panel == QD_PANEL_COUNT
-                                  ? qd_viewer_shows(viewer, sections[i].overlay)
+                                  ? qd_action_is_on(viewer, sections[i].closer)
                                   : viewer->frame->panels[sections[i].panel][0] != '\0';
         shown |= (uint32_t)is_shown << i;
     }
@@ -66,11 +66,8 @@ static uint32_t sections_shown(const qd_viewer *viewer) {
 
 static void put_section(qd_list *list, const qd_frame *frame, const section *shown) {
     const bool has_text = shown->panel != QD_PANEL_COUNT;
-    qd_rect rest;
-    if (qd_list_heading(list, has_text ? qd_panel_title(shown->panel) : shown->title, &rest)) {
-        qd_button_put(list->ui, qd_cut_right(&rest, rest.h),
-                      &(qd_button){shown->closer, .icon = QD_ICON_CROSS, .is_flat = true});
-    }
+    qd_list_heading(list, has_text ? qd_panel_title(shown->panel) : shown->title, shown->closer,
+                    QD_ICON_CROSS);
     if (shown->chart != NULL) {
         shown->chart(list, frame);
     }

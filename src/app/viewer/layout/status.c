@@ -63,16 +63,12 @@ static void put_hints(qd_viewer *viewer, qd_rect row) {
         const bool is_held = viewer->cursor.gesture != QD_GESTURE_NONE;
         put_hint(ui, &row, qd_key_for(QD_ACT_CLICK, 0), is_held ? "finish or throw" : "click");
         put_hint(ui, &row, qd_key_for(QD_ACT_HOLD, 0), is_held ? "let go" : "begin a drag");
-        put_hint(ui, &row, NULL, qd_tools[viewer->tool].hint);
-    } else {
-        if (viewer->tool == QD_TOOL_MOVE) {
-            put_hint(ui, &row, qd_key_for(QD_ACT_PAUSE, 0),
-                     viewer->frame->is_paused ? "run" : "pause");
-            put_hint(ui, &row, qd_key_for(QD_ACT_BROAD, 1), "broad phase");
-            put_hint(ui, &row, qd_key_for(QD_ACT_SCENE, 1), "next scene");
-        }
-        put_hint(ui, &row, NULL, qd_tools[viewer->tool].hint);
+    } else if (viewer->tool == QD_TOOL_MOVE) {
+        put_hint(ui, &row, qd_key_for(QD_ACT_PAUSE, 0), viewer->frame->is_paused ? "run" : "pause");
+        put_hint(ui, &row, qd_key_for(QD_ACT_BROAD, 1), "broad phase");
+        put_hint(ui, &row, qd_key_for(QD_ACT_SCENE, 1), "next scene");
     }
+    put_hint(ui, &row, NULL, qd_tools[viewer->tool].hint);
 }
 
 /* At the foot of what is left of the viewport. */

@@ -127,20 +127,24 @@ bool qd_list_row(qd_list *list, int height, qd_rect *rect) {
     return true;
 }
 
-bool qd_list_heading(qd_list *list, const char *title, qd_rect *rest) {
+void qd_list_heading(qd_list *list, const char *title, qd_action action, qd_icon icon) {
+    qd_rect row;
     qd_ui *ui = list->ui;
     list->is_heading[qd_min_i32(list->row, QD_MAX_ROWS - 1)] = true;
-    if (!qd_list_row(list, qd_ui_px(ui, HEADING_HEIGHT), rest)) {
-        return false;
+    if (!qd_list_row(list, qd_ui_px(ui, HEADING_HEIGHT), &row)) {
+        return;
     }
-    qd_rect above = qd_cut_top(rest, qd_ui_px(ui, 9));
+    qd_rect above = qd_cut_top(&row, qd_ui_px(ui, 9));
     if (above.y > list->area.y) {
         qd_ui_fill(ui, qd_cut_bottom(&above, qd_ui_px(ui, 1)), QD_RULE);
     }
-    qd_cut_top(rest, qd_ui_px(ui, 3));
-    qd_ui_text(ui, qd_cut_left(rest, qd_ui_width(ui, QD_FONT_BODY, title)),
+    qd_cut_top(&row, qd_ui_px(ui, 3));
+    qd_ui_text(ui, qd_cut_left(&row, qd_ui_width(ui, QD_FONT_BODY, title)),
                (qd_pen){QD_FONT_BODY, QD_SKY, QD_ALIGN_LEFT}, title);
-    return true;
+    if (action != QD_ACT_NONE) {
+        qd_button_put(ui, qd_cut_right(&row, row.h),
+                      &(qd_button){action, .icon = icon, .is_flat = true});
+    }
 }
 
 void qd_list_paragraph(qd_list *list, qd_colour colour, const char *text) {

@@ -40,9 +40,8 @@ int qd_list_height(qd_ui *ui, int width, qd_rows_fn *rows, const void *user);
 
 /* Whether the next row is in view; if so, draw it in `*rect`. */
 bool qd_list_row(qd_list *list, int height, qd_rect *rect);
-/* A row that is never left at the foot of a column. Returns whether it is in view, and if so leaves
- * in `*rest` the room to the right of the title. */
-bool qd_list_heading(qd_list *list, const char *title, qd_rect *rest);
+/* A row that is never left at the foot of a column. An action gets a button at the right. */
+void qd_list_heading(qd_list *list, const char *title, qd_action action, qd_icon icon);
 /* A row for each line. */
 void qd_list_paragraph(qd_list *list, qd_colour colour, const char *text);
 /* A name on the left and its value on the right. */
