@@ -15,6 +15,12 @@ enum {
     QD_SINK_SLACK = 64 /* a kernel may write this many pairs past a full batch */
 };
 
+/* The places of a tree's parameters. */
+enum {
+    QD_TREE_LEAF,
+    QD_TREE_DEPTH
+};
+
 typedef struct qd_algorithm_setup {
     qd_memory *memory;
     qd_jobs jobs;
@@ -90,16 +96,16 @@ typedef struct qd_algorithm {
     qd_algorithm_info info;
     bool needs_exact;
 
-    void *(*create)(const qd_algorithm_setup *setup); /* NULL if memory ran out */
-    void (*destroy)(void *self);
+    size_t size; /* of `self`, which begins with its qd_algorithm_setup and is otherwise zero */
     /* May update what it built before; `count` is never 0. After a failure only `build` and
-     * `destroy` are called. */
+     * `release` are called. */
     qd_status (*build)(void *self, const qd_build_input *input);
     /* Reports exactly the pairs of `part` whose rounded boxes overlap; over all parts, each once.
      * Parts may run at the same time, each with its own sink. False if the sink said stop. */
     bool (*pairs)(void *self, uint32_t part, qd_sink *sink);
 
     /* The rest may be NULL. */
+    void (*release)(void *self); /* frees what `self` points to */
     uint32_t (*part_count)(const void *self);
     /* Reports each overlapping item once, changing nothing. False if `report` said stop. */
     bool (*query)(const void *self, const qd_box_query *query);

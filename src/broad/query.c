@@ -1,4 +1,4 @@
-
+/* Box and ray queries. */
 #include "broad/state.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "broad/registry.h"
 
-#include "base/error.h"
+#include "base/def.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -16,6 +16,7 @@ static const char CACHE_KEY[] = "cache";
 
 enum {
     BUILT_IN = QD_COUNT_OF(ALGORITHMS),
+    PLUGIN_NAME_LIMIT = 48,
     MOST_EDITS = 3 /* a name further off than this is not a misspelling */
 };
 
@@ -25,6 +26,20 @@ uint32_t qd_spec_count(const qd_broad_plugin *plugin) {
 
 const qd_algorithm *qd_registry_algorithm(uint32_t index) {
     return index < BUILT_IN ? ALGORITHMS[index] : &qd_algorithm_plugin;
+}
+
+void *qd_algorithm_create(const qd_algorithm *algorithm, const qd_algorithm_setup *setup) {
+    void *self = qd_allocate(setup->memory, 1, algorithm->size);
+    return self != NULL ? memcpy(self, setup, sizeof *setup) : NULL;
+}
+
+void qd_algorithm_destroy(const qd_algorithm *algorithm, void *self) {
+    if (self != NULL) {
+        if (algorithm->release != NULL) {
+            algorithm->release(self);
+        }
+        qd_free(((const qd_algorithm_setup *)self)->memory, self);
+    }
 }
 
 static const char *name_at(uint32_t index, const qd_broad_plugin *plugin) {
@@ -139,11 +154,49 @@ static qd_status read_setting(qd_spec *spec, char *setting, qd_error *error) {
     return QD_OK;
 }
 
+/* The name goes into tables and JSON as it is. */
+static bool is_plain(const char *name) {
+    char shown[QD_MESSAGE_SIZE];
+    qd_text text = qd_text_over(shown, sizeof shown);
+    qd_text_add_visible(&text, name, false);
+    return strcmp(shown, name) == 0;
+}
+
+/* Refuses a plugin that lacks a function or a name that can be typed. */
+static qd_status check_plugin(const qd_broad_plugin *plugin, qd_error *error) {
+    if (!QD_DEF_HAS(plugin, pairs)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the plugin's struct_size must be sizeof(qd_broad_plugin)");
+    }
+    if (plugin->create == NULL || plugin->destroy == NULL || plugin->build == NULL ||
+        plugin->pairs == NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the plugin must give all of create, destroy, build and pairs");
+    }
+    const char *name = plugin->name != NULL ? plugin->name : "";
+    if (name[0] == '\0' || strlen(name) > PLUGIN_NAME_LIMIT || strpbrk(name, ":, ") != NULL ||
+        !is_plain(name)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "the plugin needs a name of 1 to %d characters, with no colon, comma, "
+                       "space or control code",
+                       PLUGIN_NAME_LIMIT);
+    }
+    for (uint32_t i = 0; i < BUILT_IN; i++) {
+        if (qd_text_distance(name, qd_broad_algorithm_name(i)) == 0) {
+            return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                           "the plugin is called \"%s\", like a built-in broad phase; give it "
+                           "another name",
+                           name);
+        }
+    }
+    return QD_OK;
+}
+
 qd_status qd_spec_parse(const char *text, const qd_broad_plugin *plugin, qd_spec *spec,
                         qd_error *error) {
     *spec = qd_spec_at(0, plugin);
     if (plugin != NULL) {
-        QD_TRY(qd_plugin_check(plugin, error));
+        QD_TRY(check_plugin(plugin, error));
     }
     if (text == NULL) {
         return QD_OK;

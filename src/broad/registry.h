@@ -16,15 +16,12 @@ extern const qd_algorithm qd_algorithm_auto;
 /* Adapts a qd_broad_plugin, whose name it goes by. */
 extern const qd_algorithm qd_algorithm_plugin;
 
-enum {
-    QD_PLUGIN_NAME_LIMIT = 48
-};
-
 /* By a qd_spec's index. */
 const qd_algorithm *qd_registry_algorithm(uint32_t index);
 
-/* Refuses a plugin that lacks a function or a name that can be typed. */
-qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error);
+/* An algorithm's `self`; NULL if memory ran out, which may be destroyed too. */
+void *qd_algorithm_create(const qd_algorithm *algorithm, const qd_algorithm_setup *setup);
+void qd_algorithm_destroy(const qd_algorithm *algorithm, void *self);
 
 /* `self` is qd_algorithm_plugin's. A plugin's cells are in the caller's coordinates already. */
 void qd_plugin_cells(const void *self, qd_cell_fn *visit, void *user);

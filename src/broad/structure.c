@@ -87,7 +87,7 @@ static qd_status run_build(qd_broad *broad, qd_structure *structure, uint32_t co
         return QD_OK;
     }
     if (structure->self == NULL) {
-        structure->self = algorithm->create(&broad->setup);
+        structure->self = qd_algorithm_create(algorithm, &broad->setup);
     }
     if (structure->self == NULL ||
         (algorithm->needs_exact && !gather_exact(broad, structure, count))) {
@@ -153,9 +153,7 @@ bool qd_structure_query(const qd_broad *broad, const qd_structure *structure,
 }
 
 void qd_structure_release(qd_broad *broad, qd_structure *structure) {
-    if (structure->self != NULL) {
-        broad->algorithm->destroy(structure->self);
-    }
+    qd_algorithm_destroy(broad->algorithm, structure->self);
     QD_ARRAY_FREE(&broad->memory, &structure->items);
     QD_ARRAY_FREE(&broad->memory, &structure->own_boxes);
     QD_ARRAY_FREE(&broad->memory, &structure->exact);

@@ -17,7 +17,8 @@ static qd_status build_index(qd_obstacles *obstacles, qd_kernels kernels) {
     const qd_bodies *bodies = obstacles->bodies;
     const uint32_t count = bodies->static_count;
     if (obstacles->grid == NULL) {
-        obstacles->grid = qd_algorithm_grid.create(
+        obstacles->grid = qd_algorithm_create(
+            &qd_algorithm_grid,
             &(qd_algorithm_setup){.memory = obstacles->memory, .kernels = qd_cpu_kernels(kernels)});
     }
     if (obstacles->grid == NULL || !QD_ARRAY_RESIZE(obstacles->memory, &obstacles->boxes, count)) {
@@ -54,9 +55,7 @@ qd_status qd_obstacles_update(qd_obstacles *obstacles, const qd_bodies *bodies, 
 }
 
 void qd_obstacles_release(qd_obstacles *obstacles) {
-    if (obstacles->grid != NULL) {
-        qd_algorithm_grid.destroy(obstacles->grid);
-    }
+    qd_algorithm_destroy(&qd_algorithm_grid, obstacles->grid);
     qd_patches_release(obstacles->memory, &obstacles->patches);
     QD_ARRAY_FREE(obstacles->memory, &obstacles->boxes);
 }

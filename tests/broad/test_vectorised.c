@@ -136,11 +136,11 @@ static void subject_open(subject *made, const qd_algorithm *algorithm, qd_algori
             setup.parameters[i] > 0 ? setup.parameters[i] : algorithm->info.parameters[i].usual;
     }
     made->algorithm = algorithm;
-    made->self = algorithm->create(&setup);
+    made->self = qd_algorithm_create(algorithm, &setup);
 }
 
 static void subject_close(subject *open) {
-    open->algorithm->destroy(open->self);
+    qd_algorithm_destroy(open->algorithm, open->self);
     assert_int_equal(atomic_load(&open->memory.bytes), 0);
 }
 

@@ -35,26 +35,15 @@ typedef struct chooser {
     uint32_t reviewed_count; /* of boxes */
 } chooser;
 
-static void *create(const qd_algorithm_setup *setup) {
-    chooser *self = qd_allocate(setup->memory, 1, sizeof *self);
-    if (self != NULL) {
-        self->setup = *setup;
-    }
-    return self;
+static void discard(chooser *self, choice which) {
+    qd_algorithm_destroy(CHOICES[which], self->built[which]);
+    self->built[which] = NULL;
 }
 
-static void release(chooser *self, choice which) {
-    if (self->built[which] != NULL) {
-        CHOICES[which]->destroy(self->built[which]);
-        self->built[which] = NULL;
-    }
-}
-
-static void destroy(void *state) {
+static void release(void *state) {
     chooser *self = state;
-    release(self, GRID);
-    release(self, QUADTREE);
-    qd_free(self->setup.memory, self);
+    discard(self, GRID);
+    discard(self, QUADTREE);
 }
 
 static qd_status build_with(chooser *self, choice which, const qd_build_input *input) {
@@ -64,7 +53,7 @@ static qd_status build_with(chooser *self, choice which, const qd_build_input *i
         for (uint32_t i = 0; i < algorithm->info.parameter_count; i++) {
             setup.parameters[i] = algorithm->info.parameters[i].usual;
         }
-        self->built[which] = algorithm->create(&setup);
+        self->built[which] = qd_algorithm_create(algorithm, &setup);
     }
     self->current = which;
     return self->built[which] != NULL ? algorithm->build(self->built[which], input)
@@ -87,7 +76,7 @@ static qd_status review(chooser *self, const qd_build_input *input) {
     if (grid_tests < TREE_HANDICAP * input->count) {
         /* Near the line it is kept, or a wavering estimate would allocate again and again. */
         if (grid_tests < TREE_HANDICAP / 4 * input->count && input->count > 2 * HANDFUL) {
-            release(self, QUADTREE);
+            discard(self, QUADTREE);
         }
         self->builds_to_review = SOON;
         return QD_OK;
@@ -143,8 +132,8 @@ static void summarise(const void *self, qd_summary *summary) {
 const qd_algorithm qd_algorithm_auto = {
     .info.name = "auto",
     .info.summary = "picks the grid or the quadtree from the boxes, and picks again as they change",
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(chooser),
+    .release = release,
     .build = build,
     .pairs = pairs,
     .part_count = part_count,

@@ -8,21 +8,9 @@ enum {
 };
 
 typedef struct brute {
-    qd_memory *memory;
+    qd_algorithm_setup setup;
     qd_build_input input;
 } brute;
-
-static void *create(const qd_algorithm_setup *setup) {
-    brute *self = qd_allocate(setup->memory, 1, sizeof *self);
-    if (self != NULL) {
-        self->memory = setup->memory;
-    }
-    return self;
-}
-
-static void destroy(void *self) {
-    qd_free(((brute *)self)->memory, self);
-}
 
 static qd_status build(void *self, const qd_build_input *input) {
     ((brute *)self)->input = *input;
@@ -84,8 +72,7 @@ const qd_algorithm qd_algorithm_exhaustive = {
     .info.name = "exhaustive",
     .info.summary = "brute force that tests every ordered pair, so each pair twice",
     .info.is_quadratic = true,
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(brute),
     .build = build,
     .pairs = test_ordered_pairs,
     .part_count = part_count,
@@ -95,8 +82,7 @@ const qd_algorithm qd_algorithm_deduplicated = {
     .info.name = "deduplicated",
     .info.summary = "brute force that tests each pair once",
     .info.is_quadratic = true,
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(brute),
     .build = build,
     .pairs = test_each_pair_once,
     .part_count = part_count,

@@ -1,11 +1,10 @@
 /* Searching the bounding-box tree, by testing it against itself. */
 #include "broad/algorithms/bvh.h"
 
-#include "broad/algorithms/edges_query.h"
 #include "broad/registry.h"
 
 static const qd_parameter PARAMETERS[] = {
-    [QD_BVH_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
+    [QD_TREE_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
 };
 
 enum {
@@ -13,20 +12,11 @@ enum {
     RUN = 64 /* boxes of a leaf that are handled at a time */
 };
 
-static void *create(const qd_algorithm_setup *setup) {
-    qd_bvh *tree = qd_allocate(setup->memory, 1, sizeof *tree);
-    if (tree != NULL) {
-        tree->setup = *setup;
-    }
-    return tree;
-}
-
-static void destroy(void *self) {
+static void release(void *self) {
     qd_bvh *tree = self;
     QD_ARRAY_FREE(tree->setup.memory, &tree->nodes);
     QD_ARRAY_FREE(tree->setup.memory, &tree->entries);
     qd_edges_free(tree->setup.memory, &tree->edges);
-    qd_free(tree->setup.memory, tree);
 }
 
 static uint32_t size_of(const qd_bvh_node *node) {
@@ -185,8 +175,8 @@ const qd_algorithm qd_algorithm_bvh = {
         "a tree of bounding boxes, refitted as they move and rebuilt when it grows loose",
     .info.parameters = PARAMETERS,
     .info.parameter_count = QD_COUNT_OF(PARAMETERS),
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(qd_bvh),
+    .release = release,
     .build = build,
     .pairs = pairs,
     .part_count = part_count,

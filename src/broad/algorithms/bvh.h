@@ -7,10 +7,6 @@
 #include "broad/kernels/kernels.h"
 
 enum {
-    QD_BVH_LEAF
-};
-
-enum {
     QD_BVH_MOST_PARTS = 256
 };
 

@@ -79,7 +79,7 @@ static qd_status build_node(qd_bvh *tree, uint32_t at, qd_range range, uint32_t 
     const uint32_t count = range.end - range.begin;
     const uint32_t edge = widest_edge(&ranges);
     const float cut = 0.5F * (ranges.least[edge] + ranges.most[edge]);
-    if (count <= tree->setup.parameters[QD_BVH_LEAF] || cut <= ranges.least[edge]) {
+    if (count <= tree->setup.parameters[QD_TREE_LEAF] || cut <= ranges.least[edge]) {
         fill_leaf(tree, node, entries);
         return QD_OK;
     }
@@ -100,7 +100,7 @@ static qd_status build_node(qd_bvh *tree, uint32_t at, qd_range range, uint32_t 
 static qd_status rebuild(qd_bvh *tree, const qd_build_input *input) {
     qd_memory *memory = tree->setup.memory;
     /* Room for leaves that are half full, so that a steady step does not allocate. */
-    const double nodes = 4.0 * input->count / qd_max(2, tree->setup.parameters[QD_BVH_LEAF]);
+    const double nodes = 4.0 * input->count / qd_max(2, tree->setup.parameters[QD_TREE_LEAF]);
     if (!QD_ARRAY_RESIZE(memory, &tree->entries, 2 * (size_t)input->count) ||
         !qd_edges_reserve(memory, &tree->edges, input->count) ||
         !QD_ARRAY_RESERVE(memory, &tree->nodes, (size_t)nodes + 1)) {

@@ -1,7 +1,6 @@
 /* Searching the grid. */
 #include "broad/algorithms/grid.h"
 
-#include "base/number.h"
 #include "base/random.h"
 
 enum {
@@ -15,16 +14,7 @@ static const qd_parameter PARAMETERS[] = {
     [QD_GRID_CELL] = {"cell", "the side of a cell", 0, 0, QD_BOX32_LIMIT, false},
 };
 
-static void *create(const qd_algorithm_setup *setup) {
-    qd_grid *grid = qd_allocate(setup->memory, 1, sizeof *grid);
-    if (grid != NULL) {
-        grid->setup = *setup;
-        grid->kernels = qd_kernel_table_for(setup->kernels);
-    }
-    return grid;
-}
-
-static void destroy(void *self) {
+static void release(void *self) {
     qd_grid *grid = self;
     qd_memory *memory = grid->setup.memory;
     QD_ARRAY_FREE(memory, &grid->rows);
@@ -32,7 +22,6 @@ static void destroy(void *self) {
     QD_ARRAY_FREE(memory, &grid->spans);
     QD_ARRAY_FREE(memory, &grid->tallies);
     QD_ARRAY_FREE(memory, &grid->sorting);
-    qd_free(memory, grid);
 }
 
 /* How many boxes of a row have a key below this. */
@@ -228,8 +217,8 @@ const qd_algorithm qd_algorithm_grid = {
     .info.summary = "sorts boxes into equal cells, row by row; an empty cell costs nothing",
     .info.parameters = PARAMETERS,
     .info.parameter_count = QD_COUNT_OF(PARAMETERS),
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(qd_grid),
+    .release = release,
     .build = qd_grid_build,
     .pairs = pairs,
     .part_count = part_count,

@@ -1,4 +1,5 @@
-/* The uniform grid: grid_plan.c chooses its cells, grid_build.c fills them, grid.c searches them.
+/* The uniform grid: grid_plan.c chooses its cells, grid_build.c and grid_sort.c fill them, and
+ * grid.c searches them.
  *
  * A box is listed in each row that it touches, under the cell of its left edge. A row is one array,
  * sorted by cell and by slice within the cell, so an empty cell takes no room, and all that a box
@@ -53,6 +54,14 @@ qd_grid_plan qd_grid_plan_for(const qd_box32 *boxes, uint32_t count, double want
 qd_grid_plan qd_grid_plan_sized(qd_box32 core, uint32_t count, double cell);
 
 qd_status qd_grid_build(void *self, const qd_build_input *input);
+
+/* How many words of scratch a row of `count` needs. */
+size_t qd_row_sort_scratch(uint32_t count);
+
+/* `scratch` begins with `count` pairs of key and item. Writes the items in order of key. Meanwhile
+ * it fetches the `upcoming` boxes from memory. */
+void qd_row_sort(uint32_t *scratch, uint32_t count, qd_row_extent extent, uint32_t *sorted,
+                 qd_subset upcoming);
 
 /* About how many tests a search would make, from a sample. */
 double qd_grid_estimate_tests(const qd_grid *grid);

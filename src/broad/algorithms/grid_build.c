@@ -1,7 +1,6 @@
 /* Fills the grid by two counting sorts: all the boxes into rows, and then each row, which is small
  * enough to stay in the cache, into slices. */
 #include "broad/algorithms/grid.h"
-#include "broad/algorithms/grid_sort.h"
 
 enum {
     BOXES_PER_LANE = 2048,
@@ -178,6 +177,7 @@ qd_status qd_grid_build(void *self, const qd_build_input *input) {
     build job; /* set as it goes, to leave the idle lanes' part unwritten */
     job.grid = grid;
     job.lanes = qd_jobs_lanes_for(&grid->setup.jobs, input->count, BOXES_PER_LANE);
+    grid->kernels = qd_kernel_table_for(grid->setup.kernels);
     grid->boxes = input->boxes;
     grid->count = input->count;
     if (!QD_ARRAY_RESERVE(memory, &grid->spans, input->count) || !plan_rows(&job) ||

@@ -1,4 +1,6 @@
-#include "broad/algorithms/grid_sort.h"
+/* Sorting one row of the grid. It is the grid's hottest loop, and unlike a general sort it nearly
+ * always takes a single pass, because a row has about as many slices as boxes. */
+#include "broad/algorithms/grid.h"
 
 enum {
     FEW = 12,            /* an insertion sort is faster for these */

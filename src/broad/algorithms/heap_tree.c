@@ -2,12 +2,11 @@
  * down into the children that it touches. */
 #include "broad/algorithms/heap_tree.h"
 
-#include "broad/algorithms/edges_query.h"
 #include "broad/registry.h"
 
 static const qd_parameter PARAMETERS[] = {
-    [QD_HEAP_TREE_LEAF] = {"leaf", "a node with more boxes than this is split", 128, 1, 1e6, true},
-    [QD_HEAP_TREE_DEPTH] = {"depth", "no node lies deeper than this", 24, 0, 64, true},
+    [QD_TREE_LEAF] = {"leaf", "a node with more boxes than this is split", 128, 1, 1e6, true},
+    [QD_TREE_DEPTH] = {"depth", "no node lies deeper than this", 24, 0, 64, true},
 };
 
 enum {
@@ -18,19 +17,10 @@ enum {
     GROUP = 128          /* boxes that go down together */
 };
 
-static void *create(const qd_algorithm_setup *setup) {
-    qd_heap_tree *tree = qd_allocate(setup->memory, 1, sizeof *tree);
-    if (tree != NULL) {
-        tree->setup = *setup;
-    }
-    return tree;
-}
-
-static void destroy(void *self) {
+static void release(void *self) {
     qd_heap_tree *tree = self;
     qd_heap_tree_clear(tree);
     QD_ARRAY_FREE(tree->setup.memory, &tree->homes);
-    qd_free(tree->setup.memory, tree);
 }
 
 static qd_cell32 cell_of(const qd_heap_tree *tree, const qd_heap_node *node) {
@@ -183,8 +173,8 @@ const qd_algorithm qd_algorithm_quadtree_heap = {
     .info.summary = "the classic quadtree: allocated nodes, updated in place as boxes move",
     .info.parameters = PARAMETERS,
     .info.parameter_count = QD_COUNT_OF(PARAMETERS),
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(qd_heap_tree),
+    .release = release,
     .build = qd_heap_tree_update,
     .pairs = pairs,
     .part_count = part_count,

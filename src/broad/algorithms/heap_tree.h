@@ -8,11 +8,6 @@
 #include "base/array.h"
 #include "broad/kernels/kernels.h"
 
-enum {
-    QD_HEAP_TREE_LEAF,
-    QD_HEAP_TREE_DEPTH
-};
-
 typedef struct qd_heap_node qd_heap_node;
 struct qd_heap_node {
     qd_box32 region; /* without its far edges; infinite where it meets the outside */

@@ -1,6 +1,6 @@
 #include "broad/algorithms/heap_tree.h"
 
-#include "base/error.h"
+#include "broad/kernels/table.h"
 #include "geom/survey.h"
 
 enum {
@@ -93,8 +93,8 @@ static bool insert(const qd_heap_tree *tree, qd_heap_node *node, qd_box32 box, u
 /* Rounding ends the halving: a cut must lie strictly inside its region. */
 static bool should_split(const qd_heap_tree *tree, const qd_heap_node *node) {
     const qd_box32 region = node->region;
-    return !node->is_split && node->count > tree->setup.parameters[QD_HEAP_TREE_LEAF] &&
-           node->depth < tree->setup.parameters[QD_HEAP_TREE_DEPTH] && region.min_x < node->cut.x &&
+    return !node->is_split && node->count > tree->setup.parameters[QD_TREE_LEAF] &&
+           node->depth < tree->setup.parameters[QD_TREE_DEPTH] && region.min_x < node->cut.x &&
            node->cut.x < region.max_x && region.min_y < node->cut.y && node->cut.y < region.max_y;
 }
 
@@ -160,7 +160,7 @@ static bool prune(const qd_heap_tree *tree, qd_heap_node *node) {
         }
         node->total += child != NULL ? child->total : 0;
     }
-    node->is_split = 2.0 * node->total > tree->setup.parameters[QD_HEAP_TREE_LEAF];
+    node->is_split = 2.0 * node->total > tree->setup.parameters[QD_TREE_LEAF];
     for (uint32_t quarter = 0; quarter < 4; quarter++) {
         qd_heap_node *child = node->children[quarter];
         if (child != NULL && (child->total == 0 || !node->is_split)) {
@@ -194,7 +194,7 @@ static bool plant(qd_heap_tree *tree, const qd_build_input *input) {
     const qd_box extent = qd_survey_extent(input->boxes, input->count);
     const qd_vec2 centre = qd_box_centre(extent);
     const qd_vec2 size = qd_box_size(extent);
-    tree->root->region = (qd_box32){-INFINITY, -INFINITY, INFINITY, INFINITY};
+    tree->root->region = QD_EVERYWHERE;
     tree->root->cut = (qd_corner){(float)centre.x, (float)centre.y};
     tree->root->half_side = (float)(qd_max(size.x, size.y) / 2);
     tree->strays_at_first = count_strays(tree->root, input);
@@ -211,7 +211,7 @@ static bool has_outgrown(const qd_heap_tree *tree, const qd_build_input *input) 
 }
 
 static qd_status update(qd_heap_tree *tree, const qd_build_input *input) {
-    tree->bounds = qd_boxes_bounds(tree->setup.kernels, input->boxes, input->count);
+    tree->bounds = qd_kernel_table_for(tree->setup.kernels)->bounds(input->boxes, input->count);
     tree->moved = 0;
     if (((tree->root == NULL || has_outgrown(tree, input)) && !plant(tree, input)) ||
         !QD_ARRAY_RESERVE(tree->setup.memory, &tree->homes, input->count)) {

@@ -2,8 +2,6 @@
 #include "base/def.h"
 #include "broad/registry.h"
 
-#include <string.h>
-
 /* A plugin that passes either in one search is taken to be in a loop. */
 enum {
     MOST_REPEATS = 1 << 12, /* of one pair */
@@ -11,72 +9,25 @@ enum {
 };
 
 typedef struct adapter {
-    qd_memory *memory;
-    const qd_broad_plugin *plugin;
-    void *self;
+    qd_algorithm_setup setup;
+    void *self; /* the plugin's own, from the first build on */
     uint32_t count;
 } adapter;
 
-/* The name goes into tables and JSON as it is. */
-static bool is_plain(const char *name) {
-    char shown[QD_MESSAGE_SIZE];
-    qd_text text = qd_text_over(shown, sizeof shown);
-    qd_text_add_visible(&text, name, false);
-    return strcmp(shown, name) == 0;
-}
-
-qd_status qd_plugin_check(const qd_broad_plugin *plugin, qd_error *error) {
-    if (!QD_DEF_HAS(plugin, pairs)) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "the plugin's struct_size must be sizeof(qd_broad_plugin)");
-    }
-    if (plugin->create == NULL || plugin->destroy == NULL || plugin->build == NULL ||
-        plugin->pairs == NULL) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "the plugin must give all of create, destroy, build and pairs");
-    }
-    const char *name = plugin->name != NULL ? plugin->name : "";
-    if (name[0] == '\0' || strlen(name) > QD_PLUGIN_NAME_LIMIT || strpbrk(name, ":, ") != NULL ||
-        !is_plain(name)) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "the plugin needs a name of 1 to %d characters, with no colon, comma, "
-                       "space or control code",
-                       QD_PLUGIN_NAME_LIMIT);
-    }
-    for (uint32_t i = 0; i < qd_spec_count(NULL); i++) {
-        if (qd_text_distance(name, qd_broad_algorithm_name(i)) == 0) {
-            return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                           "the plugin is called \"%s\", like a built-in broad phase; give it "
-                           "another name",
-                           name);
-        }
-    }
-    return QD_OK;
-}
-
-static void *create(const qd_algorithm_setup *setup) {
-    adapter *made = qd_allocate(setup->memory, 1, sizeof *made);
-    if (made == NULL) {
-        return NULL;
-    }
-    *made = (adapter){setup->memory, setup->plugin, setup->plugin->create(), 0};
-    if (made->self == NULL) {
-        qd_free(setup->memory, made);
-        return NULL;
-    }
-    return made;
-}
-
-static void destroy(void *self) {
+static void release(void *self) {
     adapter *user = self;
-    user->plugin->destroy(user->self);
-    qd_free(user->memory, user);
+    if (user->self != NULL) {
+        user->setup.plugin->destroy(user->self);
+    }
 }
 
 static qd_status build(void *self, const qd_build_input *input) {
     adapter *user = self;
     user->count = input->count;
-    return user->plugin->build(user->self, input->exact, input->count) ? QD_OK : QD_ERROR_MEMORY;
+    user->self = user->self != NULL ? user->self : user->setup.plugin->create();
+    return user->self != NULL && user->setup.plugin->build(user->self, input->exact, input->count)
+               ? QD_OK
+               : QD_ERROR_MEMORY;
 }
 
 typedef struct intake {
@@ -120,14 +71,14 @@ static bool find_pairs(void *self, uint32_t part, qd_sink *sink) {
     (void)part;
     const adapter *user = self;
     intake in = {.sink = sink, .box_count = user->count, .is_open = true};
-    user->plugin->pairs(user->self, take_pairs, &in);
+    user->setup.plugin->pairs(user->self, take_pairs, &in);
     return in.is_open;
 }
 
 void qd_plugin_cells(const void *self, qd_cell_fn *visit, void *user) {
     const adapter *adapted = self;
-    if (QD_DEF_HAS(adapted->plugin, cells) && adapted->plugin->cells != NULL) {
-        adapted->plugin->cells(adapted->self, visit, user);
+    if (QD_DEF_HAS(adapted->setup.plugin, cells) && adapted->setup.plugin->cells != NULL) {
+        adapted->setup.plugin->cells(adapted->self, visit, user);
     }
 }
 
@@ -136,8 +87,8 @@ const qd_algorithm qd_algorithm_plugin = {
     .info.summary = "your own broad phase",
     .info.is_plugin = true,
     .needs_exact = true,
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(adapter),
+    .release = release,
     .build = build,
     .pairs = find_pairs,
 };

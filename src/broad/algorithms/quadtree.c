@@ -9,25 +9,15 @@ enum {
 };
 
 static const qd_parameter PARAMETERS[] = {
-    [QD_QUADTREE_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
-    [QD_QUADTREE_DEPTH] = {"depth", "no node lies deeper than this", 32, 0, 64, true},
+    [QD_TREE_LEAF] = {"leaf", "a node with more boxes than this is split", 96, 1, 1e6, true},
+    [QD_TREE_DEPTH] = {"depth", "no node lies deeper than this", 32, 0, 64, true},
 };
 
-void *qd_quadtree_create(const qd_algorithm_setup *setup) {
-    qd_quadtree *tree = qd_allocate(setup->memory, 1, sizeof *tree);
-    if (tree != NULL) {
-        tree->setup = *setup;
-        tree->kernels = qd_kernel_table_for(setup->kernels);
-    }
-    return tree;
-}
-
-void qd_quadtree_destroy(void *self) {
+static void release(void *self) {
     qd_quadtree *tree = self;
     QD_ARRAY_FREE(tree->setup.memory, &tree->nodes);
     QD_ARRAY_FREE(tree->setup.memory, &tree->entries);
     QD_ARRAY_FREE(tree->setup.memory, &tree->sides);
-    qd_free(tree->setup.memory, tree);
 }
 
 static qd_cell32 cell_at(const qd_quadtree *tree, const qd_quad_place *place) {
@@ -81,12 +71,12 @@ static bool pairs_under(const qd_quadtree *tree, const qd_quad_place *place, qd_
     return true;
 }
 
-bool qd_quadtree_pairs(void *self, uint32_t part, qd_sink *sink) {
+static bool pairs(void *self, uint32_t part, qd_sink *sink) {
     const qd_quadtree *tree = self;
     return pairs_under(tree, &tree->parts[part].place, sink);
 }
 
-uint32_t qd_quadtree_part_count(const void *self) {
+static uint32_t part_count(const void *self) {
     return ((const qd_quadtree *)self)->part_count;
 }
 
@@ -113,7 +103,7 @@ static bool query_under(const qd_quadtree *tree, const qd_quad_place *place,
     return true;
 }
 
-bool qd_quadtree_query(const void *self, const qd_box_query *wanted) {
+static bool query(const void *self, const qd_box_query *wanted) {
     return query_under(self, &QD_QUAD_ROOT, wanted);
 }
 
@@ -129,7 +119,7 @@ static void cells_under(const qd_quadtree *tree, const qd_quad_place *place, qd_
     }
 }
 
-void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
+static void cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user) {
     cells_under(self, &QD_QUAD_ROOT, view, visit, user);
 }
 
@@ -158,11 +148,67 @@ const qd_algorithm qd_algorithm_quadtree = {
     .info.summary = "splits space into quarters until few boxes share one; rebuilt in an arena",
     .info.parameters = PARAMETERS,
     .info.parameter_count = QD_COUNT_OF(PARAMETERS),
-    .create = qd_quadtree_create,
-    .destroy = qd_quadtree_destroy,
+    .size = sizeof(qd_quadtree),
+    .release = release,
     .build = qd_quadtree_build,
-    .pairs = qd_quadtree_pairs,
-    .part_count = qd_quadtree_part_count,
-    .query = qd_quadtree_query,
-    .cells = qd_quadtree_cells,
+    .pairs = pairs,
+    .part_count = part_count,
+    .query = query,
+    .cells = cells,
+};
+
+/* `partition` is a quadtree that splits at the mean of the boxes' centres, so that its cells follow
+ * the crowd. The rest, including the rule for when a split no longer pays, is the arena quadtree's.
+ */
+
+enum {
+    RUN = 16 /* edges that are summed in floats; that many cannot overflow */
+};
+
+static float cut_within(double mean, float low, float high) {
+    const float cut = (float)mean;
+    return low < cut && cut < high ? cut : INFINITY;
+}
+
+/* Only the part of a box that is inside the region counts, so the mean is inside it too. */
+static qd_corner mean_centre(qd_subset boxes, qd_box32 region) {
+    const float low[4] = {region.min_x, region.min_y, region.min_x, region.min_y};
+    const float high[4] = {region.max_x, region.max_y, region.max_x, region.max_y};
+    double x = 0;
+    double y = 0;
+    for (uint32_t first = 0; first < boxes.count; first += RUN) {
+        const qd_subset run = qd_subset_part(boxes, first, RUN);
+        float sums[4] = {0};
+        for (uint32_t i = 0; i < run.count; i++) {
+            float edges[4];
+            memcpy(edges, &run.boxes[run.items[i]], sizeof edges);
+#pragma GCC unroll 1 /* so that the four become one vector */
+            for (uint32_t edge = 0; edge < 4; edge++) {
+                sums[edge] += qd_min_f32(qd_max_f32(edges[edge], low[edge]), high[edge]);
+            }
+        }
+        x += (double)sums[0] + sums[2];
+        y += (double)sums[1] + sums[3];
+    }
+    return (qd_corner){cut_within(x / 2 / boxes.count, region.min_x, region.max_x),
+                       cut_within(y / 2 / boxes.count, region.min_y, region.max_y)};
+}
+
+static qd_status build_at_means(void *self, const qd_build_input *input) {
+    ((qd_quadtree *)self)->cut_of = mean_centre;
+    return qd_quadtree_build(self, input);
+}
+
+const qd_algorithm qd_algorithm_partition = {
+    .info.name = "partition",
+    .info.summary = "splits four ways at the mean of the boxes' centres, for as long as that pays",
+    .info.parameters = PARAMETERS,
+    .info.parameter_count = QD_COUNT_OF(PARAMETERS),
+    .size = sizeof(qd_quadtree),
+    .release = release,
+    .build = build_at_means,
+    .pairs = pairs,
+    .part_count = part_count,
+    .query = query,
+    .cells = cells,
 };

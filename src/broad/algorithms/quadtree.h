@@ -9,11 +9,6 @@
 #include "broad/kernels/table.h"
 
 enum {
-    QD_QUADTREE_LEAF,
-    QD_QUADTREE_DEPTH
-};
-
-enum {
     QD_QUADTREE_MOST_PARTS = 256
 };
 
@@ -70,13 +65,6 @@ static inline qd_quad_place qd_quad_child(const qd_quad_place *parent, const qd_
 
 #define QD_QUAD_ROOT ((qd_quad_place){.region = QD_EVERYWHERE})
 
-/* The functions of its table, which `partition` shares. */
-void *qd_quadtree_create(const qd_algorithm_setup *setup);
-void qd_quadtree_destroy(void *self);
 qd_status qd_quadtree_build(void *self, const qd_build_input *input);
-bool qd_quadtree_pairs(void *self, uint32_t part, qd_sink *sink);
-uint32_t qd_quadtree_part_count(const void *self);
-bool qd_quadtree_query(const void *self, const qd_box_query *wanted);
-void qd_quadtree_cells(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user);
 
 #endif

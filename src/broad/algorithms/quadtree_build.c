@@ -296,9 +296,10 @@ qd_status qd_quadtree_build(void *self, const qd_build_input *input) {
     qd_memory *memory = tree->setup.memory;
     build shared = {.tree = tree,
                     .count = input->count,
-                    .leaf = (uint32_t)tree->setup.parameters[QD_QUADTREE_LEAF],
-                    .depth = (uint32_t)tree->setup.parameters[QD_QUADTREE_DEPTH],
+                    .leaf = (uint32_t)tree->setup.parameters[QD_TREE_LEAF],
+                    .depth = (uint32_t)tree->setup.parameters[QD_TREE_DEPTH],
                     .lanes = qd_jobs_lanes_for(&tree->setup.jobs, input->count, BOXES_PER_LANE)};
+    tree->kernels = qd_kernel_table_for(tree->setup.kernels);
     tree->boxes = input->boxes;
     const size_t room = (size_t)input->count * ENTRIES_PER_BOX + SPARE_ENTRIES;
     const size_t padding = (size_t)QD_QUADTREE_MOST_PARTS * SIDES_PADDING;

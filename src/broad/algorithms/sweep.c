@@ -3,7 +3,6 @@
  * ahead like this tests the same pairs as keeping an active set, and nothing has to be removed. */
 #include "broad/algorithms/sweep.h"
 
-#include "broad/algorithms/edges_query.h"
 #include "broad/registry.h"
 
 #include <string.h>
@@ -13,15 +12,7 @@ enum {
     SHORT_RUN = 12 /* a longer one goes to the vector kernel */
 };
 
-static void *create(const qd_algorithm_setup *setup) {
-    qd_sweep *sweep = qd_allocate(setup->memory, 1, sizeof *sweep);
-    if (sweep != NULL) {
-        sweep->setup = *setup;
-    }
-    return sweep;
-}
-
-static void destroy(void *self) {
+static void release(void *self) {
     qd_sweep *sweep = self;
     qd_memory *memory = sweep->setup.memory;
     QD_ARRAY_FREE(memory, &sweep->nodes);
@@ -29,7 +20,6 @@ static void destroy(void *self) {
     QD_ARRAY_FREE(memory, &sweep->order);
     QD_ARRAY_FREE(memory, &sweep->part_starts);
     qd_edges_free(memory, &sweep->edges);
-    qd_free(memory, sweep);
 }
 
 /* The first place in a rising range whose value is past `limit`. Quickest if that is early. */
@@ -257,8 +247,8 @@ static qd_reason why(const void *self, qd_box32 a, qd_box32 b) {
 const qd_algorithm qd_algorithm_sweep = {
     .info.name = "sweep",
     .info.summary = "a scanline along one axis, with an interval tree on the other",
-    .create = create,
-    .destroy = destroy,
+    .size = sizeof(qd_sweep),
+    .release = release,
     .build = qd_sweep_build,
     .pairs = pairs,
     .part_count = part_count,

@@ -1,7 +1,8 @@
 #include "broad/algorithms/sweep.h"
 
 #include "base/random.h"
-#include "broad/keys.h"
+
+#include <string.h>
 
 enum {
     BLOCK = 64,
@@ -17,6 +18,14 @@ enum {
 /* So that chance does not flip the axis from step to step. */
 #define CLEAR_ADVANTAGE 2
 
+/* A number as a sort key: the bits, changed so that they rise as the number does. */
+static uint32_t key_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    const uint32_t sign = (uint32_t)1 << 31;
+    return (bits & sign) != 0 ? ~bits : bits | sign;
+}
+
 /* The chance that a line at one box's edge crosses another, judged from a sample. */
 static double chance_of_crossing(const qd_sweep *sweep, const qd_build_input *input, bool on_y) {
     const uint32_t taken = qd_min_u32(input->count, (uint32_t)(2 * sqrt(input->count)));
@@ -26,8 +35,8 @@ static double chance_of_crossing(const qd_sweep *sweep, const qd_build_input *in
         const qd_range share = qd_lane_share(input->count, i, taken);
         const qd_box32 box =
             input->boxes[share.begin + qd_random_below(&random, share.end - share.begin)];
-        sample[i] = (qd_keyed){qd_key_of_float(on_y ? box.min_y : box.min_x),
-                               qd_key_of_float(on_y ? box.max_y : box.max_x)};
+        sample[i] =
+            (qd_keyed){key_of(on_y ? box.min_y : box.min_x), key_of(on_y ? box.max_y : box.max_x)};
     }
     qd_sort_keyed(sample, sample + taken, taken);
     uint64_t crossings = 1;
@@ -62,8 +71,7 @@ static void place_cuts(qd_sweep *sweep, const qd_build_input *input) {
     qd_keyed *sample = sweep->order.items;
     for (uint32_t i = 0; i < taken; i++) {
         const uint32_t item = qd_lane_share(input->count, i, taken).begin;
-        sample[i] =
-            (qd_keyed){qd_key_of_float(qd_sweep_mirror(sweep, input->boxes[item]).min_y), item};
+        sample[i] = (qd_keyed){key_of(qd_sweep_mirror(sweep, input->boxes[item]).min_y), item};
     }
     qd_sort_keyed(sample, sample + taken, taken);
     for (uint32_t at = 0; at < 2 * leaves; at++) {
@@ -89,7 +97,7 @@ static void choose_nodes(const qd_sweep *sweep, const float *cuts, const qd_box3
         edges[2 * i] = box.min_y;
         edges[2 * i + 1] = box.max_y;
         leaves[2 * i] = leaves[2 * i + 1] = 1;
-        sweep->order.items[block.begin + i].key = qd_key_of_float(box.min_x);
+        sweep->order.items[block.begin + i].key = key_of(box.min_x);
     }
     for (uint32_t level = 0; level < sweep->levels; level++) {
         for (size_t i = 0; i < 2 * count; i++) {

@@ -114,8 +114,7 @@ typedef struct memo {
     qd_status status;
 } memo;
 
-static bool remember(void *user, uint32_t lane, const qd_pair *pairs, uint32_t count) {
-    (void)lane;
+static bool remember(void *user, const qd_pair *pairs, uint32_t count) {
     memo *notes = user;
     qd_cache *cache = &notes->broad->cache;
     const uint64_t wanted = (uint64_t)cache->pairs.count + count;

@@ -42,12 +42,6 @@ bool qd_lookup_changes(qd_lookup *self, qd_box area) {
     return true;
 }
 
-static bool consider_area(qd_lookup *self, qd_box area) {
-    return qd_lookup_changes(self, area) &&
-           qd_broad_probe_box(self->index->broad, area,
-                              &(qd_probe){.report = consider_item, .user = self});
-}
-
 typedef struct box_task {
     qd_index_entry_fn *report;
     void *user;
@@ -66,7 +60,10 @@ void qd_index_query_box(qd_index *index, qd_box box, uint32_t mask, qd_index_ent
         qd_lookup self = qd_lookup_begin(index, mask);
         self.consider = report_entry;
         self.task = &(box_task){report, user};
-        consider_area(&self, box);
+        if (qd_lookup_changes(&self, box)) {
+            qd_broad_probe_box(index->broad, box,
+                               &(qd_probe){.report = consider_item, .user = &self});
+        }
         qd_lookup_end(&self);
     }
 }

@@ -1,8 +1,6 @@
 #include "base/random.h"
 #include "broad/state.h"
 
-#include <string.h>
-
 struct qd_capture {
     qd_memory memory;
     qd_box *boxes; /* followed by their rounded copies */
@@ -14,11 +12,7 @@ struct qd_capture {
 static uint64_t hash_of(const qd_box *boxes, uint32_t count) {
     uint64_t hash = count;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t words[4];
-        memcpy(words, &boxes[i], sizeof words);
-        for (size_t word = 0; word < QD_COUNT_OF(words); word++) {
-            hash = qd_mix(hash ^ words[word]);
-        }
+        hash = qd_mix_vec2(qd_mix_vec2(hash, boxes[i].min), boxes[i].max);
     }
     return hash;
 }

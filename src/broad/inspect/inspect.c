@@ -1,5 +1,4 @@
 /* Reading the structure, and watching its tests. */
-
 #include "broad/pairs/search.h"
 #include "broad/state.h"
 

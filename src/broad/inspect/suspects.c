@@ -20,8 +20,7 @@ static void count_tests(void *user, uint32_t item, const uint32_t *others, uint3
     }
 }
 
-static bool count_overlaps(void *user, uint32_t lane, const qd_pair *pairs, uint32_t count) {
-    (void)lane;
+static bool count_overlaps(void *user, const qd_pair *pairs, uint32_t count) {
     qd_suspect *items = user;
     for (uint32_t i = 0; i < count; i++) {
         items[pairs[i].a].overlaps++;

@@ -27,8 +27,7 @@ static void note_tests(void *user, uint32_t item, const uint32_t *others, uint32
     }
 }
 
-static bool note_reports(void *user, uint32_t lane, const qd_pair *pairs, uint32_t count) {
-    (void)lane;
+static bool note_reports(void *user, const qd_pair *pairs, uint32_t count) {
     inquiry *self = user;
     for (uint32_t i = 0; i < count; i++) {
         self->result->reports += is_the_pair(self, pairs[i].a, pairs[i].b);
@@ -40,9 +39,8 @@ static bool note_reports(void *user, uint32_t lane, const qd_pair *pairs, uint32
 typedef struct home {
     qd_vec2 toward;
     const qd_cell *wanted; /* if not NULL, this cell wins */
-    qd_cell cell;
+    qd_nearest_cell nearest;
     double distance;
-    uint32_t cell_count;
 } home;
 
 static bool is_same_cell(const qd_cell *a, const qd_cell *b) {
@@ -54,26 +52,26 @@ static bool note_home(void *user, const qd_cell *cell) {
     home *self = user;
     const bool is_wanted = self->wanted != NULL && is_same_cell(cell, self->wanted);
     const double distance = is_wanted ? -1 : qd_box_distance_squared(cell->box, self->toward);
-    if (self->cell_count++ == 0 || distance < self->distance) {
-        self->cell = *cell;
+    if (self->nearest.among++ == 0 || distance < self->distance) {
+        self->nearest.cell = *cell;
         self->distance = distance;
     }
     return true;
 }
 
-static home home_of(const inquiry *self, uint32_t item, uint32_t other) {
+static qd_nearest_cell home_of(const inquiry *self, uint32_t item, uint32_t other) {
     home found = {.toward = qd_box_centre(qd_broad_box(self->broad, other)),
                   .wanted = self->result->tests > 0 ? &self->result->meeting : NULL};
     qd_broad_cells_of(self->broad, item, note_home, &found);
-    return found;
+    return found.nearest;
 }
 
 static qd_reason reason_from_cells(const inquiry *self) {
-    const home a = home_of(self, self->pair.a, self->pair.b);
-    const home b = home_of(self, self->pair.b, self->pair.a);
-    self->result->a = (qd_nearest_cell){a.cell, a.cell_count};
-    self->result->b = (qd_nearest_cell){b.cell, b.cell_count};
-    return is_same_cell(&a.cell, &b.cell) ? QD_REASON_SAME_CELL : QD_REASON_OTHER_CELLS;
+    qd_explanation *result = self->result;
+    result->a = home_of(self, self->pair.a, self->pair.b);
+    result->b = home_of(self, self->pair.b, self->pair.a);
+    return is_same_cell(&result->a.cell, &result->b.cell) ? QD_REASON_SAME_CELL
+                                                          : QD_REASON_OTHER_CELLS;
 }
 
 static qd_reason reason_of(const inquiry *self) {

@@ -47,10 +47,6 @@ uint32_t qd_edges_find(qd_kernels kernels, const qd_edges *edges, qd_range range
     return qd_kernel_table_for(kernels)->find(edges, range, box, found);
 }
 
-qd_box32 qd_boxes_bounds(qd_kernels kernels, const qd_box32 *boxes, uint32_t count) {
-    return qd_kernel_table_for(kernels)->bounds(boxes, count);
-}
-
 bool qd_sink_count_tests(qd_sink *sink, uint64_t tests) {
     const uint64_t before = sink->tests;
     sink->tests += tests;

@@ -38,6 +38,26 @@ static inline qd_box32 qd_edges_box(const qd_edges *edges, uint32_t at) {
 uint32_t qd_edges_find(qd_kernels kernels, const qd_edges *edges, qd_range range, qd_box32 box,
                        uint32_t *found);
 
+/* A box query over boxes that are each in one place. False if its callback said stop. */
+static inline bool qd_query_edges(qd_kernels kernels, const qd_box_query *query,
+                                  const qd_edges *edges, qd_range range) {
+    enum {
+        QUERY_RUN = 128
+    };
+    for (uint32_t first = range.begin; first < range.end; first += QUERY_RUN) {
+        uint32_t found[QUERY_RUN + QD_WIDEST_VECTOR];
+        const qd_range run = {first, qd_min_u32(first + QUERY_RUN, range.end)};
+        const uint32_t count = qd_edges_find(kernels, edges, run, query->box, found);
+        qd_query_add_tests(query, run.end - run.begin);
+        for (uint32_t i = 0; i < count; i++) {
+            if (!query->report(query->user, found[i])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* For an algorithm that makes tests of its own: counts them, polling the interrupt now and then. */
 bool qd_sink_count_tests(qd_sink *sink, uint64_t tests);
 /* Tells the observer, if there is one. */
@@ -74,8 +94,5 @@ typedef struct qd_corner {
 
 /* Each pair in a cell, once; reports those that it owns. */
 bool qd_test_cell(qd_kernels kernels, qd_sink *sink, qd_subset cell, qd_corner corner);
-
-/* The union of the boxes; inside out if there are none. */
-qd_box32 qd_boxes_bounds(qd_kernels kernels, const qd_box32 *boxes, uint32_t count);
 
 #endif

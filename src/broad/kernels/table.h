@@ -71,6 +71,7 @@ typedef struct qd_row_sweep {
 } qd_row_sweep;
 
 typedef struct qd_kernel_table {
+    /* The union of the boxes; inside out if there are none. */
     qd_box32 (*bounds)(const qd_box32 *boxes, uint32_t count);
     /* Fills the four arrays of edges, in whole vectors. */
     void (*gather)(qd_subset subset, const qd_edges *edges);

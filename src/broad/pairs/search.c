@@ -43,8 +43,10 @@ static bool flush(qd_sink *sink) {
     sink->count = 0;
     self->pairs += count;
     self->tests_at_poll = sink->tests;
-    if (count > 0 && search->report != NULL &&
-        !search->report(search->user, sink->lane, sink->pairs, count)) {
+    if (count > 0 &&
+        ((search->report != NULL && !search->report(search->user, sink->pairs, count)) ||
+         (search->report_in_lane != NULL &&
+          !search->report_in_lane(search->user, sink->lane, sink->pairs, count)))) {
         atomic_store(&shared->is_stopped, true);
         return false;
     }
@@ -164,7 +166,8 @@ static qd_status run_for_the_record(qd_broad *broad, qd_pair_search *search, qd_
 
 qd_status qd_broad_candidates(qd_broad *broad, qd_candidates_fn *report, void *user,
                               qd_error *error) {
-    qd_pair_search search = {.report = report, .user = user, .is_rough = true, .is_parallel = true};
+    qd_pair_search search = {
+        .report_in_lane = report, .user = user, .is_rough = true, .is_parallel = true};
     return run_for_the_record(broad, &search, error);
 }
 
@@ -172,19 +175,6 @@ qd_status qd_broad_count_pairs(qd_broad *broad, qd_error *error) {
     return run_for_the_record(broad, &(qd_pair_search){.is_parallel = true}, error);
 }
 
-typedef struct listener {
-    qd_pairs_fn *report;
-    void *user;
-} listener;
-
-static bool pass_on(void *user, uint32_t lane, const qd_pair *pairs, uint32_t count) {
-    (void)lane;
-    const listener *to = user;
-    return to->report(to->user, pairs, count);
-}
-
 qd_status qd_broad_pairs(qd_broad *broad, qd_pairs_fn *report, void *user, qd_error *error) {
-    listener to = {report, user};
-    qd_pair_search search = {.report = pass_on, .user = &to};
-    return run_for_the_record(broad, &search, error);
+    return run_for_the_record(broad, &(qd_pair_search){.report = report, .user = user}, error);
 }

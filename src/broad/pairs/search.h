@@ -1,12 +1,9 @@
-/* One search for pairs, through both structures and the cache. Only for the files of this folder.
- */
+/* One search for pairs, through both structures and the cache. Only for src/broad. */
 #ifndef QD_BROAD_PAIRS_SEARCH_H
 #define QD_BROAD_PAIRS_SEARCH_H
 
 #include "broad/packed.h"
 #include "broad/structure.h"
-
-#include <quadrille/inspect.h>
 
 /* A qd_observer that speaks of the caller's items, and knows the structure. Either may be NULL. */
 typedef struct qd_watcher {
@@ -16,7 +13,8 @@ typedef struct qd_watcher {
 } qd_watcher;
 
 typedef struct qd_pair_search {
-    qd_candidates_fn *report; /* may be NULL */
+    qd_pairs_fn *report;              /* may be NULL; not with is_parallel */
+    qd_candidates_fn *report_in_lane; /* may be NULL */
     void *user;
     bool is_rough;             /* skip the exact test, and leave pairs either way round */
     bool is_parallel;          /* report from any lane */
