@@ -120,10 +120,11 @@ static inline qd_summary qd_summary_default(void) {
 QD_API void qd_broad_summarise(const qd_broad *broad, qd_cell_kind kind, qd_summary *summary);
 
 /* A copy of a broad phase's boxes that keeps, for a world's, which are static and how space wraps:
- * to try other algorithms on the very same work. It uses the broad phase's allocator. */
+ * to try other algorithms on the very same work. `allocator` may be NULL. */
 typedef struct qd_capture qd_capture;
 
-QD_API qd_status qd_capture_create(const qd_broad *broad, qd_capture **capture, qd_error *error);
+QD_API qd_status qd_capture_create(const qd_broad *broad, const qd_allocator *allocator,
+                                   qd_capture **capture, qd_error *error);
 QD_API void qd_capture_destroy(qd_capture *capture);
 /* By item. The capture owns them. */
 QD_API const qd_box *qd_capture_boxes(const qd_capture *capture, uint32_t *count);

@@ -110,7 +110,7 @@ qd_status qd_world_gather(qd_world *world, qd_error *error) {
     const uint64_t digest = digest_statics(bodies);
     bodies->static_version += digest != gathering->static_digest;
     gathering->static_digest = digest;
-    world->stats.bytes = atomic_load(&world->memory.bytes);
+    qd_world_refresh_stats(world);
     gathering->ecs_version = qd_ecs_version(world->ecs);
     return QD_OK;
 }

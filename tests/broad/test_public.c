@@ -200,7 +200,7 @@ static void capture_and_drop(qd_allocator allocator, void *user) {
     qd_capture *capture = NULL;
     if (qd_broad_create(&def, &broad, NULL) == QD_OK &&
         qd_broad_build(broad, NULL, COUNT, box_of, NULL) == QD_OK &&
-        qd_capture_create(broad, &capture, NULL) == QD_OK &&
+        qd_capture_create(broad, &allocator, &capture, NULL) == QD_OK &&
         qd_broad_build_captured(broad, capture, NULL) == QD_OK) {
         assert_ok(qd_broad_count_pairs(broad, NULL));
         assert_int_equal(qd_broad_get_stats(broad)->pairs, COUNT / 2);
@@ -226,7 +226,7 @@ static void a_capture_keeps_what_is_static_and_how_space_wraps(void **state) {
         assert_ok(qd_broad_verify(qd_world_broad(world), &verdict, NULL));
         assert_true(verdict.is_right && verdict.true_pairs == (is_far ? 0 : 2));
         qd_capture *capture;
-        assert_ok(qd_capture_create(qd_world_broad(world), &capture, NULL));
+        assert_ok(qd_capture_create(qd_world_broad(world), NULL, &capture, NULL));
         qd_world_destroy(world);
         assert_ok(qd_broad_build_captured(other, capture, NULL));
         assert_ok(qd_broad_count_pairs(other, NULL));

@@ -118,17 +118,30 @@ static void an_edit_in_the_past_starts_a_new_future(void **state) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static size_t keyframe_bytes(const qd_host_def *def) {
+    const qd_world_def host = qd_world_def_default();
+    qd_input input;
+    qd_snapshot *snapshot;
+    assert_ok(qd_input_open(def->input, &def->options, &host, &input, NULL));
+    assert_ok(qd_snapshot_create(input.world, &snapshot, NULL));
+    const size_t bytes = qd_snapshot_bytes(snapshot);
+    qd_snapshot_destroy(snapshot);
+    qd_input_close(&input);
+    return bytes;
+}
+
 static void history_keeps_within_its_bytes(void **state) {
     (void)state;
     test_heap heap = {0};
     qd_host_def def = rig_def("gas", 40);
     def.allocator = test_heap_allocator(&heap);
-    def.history_bytes = 12000;
+    /* Two keyframes and a waypoint, where the run makes at least four keyframes. */
+    def.history_bytes = 7 * keyframe_bytes(&def) / 2;
     rig player = rig_start(def);
     DO(&player, QD_DO_RUN_TO, .amount = 100);
     const size_t before = heap.bytes;
     DO(&player, QD_DO_RUN_TO, .amount = (int64_t)3 * QD_LONGEST_KEYFRAME_GAP);
-    assert_true(heap.bytes < before + 3 * def.history_bytes);
+    assert_true(heap.bytes < before + def.history_bytes);
     const uint64_t first = player.frame->first_step;
     assert_true(first > 0 && first < player.frame->step);
     assert_int_equal(DO(&player, QD_DO_SEEK, .amount = 0)->step, first);

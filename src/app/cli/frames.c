@@ -19,7 +19,7 @@ static qd_status keep_world(qd_cli_frames *frames, qd_error *error) {
         return QD_FAIL_MEMORY(error);
     }
     qd_cli_frame *frame = &frames->list.items[frames->list.count - 1];
-    QD_TRY(qd_capture_create(qd_world_broad(world), &frame->capture, error));
+    QD_TRY(qd_capture_create(qd_world_broad(world), NULL, &frame->capture, error));
     frame->rows.boxes = qd_capture_boxes(frame->capture, &frame->rows.count);
     frame->step = qd_world_get_stats(world)->steps;
     frame->body_ids = qd_allocate(&frames->memory, frame->rows.count, sizeof *frame->body_ids);

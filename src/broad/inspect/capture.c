@@ -17,9 +17,10 @@ static uint64_t hash_of(const qd_box *boxes, uint32_t count) {
     return hash;
 }
 
-qd_status qd_capture_create(const qd_broad *broad, qd_capture **capture, qd_error *error) {
+qd_status qd_capture_create(const qd_broad *broad, const qd_allocator *allocator,
+                            qd_capture **capture, qd_error *error) {
     *capture = NULL;
-    qd_capture *made = qd_object_allocate(&broad->memory.allocator, sizeof *made);
+    qd_capture *made = qd_object_allocate(allocator, sizeof *made);
     if (made == NULL) {
         return QD_FAIL_MEMORY(error);
     }
