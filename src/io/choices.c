@@ -1,7 +1,7 @@
 #include "io/choices.h"
 
-#include "base/error.h"
 #include "base/text.h"
+#include "io/text/names.h"
 
 #include <string.h>
 
@@ -27,6 +27,7 @@ static const qd_choice SIGHT_METHODS[] = {
 const qd_choices qd_searches = {"search", SEARCHES, QD_COUNT_OF(SEARCHES)};
 const qd_choices qd_patterns = {"pattern", PATTERNS, QD_COUNT_OF(PATTERNS)};
 const qd_choices qd_sight_methods = {"sight method", SIGHT_METHODS, QD_COUNT_OF(SIGHT_METHODS)};
+const char *const qd_heuristic_names[] = {"octile", "manhattan", NULL};
 
 qd_status qd_choices_find(const qd_choices *choices, const char *name, uint32_t *index,
                           qd_error *error) {
@@ -42,4 +43,27 @@ qd_status qd_choices_find(const qd_choices *choices, const char *name, uint32_t 
     }
     return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is no %s called \"%.60s\"; choose %s",
                    choices->kind, name, buffer);
+}
+
+qd_status qd_search_options_read(const qd_input_options *options, qd_path_def *def,
+                                 qd_error *error) {
+    if (options->search != NULL) {
+        uint32_t search;
+        QD_TRY(qd_choices_find(&qd_searches, options->search, &search, error));
+        def->search = (qd_search)search;
+    }
+    if (options->neighbours != NULL) {
+        def->four_neighbours = strcmp(options->neighbours, "4") == 0;
+    }
+    if (options->heuristic != NULL) {
+        int heuristic;
+        QD_TRY(qd_names_choose(qd_heuristic_names, options->heuristic, "heuristic", &heuristic,
+                               error));
+        def->manhattan = heuristic != 0;
+        if (def->four_neighbours && !def->manhattan) {
+            return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                           "octile distance is for 8 neighbours; 4 use manhattan");
+        }
+    }
+    return qd_path_def_check_search(def, error);
 }

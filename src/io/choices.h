@@ -2,6 +2,8 @@
 #ifndef QD_IO_CHOICES_H
 #define QD_IO_CHOICES_H
 
+#include "io/input_options.h"
+
 #include <quadrille/agents.h>
 
 typedef struct qd_choice {
@@ -23,5 +25,11 @@ extern const qd_choices qd_sight_methods; /* qd_sight */
 /* The error for an unknown name lists the known ones. */
 qd_status qd_choices_find(const qd_choices *choices, const char *name, uint32_t *index,
                           qd_error *error);
+
+extern const char *const qd_heuristic_names[]; /* octile, then manhattan, then NULL */
+
+/* Sets what the options' search, neighbours and heuristic give, and leaves the rest of `def`. */
+qd_status qd_search_options_read(const qd_input_options *options, qd_path_def *def,
+                                 qd_error *error);
 
 #endif

@@ -5,7 +5,6 @@
 #include "io/text/file_name.h"
 #include "io/text/json_scan.h"
 #include "io/text/names.h"
-#include "io/text/warning.h"
 
 #include <string.h>
 #include <strings.h>

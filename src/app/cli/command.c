@@ -73,6 +73,7 @@ static int run_command(const qd_command *command, void *settings, int argc, char
     if (status == QD_OK) {
         status = command->run(&cli, settings, &error);
     }
+    qd_tilemap_destroy(cli.map);
     qd_pool_destroy(cli.pool);
     qd_progress_clear();
     if (status != QD_OK) {

@@ -7,6 +7,7 @@
 #include "io/input_options.h"
 
 #include <quadrille/broad.h>
+#include <quadrille/tiles.h>
 
 enum {
     QD_EXIT_DONE = 0,
@@ -64,6 +65,7 @@ typedef struct qd_cli {
     bool json;
     bool check_failed; /* the command sets this to exit with QD_EXIT_CHECK_FAILED */
     qd_pool *pool;     /* see qd_cli_broad_def */
+    qd_tilemap *map;   /* if the command reads one; destroyed when it returns */
 } qd_cli;
 
 typedef struct qd_command {

@@ -3,7 +3,6 @@
 #include "app/cli/files_read.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
-#include "app/words/words.h"
 #include "base/os/file.h"
 #include "io/boxes/box_list.h"
 
@@ -74,7 +73,6 @@ qd_status qd_cli_report_fault(const qd_broad *broad, const qd_verdict *verdict,
     char what[QD_MESSAGE_SIZE];
     qd_text text = qd_text_over(what, sizeof what);
     qd_verdict_describe(verdict, names, &text);
-    qd_progress_clear();
     qd_cli_warn("%s, %s %s", when, qd_spec_format(spec).text, what);
 
     uint32_t *items = calloc((size_t)qd_broad_count(broad) + 1, sizeof *items);

@@ -4,7 +4,6 @@
 #include "base/random.h"
 #include "geom/box.h"
 #include "io/boxes/box_rows.h"
-#include "io/text/warning.h"
 
 #include <string.h>
 

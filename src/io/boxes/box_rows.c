@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "geom/box.h"
 #include "io/text/csv_number.h"
-#include "io/text/warning.h"
 
 #include <string.h>
 #include <strings.h>
@@ -194,11 +193,7 @@ static qd_status read_rows(const reader *in, qd_csv_cursor cursor, const char *n
                        "the quotes are ordinary characters, give --quotes none",
                        row.line, last);
         }
-        const qd_status status = is_box ? read_row(in, &row) : QD_OK;
-        if (status != QD_OK) {
-            qd_error_prefix(in->error, "%s:%u: ", name, row.line);
-            return status;
-        }
+        QD_TRY(qd_error_at(in->error, name, row.line, is_box ? read_row(in, &row) : QD_OK));
     }
     if (strays > MOST_WARNINGS) {
         qd_warn_at(warnings, name, 0, "quotes take boxes into a cell in %u places in all", strays);

@@ -24,10 +24,7 @@ static qd_chars next_line(reader *in) {
 }
 
 static qd_status placed(const reader *in, qd_status status) {
-    if (status != QD_OK) {
-        qd_error_prefix(in->error, "%s:%u: ", in->name, in->line);
-    }
-    return status;
+    return qd_error_at(in->error, in->name, in->line, status);
 }
 
 static qd_status read_header(reader *in, int64_t *width, int64_t *height) {

@@ -1,7 +1,6 @@
 /* Which of a Tiled map's layers block. */
 #include "base/text.h"
 #include "io/maps/tiled.h"
-#include "io/text/warning.h"
 
 #include <string.h>
 #include <strings.h>

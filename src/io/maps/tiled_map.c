@@ -1,6 +1,5 @@
 /* From a Tiled map's chosen layers to a tile map: which ids block, where, and how large it is. */
 #include "io/maps/tiled.h"
-#include "io/text/warning.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -277,12 +276,9 @@ qd_status qd_tiled_make_map(qd_tiled *tiled, qd_map_options options, qd_map_file
     QD_TRY(read_solid_ids(options.solid, &target.solid, tiled->error));
     QD_TRY(qd_tiled_choose_layers(tiled, options));
     target.extent = extent_of(tiled);
-    qd_status status =
-        qd_tilemap_check_size(target.extent.width, target.extent.height, tiled->error);
-    if (status != QD_OK) {
-        qd_error_prefix(tiled->error, "%s:%u: ", tiled->source->name, tiled->size_line);
-        return status;
-    }
+    QD_TRY(qd_error_at(
+        tiled->error, tiled->source->name, tiled->size_line,
+        qd_tilemap_check_size(target.extent.width, target.extent.height, tiled->error)));
     if (tiled->tilesets.count > 1) {
         qsort(tiled->tilesets.items, tiled->tilesets.count, sizeof *tiled->tilesets.items,
               by_first_id);
@@ -293,7 +289,7 @@ qd_status qd_tiled_make_map(qd_tiled *tiled, qd_map_options options, qd_map_file
         return QD_FAIL_MEMORY(tiled->error);
     }
     file->tile_size = tiled->tile_size;
-    status = paint_map(&target, options, &file->map);
+    const qd_status status = paint_map(&target, options, &file->map);
     qd_free(tiled->memory, target.cells);
     return status;
 }

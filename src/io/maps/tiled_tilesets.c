@@ -2,7 +2,6 @@
 #include "base/os/file.h"
 #include "io/maps/tiled.h"
 #include "io/text/file_name.h"
-#include "io/text/warning.h"
 
 #include <limits.h>
 #include <string.h>

@@ -39,8 +39,8 @@ static uint32_t current_line(const reader *in) {
 
 static void stop_unless_ok(reader *in, qd_status status) {
     if (status != QD_OK) {
-        qd_error_prefix(in->tiled->error, "%s:%u: ", in->tiled->source->name, current_line(in));
-        in->status = status;
+        in->status =
+            qd_error_at(in->tiled->error, in->tiled->source->name, current_line(in), status);
         XML_StopParser(in->parser, XML_FALSE);
     }
 }

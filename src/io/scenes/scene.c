@@ -73,7 +73,7 @@ static qd_solver read_solver(qd_scene_reader *reader, const qd_json *root) {
 
 static qd_scatter plan_scatter(qd_scene_reader *reader, const qd_json *root, qd_world_def *def) {
     const qd_json list = qd_json_member(root, "scatter");
-    qd_scene_read_scatter(reader, &list);
+    qd_json_each(&list, qd_scene_read_group, reader);
     qd_scatter scatter = {reader->groups.items, reader->groups.count, def->seed};
     const int64_t total = reader->request->options->bodies;
     const bool shrinks = qd_json_flag(root, "shrink");
@@ -93,7 +93,7 @@ static qd_status fill_world(qd_scene_reader *reader, const qd_json *root, const 
     const qd_json state = qd_json_member(root, "state");
     const qd_json bodies = qd_json_member(root, "bodies");
     qd_scene_read_ids(reader, &state);
-    qd_scene_read_bodies(reader, &bodies);
+    qd_json_each(&bodies, qd_scene_read_body, reader);
     qd_scene_read_state(reader, root, solver);
     QD_TRY(qd_json_status(root));
 

@@ -2,7 +2,6 @@
 #include "io/scenes/scene_reader.h"
 
 #include "geom/box.h"
-#include "io/text/warning.h"
 
 #define SHARED_KEYS "shape", "position", "velocity", "mass", "static"
 
@@ -160,7 +159,7 @@ static void warn_if_outside(qd_scene_reader *reader, const qd_json *body, const 
         "body %u is outside the world; a step moves it, and any other such body, to the edge", id);
 }
 
-static void read_body(void *user, const qd_json *body) {
+void qd_scene_read_body(void *user, const qd_json *body) {
     static const char *const shapes[] = {"circle", "box", "polygon", "polyline", NULL};
     qd_scene_reader *reader = user;
     if (!qd_json_has(body, "shape") && json_is_object(body->value)) {
@@ -189,8 +188,4 @@ static void read_body(void *user, const qd_json *body) {
                                   : qd_world_add_body(world, &def, NULL, reader->error));
     warn_if_outside(reader, body, &def, id);
     read_flight(reader, body, id);
-}
-
-void qd_scene_read_bodies(qd_scene_reader *reader, const qd_json *list) {
-    qd_json_each(list, read_body, reader);
 }

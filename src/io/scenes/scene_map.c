@@ -2,7 +2,6 @@
 #include "io/maps/map_reader.h"
 #include "io/scenes/scene_reader.h"
 #include "io/text/file_name.h"
-#include "io/text/warning.h"
 
 #include <limits.h>
 #include <string.h>

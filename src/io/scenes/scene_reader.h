@@ -33,13 +33,13 @@ typedef struct qd_scene_reader {
 
 /* Sets the map, the tile size and, as a default, the size. */
 void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def *def);
-/* Fills `reader->groups`. */
-void qd_scene_read_scatter(qd_scene_reader *reader, const qd_json *list);
+/* Adds to the groups of the reader at `user`. This and qd_scene_read_body fit qd_json_each. */
+void qd_scene_read_group(void *user, const qd_json *item);
 /* Fills `reader->ids`, and checks the state's keys. */
 void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state);
 
-/* These need `reader->world`. */
-void qd_scene_read_bodies(qd_scene_reader *reader, const qd_json *list);
+/* These need the reader's world. */
+void qd_scene_read_body(void *user, const qd_json *body);
 /* After the bodies: the saved state, then the agents that the file and the options ask for. */
 void qd_scene_read_state(qd_scene_reader *reader, const qd_json *root, qd_solver solver);
 

@@ -75,7 +75,7 @@ static void read_motion_and_place(const qd_json *item, qd_scatter_group *group) 
     }
 }
 
-static void read_group(void *user, const qd_json *item) {
+void qd_scene_read_group(void *user, const qd_json *item) {
     static const char *const shapes[] = {"circle", "box", "polygon", NULL};
     static void (*const readers[])(const qd_json *, qd_scatter_group *) = {read_circles, read_boxes,
                                                                            read_polygons};
@@ -98,8 +98,4 @@ static void read_group(void *user, const qd_json *item) {
     if (qd_json_status(item) == QD_OK && !QD_ARRAY_PUSH(&reader->memory, &reader->groups, group)) {
         qd_json_blame(item, QD_FAIL_MEMORY(reader->error));
     }
-}
-
-void qd_scene_read_scatter(qd_scene_reader *reader, const qd_json *list) {
-    qd_json_each(list, read_group, reader);
 }

@@ -2,7 +2,6 @@
 #include "io/scenes/scene_reader.h"
 
 #include "io/choices.h"
-#include "io/search_options.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include "base/sort.h"
 #include "io/choices.h"
 #include "io/scenes/scene_handles.h"
-#include "io/search_options.h"
 
 #include <quadrille/inspect.h>
 

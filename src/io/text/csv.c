@@ -91,10 +91,7 @@ bool qd_csv_next_row(qd_csv_cursor *cursor, qd_csv_row *row) {
             break;
         }
     }
-    if (*cursor->next != '\0') {
-        cursor->next += cursor->next[0] == '\r' && cursor->next[1] == '\n' ? 2 : 1;
-        cursor->line++;
-    }
+    qd_csv_next_line(cursor);
     return true;
 }
 

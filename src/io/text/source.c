@@ -1,10 +1,12 @@
 #include "io/text/source.h"
 
 #include "base/os/file.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -182,6 +184,34 @@ uint32_t qd_source_line(const qd_source *source, size_t offset) {
         line += (uint32_t)((at[0] == '\n') + (at[0] == '\r') * (at[1] != '\n'));
     }
     return line;
+}
+
+qd_status qd_error_at(qd_error *error, const char *name, uint32_t line, qd_status status) {
+    if (status != QD_OK) {
+        qd_error_prefix(error, "%s:%u: ", name, line);
+    }
+    return status;
+}
+
+void qd_warn_at(qd_warnings warnings, const char *name, uint32_t line, const char *format, ...) {
+    if (warnings.warn == NULL) {
+        return;
+    }
+    /* Longer than a message, so that the cut falls between characters. */
+    char whole[2 * QD_MESSAGE_SIZE];
+    qd_text text = qd_text_over(whole, QD_MESSAGE_SIZE);
+    qd_text_add(&text, "%s:", name);
+    if (line > 0) {
+        qd_text_add(&text, "%u:", line);
+    }
+    qd_text_add(&text, " ");
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(whole + text.length, sizeof whole - text.length, format, arguments);
+    va_end(arguments);
+    char message[QD_MESSAGE_SIZE];
+    qd_copy_utf8(message, sizeof message, whole);
+    warnings.warn(warnings.user, message);
 }
 
 void qd_copy_utf8(char *copy, size_t capacity, const char *text) {

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <quadrille/io.h>
+
 #define QD_MEGABYTE ((uint64_t)1 << 20)
 
 /* Readers take one of these, so tests and fuzzers can give them {name, text, size} directly. */
@@ -36,6 +38,14 @@ uint32_t qd_source_line(const qd_source *source, size_t offset);
 #define QD_FAIL_AT(error, name, line, ...)                                                         \
     (qd_error_set((error), QD_ERROR_INPUT, __VA_ARGS__),                                           \
      qd_error_prefix((error), "%s:%u: ", (name), (unsigned)(line)), QD_ERROR_INPUT)
+
+/* Puts "name:line: " before the message of a call that failed, and gives its status. */
+qd_status qd_error_at(qd_error *error, const char *name, uint32_t line, qd_status status);
+
+/* Tells the user what a reader left out or assumed, in a file that it could still read. Sends
+ * "name:line: ...", or "name: ..." if `line` is 0. */
+void qd_warn_at(qd_warnings warnings, const char *name, uint32_t line, const char *format, ...)
+    QD_PRINTF(4, 5);
 
 /* Copies as many whole characters as fit. */
 void qd_copy_utf8(char *copy, size_t capacity, const char *text);

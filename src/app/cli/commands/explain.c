@@ -3,7 +3,6 @@
 
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
-#include "app/words/words.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -326,7 +325,6 @@ const qd_command qd_command_explain = {
                    "the tests, with figures and the worst boxes by id, and what to try.\n",
     .options = options,
     .shared = QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS | QD_OPTIONS_JSON,
-    .defaults = &(const explain_settings){0},
     .settings_size = sizeof(explain_settings),
     .run = run,
 };

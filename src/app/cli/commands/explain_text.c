@@ -1,6 +1,5 @@
 #include "app/cli/commands/explain.h"
 
-#include "app/words/words.h"
 #include "base/error.h"
 #include "geom/survey.h"
 

@@ -200,7 +200,6 @@ const qd_command qd_command_pairs = {
                    "has frames. Boxes that touch overlap. BOXES may be - for standard input.\n",
     .options = options,
     .shared = QD_OPTIONS_COLUMNS | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS | QD_OPTIONS_JSON,
-    .defaults = &(const pairs_settings){0},
     .settings_size = sizeof(pairs_settings),
     .run = run,
 };

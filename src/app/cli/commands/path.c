@@ -3,8 +3,8 @@
 #include "app/cli/terminal.h"
 #include "base/number.h"
 #include "base/os/clock.h"
+#include "io/choices.h"
 #include "io/maps/movingai.h"
-#include "io/search_options.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -91,14 +91,15 @@ static qd_status run_queries(qd_cli *cli, qd_searcher *searcher, qd_path_def def
     return QD_OK;
 }
 
-static qd_status use_searcher(qd_cli *cli, const path_settings *settings, const qd_tilemap *map,
-                              qd_searcher *searcher, qd_error *error) {
+static qd_status use_searcher(qd_cli *cli, const path_settings *settings, qd_searcher *searcher,
+                              qd_error *error) {
     qd_path_def def = qd_path_def_default();
     QD_TRY(qd_search_options_read(&cli->input, &def, error));
     if (settings->scenario != NULL) {
         qd_memory memory = {0};
         qd_scenario scenario = {0};
-        qd_status status = qd_scenario_read(settings->scenario, map, &memory, &scenario, error);
+        qd_status status =
+            qd_scenario_read(settings->scenario, cli->map, &memory, &scenario, error);
         if (status == QD_OK) {
             status = run_queries(cli, searcher, def, &scenario, error);
         }
@@ -114,14 +115,6 @@ static qd_status use_searcher(qd_cli *cli, const path_settings *settings, const 
     return QD_OK;
 }
 
-static qd_status use_map(qd_cli *cli, const void *settings, qd_tilemap *map, qd_error *error) {
-    qd_searcher *searcher;
-    QD_TRY(qd_searcher_create(map, NULL, &searcher, error));
-    const qd_status status = use_searcher(cli, settings, map, searcher, error);
-    qd_searcher_destroy(searcher);
-    return status;
-}
-
 static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     const path_settings *settings = given;
     const int ends = settings->from.is_given + settings->to.is_given;
@@ -129,7 +122,12 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "path needs either --from X,Y and --to X,Y, or --scen FILE");
     }
-    return qd_cli_with_map(cli, settings, use_map, error);
+    QD_TRY(qd_cli_read_map(cli, error));
+    qd_searcher *searcher;
+    QD_TRY(qd_searcher_create(cli->map, NULL, &searcher, error));
+    const qd_status status = use_searcher(cli, settings, searcher, error);
+    qd_searcher_destroy(searcher);
+    return status;
 }
 
 #define AT(field) .offset = offsetof(path_settings, field)
@@ -142,8 +140,6 @@ static const qd_option options[] = {
     {0},
 };
 
-static const path_settings defaults = {0};
-
 const qd_command qd_command_path = {
     .name = "path",
     .operand = "MAP",
@@ -154,7 +150,6 @@ const qd_command qd_command_path = {
         "the scenario file gives.\n",
     .options = options,
     .shared = QD_OPTIONS_SEARCH | QD_OPTIONS_MAP | QD_OPTIONS_JSON,
-    .defaults = &defaults,
-    .settings_size = sizeof defaults,
+    .settings_size = sizeof(path_settings),
     .run = run,
 };

@@ -6,7 +6,6 @@
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
 #include "base/random.h"
-#include "geom/survey.h"
 #include "io/scenes/dump.h"
 
 #include <inttypes.h>
@@ -195,17 +194,18 @@ static qd_status run_boxes(runner *run, qd_error *error) {
     const uint32_t steps =
         wanted >= 0 && wanted < list->frame_count ? (uint32_t)wanted : list->frame_count;
     for (uint32_t i = 0; i < steps && !run->cli->check_failed; i++) {
-        qd_box_frame *frame = &list->frames[i];
-        qd_cli_warn_of_pile(run->input.name, frame);
+        qd_cli_frame frame = {.rows = list->frames[i]};
+        qd_cli_warn_of_pile(run->input.name, &frame.rows);
         const double start = qd_clock_ms();
-        QD_TRY(qd_broad_build(run->broad, frame->boxes, frame->count, qd_bounds_in_array, error));
+        QD_TRY(qd_cli_frame_build(&frame, run->broad, error));
         QD_TRY(qd_broad_count_pairs(run->broad, error));
         const qd_broad_stats *found = qd_broad_get_stats(run->broad);
         QD_TRY(count_step(run, qd_clock_ms() - start, found->tests, found->pairs, steps, error));
-        run->result.boxes = qd_max_u32(run->result.boxes, frame->count);
-        const qd_frame_place when = qd_cli_frame_place(&(qd_cli_frame){.rows = *frame});
+        run->result.boxes = qd_max_u32(run->result.boxes, frame.rows.count);
+        const qd_frame_place when = qd_cli_frame_place(&frame);
         if (run->settings->verify) {
-            QD_TRY(verify(run, run->broad, &(qd_names){qd_cli_row_name, frame}, when.text, error));
+            QD_TRY(verify(run, run->broad, &(qd_names){qd_cli_row_name, &frame.rows}, when.text,
+                          error));
         }
         qd_cli_check_plugin(run->cli, run->broad, when.text);
     }

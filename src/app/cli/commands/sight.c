@@ -4,8 +4,6 @@
 #include "base/number.h"
 #include "io/choices.h"
 
-#include <stdio.h>
-
 typedef struct sight_settings {
     qd_option_xy from, to;
     int64_t radius;
@@ -71,26 +69,23 @@ static qd_status print_field(const view *eye, bool as_json, qd_error *error) {
     return QD_OK;
 }
 
-static qd_status look(qd_cli *cli, const void *given, qd_tilemap *map, qd_error *error) {
+static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     const sight_settings *settings = given;
+    if (!settings->from.is_given) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "sight needs a tile to look from: --from X,Y");
+    }
+    QD_TRY(qd_cli_read_map(cli, error));
     uint32_t method;
     QD_TRY(qd_choices_find(&qd_sight_methods, settings->method, &method, error));
-    const view eye = {map, (qd_sight)method, qd_tile_of_option(settings->from),
+    const view eye = {cli->map, (qd_sight)method, qd_tile_of_option(settings->from),
                       (int32_t)settings->radius};
-    QD_TRY(qd_tilemap_check_open(map, eye.from, "viewpoint", error));
+    QD_TRY(qd_tilemap_check_open(cli->map, eye.from, "viewpoint", error));
     if (!settings->to.is_given) {
         return print_field(&eye, cli->json, error);
     }
-    QD_TRY(qd_tilemap_check_inside(map, qd_tile_of_option(settings->to), "target", error));
+    QD_TRY(qd_tilemap_check_inside(cli->map, qd_tile_of_option(settings->to), "target", error));
     print_one(&eye, qd_tile_of_option(settings->to), cli->json);
     return QD_OK;
-}
-
-static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
-    if (!((const sight_settings *)settings)->from.is_given) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT, "sight needs a tile to look from: --from X,Y");
-    }
-    return qd_cli_with_map(cli, settings, look, error);
 }
 
 #define AT(field) .offset = offsetof(sight_settings, field)

@@ -1,16 +1,15 @@
 /* quadrille walls */
 #include "app/cli/commands/map.h"
 
-#include <stdio.h>
-
-static qd_status print_walls(qd_cli *cli, const void *settings, qd_tilemap *map, qd_error *error) {
+static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
     (void)settings;
+    QD_TRY(qd_cli_read_map(cli, error));
     const qd_tile_rect *walls;
     uint32_t count;
-    QD_TRY(qd_tilemap_walls(map, &walls, &count, error));
+    QD_TRY(qd_tilemap_walls(cli->map, &walls, &count, error));
     if (cli->json) {
-        printf("{\"width\": %d, \"height\": %d, \"walls\": [", qd_tilemap_width(map),
-               qd_tilemap_height(map));
+        printf("{\"width\": %d, \"height\": %d, \"walls\": [", qd_tilemap_width(cli->map),
+               qd_tilemap_height(cli->map));
     } else {
         puts("x,y,w,h");
     }
@@ -23,10 +22,6 @@ static qd_status print_walls(qd_cli *cli, const void *settings, qd_tilemap *map,
         puts("]}");
     }
     return QD_OK;
-}
-
-static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
-    return qd_cli_with_map(cli, settings, print_walls, error);
 }
 
 const qd_command qd_command_walls = {

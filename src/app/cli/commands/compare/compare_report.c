@@ -1,6 +1,5 @@
 #include "app/cli/commands/compare/compare.h"
 #include "app/cli/terminal.h"
-#include "app/words/words.h"
 #include "base/jobs.h"
 
 #include <math.h>
