@@ -93,6 +93,9 @@ QD_API void qd_world_set_step_hook(qd_world *world, qd_step_hook_fn *hook, void 
 QD_API qd_status qd_world_set_broad(qd_world *world, const char *algorithm, qd_error *error);
 /* The exact solver refuses, by name, a world that holds what it cannot do. */
 QD_API qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error);
+/* Moves the right and bottom edges, and no body: one that is left outside is brought in by the next
+ * step. It refuses a size that a body does not fit. Restoring a snapshot puts the size back. */
+QD_API qd_status qd_world_set_size(qd_world *world, qd_vec2 size, qd_error *error);
 
 typedef struct qd_body_def {
     size_t struct_size;

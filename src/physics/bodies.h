@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "base/sum.h"
 #include "geom/box.h"
+#include "geom/transfer.h"
 
 #include <quadrille/bodies.h>
 #include <quadrille/shape.h>
@@ -105,6 +106,7 @@ typedef struct qd_impact {
     qd_vec2 point;
     qd_vec2 normal; /* from a to b */
     double impulse;
+    qd_transfer transfer;
 } qd_impact;
 
 /* What a solver did in a step. */
@@ -135,11 +137,13 @@ static inline void qd_tally_drain(qd_tally *from, qd_tally *into) {
     qd_tally_clear(from);
 }
 
-static inline void qd_tally_impact(qd_tally *tally, qd_impact impact) {
-    *(impact.b == QD_EDGE_ITEM ? &tally->wall_collisions : &tally->collisions) += 1;
-    if (tally->impact_memory != NULL) {
-        (void)QD_ARRAY_PUSH(tally->impact_memory, &tally->impacts, impact);
-    }
+/* Counts an impact with item `other`. Returns the place to describe it in, if it is to be kept. */
+static inline qd_impact *qd_tally_impact(qd_tally *tally, uint32_t other) {
+    *(other == QD_EDGE_ITEM ? &tally->wall_collisions : &tally->collisions) += 1;
+    const bool is_kept =
+        tally->impact_memory != NULL &&
+        QD_ARRAY_RESERVE(tally->impact_memory, &tally->impacts, (size_t)tally->impacts.count + 1);
+    return is_kept ? &tally->impacts.items[tally->impacts.count++] : NULL;
 }
 
 #endif

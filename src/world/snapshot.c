@@ -11,6 +11,7 @@
 struct qd_snapshot {
     qd_memory memory;
     qd_world_def def; /* without its map */
+    qd_vec2 first_size;
     char broad[QD_BROAD_SPEC_SIZE];
     qd_world_state state; /* points into the next two */
     qd_u32_array words;
@@ -63,6 +64,9 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
     world->sorter.newcomers = snapshot->newcomers;
     world->stats = snapshot->stats;
     world->def.solver = snapshot->def.solver;
+    world->transfers.count = 0;
+    world->def.size = world->bodies.space.size = snapshot->def.size;
+    world->first_size = snapshot->first_size;
     qd_world_set_defects(world, snapshot->defects);
     return QD_OK;
 }
@@ -134,6 +138,7 @@ qd_status qd_snapshot_retake(qd_snapshot *snapshot, qd_world *world, qd_error *e
     QD_ARRAY_ASSIGN(&snapshot->collisions, world->collisions.items, world->collisions.count);
     qd_polylines_save(world, &snapshot->polylines);
     qd_map_copy_hold(&snapshot->map, world->map_copy);
+    snapshot->first_size = world->first_size;
     snapshot->wall_count = world->walls.count;
     snapshot->are_walls_stale = world->are_walls_stale;
     snapshot->newcomers = world->sorter.newcomers;
@@ -183,9 +188,12 @@ static bool has_same_settings(const qd_snapshot *snapshot, const qd_world *world
             ? map == NULL && b->map == NULL
             : map->width == qd_tilemap_width(b->map) && map->height == qd_tilemap_height(b->map) &&
                   a->tile_size == b->tile_size && qd_tile_size(a).y == qd_tile_size(b).y;
-    return has_same_tiles && a->size.x == b->size.x && a->size.y == b->size.y &&
-           a->gravity.x == b->gravity.x && a->gravity.y == b->gravity.y && a->dt == b->dt &&
-           a->seed == b->seed && a->boundary == b->boundary;
+    const bool has_same_size = (a->size.x == b->size.x && a->size.y == b->size.y) ||
+                               (snapshot->first_size.x == world->first_size.x &&
+                                snapshot->first_size.y == world->first_size.y);
+    return has_same_tiles && has_same_size && a->gravity.x == b->gravity.x &&
+           a->gravity.y == b->gravity.y && a->dt == b->dt && a->seed == b->seed &&
+           a->boundary == b->boundary;
 }
 
 qd_status qd_snapshot_restore(const qd_snapshot *snapshot, qd_world *world, qd_error *error) {

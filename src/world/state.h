@@ -39,7 +39,8 @@ typedef struct qd_world_columns {
 
 struct qd_world {
     qd_memory memory;
-    qd_world_def def; /* `broad` and `map` point at the world's own copies */
+    qd_world_def def;   /* `broad` and `map` point at the world's own copies */
+    qd_vec2 first_size; /* before any resizing; tells whose snapshots fit it */
     qd_world_progress progress;
     qd_world_stats stats;
     double phase_ms[QD_PHASE_COUNT]; /* of the latest step */
@@ -67,6 +68,7 @@ struct qd_world {
     qd_entity_array walls;
     bool are_walls_stale;
     QD_ARRAY(qd_collision) collisions;
+    QD_ARRAY(qd_transfer) transfers; /* one for each of those, unless a snapshot brought them */
     qd_keyed_array collision_order;
     char broad_spec[QD_BROAD_SPEC_SIZE];
 };

@@ -61,6 +61,8 @@ static void publish_impacts(qd_world *world) {
     world->tally.impacts.count = 0;
     if (count == 0 ||
         !QD_ARRAY_RESERVE(&world->memory, &world->collision_order, 2 * (size_t)count) ||
+        !QD_ARRAY_RESERVE(&world->memory, &world->transfers,
+                          (size_t)world->transfers.count + count) ||
         !QD_ARRAY_RESERVE(&world->memory, &world->collisions,
                           (size_t)world->collisions.count + count)) {
         return;
@@ -75,6 +77,7 @@ static void publish_impacts(qd_world *world) {
         const qd_impact *impact = &impacts[order[i].value];
         const qd_entity b =
             impact->b != QD_EDGE_ITEM ? qd_world_entity_of(world, impact->b) : (qd_entity){0};
+        world->transfers.items[world->transfers.count++] = impact->transfer;
         world->collisions.items[world->collisions.count++] =
             (qd_collision){qd_world_entity_of(world, impact->a), b, impact->point, impact->normal,
                            impact->impulse};
@@ -110,7 +113,7 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
     if (!world->is_mid_step) {
         memset(world->phase_ms, 0, sizeof world->phase_ms);
         qd_tally_clear(&world->tally);
-        world->collisions.count = 0;
+        world->collisions.count = world->transfers.count = 0;
     }
     const qd_status status = world->def.solver == QD_SOLVER_EXACT
                                  ? step_exact(world, &mark, error)

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "geom/flight.h"
 #include "geom/spiral.h"
+#include "geom/transfer.h"
 
 #include <quadrille/agents.h>
 #include <quadrille/world.h>
@@ -22,6 +23,9 @@ typedef enum qd_defect {
 void qd_world_set_defects(qd_world *world, uint32_t defects);
 uint32_t qd_world_get_defects(const qd_world *world);
 void qd_broad_set_defects(qd_broad *broad, uint32_t defects);
+
+/* One for each of qd_world_collisions. NULL from restoring a snapshot until the next step. */
+const qd_transfer *qd_world_transfers(const qd_world *world);
 
 /* Saving a world, and making it again: create it, add its bodies, then set its state and handles.
  */

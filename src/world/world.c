@@ -3,6 +3,7 @@
 #include "base/os/cpu.h"
 #include "ecs/storage.h"
 #include "world/agents.h"
+#include "world/body_def.h"
 #include "world/exact_system.h"
 #include "world/limits.h"
 #include "world/map_copy.h"
@@ -75,6 +76,7 @@ static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_err
 
 static qd_status set_up(qd_world *world, const qd_world_def *def, qd_error *error) {
     world->def = *def;
+    world->first_size = def->size;
     world->progress.random.state = def->seed;
     world->agents.def = qd_agents_def_default();
     world->shapes[QD_SHAPE_CIRCLE] = qd_shape_circle();
@@ -159,6 +161,7 @@ void qd_world_destroy(qd_world *world) {
     QD_ARRAY_FREE(memory, &world->tally.impacts);
     QD_ARRAY_FREE(memory, &world->walls);
     QD_ARRAY_FREE(memory, &world->collisions);
+    QD_ARRAY_FREE(memory, &world->transfers);
     QD_ARRAY_FREE(memory, &world->collision_order);
     qd_object_free(world);
 }
@@ -209,6 +212,24 @@ qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error
     return QD_OK;
 }
 
+qd_status qd_world_set_size(qd_world *world, qd_vec2 size, qd_error *error) {
+    qd_world_def def = world->def;
+    def.size = size;
+    QD_TRY(check_def(&def, error));
+    qd_space space = world->bodies.space;
+    space.size = size;
+    for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
+        for (uint32_t row = 0; row < walk.slice.count; row++) {
+            const qd_checked_def body = {.role = walk.slice.role,
+                                         .def.position = walk.slice.position[row],
+                                         .half = walk.slice.half[row]};
+            QD_TRY(qd_body_check_fit(&body, &space, error));
+        }
+    }
+    world->def.size = world->bodies.space.size = size;
+    return QD_OK;
+}
+
 const qd_world_def *qd_world_get_def(const qd_world *world) {
     return &world->def;
 }
@@ -232,6 +253,10 @@ const qd_body_components *qd_world_components(const qd_world *world) {
 const qd_collision *qd_world_collisions(const qd_world *world, uint32_t *count) {
     *count = world->collisions.count;
     return world->collisions.items;
+}
+
+const qd_transfer *qd_world_transfers(const qd_world *world) {
+    return world->transfers.count == world->collisions.count ? world->transfers.items : NULL;
 }
 
 const qd_world_stats *qd_world_get_stats(const qd_world *world) {

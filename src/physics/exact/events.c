@@ -42,17 +42,25 @@ static qd_vec2 touching_point(const qd_flyer *flyer, qd_vec2 normal, qd_vec2 off
     return qd_add(flyer->flight.position, qd_box_clamp((qd_box){qd_negate(half), half}, toward));
 }
 
-/* The impulse is `scale` times `line`, which points at the other. */
-static inline void count_impact(qd_exact *exact, uint32_t slot, uint32_t other_item, qd_vec2 line,
-                                qd_vec2 offset, double scale) {
-    qd_impact impact = {.a = exact->static_count + slot, .b = other_item};
-    if (exact->tally.impact_memory != NULL) {
+static qd_transfer_body transfer_of(const qd_flyer *flyer, qd_vec2 before) {
+    return (qd_transfer_body){flyer->flight.position, {before, 0}, {flyer->flight.velocity, 0}};
+}
+
+/* The impulse is `scale` times `line`, which points at the other. Returns the impact if it is kept,
+ * for its transfer to be filled in. */
+static inline qd_impact *count_impact(qd_exact *exact, uint32_t slot, uint32_t other_item,
+                                      qd_vec2 line, qd_vec2 offset, double scale) {
+    qd_impact *impact = qd_tally_impact(&exact->tally, other_item);
+    if (impact != NULL) {
         const double length = qd_max(qd_length(line), DBL_MIN);
-        impact.normal = (qd_vec2){line.x / length, line.y / length};
-        impact.point = touching_point(&exact->flyers[slot], impact.normal, offset);
-        impact.impulse = scale * length;
+        const qd_vec2 normal = {line.x / length, line.y / length};
+        *impact = (qd_impact){.a = exact->static_count + slot,
+                              .b = other_item,
+                              .point = touching_point(&exact->flyers[slot], normal, offset),
+                              .normal = normal,
+                              .impulse = scale * length};
     }
-    qd_tally_impact(&exact->tally, impact);
+    return impact;
 }
 
 /* From one body to the copy of the other that it touches. */
@@ -83,6 +91,7 @@ static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
     const double a_mass = exact->plans[slot].mass;
     const double b_mass = exact->plans[other].mass;
     const double a_share = b_mass / (a_mass + b_mass);
+    const qd_vec2 before[] = {a.velocity, b.velocity};
     a.velocity = qd_add_scaled(a.velocity, line, -change * a_share);
     b.velocity = qd_add_scaled(b.velocity, line, change * (a_mass / (a_mass + b_mass)));
     const double pace = speeds / qd_min(qd_flyer_size(first), qd_flyer_size(second));
@@ -92,13 +101,19 @@ static void collide(qd_exact *exact, uint32_t slot, uint32_t other) {
     const double impulse = change * a_share * a_mass;
     exact->tally.free_collisions++;
     qd_sum_add(&exact->tally.virial, impulse * qd_dot(offset, line));
-    count_impact(exact, slot, exact->static_count + other, line, offset, impulse);
+    qd_impact *impact =
+        count_impact(exact, slot, exact->static_count + other, line, offset, impulse);
+    if (impact != NULL) {
+        impact->transfer.bodies[0] = transfer_of(first, before[0]);
+        impact->transfer.bodies[1] = transfer_of(second, before[1]);
+    }
 }
 
 /* Reflects a body off something that cannot move; `normal` points at that. */
 static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t item, qd_vec2 normal,
                    qd_vec2 offset) {
     const double size = qd_flyer_size(&exact->flyers[slot]);
+    const qd_vec2 before = flight.velocity;
     const double closing = qd_dot(flight.velocity, normal);
     const double hop_squared = 2 * qd_dot(exact->space.gravity, normal) * LEAST_HOP * size;
     double rebound = qd_max(qd_rebound(QD_ELASTIC, fabs(closing)),
@@ -115,7 +130,11 @@ static void bounce(qd_exact *exact, uint32_t slot, qd_flight flight, uint32_t it
         flight.velocity = qd_add_scaled(flight.velocity, normal, -(closing + rebound));
     }
     begin_flight(exact, slot, flight, rough_length(flight.velocity) / size);
-    count_impact(exact, slot, item, normal, offset, (closing + rebound) * exact->plans[slot].mass);
+    qd_impact *impact = count_impact(exact, slot, item, normal, offset,
+                                     (closing + rebound) * exact->plans[slot].mass);
+    if (impact != NULL) {
+        impact->transfer.bodies[0] = transfer_of(&exact->flyers[slot], before);
+    }
 }
 
 static void meet_fixture(qd_exact *exact, uint32_t slot, const qd_fixture *fixture) {

@@ -13,6 +13,17 @@ static void apply_impulse(qd_solver_body *mover, qd_vec2 normal, double lever, d
     mover->spin += impulse * lever * mover->inverse_inertia;
 }
 
+static qd_twist twist_of(const qd_solver_body *mover) {
+    return (qd_twist){mover->velocity, mover->spin};
+}
+
+static void describe_impact(qd_impact *impact, const qd_solver_body *mover, qd_twist before,
+                            uint32_t other, const qd_contact *contact, double impulse) {
+    const qd_transfer transfer = {contact->depth,
+                                  {{mover->piece.position, before, twist_of(mover)}}};
+    *impact = (qd_impact){mover->item, other, contact->point, contact->normal, impulse, transfer};
+}
+
 void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 offset,
                                const qd_contact *contact, bool even_if_parting, qd_tally *tally) {
     const qd_vec2 normal = contact->normal;
@@ -26,11 +37,16 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
     const double impulse = (closing + qd_rebound(QD_ELASTIC, closing)) /
                            (a->inverse_mass + lever_a * lever_a * a->inverse_inertia +
                             b->inverse_mass + lever_b * lever_b * b->inverse_inertia);
+    const qd_twist before[] = {twist_of(a), twist_of(b)};
     apply_impulse(a, normal, lever_a, -impulse);
     apply_impulse(b, normal, lever_b, impulse);
     tally->free_collisions++;
     qd_sum_add(&tally->virial, impulse * qd_dot(offset, normal));
-    qd_tally_impact(tally, (qd_impact){a->item, b->item, contact->point, normal, impulse});
+    qd_impact *impact = qd_tally_impact(tally, b->item);
+    if (impact != NULL) {
+        describe_impact(impact, a, before[0], b->item, contact, impulse);
+        impact->transfer.bodies[1] = (qd_transfer_body){b->piece.position, before[1], twist_of(b)};
+    }
 }
 
 void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
@@ -43,13 +59,17 @@ void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_cont
     }
     const double change = closing + qd_rebound(QD_ELASTIC, closing);
     const double impulse = change / (mover->inverse_mass + lever * lever * mover->inverse_inertia);
+    const qd_twist before = twist_of(mover);
     if (mover->inverse_inertia > 0) {
         apply_impulse(mover, normal, lever, -impulse);
     } else {
         /* Leaves the mass out, so that a bounce off a level wall is exact. */
         mover->velocity = qd_add_scaled(mover->velocity, normal, -change);
     }
-    qd_tally_impact(tally, (qd_impact){mover->item, other, contact->point, normal, impulse});
+    qd_impact *impact = qd_tally_impact(tally, other);
+    if (impact != NULL) {
+        describe_impact(impact, mover, before, other, contact, impulse);
+    }
 }
 
 void qd_solver_body_add_energy(qd_solver_body *mover, double gain) {
