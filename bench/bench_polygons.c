@@ -1,7 +1,10 @@
 /* The polygon scene's update, through the world's columns and through one object a polygon.
  * Both move and turn each polygon, bounce it off the world's edges, and take its box for the broad
- * phase. Collisions between polygons would cost the same either way, and are timed apart. */
+ * phase. Collisions between polygons would cost the same either way, and are timed apart,
+ * beside Chipmunk. */
 #include "geom/turn.h"
+#include "peers/peers.h"
+#include "physics/stepped/solver_body.h"
 #include "physics/stepped/stepped.h"
 #include "support/bench.h"
 #include "support/scene.h"
@@ -12,7 +15,9 @@
 
 enum {
     MOST_CORNERS = 7,
-    BUDGET_MS = 300
+    USUAL_SIZE = 11, /* the longer side of the median polygon's box */
+    BUDGET_MS = 300,
+    TURN_MS = 100
 };
 
 static const double SPACING = 22;
@@ -116,6 +121,14 @@ static scene make_scene(uint32_t count) {
     return s;
 }
 
+static void free_scene(const scene *s) {
+    for (uint32_t i = 0; i < s->count; i++) {
+        free(s->objects[i]);
+    }
+    free(s->objects);
+    qd_world_destroy(s->world);
+}
+
 static void update_objects(void *user) {
     const scene *s = user;
     const qd_world_def def = s->world->def;
@@ -143,26 +156,87 @@ static void compare_updates(void) {
             continue;
         }
         scene s = make_scene(counts[i]);
-        const double step = bench_step_ms(s.world, 3 * BUDGET_MS);
+        bench_settle(s.world);
         const double columns = bench_time(update_columns, s.world, BUDGET_MS).median;
         const double plain = time_objects(&s, update_with_libm);
         const double same_sine = time_objects(&s, update_with_our_sine);
-        bench_row("%s | %s | %s | %s | %s | %s", bench_count(s.count).text,
+        bench_row("%s | %s | %s | %s | %s", bench_count(s.count).text,
                   bench_figure(plain * 1e3).text, bench_figure(columns * 1e3).text,
-                  bench_ratio(plain / columns).text, bench_ratio(same_sine / columns).text,
-                  bench_figure(step * 1e3).text);
-        for (uint32_t j = 0; j < s.count; j++) {
-            free(s.objects[j]);
+                  bench_ratio(plain / columns).text, bench_ratio(same_sine / columns).text);
+        free_scene(&s);
+    }
+}
+
+#ifdef HAVE_CHIPMUNK
+/* The same polygons as they are now, in the world's own order, which is the kindest to a cache. */
+static void *peer_copy(const scene *s, const peer_engine *engine) {
+    peer_body *bodies = bench_allocate(s->count, sizeof *bodies);
+    for (uint32_t i = 0; i < s->count; i++) {
+        const qd_solver_body from = qd_solver_body_load(&s->world->bodies, i);
+        const object *made = s->objects[from.body.slice->id[from.body.row]];
+        bodies[i] = (peer_body){.position = from.piece.position,
+                                .velocity = from.velocity,
+                                .mass = made->mass,
+                                .corners = made->corners,
+                                .corner_count = made->corner_count,
+                                .angle = from.body.slice->angle[from.body.row],
+                                .spin = from.spin,
+                                .inertia = made->inertia};
+    }
+    const qd_world_def *def = &s->world->def;
+    void *peer = engine->create(&(peer_scene){bodies, s->count, def->size, def->dt, USUAL_SIZE});
+    free(bodies);
+    return peer;
+}
+
+static void step_world(void *world) {
+    bench_step(world);
+}
+
+/* Times Chipmunk with the better of its indexes, and returns our lead. */
+static double lead_over_chipmunk(const scene *s, double *peer_ms) {
+    const peer_engine *engines[] = {&peer_chipmunk_tree, &peer_chipmunk_hash};
+    void *peers[2];
+    double ms[2];
+    for (size_t i = 0; i < 2; i++) {
+        peers[i] = peer_copy(s, engines[i]);
+        ms[i] = bench_time(engines[i]->step, peers[i], BUDGET_MS).median;
+    }
+    const size_t best = ms[1] < ms[0];
+    *peer_ms = ms[best];
+    const double lead = bench_paired_ratio((bench_side){NULL, engines[best]->step, peers[best]},
+                                           (bench_side){NULL, step_world, s->world}, TURN_MS);
+    for (size_t i = 0; i < 2; i++) {
+        engines[i]->destroy(peers[i]);
+    }
+    return lead;
+}
+#endif
+
+static void compare_steps(void) {
+    for (uint32_t count = 10000; count <= 100000; count *= 10) {
+        if (!bench_wants("%u", count)) {
+            continue;
         }
-        free(s.objects);
-        qd_world_destroy(s.world);
+        const scene s = make_scene(count);
+        bench_check(qd_world_set_broad(s.world, "auto", NULL), NULL);
+        bench_settle(s.world);
+        double peer_ms = NAN;
+        double lead = NAN;
+#ifdef HAVE_CHIPMUNK
+        lead = lead_over_chipmunk(&s, &peer_ms);
+#endif
+        bench_row("%s | %s | %s | %s", bench_count(count).text, bench_figure(peer_ms).text,
+                  bench_figure(bench_step_ms(s.world, BUDGET_MS)).text, bench_ratio(lead).text);
+        free_scene(&s);
     }
 }
 
 int main(int argc, char **argv) {
-    const bench_table table = {"polygons-update",
-                               "polygons | objects, µs | ECS, µs | faster by | if the "
-                               "objects use our sine | whole step with collisions, µs",
-                               compare_updates};
-    return bench_main(argc, argv, &table, 1);
+    static const bench_table tables[] = {
+        {"polygons-step", "polygons | Chipmunk, ms | `auto`, ms | faster by", compare_steps},
+        {"polygons-update",
+         "polygons | objects, µs | ECS, µs | faster by | if the objects use our sine",
+         compare_updates}};
+    return bench_main(argc, argv, tables, QD_COUNT_OF(tables));
 }

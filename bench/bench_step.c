@@ -97,7 +97,7 @@ static double spread_of(const step_result *own) {
 }
 
 static qd_world *automatic_gas(uint32_t bodies, uint32_t threads) {
-    qd_world *world = bench_scene("gas", bodies, jobs_for(threads), QD_KERNELS_BEST);
+    qd_world *world = bench_scene("gas", bodies, bench_jobs(threads), QD_KERNELS_BEST);
     bench_check(qd_world_set_broad(world, "auto", NULL), NULL);
     return world;
 }
@@ -153,7 +153,7 @@ static void stream_share(void *context, uint32_t lane) {
 }
 
 static void stream_all(void *context) {
-    const qd_jobs jobs = jobs_for(((const streams *)context)->lanes);
+    const qd_jobs jobs = bench_jobs(((const streams *)context)->lanes);
     qd_jobs_run(&jobs, stream_share, context, ((const streams *)context)->lanes);
 }
 

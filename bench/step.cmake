@@ -1,10 +1,6 @@
 target_sources(${target} PRIVATE step_workload.c)
 
-find_path(CHIPMUNK_INCLUDE chipmunk/chipmunk.h)
-find_library(CHIPMUNK_LIBRARY chipmunk)
-if(CHIPMUNK_INCLUDE AND CHIPMUNK_LIBRARY)
-  add_peer(CHIPMUNK chipmunk.c ${CHIPMUNK_INCLUDE} ${CHIPMUNK_LIBRARY})
-endif()
+add_chipmunk()
 
 find_path(BOX2D_INCLUDE box2d/b2_world.h)
 find_library(BOX2D_LIBRARY box2d)

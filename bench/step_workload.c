@@ -37,14 +37,6 @@ typedef struct contestants {
     void *peers[PEER_COUNT];
 } contestants;
 
-qd_jobs jobs_for(uint32_t threads) {
-    static qd_pool *pool;
-    if (threads > 1 && pool == NULL) {
-        bench_check(qd_pool_create(threads, NULL, &pool, NULL), NULL);
-    }
-    return threads > 1 ? qd_pool_jobs(pool) : (qd_jobs){0};
-}
-
 static void time_steps(qd_world *world, const char *broad, uint32_t least_steps,
                        step_result *best) {
     static double samples[1 + QD_PHASE_COUNT][MOST_STEPS];
@@ -100,8 +92,8 @@ static peer_scene peer_scene_of(const qd_world *world) {
 }
 
 static contestants line_up(workload *work) {
-    contestants all = {bench_scene(work->scene, work->bodies, jobs_for(1), work->kernels),
-                       bench_scene(work->scene, work->bodies, jobs_for(2), work->kernels)};
+    contestants all = {bench_scene(work->scene, work->bodies, bench_jobs(1), work->kernels),
+                       bench_scene(work->scene, work->bodies, bench_jobs(2), work->kernels)};
     work->chipmunk_ms = work->box2d_ms = NAN;
     if (work->wants_peers) {
         const peer_scene scene = peer_scene_of(all.one_thread);

@@ -28,6 +28,4 @@ typedef struct workload {
  * quietest, so that a busy spell on the machine does not fall on one side of a ratio. */
 void workloads_measure(workload *workloads, uint32_t count);
 
-qd_jobs jobs_for(uint32_t threads);
-
 #endif

@@ -2,6 +2,8 @@
 #include "peers/peers.h"
 #include "support/bench.h"
 
+#include <quadrille/shape.h>
+
 #include <chipmunk/chipmunk.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -24,16 +26,30 @@ static void add_shape(engine *self, cpShape *shape) {
     self->shapes[self->count++] = cpSpaceAddShape(self->space, shape);
 }
 
+static cpShape *shape_of(cpBody *body, const peer_body *from) {
+    if (from->corner_count > 0) {
+        cpVect corners[QD_MAX_OUTLINE];
+        for (uint32_t i = 0; i < from->corner_count; i++) {
+            corners[i] = cpv(from->corners[i].x, from->corners[i].y);
+        }
+        return cpPolyShapeNewRaw(body, (int)from->corner_count, corners, 0);
+    }
+    return from->is_circle ? cpCircleShapeNew(body, from->half.x, cpvzero)
+                           : cpBoxShapeNew(body, 2 * from->half.x, 2 * from->half.y, 0);
+}
+
 static void add_body(engine *self, const peer_body *from) {
-    cpBody *body = from->is_static ? cpBodyNewStatic() : cpBodyNew(from->mass, INFINITY);
+    const double inertia = from->corner_count > 0 ? from->inertia : INFINITY;
+    cpBody *body = from->is_static ? cpBodyNewStatic() : cpBodyNew(from->mass, inertia);
+    cpBodySetAngle(body, from->angle);
+    cpBodySetAngularVelocity(body, from->spin);
     cpBodySetPosition(body, cpv(from->position.x, from->position.y));
     cpBodySetVelocity(body, cpv(from->velocity.x, from->velocity.y));
     /* A static body works without joining the space, and adding many to it takes quadratic time. */
     if (!from->is_static) {
         cpSpaceAddBody(self->space, body);
     }
-    add_shape(self, from->is_circle ? cpCircleShapeNew(body, from->half.x, cpvzero)
-                                    : cpBoxShapeNew(body, 2 * from->half.x, 2 * from->half.y, 0));
+    add_shape(self, shape_of(body, from));
 }
 
 /* A build with assertions says so on standard output, where the tables go. */

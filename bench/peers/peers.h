@@ -12,6 +12,10 @@ typedef struct peer_body {
     qd_vec2 position, velocity, half;
     double mass;
     bool is_circle, is_static;
+    /* A polygon, which turns. Only Chipmunk takes these. */
+    const qd_vec2 *corners;
+    uint32_t corner_count;
+    double angle, spin, inertia;
 } peer_body;
 
 /* Walled, with no gravity. */
@@ -23,7 +27,7 @@ typedef struct peer_scene {
     double usual_size; /* the median body's longer side */
 } peer_scene;
 
-/* Elasticity 1, no friction, rotation or sleep, and one iteration of the solver. */
+/* Elasticity 1, no friction or sleep, and one iteration of the solver. Only polygons turn. */
 typedef struct peer_engine {
     void *(*create)(const peer_scene *scene);
     void (*step)(void *self);

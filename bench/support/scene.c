@@ -12,7 +12,16 @@ void bench_step(qd_world *world) {
     bench_check(qd_world_step(world, &error), &error);
 }
 
-qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernels kernels) {
+qd_jobs bench_jobs(uint32_t threads) {
+    static qd_pool *pool;
+    if (threads > 1 && pool == NULL) {
+        bench_check(qd_pool_create(threads, NULL, &pool, NULL), NULL);
+    }
+    return threads > 1 ? qd_pool_jobs(pool) : (qd_jobs){0};
+}
+
+qd_world *bench_scene_unsettled(const char *name, uint32_t bodies, qd_jobs jobs,
+                                qd_kernels kernels) {
     qd_input_options options = qd_input_options_default();
     options.bodies = bodies;
     options.broad = "auto";
@@ -22,10 +31,19 @@ qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernel
     qd_input input;
     qd_error error;
     bench_check(qd_input_open(name, &options, &host, &input, &error), &error);
-    for (uint32_t step = 0; step < SETTLING_STEPS; step++) {
-        bench_step(input.world);
-    }
     return input.world;
+}
+
+void bench_settle(qd_world *world) {
+    for (uint32_t step = 0; step < SETTLING_STEPS; step++) {
+        bench_step(world);
+    }
+}
+
+qd_world *bench_scene(const char *name, uint32_t bodies, qd_jobs jobs, qd_kernels kernels) {
+    qd_world *world = bench_scene_unsettled(name, bodies, jobs, kernels);
+    bench_settle(world);
+    return world;
 }
 
 static void step_world(void *world) {
