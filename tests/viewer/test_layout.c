@@ -13,7 +13,8 @@ enum {
 };
 
 static const char SENTENCES[] = "Bodies 1,204 and 77,310 were not tested, because the split at x = "
-                                "412.5 put them in different leaves.\nTry a smaller leaf.\n";
+                                "412.5 put them in different leaves.\nTry a smaller leaf.\n"
+                                "\tbefore\tafter\nEnergy:\t12\t1,234,567\n";
 
 static const qd_host_def def = {.mode = QD_HOST_PROCESS};
 static qd_frame frame;
@@ -34,7 +35,16 @@ static void make_up_charts(qd_random *random) {
             frame.recent.rows[row][step] = "SPG. "[(step / 20 + row) % 5];
         }
     }
-    frame.speeds = (qd_speed_chart){QD_CHART_BINS, 123.456, {0.9F, 0.1F}, {0.01F, 0.1F, 0.2F}};
+    frame.chart_count = 1;
+    qd_chart_begin(frame.charts, "time, s", "energy");
+    frame.charts[0].panel = QD_PANEL_MEASURES;
+    const double size = pow(10, qd_random_between(random, -9, 15));
+    for (qd_series_form form = 0; form <= QD_SERIES_BARS; form++) {
+        qd_series *series = qd_chart_series(frame.charts, form, "a series");
+        for (uint32_t i = 0; i < frame.recent.count; i++) {
+            qd_series_add(series, size * (1000 + i), size * qd_random_between(random, -1, 2));
+        }
+    }
 }
 
 /* The longest names and the largest figures that are likely. */

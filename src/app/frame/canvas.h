@@ -41,6 +41,21 @@ qd_box qd_canvas_clip(const qd_canvas *canvas, qd_box box);
 /* False if it was dropped. */
 bool qd_canvas_box(qd_canvas *canvas, qd_meaning meaning, qd_box box, double weight);
 void qd_canvas_line(qd_canvas *canvas, qd_meaning meaning, qd_vec2 from, qd_vec2 to, double weight);
+/* With a radius of 0 it is a point, drawn as its style's icon. */
+void qd_canvas_circle(qd_canvas *canvas, qd_meaning meaning, qd_vec2 centre, double radius,
+                      double weight);
+
+/* A line of text within `room`, hidden when it does not fit there. */
+void qd_canvas_label(qd_canvas *canvas, qd_meaning meaning, qd_box room, const char *format, ...)
+    QD_PRINTF(4, 5);
+/* A line of text on a plate beside `subject`, which may be a point. It is hidden when earlier ones
+ * have taken every side. */
+void qd_canvas_callout(qd_canvas *canvas, qd_meaning meaning, qd_box subject, const char *format,
+                       ...) QD_PRINTF(4, 5);
+
+/* Above the panel's text, which must not be empty. NULL if the frame has no room. */
+qd_chart *qd_canvas_chart(const qd_canvas *canvas, qd_panel panel, const char *x_name,
+                          const char *y_name);
 
 /* Asks for those kinds in view. Give it its functions next. */
 qd_draw qd_canvas_draw(const qd_canvas *canvas, uint32_t kinds, void *user);

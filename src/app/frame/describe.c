@@ -121,21 +121,6 @@ static void describe_timeline(const qd_recent_steps *recent, qd_text *text) {
     }
 }
 
-static void describe_speeds(const qd_speed_chart *chart, qd_text *text) {
-    uint32_t fullest = 0;
-    double astray = 0;
-    for (uint32_t bin = 0; bin < chart->bin_count; bin++) {
-        fullest = chart->measured[bin] > chart->measured[fullest] ? bin : fullest;
-        astray += qd_max(0, chart->measured[bin] - chart->expected[bin]);
-    }
-    const double width = chart->top_speed / chart->bin_count;
-    qd_text_add(text,
-                "Speeds: the commonest is from %s to %s. To fit Rayleigh's law, %s of the bodies "
-                "would have to change theirs.\n",
-                qd_word_length(fullest * width).text, qd_word_length((fullest + 1) * width).text,
-                qd_word_share(astray).text);
-}
-
 void qd_frame_describe(const qd_frame *frame, qd_text *text) {
     describe_scene(frame, text);
     describe_sides(frame, text);
@@ -151,7 +136,7 @@ void qd_frame_describe(const qd_frame *frame, qd_text *text) {
             qd_text_add(text, "%s: %s\n", qd_panel_title((qd_panel)panel), frame->panels[panel]);
         }
     }
-    if (frame->speeds.bin_count > 0) {
-        describe_speeds(&frame->speeds, text);
+    for (uint32_t i = 0; i < frame->chart_count; i++) {
+        qd_chart_describe(&frame->charts[i], text);
     }
 }

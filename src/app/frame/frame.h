@@ -6,6 +6,7 @@
 #ifndef QD_APP_FRAME_FRAME_H
 #define QD_APP_FRAME_FRAME_H
 
+#include "app/frame/chart.h"
 #include "app/frame/command.h"
 #include "base/os/clock.h"
 #include "base/text.h"
@@ -20,7 +21,8 @@ enum {
     QD_MAX_SIDES = 2,
     QD_RECENT_STEPS = 240,
     QD_TIMELINE_SHOWN = 48,
-    QD_CHART_BINS = 32,
+    QD_MAX_CHARTS = 8,
+    QD_LABELS_SIZE = 1 << 17,
     QD_NAME_SIZE = 128,
     QD_PANEL_SIZE = 2048
 };
@@ -95,19 +97,29 @@ typedef enum qd_meaning {
     QD_MARK_PATH,         /* weight: 1 for a watched search or the selected agent */
     QD_MARK_RAY,          /* the query itself, or the way to a polyline's nearest point */
     QD_MARK_LINK,         /* joins the bodies of a pair that is selected, missed or extra */
-    QD_MEANING_COUNT,
-    QD_FIRST_LINE_MEANING = QD_MARK_POLYLINE
+    QD_MEANING_COUNT
 } qd_meaning;
+
+typedef enum qd_mark_form {
+    QD_MARK_FORM_BOX,
+    QD_MARK_FORM_LINE,
+    QD_MARK_FORM_CIRCLE, /* that fills the box */
+    QD_MARK_FORM_LABEL,  /* within the box */
+    QD_MARK_FORM_CALLOUT /* beside the box */
+} qd_mark_form;
 
 /* An overlay shape. Marks come in drawing order. Boxes are clipped to somewhat beyond the view. */
 typedef struct qd_overlay_mark {
     qd_point32 a, b;
     float weight;
+    uint32_t label;  /* where its text starts in the frame's `labels`, if it has one */
+    uint8_t form;    /* a qd_mark_form */
     uint8_t meaning; /* a qd_meaning */
     uint8_t sides;   /* bit 0: show it in the first or only half; bit 1: in the second */
 } qd_overlay_mark;
 
-/* Sentences that go with an overlay, in lines that the window wraps. Empty when it is off. */
+/* The lines that go with an overlay: sentences, which the window wraps, and rows, which it aligns
+ * (see qd_word_row). Empty when the overlay is off. */
 typedef enum qd_panel {
     QD_PANEL_SELECTION,
     QD_PANEL_VERIFY,
@@ -161,13 +173,6 @@ typedef struct qd_recent_steps {
     char rows[QD_TIMELINE_SHOWN][QD_RECENT_STEPS];
 } qd_recent_steps;
 
-/* With QD_OVERLAY_MEASURES: the share of bodies in each bin, and the share by Rayleigh's law. */
-typedef struct qd_speed_chart {
-    uint32_t bin_count;
-    double top_speed;
-    float measured[QD_CHART_BINS], expected[QD_CHART_BINS];
-} qd_speed_chart;
-
 typedef struct qd_notice {
     uint32_t serial; /* goes up with each new one; 0 before the first */
     bool is_error;
@@ -190,7 +195,7 @@ typedef struct qd_frame {
     char caption[QD_PANEL_SIZE]; /* what to look for; may be empty */
     qd_box bounds;               /* the world, or a box list but for strays; not from `origin` */
     double tile_size;            /* 0 without a map */
-    bool is_box_list, is_periodic;
+    bool is_box_list, is_periodic, has_polylines;
     char solver[QD_NAME_SIZE];                        /* empty for a box list */
     char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without a map; without agents */
 
@@ -220,14 +225,15 @@ typedef struct qd_frame {
     uint32_t side_count;
     qd_side_report sides[QD_MAX_SIDES];
     qd_recent_steps recent;
-    qd_speed_chart speeds;
     char panels[QD_PANEL_COUNT][QD_PANEL_SIZE];
 
     qd_vec2 origin;
-    uint32_t sprite_count, corner_count, mark_count;
+    uint32_t sprite_count, corner_count, mark_count, labels_length, chart_count;
     qd_sprite sprites[QD_MAX_SPRITES];
     qd_point32 corners[QD_MAX_CORNERS];
     qd_overlay_mark marks[QD_MAX_MARKS];
+    char labels[QD_LABELS_SIZE];
+    qd_chart charts[QD_MAX_CHARTS];
     qd_density density;
 } qd_frame;
 

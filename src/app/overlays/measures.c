@@ -1,7 +1,31 @@
 /* The physicist's overlays. */
 #include "app/overlays/inspector.h"
 
-_Static_assert((int)QD_SPEED_BINS <= (int)QD_CHART_BINS, "a frame has room for every bin");
+static void chart_speeds(const qd_canvas *canvas, const qd_speed_histogram *speeds) {
+    qd_chart *chart = speeds->bin_width > 0
+                          ? qd_canvas_chart(canvas, QD_PANEL_MEASURES, "speed", "% of bodies")
+                          : NULL;
+    if (chart == NULL) {
+        return;
+    }
+    const double width = speeds->bin_width;
+    qd_series *bodies = qd_chart_series(chart, QD_SERIES_BARS, "bodies");
+    qd_series *law = qd_chart_series(chart, QD_SERIES_LINE, "Rayleigh's law");
+    uint32_t fullest = 0;
+    double astray = 0;
+    for (uint32_t bin = 0; bin < QD_SPEED_BINS; bin++) {
+        qd_series_add(bodies, (bin + 0.5) * width, 100 * speeds->share[bin]);
+        qd_series_add(law, (bin + 0.5) * width, 100 * speeds->rayleigh[bin]);
+        fullest = speeds->share[bin] > speeds->share[fullest] ? bin : fullest;
+        astray += qd_max(0, speeds->share[bin] - speeds->rayleigh[bin]);
+    }
+    qd_text summary = qd_text_over(chart->summary, sizeof chart->summary);
+    qd_text_add(&summary,
+                "Speeds: the commonest is from %s to %s. To fit Rayleigh's law, %s of the bodies "
+                "would have to change theirs.",
+                qd_word_length(fullest * width).text, qd_word_length((fullest + 1) * width).text,
+                qd_word_share(astray).text);
+}
 
 qd_status qd_show_energy(qd_overlay_context *context, qd_error *error) {
     (void)error;
@@ -34,13 +58,6 @@ qd_status qd_show_measures(qd_overlay_context *context, qd_error *error) {
     }
     qd_text_add(&text, ".\n");
     qd_measure_describe(&inspector->measured, &text);
-    const qd_speed_histogram *speeds = &inspector->measured.speeds;
-    qd_speed_chart *chart = &context->canvas.frame->speeds;
-    chart->bin_count = speeds->bin_width > 0 ? QD_SPEED_BINS : 0;
-    chart->top_speed = QD_SPEED_BINS * speeds->bin_width;
-    for (uint32_t bin = 0; bin < chart->bin_count; bin++) {
-        chart->measured[bin] = (float)speeds->share[bin];
-        chart->expected[bin] = (float)speeds->rayleigh[bin];
-    }
+    chart_speeds(&context->canvas, &inspector->measured.speeds);
     return QD_OK;
 }

@@ -42,7 +42,7 @@ qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error) 
     const qd_raster backdrop = qd_raster_within(&screen->raster, viewer->backdrop);
     qd_fill_around(&backdrop, viewer->viewports[0], QD_GROUND);
     for (uint32_t side = 0; side < viewer->viewport_count; side++) {
-        qd_picture_draw(viewer, &screen->raster, side);
+        qd_picture_draw(viewer, screen, side);
     }
     for (uint32_t i = 0; i < viewer->ui.drawing_count; i++) {
         draw(screen, &viewer->ui, &viewer->ui.drawings[i]);

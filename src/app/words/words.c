@@ -1,5 +1,8 @@
 #include "app/words/words.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "geom/box.h"
 
 #include <stdio.h>
@@ -79,4 +82,15 @@ void qd_word_fullest(qd_text *text, uint32_t load) {
     qd_text_add(text, "with ");
     qd_word_count(text, load, "box", "boxes");
     qd_text_add(text, " in the fullest cell");
+}
+
+void qd_word_row(qd_text *text, const char *name, const char *format, ...) {
+    char value[QD_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    const bool is_mid_line = text->length > 0 && text->buffer[text->length - 1] != '\n';
+    qd_text_add(text, "%s%s%s\t%s\n", is_mid_line ? "\n" : "", name, name[0] != '\0' ? ":" : "",
+                value);
 }

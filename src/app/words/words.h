@@ -14,6 +14,10 @@ typedef struct qd_names {
     void *user;
 } qd_names;
 
+/* "Name:\tvalue" on a line of its own, which the window aligns. Further tabs in the value part
+ * further columns; a row with an empty name heads them. */
+void qd_word_row(qd_text *text, const char *name, const char *format, ...) QD_PRINTF(3, 4);
+
 /* To about four digits. */
 qd_number_text qd_word_length(double value);
 /* "1 box", "2,000 boxes". */

@@ -74,14 +74,24 @@ void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area) {
     }
 }
 
+/* A button is left out of a scene that it does not suit. Its key works all the same. */
 static const struct overlay_button {
     qd_action action;
+    qd_need need;
     const char *label;
 } overlay_buttons[] = {
-    {QD_ACT_PARTITION, "Partition"}, {QD_ACT_AGENTS, "Agents"},     {QD_ACT_STATS, "Stats"},
-    {QD_ACT_TIMELINE, "Timeline"},   {QD_ACT_MEASURES, "Measures"}, {QD_ACT_HEAT, "Waste"},
-    {QD_ACT_DIAGNOSIS, "Diagnose"},  {QD_ACT_WORK, "Unfold"},       {QD_ACT_SIGHT, "Sight"},
-    {QD_ACT_HIERARCHY, "Hierarchy"}, {QD_ACT_VERIFY, "Verify"},     {QD_ACT_SPLIT, "Compare"},
+    {QD_ACT_PARTITION, QD_NEEDS_BROAD, "Partition"},
+    {QD_ACT_WORK, QD_NEEDS_BROAD, "Unfold"},
+    {QD_ACT_HEAT, QD_NEEDS_BROAD, "Waste"},
+    {QD_ACT_DIAGNOSIS, QD_NEEDS_BROAD, "Diagnose"},
+    {QD_ACT_VERIFY, QD_NEEDS_BROAD, "Verify"},
+    {QD_ACT_MEASURES, QD_NEEDS_MOTION, "Measures"},
+    {QD_ACT_HIERARCHY, QD_NEEDS_POLYLINES, "Hierarchy"},
+    {QD_ACT_AGENTS, QD_NEEDS_AGENTS, "Agents"},
+    {QD_ACT_TIMELINE, QD_NEEDS_AGENTS, "Timeline"},
+    {QD_ACT_SIGHT, QD_NEEDS_MAP, "Sight"},
+    {QD_ACT_STATS, QD_NEEDS_NOTHING, "Stats"},
+    {QD_ACT_SPLIT, QD_NEEDS_NOTHING, "Compare"},
 };
 
 void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {

@@ -13,6 +13,17 @@ enum {
 /* Fills the viewer's `ui` and `viewports`. */
 void qd_layout(qd_viewer *viewer, int width, int height, double scale);
 
+/* What a scene must have for a control to be worth showing. */
+typedef enum qd_need {
+    QD_NEEDS_NOTHING,
+    QD_NEEDS_BROAD,  /* a broad phase, and bodies or boxes for it */
+    QD_NEEDS_WORLD,  /* not a box list */
+    QD_NEEDS_MOTION, /* a world with bodies */
+    QD_NEEDS_MAP,
+    QD_NEEDS_AGENTS,
+    QD_NEEDS_POLYLINES
+} qd_need;
+
 /* The parts. Each cuts the room that it needs from `*area`. */
 void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area);
@@ -30,6 +41,5 @@ void qd_layout_dialog(qd_viewer *viewer, qd_rect window);
 void qd_layout_settings(qd_list *list, const qd_viewer *viewer);
 void qd_layout_stats(qd_list *list, const qd_frame *frame);
 void qd_layout_timeline(qd_list *list, const qd_frame *frame);
-void qd_layout_speeds(qd_list *list, const qd_frame *frame);
 
 #endif

@@ -46,7 +46,7 @@ static const section sections[] = {
     {QD_ACT_DIAGNOSIS, .panel = QD_PANEL_DIAGNOSIS},
     {QD_ACT_HEAT, .panel = QD_PANEL_HEAT},
     {QD_ACT_SIGHT, .panel = QD_PANEL_SIGHT},
-    {QD_ACT_MEASURES, QD_PANEL_MEASURES, .chart = qd_layout_speeds},
+    {QD_ACT_MEASURES, .panel = QD_PANEL_MEASURES},
     {QD_ACT_STATS, QD_PANEL_COUNT, "Frame times", qd_layout_stats},
     {QD_ACT_TIMELINE, QD_PANEL_COUNT, "Timeline", qd_layout_timeline},
     {QD_ACT_PARTITION, .panel = QD_PANEL_PARTITION},
@@ -71,8 +71,13 @@ static void put_section(qd_list *list, const qd_frame *frame, const section *sho
     if (shown->chart != NULL) {
         shown->chart(list, frame);
     }
+    for (uint32_t i = 0; i < frame->chart_count; i++) {
+        if (frame->charts[i].panel == shown->panel) {
+            qd_list_chart(list, &frame->charts[i]);
+        }
+    }
     if (has_text) {
-        qd_list_paragraph(list, QD_INK_SOFT, frame->panels[shown->panel]);
+        qd_list_text(list, frame->panels[shown->panel]);
     }
 }
 

@@ -11,19 +11,25 @@ typedef enum qd_mark_figure {
     QD_FIGURE_BRACKETS, /* just a box's corners */
     QD_FIGURE_RING,     /* around a box */
     QD_FIGURE_ICON,     /* the legend's, over a box */
-    QD_FIGURE_ARROW,
-    QD_FIGURE_WALL /* a line as thick as its weight says */
+    QD_FIGURE_ARROW,    /* from a dot */
+    QD_FIGURE_VECTOR,   /* an arrow with a solid head, which shrinks if it is short */
+    QD_FIGURE_DASHED,   /* a line */
+    QD_FIGURE_CORNER,   /* a label at the top left of its box, and not in the middle */
+    QD_FIGURE_WALL      /* a line as thick as its weight says */
 } qd_mark_figure;
 
 typedef struct qd_mark_style {
-    qd_legend_item key; /* with no label, it is left out of the legend */
-    uint32_t panels;    /* a bit for each qd_panel that puts the key in the legend */
+    /* With no label, it is left out of the legend. Its colour must be named in theme.h. */
+    qd_legend_item key;
+    uint32_t panels; /* a bit for each qd_panel that puts the key in the legend */
     qd_mark_layer layer;
     qd_mark_figure figure;
     float shade, shade_by_weight; /* the opacity inside */
     float line, line_by_weight;   /* the opacity of the border */
     float width;                  /* of the border, in points */
     float margin;                 /* around a body's bounds, in points */
+    float size;                   /* of a point, or the least of an icon, in points; 0 is usual */
+    qd_font font;                 /* of a label, whose plate has the opacity `shade` */
 } qd_mark_style;
 
 extern const qd_mark_style qd_mark_styles[QD_MEANING_COUNT];

@@ -6,7 +6,8 @@ enum {
     STRIPE_SPACING = 6,
     BRACKET_LENGTH = 12,
     ARROW_LENGTH = 9,
-    LEAST_ICON = 9,
+    DASH_LENGTH = 5,
+    USUAL_ICON = 9,
     LARGE_BODY = 60 /* which gets a plain outline, not a ring or a fill */
 };
 
@@ -29,6 +30,58 @@ void qd_picture_arrow(const qd_picture *picture, qd_vec2 from, qd_vec2 to, doubl
     }
 }
 
+static void draw_vector(const qd_picture *picture, qd_vec2 from, qd_vec2 to, double width,
+                        qd_colour colour) {
+    const qd_vec2 back = qd_sub(from, to);
+    const double length = qd_length(back);
+    if (length >= 1) {
+        const qd_vec2 head = qd_scale(back, qd_min(0.6, (3 * picture->point + 3 * width) / length));
+        const qd_vec2 neck = qd_add(to, head);
+        const qd_vec2 barb = qd_scale(qd_perpendicular(head), 0.42);
+        qd_stroke_line(&picture->raster, from, neck, width, colour);
+        qd_fill_convex(&picture->raster, (qd_vec2[]){to, qd_add(neck, barb), qd_sub(neck, barb)}, 3,
+                       colour);
+    }
+}
+
+static void draw_dashes(const qd_picture *picture, qd_vec2 from, qd_vec2 to, double width,
+                        qd_colour colour) {
+    enum {
+        MOST_DASHES = 1000 /* a frame made for another zoom may hold a line of any length */
+    };
+    const qd_vec2 along = qd_sub(to, from);
+    const int count =
+        (int)qd_clamp(qd_length(along) / (2 * DASH_LENGTH * picture->point), 1, MOST_DASHES);
+    for (int i = 0; i < count; i++) {
+        qd_stroke_line(&picture->raster, qd_add_scaled(from, along, (i + 0.25) / count),
+                       qd_add_scaled(from, along, (i + 0.75) / count), width, colour);
+    }
+}
+
+static double icon_size(const qd_picture *picture, const qd_mark_style *style) {
+    return (style->size > 0 ? style->size : USUAL_ICON) * picture->point;
+}
+
+static void draw_circle(const qd_picture *picture, const qd_mark_style *style,
+                        const qd_overlay_mark *mark) {
+    const qd_box box = {qd_picture_point(picture, mark->a), qd_picture_point(picture, mark->b)};
+    const qd_vec2 centre = qd_box_centre(box);
+    if (mark->a.x == mark->b.x) {
+        const double size = icon_size(picture, style);
+        qd_fill_disc(&picture->raster, centre, 0.6 * size, qd_colour_faded(QD_FLOOR, 0.7));
+        qd_icon_draw(&picture->raster, style->key.icon, centre, size, line_colour(style, mark));
+        return;
+    }
+    const double radius = qd_box_size(box).x / 2 + style->margin * picture->point;
+    qd_fill_disc(
+        &picture->raster, centre, radius,
+        qd_colour_faded(style->key.colour, style->shade + style->shade_by_weight * mark->weight));
+    if (style->width > 0) {
+        qd_stroke_circle(&picture->raster, centre, radius, style->width * picture->point,
+                         line_colour(style, mark));
+    }
+}
+
 static void draw_line(const qd_picture *picture, const qd_mark_style *style,
                       const qd_overlay_mark *mark) {
     const qd_vec2 from = qd_picture_point(picture, mark->a);
@@ -36,6 +89,10 @@ static void draw_line(const qd_picture *picture, const qd_mark_style *style,
     const double width = style->width * picture->point;
     if (style->figure == QD_FIGURE_ARROW) {
         qd_picture_arrow(picture, from, to, width, line_colour(style, mark));
+    } else if (style->figure == QD_FIGURE_VECTOR) {
+        draw_vector(picture, from, to, width, line_colour(style, mark));
+    } else if (style->figure == QD_FIGURE_DASHED) {
+        draw_dashes(picture, from, to, width, line_colour(style, mark));
     } else {
         const double thick = style->figure == QD_FIGURE_WALL ? 2 * mark->weight * picture->lens.zoom
                                                              : width * (1 + mark->weight);
@@ -101,7 +158,7 @@ static void draw_box(const qd_picture *picture, const qd_mark_style *style,
         draw_tiling(picture, style, rect, width);
     } else if (style->figure == QD_FIGURE_ICON) {
         qd_icon_draw(raster, style->key.icon, qd_box_centre(box),
-                     qd_max(size.x, LEAST_ICON * picture->point), colour);
+                     qd_max(size.x, icon_size(picture, style)), colour);
     } else if (style->figure == QD_FIGURE_RING &&
                qd_max(size.x, size.y) < LARGE_BODY * picture->point) {
         const double radius = 0.6 * qd_max(size.x, size.y);
@@ -131,9 +188,11 @@ void qd_picture_marks(const qd_picture *picture, qd_mark_layer layer) {
         }
         if (layer == QD_LAYER_SHADING && style->figure == QD_FIGURE_TILING) {
             draw_shade(picture, style, mark);
-        } else if (layer == style->layer && mark->meaning >= QD_FIRST_LINE_MEANING) {
+        } else if (layer == style->layer && mark->form == QD_MARK_FORM_LINE) {
             draw_line(picture, style, mark);
-        } else if (layer == style->layer) {
+        } else if (layer == style->layer && mark->form == QD_MARK_FORM_CIRCLE) {
+            draw_circle(picture, style, mark);
+        } else if (layer == style->layer && mark->form == QD_MARK_FORM_BOX) {
             draw_box(picture, style, mark);
         }
     }

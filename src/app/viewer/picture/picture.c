@@ -53,12 +53,12 @@ static void draw_cursor(const qd_picture *picture, const qd_viewer *viewer) {
     }
 }
 
-void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t side) {
+void qd_picture_draw(const qd_viewer *viewer, const qd_screen *screen, uint32_t side) {
     const qd_frame *frame = viewer->frame;
     const qd_lens lens = qd_viewer_lens(viewer, side);
     const bool is_floor_wanted = frame->is_watching || frame->panels[QD_PANEL_HEAT][0] != '\0' ||
                                  (frame->panels[QD_PANEL_SIGHT][0] != '\0' && frame->tile_size > 0);
-    qd_picture viewport = {qd_raster_within(raster, lens.rect),
+    qd_picture viewport = {qd_raster_within(&screen->raster, lens.rect),
                            frame,
                            lens,
                            viewer->ui.scale,
@@ -84,5 +84,6 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t 
     qd_picture_agents(&viewport);
     qd_picture_marks(&inside, QD_LAYER_VEIL);
     qd_picture_marks(&viewport, QD_LAYER_OVER_BODIES);
+    qd_picture_labels(&viewport, screen, &viewer->ui);
     draw_cursor(&viewport, viewer);
 }

@@ -2,7 +2,7 @@
 #ifndef QD_APP_VIEWER_PICTURE_PICTURE_H
 #define QD_APP_VIEWER_PICTURE_PICTURE_H
 
-#include "app/viewer/viewer.h"
+#include "app/viewer/screen.h"
 
 /* One frame, through one lens. */
 typedef struct qd_picture {
@@ -16,7 +16,7 @@ typedef struct qd_picture {
 } qd_picture;
 
 /* Draws one of the viewer's viewports. */
-void qd_picture_draw(const qd_viewer *viewer, const qd_raster *raster, uint32_t side);
+void qd_picture_draw(const qd_viewer *viewer, const qd_screen *screen, uint32_t side);
 
 static inline qd_vec2 qd_picture_point(const qd_picture *picture, qd_point32 point) {
     return qd_lens_point(&picture->lens, (qd_vec2){point.x, point.y});
@@ -37,6 +37,8 @@ typedef enum qd_mark_layer {
 
 void qd_picture_density(const qd_picture *picture);
 void qd_picture_marks(const qd_picture *picture, qd_mark_layer layer);
+/* The marks that are text. */
+void qd_picture_labels(const qd_picture *picture, const qd_screen *screen, const qd_ui *ui);
 void qd_picture_walls(const qd_picture *picture);
 /* `floor` is the part of the world that is on the screen. */
 void qd_picture_bodies(const qd_picture *picture, qd_rect floor);

@@ -1,5 +1,7 @@
 #include "app/viewer/ui/list.h"
 
+#include <string.h>
+
 /* In points. */
 enum {
     BAR_WIDTH = 12,
@@ -151,10 +153,7 @@ void qd_list_paragraph(qd_list *list, qd_colour colour, const char *text) {
     qd_ui *ui = list->ui;
     qd_rect rect;
     for (qd_line line; qd_ui_wrap(ui, QD_FONT_SMALL, list->width, &text, &line);) {
-        /* The writer's own line breaks get a little more room than those of wrapping. */
-        const int gap = text[-1] == '\n' && *text != '\0' ? qd_ui_px(ui, 4) : 0;
-        if (qd_list_row(list, ui->fonts[QD_FONT_SMALL].line + gap, &rect)) {
-            qd_cut_bottom(&rect, gap);
+        if (qd_list_row(list, ui->fonts[QD_FONT_SMALL].line, &rect)) {
             qd_ui_text(ui, rect, (qd_pen){QD_FONT_SMALL, colour, QD_ALIGN_LEFT}, line.text);
         }
     }
@@ -167,6 +166,64 @@ void qd_list_figure(qd_list *list, const char *name, const char *value) {
         qd_ui_text(ui, qd_cut_left(&rect, qd_ui_width(ui, QD_FONT_SMALL, name)),
                    (qd_pen){QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_LEFT}, name);
         qd_ui_text(ui, rect, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_RIGHT}, value);
+    }
+}
+
+/* Values stand at the right, in columns of one width. Too wide a row is wrapped as a sentence. */
+static void put_columns(qd_list *list, qd_line line) {
+    enum {
+        MOST_COLUMNS = 4
+    };
+    qd_ui *ui = list->ui;
+    qd_line sentence = line;
+    const char *cells[MOST_COLUMNS + 1] = {line.text};
+    int count = 0;
+    for (char *tab = strchr(line.text, '\t'); tab != NULL && count < MOST_COLUMNS;
+         tab = strchr(tab + 1, '\t')) {
+        sentence.text[tab - line.text] = ' ';
+        if (count == 0 && tab > line.text && tab[-1] == ':') {
+            tab[-1] = '\0';
+        }
+        *tab = '\0';
+        cells[++count] = tab + 1;
+    }
+    const int gap = ui->fonts[QD_FONT_SMALL].advance;
+    const int column = list->width / (count + 1);
+    int widths[MOST_COLUMNS + 1] = {0};
+    int total = qd_ui_width(ui, QD_FONT_SMALL, cells[0]);
+    for (int i = 1; i <= count; i++) {
+        widths[i] = qd_max_i32(qd_ui_width(ui, QD_FONT_SMALL, cells[i]) + gap, i > 1 ? column : 0);
+        total += widths[i];
+    }
+    qd_rect row;
+    if (total > list->width) {
+        qd_list_paragraph(list, QD_INK_SOFT, sentence.text);
+    } else if (qd_list_row(list, ui->fonts[QD_FONT_SMALL].line, &row)) {
+        const qd_pen value = {QD_FONT_SMALL, cells[0][0] != '\0' ? QD_INK : QD_INK_FAINT,
+                              QD_ALIGN_RIGHT};
+        for (int i = count; i > 0; i--) {
+            qd_ui_text(ui, qd_cut_right(&row, widths[i]), value, cells[i]);
+        }
+        qd_ui_text(ui, row, (qd_pen){QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_LEFT}, cells[0]);
+    }
+}
+
+void qd_list_text(qd_list *list, const char *text) {
+    for (bool was_row = false, is_first = true; *text != '\0'; is_first = false) {
+        const size_t length = strcspn(text, "\n");
+        const qd_line line = qd_line_of("%.*s", (int)length, text);
+        const bool is_row = strchr(line.text, '\t') != NULL;
+        qd_rect gap;
+        if (!is_first && !(is_row && was_row)) {
+            qd_list_row(list, qd_ui_px(list->ui, 4), &gap);
+        }
+        if (is_row) {
+            put_columns(list, line);
+        } else {
+            qd_list_paragraph(list, QD_INK_SOFT, line.text);
+        }
+        was_row = is_row;
+        text += length + (text[length] == '\n');
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef QD_APP_VIEWER_UI_LIST_H
 #define QD_APP_VIEWER_UI_LIST_H
 
+#include "app/frame/chart.h"
 #include "app/viewer/ui/widgets.h"
 
 /* Lasts from frame to frame. */
@@ -46,6 +47,11 @@ void qd_list_heading(qd_list *list, const char *title, qd_action action, qd_icon
 void qd_list_paragraph(qd_list *list, qd_colour colour, const char *text);
 /* A name on the left and its value on the right. */
 void qd_list_figure(qd_list *list, const char *name, const char *value);
+/* A panel's lines: paragraphs, and the rows of qd_word_row. */
+void qd_list_text(qd_list *list, const char *text);
+void qd_list_chart(qd_list *list, const qd_chart *chart);
+/* What the numbers take from a chart's left, unless they are long. */
+int qd_list_chart_margin(const qd_ui *ui);
 void qd_list_legend(qd_list *list, const qd_legend_item *items, uint32_t count);
 
 /* Scrolls as little as will show the rows from `first` to the one just added, or their start. */

@@ -6,7 +6,7 @@
 
 #include "app/viewer/draw/utf8.h"
 
-static const double FONT_POINTS[QD_FONT_COUNT] = {12, 13, 16};
+static const double FONT_POINTS[QD_FONT_COUNT] = {12, 13, 16, 10};
 static const double ADVANCE_EMS = 0.6; /* of the embedded font */
 static const double LINE_EMS = 1.4;
 static const char ELLIPSIS[] = "…";

@@ -12,6 +12,7 @@ typedef enum qd_font {
     QD_FONT_SMALL,
     QD_FONT_BODY,
     QD_FONT_TITLE,
+    QD_FONT_TINY,
     QD_FONT_COUNT
 } qd_font;
 
