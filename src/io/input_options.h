@@ -17,6 +17,16 @@ enum {
 /* Hears of each file that is read, so that a program can keep from writing over it. */
 typedef qd_status qd_file_read_fn(const char *path, bool is_scene, qd_error *error);
 
+struct qd_json;
+struct qd_world;
+
+/* Reads the keys of a scene that only the window uses, once its world is made. Failure goes to the
+ * document. With no function, those keys are passed over. */
+typedef struct qd_view_reader {
+    void (*read)(void *user, const struct qd_json *scene, const struct qd_world *world);
+    void *user;
+} qd_view_reader;
+
 typedef struct qd_input_options {
     int64_t bodies, agents, seed;
     double dt;
@@ -30,6 +40,7 @@ typedef struct qd_input_options {
     const char *heuristic;
     qd_warnings warnings;     /* for qd_warn_at */
     qd_file_read_fn *on_read; /* may be NULL */
+    qd_view_reader view_reader;
 } qd_input_options;
 
 static inline qd_input_options qd_input_options_default(void) {

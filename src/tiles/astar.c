@@ -9,10 +9,6 @@ static inline uint64_t no_estimate(int32_t dx, int32_t dy) {
     return 0;
 }
 
-static inline uint64_t manhattan_cost(int32_t dx, int32_t dy) {
-    return (uint64_t)(abs(dx) + abs(dy)) * QD_STRAIGHT_COST;
-}
-
 static inline uint64_t step_cost(uint32_t direction) {
     return qd_direction_is_diagonal(direction) ? QD_DIAGONAL_COST : QD_STRAIGHT_COST;
 }
@@ -51,7 +47,7 @@ static inline uint32_t expand_blind(const qd_searcher *searcher, qd_frontier *fr
 
 static inline uint32_t expand_manhattan(const qd_searcher *searcher, qd_frontier *frontier,
                                         uint32_t cell) {
-    return expand(searcher, frontier, cell, manhattan_cost);
+    return expand(searcher, frontier, cell, qd_manhattan_cost);
 }
 
 static inline uint32_t expand_octile(const qd_searcher *searcher, qd_frontier *frontier,

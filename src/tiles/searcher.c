@@ -150,14 +150,6 @@ qd_status qd_searcher_begin(qd_searcher *searcher, const qd_path_def *def, qd_er
     return QD_OK;
 }
 
-/* Where the way to a cell came from: by diagonals from there, and then straight. */
-static uint32_t parent_of(const qd_searcher *searcher, uint32_t cell) {
-    if (searcher->def.search == QD_SEARCH_JPS) {
-        return searcher->parents[cell];
-    }
-    return cell - (uint32_t)searcher->terrain->offsets[qd_node_direction(searcher->nodes[cell])];
-}
-
 /* Appends, backward, the tiles after `parent` up to `tile`. Returns the diagonals among them. */
 static uint32_t add_leg_backward(qd_tile_array *tiles, qd_tile parent, qd_tile tile) {
     const int32_t across = abs(tile.x - parent.x);
@@ -180,7 +172,7 @@ static bool trace_path(qd_searcher *searcher) {
     uint32_t diagonals = 0;
     qd_tile tile = searcher->def.goal;
     for (uint32_t cell = searcher->goal_cell; cell != searcher->start_cell;) {
-        cell = parent_of(searcher, cell);
+        cell = qd_searcher_parent(searcher, cell);
         const qd_tile parent = qd_terrain_tile(searcher->terrain, cell);
         diagonals += add_leg_backward(tiles, parent, tile);
         tile = parent;

@@ -68,6 +68,18 @@ static inline uint64_t qd_octile_cost(int32_t dx, int32_t dy) {
     return (uint32_t)(longer * QD_STRAIGHT_COST + shorter * (QD_DIAGONAL_COST - QD_STRAIGHT_COST));
 }
 
+static inline uint64_t qd_manhattan_cost(int32_t dx, int32_t dy) {
+    return (uint64_t)(abs(dx) + abs(dy)) * QD_STRAIGHT_COST;
+}
+
+/* Where the way to a cell came from: by diagonals from there, and then straight. */
+static inline uint32_t qd_searcher_parent(const qd_searcher *searcher, uint32_t cell) {
+    if (searcher->def.search == QD_SEARCH_JPS) {
+        return searcher->parents[cell];
+    }
+    return cell - (uint32_t)searcher->terrain->offsets[qd_node_direction(searcher->nodes[cell])];
+}
+
 /* Opens a closed cell's successors and returns the work that took. */
 typedef uint32_t qd_expand_fn(const qd_searcher *searcher, qd_frontier *frontier, uint32_t cell);
 

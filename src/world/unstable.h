@@ -99,6 +99,17 @@ void qd_handles_release(qd_memory *memory, qd_handles *handles);
  * ones. The handles are checked; if this fails, destroy the world. */
 qd_status qd_handles_restore(qd_world *world, const qd_handles *saved, qd_error *error);
 
+/* What a search has made of a tile so far. Lengths are in tiles. */
+typedef struct qd_searched_tile {
+    qd_mark mark;
+    double g, h;    /* the best way yet from the start, if it is seen; the estimate to the goal */
+    qd_tile parent; /* itself, if it has none; a jump from there takes its diagonals first */
+} qd_searched_tile;
+
+qd_searched_tile qd_searcher_tile(const qd_searcher *searcher, qd_tile tile);
+/* The first `most` open tiles, in the order that they stand to be closed. Returns how many. */
+uint32_t qd_searcher_queue(const qd_searcher *searcher, qd_tile *tiles, uint32_t most);
+
 /* These need a world that has agents, and `agent` must be one of them. */
 
 /* Where its latest search began. */

@@ -2,7 +2,7 @@
 #ifndef QD_APP_FRAME_COMMAND_H
 #define QD_APP_FRAME_COMMAND_H
 
-#include <quadrille/base.h>
+#include "app/frame/scene_view.h"
 
 enum {
     QD_PATH_SIZE = 4096
@@ -66,6 +66,7 @@ typedef struct qd_player_command {
     qd_vec2 point, to, velocity;
     double reach; /* how far from `point` a body may be: a few pixels' worth */
     bool discards;
+    qd_scene_view view; /* for a save: the window's parts, if it has a camera */
     char text[QD_PATH_SIZE];
 } qd_player_command;
 
@@ -81,12 +82,6 @@ typedef enum qd_overlay {
     QD_OVERLAY_MEASURES = 1 << 8,
     QD_OVERLAY_HIERARCHY = 1 << 9 /* of polylines, with the nodes that the cursor's query visits */
 } qd_overlay;
-
-typedef enum qd_query_kind {
-    QD_QUERY_NONE,
-    QD_QUERY_BOX, /* between two opposite corners */
-    QD_QUERY_RAY
-} qd_query_kind;
 
 /* What the window is looking at. It never changes the motion, and only the latest one counts. */
 typedef struct qd_view {

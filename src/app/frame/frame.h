@@ -18,7 +18,6 @@ enum {
     QD_MAX_CORNERS = 1 << 19,
     QD_MAX_MARKS = 1 << 16,
     QD_MAX_DENSITY_CELLS = 1 << 20,
-    QD_MAX_SIDES = 2,
     QD_RECENT_STEPS = 240,
     QD_TIMELINE_SHOWN = 48,
     QD_MAX_CHARTS = 8,
@@ -189,7 +188,9 @@ typedef struct qd_frame {
     uint32_t refusals;     /* goes up when a command is refused because it would discard that */
     bool may_quit;         /* QD_DO_QUIT was not refused */
 
-    uint32_t scene_serial;       /* goes up when another input opens: fit the view to `bounds` */
+    uint32_t scene_serial; /* goes up when another input opens: fit the view to `bounds` */
+    uint32_t view_serial;  /* goes up when the window is to take its parts of `scene_view` */
+    qd_scene_view scene_view;
     char input[QD_PATH_SIZE];    /* as it was opened */
     char scene[QD_NAME_SIZE];    /* its name, without folders */
     char caption[QD_PANEL_SIZE]; /* what to look for; may be empty */

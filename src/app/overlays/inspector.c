@@ -40,7 +40,7 @@ static const struct {
 };
 
 void qd_inspector_clear(qd_inspector *inspector) {
-    qd_searcher_destroy(inspector->watch.searcher);
+    qd_watch_stop(&inspector->watch);
     qd_sprite_store_release(inspector->memory, &inspector->sprites);
     *inspector = (qd_inspector){.memory = inspector->memory, .view = inspector->view};
 }

@@ -4,11 +4,10 @@
 #define QD_APP_OVERLAYS_INSPECTOR_H
 
 #include "app/overlays/sprites.h"
-#include "app/simulation/simulation.h"
+#include "app/overlays/watch.h"
 #include "app/words/measurements.h"
 
 enum {
-    QD_MOST_SELECTED = 2,
     QD_HEAT_SIDE = 112 /* cells */
 };
 
@@ -26,24 +25,12 @@ typedef struct qd_kept_diagnosis {
     qd_tag culprits[QD_MOST_FINDINGS * QD_WORST_LISTED];
 } qd_kept_diagnosis;
 
-/* A search of the user's own, which closes one tile for each step. */
-typedef struct qd_watch {
-    bool is_on;
-    qd_tile from, to;
-    uint64_t first_step;
-    qd_search search;
-    qd_searcher *searcher; /* may be NULL; for the map as it was at `bodies_revision` */
-    uint64_t bodies_revision;
-} qd_watch;
-
 typedef struct qd_inspector {
     qd_memory *memory;
     qd_view view;
     uint32_t selected_count;
     qd_tag selected[QD_MOST_SELECTED];
     qd_watch watch;
-    bool has_own_search; /* chosen for watching, where there are no agents to take it from */
-    qd_search own_search;
 
     bool has_body_stats;
     uint64_t body_stats_revision;
@@ -61,9 +48,6 @@ void qd_inspector_clear(qd_inspector *inspector);
 
 const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
                                              const qd_simulation *simulation);
-
-/* The algorithm of a watched search. */
-qd_search qd_inspector_search(const qd_inspector *inspector, const qd_world *world);
 
 /* How many of the selected are there in this step; a second counts only after a first. */
 uint32_t qd_inspector_find_selected(const qd_inspector *inspector, const qd_side *side,

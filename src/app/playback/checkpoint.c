@@ -41,7 +41,7 @@ static bool is_due(const qd_checkpoint *checkpoint, const qd_frame *frame) {
 static int64_t write_over(FILE *file, const qd_player *player) {
     clearerr(file);
     const bool is_written =
-        fseek(file, 0, SEEK_SET) == 0 && qd_player_write(player, file, NULL) == QD_OK;
+        fseek(file, 0, SEEK_SET) == 0 && qd_player_write(player, NULL, file, NULL) == QD_OK;
     return fflush(file) == 0 && is_written && !ferror(file) ? ftell(file) : -1;
 }
 

@@ -53,11 +53,8 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
         carry_over(old, simulation, is_restart);
         player->past_revisions += old->revision + 1;
     }
-    const bool has_own_search = is_restart && player->inspector.has_own_search;
-    const qd_search own_search = player->inspector.own_search;
+    const qd_watch_methods methods = player->inspector.watch.methods;
     qd_inspector_clear(&player->inspector);
-    player->inspector.has_own_search = has_own_search;
-    player->inspector.own_search = own_search;
     qd_simulation_close(old);
     player->simulation = simulation;
     player->options = *options;
@@ -69,7 +66,12 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
     player->edited_step = 0;
     player->pace.clock_ms = NAN;
     player->is_slow = true; /* for all that is known */
-    return QD_OK;
+    if (!is_restart) {
+        return qd_player_take_view(player, &simulation->view, error);
+    }
+    const qd_status status = qd_player_take_subjects(player, &simulation->view, error);
+    player->inspector.watch.methods = methods;
+    return status;
 }
 
 static qd_status open_other(qd_player *player, const char *name, qd_error *error) {
@@ -117,11 +119,12 @@ static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
     }
 }
 
-qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error) {
+qd_status qd_player_write(const qd_player *player, const char *view, FILE *stream,
+                          qd_error *error) {
     const qd_simulation *simulation = player->simulation;
     if (qd_simulation_world(simulation) != NULL) {
-        return qd_scene_write(qd_simulation_world(simulation), simulation->input.note, false,
-                              stream, error);
+        return qd_scene_write_with_view(qd_simulation_world(simulation), simulation->input.note,
+                                        view, stream, error);
     }
     write_boxes(simulation->sides[0].boxes, stream);
     return QD_OK;
@@ -141,12 +144,18 @@ void qd_player_notify_saved(qd_player *player, const char *path, const char *cau
                                                  player->simulation->step < player->edited_step);
 }
 
-static void save(qd_player *player, const char *path) {
+static void save(qd_player *player, const char *path, qd_scene_view view) {
+    char json[QD_SCENE_VIEW_TEXT_SIZE];
+    qd_text text = qd_text_over(json, sizeof json);
+    qd_player_complete_view(player, &view);
+    qd_scene_view_write(&view, &text);
     qd_output output = {0};
     qd_error error;
     qd_status status = qd_output_open(&output, path, &error);
     if (status == QD_OK) {
-        status = qd_output_close(&output, qd_player_write(player, output.stream, &error), &error);
+        status = qd_output_close(
+            &output, qd_player_write(player, view.has_camera ? json : NULL, output.stream, &error),
+            &error);
     }
     qd_player_notify_saved(player, path, status == QD_OK ? NULL : error.message);
 }
@@ -162,7 +171,7 @@ bool qd_player_has_unsaved_work(const qd_player *player) {
 
 qd_status qd_handle_file(qd_player *player, const qd_player_command *command, qd_error *error) {
     if (command->verb == QD_DO_SAVE) {
-        save(player, command->text);
+        save(player, command->text, command->view);
         return QD_OK;
     }
     qd_player_finish_saves(player);

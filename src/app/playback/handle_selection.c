@@ -59,21 +59,18 @@ static qd_status watch_search(qd_player *player, const qd_player_command *comman
     if (world == NULL || qd_world_get_def(world)->map == NULL) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no tile map to search");
     }
-    qd_watch watch = {.is_on = true,
-                      .from = qd_tile_under(world, command->point),
-                      .to = qd_tile_under(world, command->to),
-                      .first_step = player->simulation->step};
+    qd_tile from = qd_tile_under(world, command->point);
+    qd_tile to = qd_tile_under(world, command->to);
     uint32_t agent;
     qd_agent_info info;
     if (qd_inspector_selected_agent(&player->inspector, &agent) &&
         qd_world_get_agent(world, agent, &info)) {
-        watch.from = qd_agents_origin(world, agent);
-        watch.to = info.goal;
+        from = qd_agents_origin(world, agent);
+        to = info.goal;
     }
-    QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, watch.from, "start", error));
-    QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, watch.to, "goal", error));
-    qd_searcher_destroy(player->inspector.watch.searcher);
-    player->inspector.watch = watch;
+    QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, from, "start", error));
+    QD_TRY(qd_tilemap_check_open(qd_world_get_def(world)->map, to, "goal", error));
+    qd_watch_start(&player->inspector.watch, player->simulation, from, to, 0);
     return QD_OK;
 }
 
@@ -92,7 +89,7 @@ qd_status qd_handle_selection(qd_player *player, const qd_player_command *comman
     case QD_DO_WATCH_SEARCH:
         return watch_search(player, command, error);
     case QD_DO_STOP_WATCHING:
-        inspector->watch.is_on = false;
+        qd_watch_stop(&inspector->watch);
         return QD_OK;
     default:
         inspector->selected_count = 0;

@@ -10,17 +10,21 @@ static qd_status next_choice(qd_player *player, const qd_world *world, bool is_s
                              qd_error *error) {
     const qd_agents_def agents = *qd_world_get_agents_def(world);
     const qd_choices *choices = is_search ? &qd_searches : &qd_patterns;
-    const uint32_t present =
-        is_search ? qd_inspector_search(&player->inspector, world) : agents.pattern;
-    uint32_t next = (present + 1) % choices->count;
-    if (is_search && next == QD_SEARCH_JPS && (agents.four_neighbours || agents.manhattan)) {
+    qd_watch *watch = &player->inspector.watch;
+    qd_search_method method = qd_watch_method(watch, world, 0);
+    uint32_t next = ((is_search ? method.search : agents.pattern) + 1) % choices->count;
+    if (is_search && next == QD_SEARCH_JPS &&
+        (method.four_neighbours || agents.four_neighbours || agents.manhattan)) {
         next = (next + 1) % choices->count;
     }
-    if (is_search && agents.count == 0 && qd_world_get_def(world)->map != NULL) {
-        player->inspector.has_own_search = true;
-        player->inspector.own_search = (qd_search)next;
-    } else {
+    const bool is_only_watched =
+        is_search && agents.count == 0 && qd_world_get_def(world)->map != NULL;
+    if (!is_only_watched) {
         QD_TRY(set(player, is_search ? QD_EDIT_SEARCH : QD_EDIT_PATTERN, next, error));
+    }
+    if (is_only_watched || (is_search && watch->methods.is_chosen[0])) {
+        method.search = (qd_search)next;
+        qd_watch_choose(watch, 0, method);
     }
     qd_player_notify(player, "%s: %s (%s).", is_search ? "Search" : "Pattern",
                      choices->items[next].name, choices->items[next].summary);

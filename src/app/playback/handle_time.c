@@ -1,9 +1,6 @@
 /* The commands that pause, step, seek and set the speed. */
 #include "app/playback/player_state.h"
 
-static const double LEAST_SPEED = 1.0 / 256;
-static const double GREATEST_SPEED = 1024;
-
 /* The step that the commands so far lead to. */
 static uint64_t destination(const qd_player *player) {
     const bool has_target = player->jump == QD_JUMP_SEEK || player->jump == QD_JUMP_RUN;
@@ -54,9 +51,9 @@ qd_status qd_handle_time(qd_player *player, const qd_player_command *command, qd
         qd_player_start_jump(player, QD_JUMP_SLOWEST, 0);
         break;
     case QD_DO_SCALE_SPEED:
-        pace->speed = command->factor > 0
-                          ? qd_clamp(pace->speed * command->factor, LEAST_SPEED, GREATEST_SPEED)
-                          : 1;
+        pace->speed = command->factor > 0 ? qd_clamp(pace->speed * command->factor, QD_LEAST_SPEED,
+                                                     QD_GREATEST_SPEED)
+                                          : 1;
         qd_player_notify(player, "Speed: %.3g times real time.", pace->speed);
         break;
     default:

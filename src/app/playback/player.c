@@ -17,7 +17,6 @@ qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_pl
     }
     made->inspector.memory = &made->memory;
     made->inspector.view = def->view;
-    made->is_paused = def->starts_paused;
     made->has_chosen_broad = def->options.broad != NULL;
     made->pace.speed = 1;
     qd_status status = qd_pool_create(def->threads, &def->allocator, &made->pool, error);
@@ -36,6 +35,10 @@ qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_pl
     if (status != QD_OK) {
         qd_player_destroy(made);
         return status;
+    }
+    made->is_paused |= def->starts_paused;
+    if (def->takes_overlays && made->scene_view.has_overlays) {
+        made->inspector.view.overlays = made->scene_view.overlays;
     }
     *player = made;
     return QD_OK;

@@ -32,8 +32,8 @@ void qd_player_advance_once(qd_player *player);
 /* If a save is waiting for a step to end, ends the step quickly and saves. */
 void qd_player_finish_saves(qd_player *player);
 
-/* Writes what a save would. The player must not be mid-step. */
-qd_status qd_player_write(const qd_player *player, FILE *stream, qd_error *error);
+/* Writes what a save would; `view` is that key's JSON, or NULL. The player must not be mid-step. */
+qd_status qd_player_write(const qd_player *player, const char *view, FILE *stream, qd_error *error);
 
 /* Whether the latest step took longer than a drawn frame, or was abandoned. */
 bool qd_player_is_slow(const qd_player *player);

@@ -37,7 +37,8 @@ struct qd_player {
     qd_input_options options;         /* that the present input was opened with */
     bool has_chosen_broad;            /* so it carries over to other inputs */
     qd_simulation *simulation;
-    uint32_t scene_serial;
+    uint32_t scene_serial, view_serial;
+    qd_scene_view scene_view;                   /* the latest taken */
     uint64_t past_revisions;                    /* of the simulations before this one */
     QD_ARRAY(qd_spec) left_specs[QD_MAX_SIDES]; /* each broad phase's settings, as they were left */
 
@@ -85,6 +86,13 @@ void qd_player_execute(qd_player *player, const qd_player_command *command);
 /* Replaces the simulation, if the input opens. A restart keeps the choices that keys have made. */
 qd_status qd_player_open(qd_player *player, const char *name, const qd_input_options *options,
                          bool is_restart, qd_error *error);
+
+/* Takes the parts that `view` gives, and passes the window's on in the next frame. Its subjects are
+ * the selection and the watched search. The player must not be mid-step. */
+qd_status qd_player_take_view(qd_player *player, const qd_scene_view *view, qd_error *error);
+qd_status qd_player_take_subjects(qd_player *player, const qd_scene_view *view, qd_error *error);
+/* Adds the player's parts to the window's, for saving. */
+void qd_player_complete_view(qd_player *player, qd_scene_view *view);
 
 /* What each family of verbs does. */
 typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);

@@ -25,6 +25,8 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->may_quit = player->may_quit;
     SET_TEXT(frame->input, simulation->name);
     frame->scene_serial = player->scene_serial;
+    frame->view_serial = player->view_serial;
+    frame->scene_view = player->scene_view;
     SET_TEXT(frame->scene, simulation->input.name);
     qd_text caption = qd_text_over(frame->caption, sizeof frame->caption);
     qd_text_add(&caption, "%s%s%s", simulation->warnings,
@@ -68,8 +70,9 @@ static void report_world(const qd_player *player, const qd_world *world, qd_fram
     const qd_agents_def agents = *qd_world_get_agents_def(world);
     frame->agents = agents.count;
     if (def->map != NULL) {
-        SET_TEXT(frame->search,
-                 qd_searches.items[qd_inspector_search(&player->inspector, world)].name);
+        SET_TEXT(
+            frame->search,
+            qd_searches.items[qd_watch_method(&player->inspector.watch, world, 0).search].name);
     }
     if (agents.count > 0) {
         SET_TEXT(frame->pattern, qd_patterns.items[agents.pattern].name);

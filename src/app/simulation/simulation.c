@@ -1,6 +1,7 @@
 #include "app/simulation/simulation.h"
 
 #include "app/simulation/source.h"
+#include "io/text/json.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,12 @@ static void log_warning(void *user, const char *message) {
     }
 }
 
+static void read_view(void *user, const qd_json *scene, const qd_world *world) {
+    qd_simulation *simulation = user;
+    const qd_json view = qd_json_member(scene, "view");
+    simulation->view = qd_scene_view_read(&view, world);
+}
+
 static qd_status begin(qd_simulation *simulation, const qd_simulation_def *def, qd_error *error) {
     (void)snprintf(simulation->name, sizeof simulation->name, "%s", def->name);
     simulation->side_count = 1;
@@ -39,6 +46,7 @@ static qd_status begin(qd_simulation *simulation, const qd_simulation_def *def, 
                        def->options->warnings};
     qd_input_options options = *def->options;
     options.warnings = (qd_warnings){log_warning, &log};
+    options.view_reader = (qd_view_reader){read_view, simulation};
     QD_TRY(qd_input_open(def->name, &options, &host, &simulation->input, error));
     const qd_frame_source *source =
         simulation->input.world != NULL ? &qd_source_world : &qd_source_box_list;

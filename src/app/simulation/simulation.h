@@ -16,6 +16,7 @@ typedef struct qd_simulation {
     qd_input input;                 /* its world, if it had one, is now the first side's */
     char warnings[QD_MESSAGE_SIZE]; /* from reading it, as sentences; may be empty */
     qd_box bounds;                  /* what is worth fitting in the window */
+    qd_scene_view view;             /* as the scene gives it */
     qd_side sides[QD_MAX_SIDES];
     uint32_t side_count;
 

@@ -136,6 +136,7 @@ static qd_status revive(qd_viewer *viewer, const qd_player_command *command, qd_
     def.input = command->verb == QD_DO_OPEN ? command->text : viewer->frame->input;
     def.options = is_other ? qd_input_options_default() : def.options;
     def.view = viewer->view;
+    def.takes_overlays = false;
     def.starts_paused = viewer->frame->is_paused;
     if (strcmp(def.input, "-") == 0) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "standard input can be read only at the start");

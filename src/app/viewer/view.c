@@ -156,6 +156,7 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         .threads = cli->threads > 0 ? (uint32_t)cli->threads : 0,
         .kernels = cli->kernels,
         .view = {.overlays = QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS},
+        .takes_overlays = true,
         .starts_paused = settings->is_paused,
         .steps_once_a_frame = is_picture,
         .has_input = {is_picture ? NULL : has_input, &show.events},

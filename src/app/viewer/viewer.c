@@ -6,6 +6,7 @@
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
 #include "app/viewer/layout/layout.h"
+#include "app/viewer/scene_view.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,6 +64,7 @@ void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command) {
                                  (viewer->has_sent_selection && command->verb != QD_DO_SELECT_NONE);
     qd_player_command sent = *command;
     sent.discards |= viewer->is_scripted;
+    sent.view = sent.verb == QD_DO_SAVE ? qd_viewer_scene_view(viewer) : sent.view;
     if (qd_files_take_command(viewer, &sent) || qd_host_send(viewer->host, &sent)) {
         return;
     }
@@ -150,6 +152,11 @@ static void take_frame(qd_viewer *viewer) {
         viewer->view.query = QD_QUERY_NONE;
         viewer->sidebar_scroll.first = 0;
         viewer->has_acted = false;
+        viewer->view_serial = 0;
+    }
+    if (frame->view_serial != viewer->view_serial) {
+        viewer->view_serial = frame->view_serial;
+        qd_viewer_take_view(viewer, &frame->scene_view);
     }
     qd_files_take_frame(viewer);
     if (frame->notice.serial != viewer->notice_serial) {

@@ -86,7 +86,7 @@ typedef struct qd_viewer {
     double now_ms;
     double behind_since_ms; /* 0 while the frame shows all that was sent */
     double frames_per_second;
-    uint32_t notice_serial, scene_serial;
+    uint32_t notice_serial, scene_serial, view_serial;
     qd_files files;
 
     qd_view view;

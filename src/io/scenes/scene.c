@@ -10,9 +10,10 @@ const char *const qd_solver_names[] = {"stepped", "exact", NULL};
 const char *const qd_boundary_names[] = {"walls", "periodic", NULL};
 
 static void check_outline(const qd_json *root) {
-    static const char *const keys[] = {
-        "version", "size", "cover",  "shrink", "boundary", "dt",   "gravity", "seed",  "solver",
-        "broad",   "map",  "agents", "bodies", "scatter",  "note", "order",   "state", NULL};
+    static const char *const keys[] = {"version", "size",    "cover",  "shrink",  "boundary",
+                                       "dt",      "gravity", "seed",   "solver",  "broad",
+                                       "map",     "agents",  "bodies", "scatter", "note",
+                                       "order",   "state",   "view",   NULL};
     /* The version comes first, since a later one may well have other keys. */
     const qd_json version = qd_json_member(root, "version");
     const double number = qd_json_as_number(&version, QD_ANY_NUMBER, QD_SCENE_VERSION);
@@ -126,7 +127,12 @@ static qd_status read_scene(qd_scene_reader *reader, const qd_json *root) {
     QD_TRY(qd_json_status(root));
     qd_json_blame(root, qd_world_create_at_size(&def, &reader->world, reader->error));
     QD_TRY(qd_json_status(root));
-    return fill_world(reader, root, &scatter, solver);
+    QD_TRY(fill_world(reader, root, &scatter, solver));
+    const qd_view_reader *view = &reader->request->options->view_reader;
+    if (view->read != NULL) {
+        view->read(view->user, root, reader->world);
+    }
+    return qd_json_status(root);
 }
 
 qd_status qd_scene_parse(const qd_source *source, const qd_scene_request *request, qd_world **world,

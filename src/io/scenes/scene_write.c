@@ -299,13 +299,16 @@ static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, q
     return keeps_handles ? collect_handles(world, saved, error) : QD_OK;
 }
 
-qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, FILE *stream,
-                         qd_error *error) {
+static qd_status write_scene(qd_world *world, const char *note, const char *view,
+                             bool keeps_handles, FILE *stream, qd_error *error) {
     const qd_world_def *def = qd_world_get_def(world);
     contents saved = {.memory.allocator = def->allocator};
     const qd_status status = collect(world, keeps_handles, &saved, error);
     if (status == QD_OK) {
-        write_settings(stream, world, version_needed(def, &saved), note);
+        write_settings(stream, world, view != NULL ? 2 : version_needed(def, &saved), note);
+        if (view != NULL) {
+            fprintf(stream, ",\n  \"view\": %s", view);
+        }
         if (def->map != NULL) {
             write_map(stream, def);
         }
@@ -320,4 +323,14 @@ qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, 
     QD_ARRAY_FREE(&saved.memory, &saved.flights);
     qd_handles_release(&saved.memory, &saved.handles);
     return status;
+}
+
+qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, FILE *stream,
+                         qd_error *error) {
+    return write_scene(world, note, NULL, keeps_handles, stream, error);
+}
+
+qd_status qd_scene_write_with_view(qd_world *world, const char *note, const char *view,
+                                   FILE *stream, qd_error *error) {
+    return write_scene(world, note, view, false, stream, error);
 }

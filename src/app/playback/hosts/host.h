@@ -23,6 +23,7 @@ typedef struct qd_host_def {
     qd_allocator allocator;
     size_t history_bytes; /* 0 for the usual */
     qd_view view;         /* for the first frame */
+    bool takes_overlays;  /* of the scene's own view, if it names any, for that frame */
     bool starts_paused;
 
     /* Inline only. */

@@ -2,7 +2,7 @@
 #ifndef QD_APP_VIEWER_INPUT_KEYS_H
 #define QD_APP_VIEWER_INPUT_KEYS_H
 
-#include <stdbool.h>
+#include "app/frame/scene_view.h"
 
 /* In the order of the help. An action takes an amount, which tells its keys apart. */
 typedef enum qd_action {
@@ -96,19 +96,6 @@ typedef enum qd_arrow {
     QD_UPWARD,
     QD_DOWNWARD
 } qd_arrow;
-
-/* The amounts of the actions that choose a tool. */
-typedef enum qd_tool {
-    QD_TOOL_MOVE,
-    QD_TOOL_CIRCLE,
-    QD_TOOL_BOX,
-    QD_TOOL_DELETE,
-    QD_TOOL_QUERY,
-    QD_TOOL_RAY,
-    QD_TOOL_PAINT,
-    QD_TOOL_WATCH,
-    QD_TOOL_COUNT
-} qd_tool;
 
 enum {
     QD_MAX_KEYS = 4,
