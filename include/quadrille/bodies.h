@@ -13,8 +13,15 @@
 typedef enum qd_role {
     QD_ROLE_STATIC,
     QD_ROLE_FREE,
-    QD_ROLE_AGENT /* a circle that walks, is never pushed, and that bodies meet as if it stood */
+    QD_ROLE_AGENT, /* a circle that walks, is never pushed, and that bodies meet as if it stood */
+    QD_ROLE_KINEMATIC
 } qd_role;
+
+/* A bit for each layer that a body is on, and for each that it meets. Two bodies meet only if each
+ * is on a layer that the other meets. */
+typedef struct qd_filter {
+    uint32_t layers, mask;
+} qd_filter;
 
 /* A body's place in its world's list of shapes; see qd_world_shape. */
 typedef enum qd_shape_index {
@@ -48,6 +55,13 @@ typedef struct qd_body_slice {
 
     /* Polylines only; otherwise NULL. Their position +- half covers the whole path. */
     qd_polyline *const *polyline;
+
+    /* As in qd_body_def. Each is NULL if these bodies have its default. */
+    const uint64_t *user_data;
+    const qd_filter *filter;
+    const double *restitution, *damping;
+    const qd_vec2 *force, *one_way;
+    bool is_sensor, is_bullet;
 } qd_body_slice;
 
 typedef struct qd_body_ref {

@@ -1,9 +1,9 @@
 /* A world as it was between two steps, in memory: for rollback, rewinding and trying things out.
  *
  * A snapshot holds every entity and component, yours too, and the map, polylines, agents, solver,
- * counters and latest collisions. After a restore, entities are as they were, and the same calls
- * give the same result to the last bit and hand out the same entities. Components are copied as
- * bytes, so what a pointer in one of yours leads to is yours to roll back. */
+ * gravity, counters and latest collisions. After a restore, entities are as they were, and the same
+ * calls give the same result to the last bit and hand out the same entities. Components are copied
+ * as bytes, so what a pointer in one of yours leads to is yours to roll back. */
 #ifndef QUADRILLE_SNAPSHOT_H
 #define QUADRILLE_SNAPSHOT_H
 

@@ -1,5 +1,5 @@
-/* A world of perfectly elastic bodies, stepped at a fixed rate. The same calls give the same result
- * to the last bit, whatever the broad phase, the threads or the processor. */
+/* A world of bodies, perfectly elastic by default, stepped at a fixed rate. The same calls give the
+ * same result to the last bit, whatever the broad phase, the threads or the processor. */
 #ifndef QUADRILLE_WORLD_H
 #define QUADRILLE_WORLD_H
 
@@ -93,6 +93,9 @@ QD_API void qd_world_set_step_hook(qd_world *world, qd_step_hook_fn *hook, void 
 QD_API qd_status qd_world_set_broad(qd_world *world, const char *algorithm, qd_error *error);
 /* The exact solver refuses, by name, a world that holds what it cannot do. */
 QD_API qd_status qd_world_set_solver(qd_world *world, qd_solver solver, qd_error *error);
+QD_API qd_status qd_world_set_gravity(qd_world *world, qd_vec2 gravity, qd_error *error);
+/* Changes qd_world_def.record_collisions. The motion does not change. */
+QD_API void qd_world_record_collisions(qd_world *world, bool is_on);
 /* Moves the right and bottom edges, and no body: one that is left outside is brought in by the next
  * step. It refuses a size that a body does not fit. Restoring a snapshot puts the size back. */
 QD_API qd_status qd_world_set_size(qd_world *world, qd_vec2 size, qd_error *error);
@@ -106,11 +109,27 @@ typedef struct qd_body_def {
     double mass;        /* 0 means the area */
     double angle, spin; /* radians, from x toward y; only for shapes that rotate */
     bool is_static;
+
+    /* A body takes memory and time only for those of the rest that differ from the default. */
+    uint64_t user_data;    /* yours: a number, or a pointer as a uintptr_t */
+    uint32_t layers, mask; /* as in qd_filter; every bit by default */
+    double restitution;    /* 0 to 1, and 1 by default; a pair takes the lower */
+    double damping;        /* a free body's speed and spin fall by exp(-damping * time) */
+    qd_vec2 force;         /* on a free body's centre, in every step */
+    qd_vec2 one_way;       /* static or kinematic: it blocks only what comes from this side */
+    bool is_sensor;        /* gives events; pushes nothing, and only the world's edge pushes it */
+    bool is_kinematic;     /* moves by its velocity and spin, pushes, and is never pushed */
+    bool is_bullet;        /* a free body that is swept against moving bodies too */
+    /* Set by qd_body_def_default. Without it, 0 in layers, mask or restitution is the default. */
+    bool zero_is_meant;
 } qd_body_def;
 
 static inline qd_body_def qd_body_def_default(void) {
     qd_body_def def = QD_ZERO;
     def.struct_size = sizeof def;
+    def.layers = def.mask = UINT32_MAX;
+    def.restitution = 1;
+    def.zero_is_meant = true;
     return def;
 }
 
@@ -129,6 +148,19 @@ QD_API qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error 
  * be moved. */
 QD_API qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position,
                                     qd_vec2 velocity, qd_error *error);
+/* Makes a body what `def` says, and keeps its id, its entity and your components. Start from
+ * qd_world_get_body_def. A circle and a box may become each other; any other shape keeps its number
+ * of values. A polyline takes only the fields from user_data on. A failed call changes nothing. */
+QD_API qd_status qd_world_set_body(qd_world *world, qd_entity body, const qd_body_def *def,
+                                   qd_error *error);
+/* Quicker ways to change one field. The first takes a kinematic body too, and the rest only a free
+ * one. An impulse acts at once, at `point` in the world, or at the centre if that is NULL. */
+QD_API qd_status qd_world_set_velocity(qd_world *world, qd_entity body, qd_vec2 velocity,
+                                       qd_error *error);
+QD_API qd_status qd_world_set_force(qd_world *world, qd_entity body, qd_vec2 force,
+                                    qd_error *error);
+QD_API qd_status qd_world_apply_impulse(qd_world *world, qd_entity body, qd_vec2 impulse,
+                                        const qd_vec2 *point, qd_error *error);
 
 /* The bodies that you added and have not removed; a map's walls and the agents are not counted. */
 QD_API uint32_t qd_world_body_count(const qd_world *world);
@@ -156,10 +188,14 @@ QD_API uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_
 QD_API bool qd_world_get_body_def(const qd_world *world, qd_entity body, qd_body_def *def,
                                   double sizes[2]);
 
+/* 0 if there is no such body. */
+QD_API uint64_t qd_world_user_data(const qd_world *world, qd_entity body);
+
 /* Items. All bodies, a map's walls and the agents too, are numbered from 0: static ones, free ones,
- * then agents. The broad phase knows them by these numbers. A step leaves them gathered; after an
- * edit of the bodies, the map, the agents or the ECS's tables, gather them before any call below.
- * Item numbers and slices last until the next step or edit. Gathering again costs nothing. */
+ * kinematic ones, then agents. The broad phase knows them by these numbers. A step leaves them
+ * gathered; after an edit of the bodies, the map, the agents or the ECS's tables, gather them
+ * before any call below. Item numbers and slices last until the next step or edit. Gathering again
+ * costs nothing. */
 QD_API qd_status qd_world_gather(qd_world *world, qd_error *error);
 QD_API uint32_t qd_world_item_count(const qd_world *world);
 /* The slices in item order, from 0; NULL past the last. */
@@ -215,7 +251,7 @@ typedef struct qd_body_components {
     qd_component position; /* qd_vec2; your systems may change a free body's between steps */
     qd_component velocity; /* qd_vec2; likewise */
     qd_component mass;     /* double; read only */
-    qd_component is_free;  /* a tag: not static, a map's wall or an agent */
+    qd_component is_free;  /* a tag: not static, kinematic, a map's wall or an agent */
 } qd_body_components;
 
 /* The world owns the result. */

@@ -174,18 +174,14 @@ qd_status qd_entity_destroy(qd_ecs *ecs, qd_entity entity, qd_error *error) {
     return qd_entity_destroy_sealed(ecs, entity, error);
 }
 
-static qd_status set_presence(qd_ecs *ecs, qd_entity entity, qd_component component, bool present,
+static qd_status change_table(qd_ecs *ecs, qd_entity entity, const qd_component_set *set,
                               qd_error *error) {
-    QD_TRY(check_entity(ecs, entity, error));
-    QD_TRY(check_unsealed(ecs, component, error));
     const uint32_t table_count = ecs->tables.count;
     const qd_entity_slot place = ecs->slots[entity.index];
-    qd_component_set set = ecs->tables.items[place.table].components;
-    if (qd_component_set_has(&set, component) == present) {
+    if (memcmp(set, &ecs->tables.items[place.table].components, sizeof *set) == 0) {
         return QD_OK;
     }
-    qd_component_set_flip(&set, component);
-    QD_TRY(qd_ecs_find_table(ecs, &set, error));
+    QD_TRY(qd_ecs_find_table(ecs, set, error));
     ecs->version++;
     if (!qd_table_push_copy(&ecs->memory, &ecs->tables.items[ecs->latest_table],
                             &ecs->tables.items[place.table], place.row)) {
@@ -194,6 +190,30 @@ static qd_status set_presence(qd_ecs *ecs, qd_entity entity, qd_component compon
     vacate(ecs, place);
     place_last(ecs, entity.index, ecs->latest_table);
     return QD_OK;
+}
+
+qd_status qd_entity_change_sealed(qd_ecs *ecs, qd_entity entity, const qd_component *components,
+                                  uint32_t count, qd_error *error) {
+    qd_component_set set;
+    QD_TRY(check_entity(ecs, entity, error));
+    QD_TRY(set_of(ecs, components, count, &set, error));
+    for (qd_component other = ecs->sealed_count + 1; other <= ecs->component_count; other++) {
+        if (qd_entity_has(ecs, entity, other)) {
+            qd_component_set_flip(&set, other);
+        }
+    }
+    return change_table(ecs, entity, &set, error);
+}
+
+static qd_status set_presence(qd_ecs *ecs, qd_entity entity, qd_component component, bool present,
+                              qd_error *error) {
+    QD_TRY(check_entity(ecs, entity, error));
+    QD_TRY(check_unsealed(ecs, component, error));
+    qd_component_set set = ecs->tables.items[ecs->slots[entity.index].table].components;
+    if (qd_component_set_has(&set, component) != present) {
+        qd_component_set_flip(&set, component);
+    }
+    return change_table(ecs, entity, &set, error);
 }
 
 qd_status qd_entity_add(qd_ecs *ecs, qd_entity entity, qd_component component, qd_error *error) {

@@ -22,6 +22,9 @@ void qd_ecs_seal(qd_ecs *ecs);
 qd_status qd_entity_create_sealed(qd_ecs *ecs, const qd_component *components, uint32_t count,
                                   qd_entity *entity, qd_error *error);
 qd_status qd_entity_destroy_sealed(qd_ecs *ecs, qd_entity entity, qd_error *error);
+/* Makes these the sealed components that it has, and keeps its others. */
+qd_status qd_entity_change_sealed(qd_ecs *ecs, qd_entity entity, const qd_component *components,
+                                  uint32_t count, qd_error *error);
 qd_status qd_entity_set_sealed_list(qd_ecs *ecs, qd_entity entity, qd_component component,
                                     const void *elements, uint32_t count, qd_error *error);
 

@@ -1,4 +1,4 @@
-/* Adding, removing and moving bodies. */
+/* Adding, removing and changing bodies. */
 #include "world/body.h"
 
 #include "ecs/storage.h"
@@ -7,8 +7,10 @@
 #include "world/body_def.h"
 #include "world/limits.h"
 
+#include <string.h>
+
 enum {
-    MAX_BODY_COMPONENTS = 16
+    MAX_BODY_COMPONENTS = 16 + QD_MAX_TRAITS
 };
 
 typedef struct component_list {
@@ -24,10 +26,7 @@ static void list_add(component_list *list, const qd_component *components, size_
 
 static component_list components_for(const qd_world_columns *columns,
                                      const qd_checked_def *checked) {
-    const qd_component tag = checked->role == QD_ROLE_FREE     ? columns->body.is_free
-                             : checked->role == QD_ROLE_STATIC ? columns->is_static
-                                                               : columns->is_agent;
-    const qd_component common[] = {tag,
+    const qd_component common[] = {qd_role_tag(columns, checked->role),
                                    columns->body.id,
                                    columns->body.position,
                                    columns->body.velocity,
@@ -40,7 +39,30 @@ static component_list components_for(const qd_world_columns *columns,
     list_add(&list, common, QD_COUNT_OF(common));
     list_add(&list, general, checked->shape >= QD_SHAPE_FIRST_GENERAL ? QD_COUNT_OF(general) : 0);
     list_add(&list, &columns->polyline, checked->polyline != NULL);
+    list.count += qd_traits_list(&columns->traits, &checked->def, list.items + list.count);
     return list;
+}
+
+/* All but its id and geometry. */
+static void fill_columns(const qd_world *world, const qd_checked_def *checked, qd_entity body) {
+    const qd_ecs *ecs = world->ecs;
+    const qd_world_columns *columns = &world->columns;
+    if (checked->shape >= QD_SHAPE_FIRST_GENERAL) {
+        *QD_GET(double, ecs, body, columns->angle) = checked->def.angle;
+        *QD_GET(double, ecs, body, columns->spin) = checked->def.spin;
+        *QD_GET(qd_vec2, ecs, body, columns->turn) = qd_turn_of(checked->def.angle);
+        *QD_GET(double, ecs, body, columns->inertia) = checked->inertia;
+        *QD_GET(double, ecs, body, columns->core) = checked->core;
+    }
+    if (checked->polyline != NULL) {
+        *QD_GET(qd_polyline *, ecs, body, columns->polyline) = checked->polyline;
+    }
+    *QD_GET(qd_vec2, ecs, body, columns->body.position) = checked->def.position;
+    *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = checked->def.velocity;
+    *QD_GET(double, ecs, body, columns->body.mass) = checked->def.mass;
+    *QD_GET(qd_vec2, ecs, body, columns->half) = checked->half;
+    *QD_GET(uint8_t, ecs, body, columns->shape) = checked->shape;
+    qd_traits_store(&columns->traits, &checked->def, ecs, body);
 }
 
 static qd_status create_from(qd_world *world, const qd_checked_def *checked, uint32_t id,
@@ -58,21 +80,9 @@ static qd_status create_from(qd_world *world, const qd_checked_def *checked, uin
             qd_entity_destroy_sealed(ecs, body, NULL);
             return status;
         }
-        *QD_GET(double, ecs, body, columns->angle) = checked->def.angle;
-        *QD_GET(double, ecs, body, columns->spin) = checked->def.spin;
-        *QD_GET(qd_vec2, ecs, body, columns->turn) = qd_turn_of(checked->def.angle);
-        *QD_GET(double, ecs, body, columns->inertia) = checked->inertia;
-        *QD_GET(double, ecs, body, columns->core) = checked->core;
-    }
-    if (checked->polyline != NULL) {
-        *QD_GET(qd_polyline *, ecs, body, columns->polyline) = checked->polyline;
     }
     *QD_GET(uint32_t, ecs, body, columns->body.id) = id;
-    *QD_GET(qd_vec2, ecs, body, columns->body.position) = checked->def.position;
-    *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = checked->def.velocity;
-    *QD_GET(double, ecs, body, columns->body.mass) = checked->def.mass;
-    *QD_GET(qd_vec2, ecs, body, columns->half) = checked->half;
-    *QD_GET(uint8_t, ecs, body, columns->shape) = checked->shape;
+    fill_columns(world, checked, body);
     if (created != NULL) {
         *created = body;
     }
@@ -113,17 +123,24 @@ qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_
 qd_status qd_world_reserve(qd_world *world, const qd_body_def *def, uint32_t extra,
                            qd_error *error) {
     const bool is_plain = def->shape == qd_shape_circle() || def->shape == qd_shape_box();
-    const qd_checked_def kind = {.role = def->is_static ? QD_ROLE_STATIC : QD_ROLE_FREE,
-                                 .shape = is_plain ? QD_SHAPE_CIRCLE : QD_SHAPE_FIRST_GENERAL};
+    qd_checked_def kind = {.shape = is_plain ? QD_SHAPE_CIRCLE : QD_SHAPE_FIRST_GENERAL};
+    qd_body_def sized = qd_body_def_default();
+    sized.is_static = def->is_static;
+    QD_TRY(qd_body_def_read(def->struct_size != 0 ? def : &sized, &kind.def, error));
+    kind.role = qd_role_of(&kind.def);
     const component_list components = components_for(&world->columns, &kind);
     return qd_ecs_reserve(world->ecs, components.items, components.count, extra, error);
 }
 
+static qd_checked_def own_body(qd_role role, qd_shape_index shape, qd_vec2 position, qd_vec2 half) {
+    qd_checked_def checked = {
+        .def = qd_body_def_default(), .role = role, .shape = (uint8_t)shape, .half = half};
+    checked.def.position = position;
+    return checked;
+}
+
 static qd_checked_def static_body(qd_box box, qd_shape_index shape) {
-    return (qd_checked_def){.role = QD_ROLE_STATIC,
-                            .shape = (uint8_t)shape,
-                            .def.position = qd_box_centre(box),
-                            .half = qd_scale(qd_box_size(box), 0.5)};
+    return own_body(QD_ROLE_STATIC, shape, qd_box_centre(box), qd_scale(qd_box_size(box), 0.5));
 }
 
 qd_status qd_world_add_polyline_body(qd_world *world, qd_polyline *polyline, uint32_t id,
@@ -150,10 +167,8 @@ qd_status qd_world_add_wall_body(qd_world *world, uint32_t index, qd_box box, qd
 
 qd_status qd_world_add_agent_body(qd_world *world, uint32_t index, qd_vec2 position, double radius,
                                   qd_entity *body, qd_error *error) {
-    const qd_checked_def checked = {.role = QD_ROLE_AGENT,
-                                    .shape = QD_SHAPE_CIRCLE,
-                                    .def.position = position,
-                                    .half = {radius, radius}};
+    const qd_checked_def checked =
+        own_body(QD_ROLE_AGENT, QD_SHAPE_CIRCLE, position, (qd_vec2){radius, radius});
     QD_TRY(qd_check_size(radius, "an agent's radius", error));
     QD_TRY(qd_body_check_fit(&checked, &world->bodies.space, error));
     return create_from(world, &checked, QD_FIRST_AGENT_ID + index, body, error);
@@ -165,7 +180,7 @@ static qd_status check_users_body(const qd_world *world, qd_entity body, qd_erro
         return QD_FAIL(error, QD_ERROR_HANDLE, "there is no such body; it may have been removed");
     }
     if (*id >= QD_FIRST_WALL_ID) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT, "%s cannot be moved or removed as a body",
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "%s cannot be changed, moved or removed as a body",
                        *id >= QD_FIRST_AGENT_ID ? "an agent" : "a wall of the map");
     }
     return QD_OK;
@@ -200,5 +215,125 @@ qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, 
         *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = velocity;
     }
     *QD_GET(qd_vec2, ecs, body, columns->body.position) = position;
+    return QD_OK;
+}
+
+static qd_status check_polyline_change(qd_body_ref body, const qd_body_def *def,
+                                       qd_checked_def *checked, qd_error *error) {
+    *checked = (qd_checked_def){.role = QD_ROLE_STATIC,
+                                .shape = QD_SHAPE_POLYLINE,
+                                .half = body.slice->half[body.row],
+                                .polyline = body.slice->polyline[body.row]};
+    QD_TRY(qd_body_def_read(def, &checked->def, error));
+    checked->def.position = body.slice->position[body.row];
+    checked->def.velocity = (qd_vec2){0, 0};
+    checked->def.mass = 0;
+    return checked->def.is_static
+               ? QD_OK
+               : QD_FAIL(error, QD_ERROR_ARGUMENT, "a polyline is always static");
+}
+
+static qd_status check_change(qd_world *world, qd_body_ref body, const qd_body_def *given,
+                              double *values, qd_checked_def *checked, qd_error *error) {
+    if (body.slice->polyline != NULL) {
+        return check_polyline_change(body, given, checked, error);
+    }
+    qd_body_def def;
+    QD_TRY(qd_body_def_read(given, &def, error));
+    const qd_piece old = qd_piece_of(&world->bodies, body);
+    /* Preparing the same values again could change their last bits. */
+    const bool is_same = def.shape == old.shape && def.geometry.count == old.geometry.count &&
+                         old.shape != NULL && def.geometry.values != NULL &&
+                         memcmp((const char *)def.geometry.values, old.geometry.values,
+                                old.geometry.count * sizeof(double)) == 0;
+    QD_TRY(qd_body_def_check(world, given, is_same, values, checked, error));
+    if ((checked->shape >= QD_SHAPE_FIRST_GENERAL ? def.geometry.count : 0) != old.geometry.count) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                       "body %u cannot become a %s of %u values; remove it and add another",
+                       body.slice->id[body.row], def.shape->name, def.geometry.count);
+    }
+    return QD_OK;
+}
+
+static qd_status change_columns(qd_world *world, const qd_checked_def *checked, qd_entity body,
+                                qd_error *error) {
+    const component_list components = components_for(&world->columns, checked);
+    return qd_entity_change_sealed(world->ecs, body, components.items, components.count, error);
+}
+
+qd_status qd_world_set_body(qd_world *world, qd_entity body, const qd_body_def *def,
+                            qd_error *error) {
+    qd_body_slice slice;
+    qd_body_ref found = {&slice, 0};
+    QD_TRY(check_users_body(world, body, error));
+    qd_world_locate(world, body, &slice, &found.row);
+    double values[QD_MAX_GEOMETRY];
+    qd_checked_def checked;
+    QD_TRY(check_change(world, found, def, values, &checked, error));
+    QD_TRY(change_columns(world, &checked, body, error));
+    uint32_t count;
+    double *geometry =
+        qd_entity_get_list(world->ecs, body, world->columns.geometry, sizeof(double), &count);
+    qd_copy_items(geometry, values, count, sizeof(double));
+    fill_columns(world, &checked, body);
+    world->gathering.ecs_version = 0;
+    return QD_OK;
+}
+
+/* Finds a body that is free, or kinematic if that will do. `what` is what it is to be given. */
+static qd_status find_mover(const qd_world *world, qd_entity body, bool may_be_kinematic,
+                            const char *what, qd_body_slice *slice, uint32_t *row,
+                            qd_error *error) {
+    QD_TRY(check_users_body(world, body, error));
+    qd_world_locate(world, body, slice, row);
+    if (slice->role == QD_ROLE_STATIC || (slice->role == QD_ROLE_KINEMATIC && !may_be_kinematic)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "body %u is %s, so it takes no %s",
+                       slice->id[*row], slice->role == QD_ROLE_STATIC ? "static" : "kinematic",
+                       what);
+    }
+    return QD_OK;
+}
+
+qd_status qd_world_set_velocity(qd_world *world, qd_entity body, qd_vec2 velocity,
+                                qd_error *error) {
+    qd_body_slice slice;
+    uint32_t row;
+    QD_TRY(find_mover(world, body, true, "velocity", &slice, &row, error));
+    QD_TRY(qd_check_vector(velocity, "the velocity", error));
+    slice.velocity[row] = velocity;
+    return QD_OK;
+}
+
+qd_status qd_world_set_force(qd_world *world, qd_entity body, qd_vec2 force, qd_error *error) {
+    qd_body_slice slice;
+    uint32_t row;
+    QD_TRY(find_mover(world, body, false, "force", &slice, &row, error));
+    qd_checked_def checked = {.def = qd_traits_of((qd_body_ref){&slice, row}),
+                              .role = QD_ROLE_FREE,
+                              .shape = slice.shape[row]};
+    checked.def.force = force;
+    QD_TRY(qd_traits_check(&checked.def, error));
+    QD_TRY(change_columns(world, &checked, body, error));
+    qd_traits_store(&world->columns.traits, &checked.def, world->ecs, body);
+    return QD_OK;
+}
+
+qd_status qd_world_apply_impulse(qd_world *world, qd_entity body, qd_vec2 impulse,
+                                 const qd_vec2 *point, qd_error *error) {
+    qd_body_slice slice;
+    uint32_t row;
+    QD_TRY(find_mover(world, body, false, "impulse", &slice, &row, error));
+    const qd_vec2 at = point != NULL ? *point : slice.position[row];
+    QD_TRY(qd_check_vector(impulse, "the impulse", error));
+    QD_TRY(qd_check_vector(at, "the point", error));
+    const qd_vec2 velocity = qd_add_scaled(slice.velocity[row], impulse, 1 / slice.mass[row]);
+    QD_TRY(qd_check_vector(velocity, "the velocity after that impulse", error));
+    if (slice.spin != NULL && slice.inertia[row] > 0) {
+        const qd_vec2 arm = qd_sub(at, slice.position[row]);
+        const double spin = slice.spin[row] + qd_cross(arm, impulse) / slice.inertia[row];
+        QD_TRY(qd_check_number(spin, "the spin after that impulse", error));
+        slice.spin[row] = spin;
+    }
+    slice.velocity[row] = velocity;
     return QD_OK;
 }

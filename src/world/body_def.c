@@ -114,11 +114,16 @@ static qd_status check_motion(const qd_body_def *def, qd_error *error) {
     return QD_OK;
 }
 
+qd_status qd_body_def_read(const qd_body_def *given, qd_body_def *def, qd_error *error) {
+    QD_TRY(qd_def_read(def, sizeof *def, given, "qd_body_def", error));
+    return qd_traits_check(def, error);
+}
+
 qd_status qd_body_def_check(qd_world *world, const qd_body_def *given, bool keeps_geometry,
                             double *values, qd_checked_def *checked, qd_error *error) {
     qd_body_def def;
-    QD_TRY(qd_def_read(&def, sizeof def, given, "qd_body_def", error));
-    *checked = (qd_checked_def){.def = def, .role = def.is_static ? QD_ROLE_STATIC : QD_ROLE_FREE};
+    QD_TRY(qd_body_def_read(given, &def, error));
+    *checked = (qd_checked_def){.def = def, .role = qd_role_of(&def)};
     checked->def.velocity = def.is_static ? (qd_vec2){0, 0} : def.velocity;
     checked->def.spin = def.is_static ? 0 : def.spin;
     checked->def.geometry.values = values;

@@ -19,6 +19,13 @@ typedef struct qd_checked_def {
     qd_polyline *polyline; /* polylines only */
 } qd_checked_def;
 
+static inline qd_role qd_role_of(const qd_body_def *def) {
+    return def->is_static ? QD_ROLE_STATIC : def->is_kinematic ? QD_ROLE_KINEMATIC : QD_ROLE_FREE;
+}
+
+/* Copies a caller's def to its full size, and checks its traits alone. */
+qd_status qd_body_def_read(const qd_body_def *given, qd_body_def *def, qd_error *error);
+
 /* `values` has room for QD_MAX_GEOMETRY, and must last as long as `checked`. With
  * `keeps_geometry`, the shape checks the values but its rewriting of them is dropped. */
 qd_status qd_body_def_check(qd_world *world, const qd_body_def *given, bool keeps_geometry,

@@ -141,7 +141,8 @@ static void draw_body(drawing *work, const qd_world *world, qd_body_ref body, qd
 static uint32_t kinds_in(const qd_body_slice *slice) {
     static const uint32_t kinds[] = {[QD_ROLE_STATIC] = QD_DRAW_STATIC | QD_DRAW_WALLS,
                                      [QD_ROLE_FREE] = QD_DRAW_FREE,
-                                     [QD_ROLE_AGENT] = QD_DRAW_AGENTS};
+                                     [QD_ROLE_AGENT] = QD_DRAW_AGENTS,
+                                     [QD_ROLE_KINEMATIC] = QD_DRAW_FREE};
     return slice->polyline != NULL ? QD_DRAW_POLYLINES : kinds[slice->role];
 }
 

@@ -5,7 +5,7 @@
 static qd_body_slice slice_of(const qd_world_columns *columns, const qd_slice *table, qd_role role,
                               uint32_t first) {
     const qd_lists geometry = qd_slice_lists(table, columns->geometry, sizeof(double));
-    return (qd_body_slice){.role = role,
+    qd_body_slice slice = {.role = role,
                            .first = first,
                            .count = table->count,
                            .id = QD_COLUMN(uint32_t, table, columns->body.id),
@@ -22,22 +22,27 @@ static qd_body_slice slice_of(const qd_world_columns *columns, const qd_slice *t
                            .inertia = QD_COLUMN(double, table, columns->inertia),
                            .core = QD_COLUMN(double, table, columns->core),
                            .polyline = QD_COLUMN(qd_polyline *, table, columns->polyline)};
+    qd_traits_gather(&columns->traits, table, &slice);
+    return slice;
 }
 
 bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk) {
     const qd_world_columns *columns = &world->columns;
-    const qd_component tags[] = {[QD_ROLE_STATIC] = columns->is_static,
-                                 [QD_ROLE_FREE] = columns->body.is_free,
-                                 [QD_ROLE_AGENT] = columns->is_agent};
-    for (; walk->role < QD_COUNT_OF(tags); walk->role++, walk->next_table = 0) {
-        const qd_component wanted[] = {
-            tags[walk->role],   columns->body.id, columns->body.position, columns->body.velocity,
-            columns->body.mass, columns->half,    columns->shape};
+    static const qd_role roles[] = {QD_ROLE_STATIC, QD_ROLE_FREE, QD_ROLE_KINEMATIC, QD_ROLE_AGENT};
+    for (; walk->role < QD_COUNT_OF(roles); walk->role++, walk->next_table = 0) {
+        const qd_component tag = qd_role_tag(columns, roles[walk->role]);
+        const qd_component wanted[] = {tag,
+                                       columns->body.id,
+                                       columns->body.position,
+                                       columns->body.velocity,
+                                       columns->body.mass,
+                                       columns->half,
+                                       columns->shape};
         qd_query query = qd_query_of(wanted, QD_COUNT_OF(wanted));
         query.next_table = walk->next_table;
         if (qd_query_next(world->ecs, &query, &walk->table)) {
             walk->next_table = query.next_table;
-            walk->slice = slice_of(columns, &walk->table, (qd_role)walk->role,
+            walk->slice = slice_of(columns, &walk->table, roles[walk->role],
                                    walk->slice.first + walk->slice.count);
             return true;
         }
@@ -66,9 +71,11 @@ bool qd_world_locate(const qd_world *world, qd_entity body, qd_body_slice *slice
         !qd_entity_locate(world->ecs, body, &table, row)) {
         return false;
     }
-    const qd_role role = qd_entity_has(world->ecs, body, columns->body.is_free) ? QD_ROLE_FREE
-                         : qd_entity_has(world->ecs, body, columns->is_static)  ? QD_ROLE_STATIC
-                                                                                : QD_ROLE_AGENT;
+    qd_role role = QD_ROLE_STATIC;
+    while (role < QD_ROLE_KINEMATIC &&
+           !qd_entity_has(world->ecs, body, qd_role_tag(columns, role))) {
+        role++;
+    }
     *slice = slice_of(columns, &table, role, 0);
     return true;
 }

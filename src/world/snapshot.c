@@ -64,6 +64,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
     world->sorter.newcomers = snapshot->newcomers;
     world->stats = snapshot->stats;
     world->def.solver = snapshot->def.solver;
+    world->def.gravity = world->bodies.space.gravity = snapshot->def.gravity;
     world->transfers.count = 0;
     world->def.size = world->bodies.space.size = snapshot->def.size;
     world->first_size = snapshot->first_size;
@@ -199,7 +200,7 @@ static bool has_same_settings(const qd_snapshot *snapshot, const qd_world *world
 qd_status qd_snapshot_restore(const qd_snapshot *snapshot, qd_world *world, qd_error *error) {
     if (!has_same_settings(snapshot, world)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "the snapshot is of a world with another size, gravity, dt, seed, boundary "
+                       "the snapshot is of a world with another size, dt, seed, boundary "
                        "or size of map; use qd_snapshot_create_world");
     }
     if (!qd_map_copy_refresh(world)) {

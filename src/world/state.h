@@ -4,6 +4,7 @@
 
 #include "physics/stepped/stepped.h"
 #include "world/polylines.h"
+#include "world/traits.h"
 #include "world/unstable.h"
 
 enum {
@@ -32,10 +33,19 @@ typedef struct qd_agents {
 typedef struct qd_world_columns {
     qd_body_components body;
     qd_component half, shape;
-    qd_component is_static, is_agent;
+    qd_component is_static, is_kinematic, is_agent;
     qd_component geometry, angle, spin, turn, inertia, core;
     qd_component polyline;
+    qd_trait_columns traits;
 } qd_world_columns;
+
+static inline qd_component qd_role_tag(const qd_world_columns *columns, qd_role role) {
+    const qd_component tags[] = {[QD_ROLE_STATIC] = columns->is_static,
+                                 [QD_ROLE_FREE] = columns->body.is_free,
+                                 [QD_ROLE_AGENT] = columns->is_agent,
+                                 [QD_ROLE_KINEMATIC] = columns->is_kinematic};
+    return tags[role];
+}
 
 struct qd_world {
     qd_memory memory;
@@ -89,8 +99,7 @@ qd_status qd_world_sort(qd_world *world, qd_error *error);
 /* Sorts a part of the rows, or all if many are new. Leaves `world->bodies` gathered. */
 qd_status qd_sorter_step(qd_world *world, qd_error *error);
 
-/* Goes through the tables of bodies without gathering: static ones, free ones, then agents. Start
- * from all zero. */
+/* Goes through the tables of bodies without gathering, in item order. Start from all zero. */
 typedef struct qd_body_walk {
     qd_body_slice slice;
     qd_slice table;

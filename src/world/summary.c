@@ -9,15 +9,15 @@ static qd_body_def def_of(const qd_world *world, qd_body_ref body, double sizes[
     sizes[0] = piece.half.x * (piece.is_circle ? 1 : 2);
     sizes[1] = piece.half.y * 2;
     const bool is_plain = slice->shape[row] < QD_SHAPE_POLYLINE;
-    return (qd_body_def){.shape = world->shapes[slice->shape[row]],
-                         .geometry = is_plain ? (qd_geometry){sizes, piece.is_circle ? 1 : 2}
-                                              : piece.geometry,
-                         .position = piece.position,
-                         .velocity = slice->velocity[row],
-                         .mass = slice->mass[row],
-                         .angle = slice->angle != NULL ? slice->angle[row] : 0,
-                         .spin = slice->spin != NULL ? slice->spin[row] : 0,
-                         .is_static = slice->role == QD_ROLE_STATIC};
+    qd_body_def def = qd_traits_of(body);
+    def.shape = world->shapes[slice->shape[row]];
+    def.geometry = is_plain ? (qd_geometry){sizes, piece.is_circle ? 1 : 2} : piece.geometry;
+    def.position = piece.position;
+    def.velocity = slice->velocity[row];
+    def.mass = slice->mass[row];
+    def.angle = slice->angle != NULL ? slice->angle[row] : 0;
+    def.spin = slice->spin != NULL ? slice->spin[row] : 0;
+    return def;
 }
 
 bool qd_world_get_body_def(const qd_world *world, qd_entity body, qd_body_def *def,
@@ -52,6 +52,14 @@ bool qd_world_get_body(const qd_world *world, qd_entity body, qd_body_info *info
                            .bounds = qd_piece_bounds(&piece),
                            .is_static = def.is_static};
     return true;
+}
+
+uint64_t qd_world_user_data(const qd_world *world, qd_entity body) {
+    qd_body_slice slice;
+    uint32_t row;
+    return qd_world_locate(world, body, &slice, &row) && slice.user_data != NULL
+               ? slice.user_data[row]
+               : 0;
 }
 
 uint32_t qd_world_body_outline(const qd_world *world, qd_entity body, qd_vec2 *points) {

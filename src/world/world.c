@@ -53,6 +53,7 @@ static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_err
                 {&columns->body.mass, "qd_mass", sizeof(double)},
                 {&columns->body.is_free, "qd_is_free", 0},
                 {&columns->is_static, "qd_is_static", 0},
+                {&columns->is_kinematic, "qd_is_kinematic", 0},
                 {&columns->is_agent, "qd_is_agent", 0},
                 {&columns->half, "qd_half", sizeof(qd_vec2)},
                 {&columns->shape, "qd_shape", sizeof(uint8_t)},
@@ -70,6 +71,7 @@ static qd_status register_columns(qd_ecs *ecs, qd_world_columns *columns, qd_err
         def.is_list = list[i].component == &columns->geometry;
         QD_TRY(qd_component_register(ecs, &def, list[i].component, error));
     }
+    QD_TRY(qd_traits_register(ecs, &columns->traits, error));
     qd_ecs_seal(ecs);
     return QD_OK;
 }
@@ -84,7 +86,7 @@ static qd_status set_up(qd_world *world, const qd_world_def *def, qd_error *erro
     world->bodies =
         (qd_bodies){.shapes = world->shapes,
                     .space = {def->size, def->gravity, def->boundary == QD_BOUNDARY_PERIODIC}};
-    world->tally.impact_memory = def->record_collisions ? &world->memory : NULL;
+    qd_world_record_collisions(world, def->record_collisions);
     world->stepped = (qd_stepped){.memory = &world->memory,
                                   .bodies = &world->bodies,
                                   .jobs = def->jobs,
@@ -228,6 +230,17 @@ qd_status qd_world_set_size(qd_world *world, qd_vec2 size, qd_error *error) {
     }
     world->def.size = world->bodies.space.size = size;
     return QD_OK;
+}
+
+qd_status qd_world_set_gravity(qd_world *world, qd_vec2 gravity, qd_error *error) {
+    QD_TRY(qd_check_vector(gravity, "gravity", error));
+    world->def.gravity = world->bodies.space.gravity = gravity;
+    return QD_OK;
+}
+
+void qd_world_record_collisions(qd_world *world, bool is_on) {
+    world->def.record_collisions = is_on;
+    world->tally.impact_memory = is_on ? &world->memory : NULL;
 }
 
 const qd_world_def *qd_world_get_def(const qd_world *world) {
