@@ -192,8 +192,7 @@ static bool has_same_settings(const qd_snapshot *snapshot, const qd_world *world
     const bool has_same_size = (a->size.x == b->size.x && a->size.y == b->size.y) ||
                                (snapshot->first_size.x == world->first_size.x &&
                                 snapshot->first_size.y == world->first_size.y);
-    return has_same_tiles && has_same_size && a->gravity.x == b->gravity.x &&
-           a->gravity.y == b->gravity.y && a->dt == b->dt && a->seed == b->seed &&
+    return has_same_tiles && has_same_size && a->dt == b->dt && a->seed == b->seed &&
            a->boundary == b->boundary;
 }
 

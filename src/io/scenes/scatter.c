@@ -266,7 +266,8 @@ static qd_status add_new_bodies(qd_placing *placing, qd_world *world, qd_error *
         const qd_new_body *body = &placing->new_bodies[i];
         const qd_scatter_group *group = &placing->scatter->groups[body->group];
         const bool is_box = group->shape == qd_shape_box();
-        qd_body_def def = qd_body_def_default();
+        qd_body_def def = group->traits;
+        def.struct_size = sizeof def;
         def.shape = group->shape;
         def.geometry = (qd_geometry){values, is_box ? 2 : qd_max_u32(1, 2U * body->sides)};
         def.position = body->centre;

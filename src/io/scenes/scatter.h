@@ -27,8 +27,9 @@ typedef struct qd_scatter_group {
     qd_vec2 velocity;   /* added to each body's */
     bool has_region;
     qd_box region;
-    uint32_t clusters; /* 0 spreads the bodies evenly */
-    double spread;     /* a cluster's standard deviation */
+    uint32_t clusters;  /* 0 spreads the bodies evenly */
+    double spread;      /* a cluster's standard deviation */
+    qd_body_def traits; /* its fields from user_data on; all zero is the default */
 } qd_scatter_group;
 
 typedef struct qd_scatter {

@@ -10,10 +10,10 @@ const char *const qd_solver_names[] = {"stepped", "exact", NULL};
 const char *const qd_boundary_names[] = {"walls", "periodic", NULL};
 
 static void check_outline(const qd_json *root) {
-    static const char *const keys[] = {"version", "size",    "cover",  "shrink",  "boundary",
-                                       "dt",      "gravity", "seed",   "solver",  "broad",
-                                       "map",     "agents",  "bodies", "scatter", "note",
-                                       "order",   "state",   "view",   NULL};
+    static const char *const keys[] = {
+        "version", "size",   "cover", "shrink",      "boundary", "dt",     "gravity",
+        "seed",    "solver", "broad", "map",         "agents",   "bodies", "scatter",
+        "note",    "order",  "state", "restitution", "damping",  "view",   NULL};
     /* The version comes first, since a later one may well have other keys. */
     const qd_json version = qd_json_member(root, "version");
     const double number = qd_json_as_number(&version, QD_ANY_NUMBER, QD_SCENE_VERSION);
@@ -122,6 +122,8 @@ static qd_status read_scene(qd_scene_reader *reader, const qd_json *root) {
     }
     qd_world_def def;
     read_settings(reader, root, &def);
+    reader->defaults = qd_body_def_default();
+    qd_scene_read_traits(root, &reader->defaults);
     const qd_solver solver = read_solver(reader, root);
     const qd_scatter scatter = plan_scatter(reader, root, &def);
     QD_TRY(qd_json_status(root));

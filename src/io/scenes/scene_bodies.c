@@ -3,7 +3,7 @@
 
 #include "geom/box.h"
 
-#define SHARED_KEYS "shape", "position", "velocity", "mass", "static"
+#define SHARED_KEYS "shape", "position", "velocity", "mass", "static", QD_TRAIT_KEYS
 
 enum {
     CIRCLE,
@@ -75,8 +75,8 @@ static qd_polyline_recipe read_recipe(qd_scene_reader *reader, const qd_json *bo
 }
 
 static void read_polyline(qd_scene_reader *reader, const qd_json *body) {
-    static const char *const keys[] = {"shape", "points",   "radius", "spiral",
-                                       "cycle", "progress", "static", NULL};
+    static const char *const keys[] = {"shape",    "points", "radius",      "spiral", "cycle",
+                                       "progress", "static", QD_TRAIT_KEYS, NULL};
     qd_json_check_keys(body, keys);
     const qd_polyline_recipe recipe = read_recipe(reader, body);
     const double radius = qd_json_number(body, "radius", QD_NOT_NEGATIVE, 1);
@@ -85,11 +85,15 @@ static void read_polyline(qd_scene_reader *reader, const qd_json *body) {
     if (qd_json_has(body, "static") && !qd_json_flag(body, "static")) {
         qd_json_refuse(body, "a polyline is always static");
     }
+    qd_body_def def = reader->defaults;
+    def.is_static = true;
+    qd_scene_read_traits(body, &def);
     if (qd_json_status(body) != QD_OK) {
         return;
     }
     const qd_allocator allocator = reader->memory.allocator;
     qd_polyline *polyline = NULL;
+    qd_entity added = {0};
     qd_error *error = reader->error;
     qd_status status =
         qd_json_has(body, "spiral")
@@ -100,19 +104,23 @@ static void read_polyline(qd_scene_reader *reader, const qd_json *body) {
         status = qd_polyline_set_progress(polyline, live.low, live.high, error);
     }
     if (status == QD_OK) {
-        status = qd_polylines_add(reader->world, polyline, &recipe, take_id(reader), NULL, error);
+        status = qd_polylines_add(reader->world, polyline, &recipe, take_id(reader), &added, error);
     }
     if (status != QD_OK) {
         qd_polyline_destroy(polyline);
+    } else {
+        status = qd_world_set_body(reader->world, added, &def, error);
     }
     qd_json_blame(body, status);
 }
 
 static void read_geometry(qd_scene_reader *reader, const qd_json *body, int kind, double plain[2],
                           qd_body_def *def) {
-    static const char *const keys[][9] = {[CIRCLE] = {"radius", SHARED_KEYS, "flight"},
-                                          [BOX] = {"size", SHARED_KEYS, "flight"},
-                                          [POLYGON] = {"points", SHARED_KEYS, "angle", "spin"}};
+    static const char *const circle_keys[] = {"radius", SHARED_KEYS, "flight", NULL};
+    static const char *const box_keys[] = {"size", SHARED_KEYS, "flight", NULL};
+    static const char *const polygon_keys[] = {"points", SHARED_KEYS, "angle", "spin", NULL};
+    static const char *const *const keys[] = {
+        [CIRCLE] = circle_keys, [BOX] = box_keys, [POLYGON] = polygon_keys};
     qd_json_check_keys(body, keys[kind]);
     qd_json_require(body, keys[kind][0]);
     const qd_json size = qd_json_member(body, keys[kind][0]);
@@ -148,7 +156,7 @@ static void read_flight(qd_scene_reader *reader, const qd_json *body, uint32_t i
 static void warn_if_outside(qd_scene_reader *reader, const qd_json *body, const qd_body_def *def,
                             uint32_t id) {
     const qd_world_def *world = qd_world_get_def(reader->world);
-    if (reader->has_warned_of_outside || def->is_static ||
+    if (reader->has_warned_of_outside || def->is_static || def->is_kinematic ||
         world->boundary == QD_BOUNDARY_PERIODIC ||
         qd_box_overlaps(qd_box_of_point(def->position), (qd_box){{0, 0}, world->size})) {
         return;
@@ -171,13 +179,14 @@ void qd_scene_read_body(void *user, const qd_json *body) {
         return;
     }
     double plain[2] = {0};
-    qd_body_def def = qd_body_def_default();
+    qd_body_def def = reader->defaults;
     read_geometry(reader, body, kind, plain, &def);
     qd_json_require(body, "position");
     def.position = qd_json_vec2(body, "position", QD_ANY_NUMBER, zero);
     def.velocity = qd_json_vec2(body, "velocity", QD_ANY_NUMBER, zero);
     def.mass = qd_json_number(body, "mass", QD_POSITIVE, 0);
     def.is_static = qd_json_flag(body, "static");
+    qd_scene_read_traits(body, &def);
     if (qd_json_status(body) != QD_OK) {
         return;
     }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "io/scenes/scatter.h"
 #include "io/scenes/scene.h"
+#include "io/scenes/scene_traits.h"
 #include "world/unstable.h"
 
 #define QD_ANY_NUMBER ((qd_interval){-QD_MAX_MAGNITUDE, QD_MAX_MAGNITUDE})
@@ -20,8 +21,9 @@ typedef struct qd_scene_reader {
     const qd_scene_request *request;
     qd_error *error;
     qd_world *world;
-    double own_dt;   /* the file's, which an option may override */
-    qd_tilemap *map; /* if the scene names or holds one */
+    double own_dt;        /* the file's, which an option may override */
+    qd_body_def defaults; /* with the traits that stand at the top */
+    qd_tilemap *map;      /* if the scene names or holds one */
     QD_ARRAY(qd_scatter_group) groups;
     QD_ARRAY(qd_id_run) ids; /* of a saved scene's bodies, in order */
     uint32_t next_run;       /* the first that has ids left */

@@ -5,7 +5,7 @@
 
 #define SHARED_KEYS                                                                                \
     "shape", "count", "keep_count", "mass", "speed", "temperature", "velocity", "static",          \
-        "region", "clusters", "spread", "overlap"
+        "region", "clusters", "spread", "overlap", QD_TRAIT_KEYS
 
 static const qd_interval none = {0, 0};
 
@@ -80,12 +80,13 @@ void qd_scene_read_group(void *user, const qd_json *item) {
     static void (*const readers[])(const qd_json *, qd_scatter_group *) = {read_circles, read_boxes,
                                                                            read_polygons};
     qd_scene_reader *reader = user;
-    qd_scatter_group group = {0};
+    qd_scatter_group group = {.traits = reader->defaults};
     readers[qd_json_choice(item, "shape", shapes)](item, &group);
     qd_json_require(item, "count");
     group.count = (uint32_t)qd_json_count(item, "count", QD_MAX_BODIES, 0);
     group.keeps_count = qd_json_flag(item, "keep_count");
     read_motion_and_place(item, &group);
+    qd_scene_read_traits(item, &group.traits);
 
     uint64_t total = group.count;
     for (uint32_t i = 0; i < reader->groups.count; i++) {

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "io/choices.h"
 #include "io/scenes/scene_handles.h"
+#include "io/scenes/scene_traits.h"
 
 #include <quadrille/inspect.h>
 
@@ -23,7 +24,7 @@ typedef struct contents {
     qd_world_state state;
     qd_keyed_array flights; /* their ids and places, in id order */
     qd_handles handles;
-    bool needs_handles;
+    bool needs_handles, has_traits;
 } contents;
 
 static void write_list(FILE *stream, const double *numbers, size_t count) {
@@ -130,6 +131,7 @@ static void write_bodies(FILE *stream, const qd_world *world, const contents *sa
         } else {
             write_convex(stream, world, saved->items.items[i]);
         }
+        qd_scene_write_traits(stream, world, saved->items.items[i]);
         while (next < saved->flights.count && saved->flights.items[next].key < id) {
             next++;
         }
@@ -246,7 +248,8 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
 /* The lowest that holds the scene, so that as many releases as possible open it. */
 static int version_needed(const qd_world_def *def, const contents *saved) {
     const qd_vec2 tile = qd_tile_size(def);
-    return saved->needs_handles || (def->map != NULL && tile.x != tile.y) ? 2 : 1;
+    return saved->needs_handles || saved->has_traits || (def->map != NULL && tile.x != tile.y) ? 2
+                                                                                               : 1;
 }
 
 static qd_status check_savable(const qd_world *world, qd_error *error) {
@@ -290,6 +293,7 @@ static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, q
     }
     QD_TRY(qd_world_order_by_id(world, saved->items.items, error));
     saved->items.count = qd_world_body_count(world);
+    saved->has_traits = qd_scene_has_traits(world);
     for (uint32_t i = 0; i < exact->count; i++) {
         saved->flights.items[saved->flights.count++] = (qd_keyed){exact->flights[i].id, i};
     }

@@ -50,6 +50,27 @@ static qd_status check_general(const qd_bodies *bodies, const qd_body_slice *sli
     return QD_OK;
 }
 
+/* What it cannot do that these bodies have; NULL if nothing. */
+static const char *unsupported_trait(const qd_body_slice *slice) {
+    const struct {
+        bool is_used;
+        const char *words;
+    } traits[] = {{slice->role == QD_ROLE_KINEMATIC, "is kinematic"},
+                  {slice->is_sensor, "is a sensor"},
+                  {slice->is_bullet, "is a bullet"},
+                  {slice->one_way != NULL, "is one_way"},
+                  {slice->filter != NULL, "has layers or a mask"},
+                  {slice->restitution != NULL, "has a restitution below 1"},
+                  {slice->damping != NULL, "has damping"},
+                  {slice->force != NULL, "has a force"}};
+    for (size_t i = 0; i < QD_COUNT_OF(traits); i++) {
+        if (traits[i].is_used) {
+            return traits[i].words;
+        }
+    }
+    return NULL;
+}
+
 qd_status qd_exact_check(const qd_bodies *bodies, qd_error *error) {
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         const qd_body_slice *slice = &bodies->slices[i];
@@ -57,6 +78,13 @@ qd_status qd_exact_check(const qd_bodies *bodies, qd_error *error) {
             return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
                            "the exact solver cannot move agents; take them out, or use the "
                            "stepped solver");
+        }
+        const char *trait = unsupported_trait(slice);
+        if (trait != NULL) {
+            return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
+                           "the exact solver takes only plain elastic bodies, but body %u %s; use "
+                           "the stepped solver",
+                           slice->id[0], trait);
         }
         if (slice->geometry != NULL) {
             QD_TRY(check_general(bodies, slice, error));
