@@ -82,6 +82,10 @@ QD_API qd_box qd_broad_item_box(const qd_broad *broad, uint32_t item);
 
 /* The cells that touch `view`, which may be infinite, parents first. Brute force has none. */
 QD_API void qd_broad_cells(const qd_broad *broad, qd_box view, qd_cell_fn *visit, void *user);
+/* The same, and after each cell for which `visit` returns true, the items that it holds itself,
+ * until `report` returns false. A plugin does not say which those are. */
+QD_API void qd_broad_contents(const qd_broad *broad, qd_box view, qd_cell_fn *visit,
+                              qd_item_fn *report, void *user);
 /* The cells that hold `item`. A plugin does not say. */
 QD_API void qd_broad_cells_of(const qd_broad *broad, uint32_t item, qd_cell_fn *visit, void *user);
 /* An index's cells, after a qd_index_refresh, which is all that can fail. */

@@ -35,7 +35,12 @@ typedef struct qd_build_input {
     const qd_box32 *boxes;
     const qd_box *exact; /* NULL unless the algorithm sets needs_exact */
     uint32_t count;
+    qd_box32 space; /* where the boxes belong, such as a world's box; all zero if nobody says */
 } qd_build_input;
+
+static inline bool qd_build_has_space(const qd_build_input *input) {
+    return input->space.max_x > input->space.min_x && input->space.max_y > input->space.min_y;
+}
 
 /* A qd_cell as an algorithm sees it. */
 typedef struct qd_cell32 {

@@ -21,6 +21,7 @@ typedef struct qd_packed_boxes {
     /* If not zero, space wraps from (0, 0) to this. Each box has some part inside it, and is
      * smaller than half of it; a static one may be longer, and stick out by up to half of it. */
     qd_vec2 period;
+    qd_vec2 space; /* if not zero, the boxes belong between (0, 0) and this; some may stray */
 } qd_packed_boxes;
 
 qd_status qd_broad_build_packed(qd_broad *broad, const qd_packed_boxes *packed, qd_error *error);

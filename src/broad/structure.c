@@ -93,7 +93,8 @@ static qd_status run_build(qd_broad *broad, qd_structure *structure, uint32_t co
         (algorithm->needs_exact && !gather_exact(broad, structure, count))) {
         return QD_ERROR_MEMORY;
     }
-    const qd_build_input input = {structure->boxes, structure->exact.items, count};
+    const qd_build_input input = {structure->boxes, structure->exact.items, count,
+                                  qd_box_round((qd_box){.max = broad->input.space})};
     QD_TRY(algorithm->build(structure->self, &input));
     structure->count = count;
     return QD_OK;

@@ -29,8 +29,8 @@ static qd_status build_index(qd_obstacles *obstacles, qd_kernels kernels) {
         obstacles->bounds = qd_box_union(obstacles->bounds, box);
         obstacles->boxes.items[item] = qd_box_round(box);
     }
-    QD_TRY(qd_algorithm_grid.build(obstacles->grid,
-                                   &(qd_build_input){obstacles->boxes.items, NULL, count}));
+    QD_TRY(qd_algorithm_grid.build(
+        obstacles->grid, &(qd_build_input){.boxes = obstacles->boxes.items, .count = count}));
     const qd_survey movers = qd_survey_of(bodies, qd_bodies_box, count, bodies->count - count);
     return qd_patches_build(obstacles->memory, &obstacles->patches, obstacles->boxes.items, count,
                             qd_scale(movers.large_size, SWEPT_SIZES));

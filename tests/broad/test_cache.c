@@ -159,7 +159,7 @@ static void static_boxes_and_wrapping_give_the_right_pairs(void **state) {
     FOR_EACH_ALGORITHM(algorithm) {
         const qd_cache_mode cache = algorithm % 3 == 0 ? QD_CACHE_AUTO : QD_CACHE_ON;
         qd_broad *broad = broad_of(spec_of(algorithm, 6, cache).text, NULL);
-        qd_packed_boxes packed = {rounded, FEW, qd_bounds_in_array, boxes, 0, 0, {0, 0}};
+        qd_packed_boxes packed = {rounded, FEW, qd_bounds_in_array, boxes, 0, 0, {0, 0}, {0, 0}};
         for (uint32_t frame = 0; frame < 2 * QD_COUNT_OF(static_counts); frame++) {
             const uint32_t round = frame % QD_COUNT_OF(static_counts);
             const bool keeps_static = round == 3;
@@ -183,7 +183,7 @@ static void static_boxes_and_wrapping_give_the_right_pairs(void **state) {
 static void static_boxes_that_keep_changing_are_not_cached(void **state) {
     (void)state;
     static qd_box32 rounded[100];
-    qd_packed_boxes packed = {rounded, 100, qd_bounds_in_array32, rounded, 90, 0, {0, 0}};
+    qd_packed_boxes packed = {rounded, 100, qd_bounds_in_array32, rounded, 90, 0, {0, 0}, {0, 0}};
     qd_broad *broad = broad_of(NULL, NULL);
     for (uint32_t frame = 0; frame < 20; frame++) {
         packed.static_version = qd_min_u32(frame / 2, 5);
@@ -202,7 +202,8 @@ static void rounding_loses_no_pair_across_the_edge(void **state) {
         const double edge = qd_random_between(&random, -1, 1);
         const qd_box boxes[] = {{{edge, 1}, {2, 2}}, {{period - 2, 1}, {edge + period, 2}}};
         const qd_box32 rounded[] = {qd_box_round(boxes[0]), qd_box_round(boxes[1])};
-        const qd_packed_boxes packed = {rounded, 2, qd_bounds_in_array, boxes, 0, 0, {period, 10}};
+        const qd_packed_boxes packed = {rounded, 2, qd_bounds_in_array, boxes,
+                                        0,       0, {period, 10},       {0, 0}};
         assert_ok(qd_broad_build_packed(broad, &packed, NULL));
         assert_int_equal(found_pairs(broad).count, 1);
     }

@@ -245,8 +245,9 @@ static void one_instance_follows_any_sequence_of_odd_boxes(void **state) {
                 boxes[i] = (qd_box32){point.min_x, point.min_y, point.min_x + size,
                                       point.min_y + (build % 2 == 0 ? size : 0)};
             }
-            assert_same_set(find_pairs(&open, (qd_build_input){boxes, NULL, count}, NULL),
-                            brute_force(count));
+            assert_same_set(
+                find_pairs(&open, (qd_build_input){.boxes = boxes, .count = count}, NULL),
+                brute_force(count));
             check_queries(&open, count);
         }
         subject_close(&open);

@@ -156,7 +156,8 @@ static void a_plugin_can_be_cached_and_wrapped(void **state) {
     for (uint32_t i = 0; i < COUNT; i++) {
         rounded[i] = qd_box_round(boxes[i]);
     }
-    const qd_packed_boxes packed = {rounded, COUNT, qd_bounds_in_array, boxes, 0, 0, {160, 160}};
+    const qd_packed_boxes packed = {rounded, COUNT, qd_bounds_in_array, boxes,
+                                    0,       0,     {160, 160},         {160, 160}};
     assert_ok(qd_broad_build_packed(broad, &packed, NULL));
     const qd_verdict verdict = verdict_on(broad);
     assert_true(verdict.is_right);

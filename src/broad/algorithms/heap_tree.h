@@ -17,7 +17,7 @@ struct qd_heap_node {
     qd_edges edges;
     qd_heap_node *children[4]; /* left to right, then top to bottom; NULL where there is nothing */
     qd_heap_node *parent;
-    float half_side; /* of the square around the cut that it stands for */
+    qd_corner half; /* half the size of the box around the cut that it stands for */
     uint32_t depth;
     uint32_t total; /* of the boxes in it and below */
 };
@@ -32,7 +32,7 @@ typedef struct qd_heap_tree {
     qd_heap_node *root;
     QD_ARRAY(qd_heap_home) homes; /* by item */
     qd_box32 bounds;
-    uint32_t strays_at_first; /* boxes that were outside the root's square when it was chosen */
+    uint32_t strays_at_first; /* boxes that were outside the root's box when it was chosen */
     uint32_t moved;           /* boxes that the latest update put in another node */
 } qd_heap_tree;
 

@@ -65,13 +65,13 @@ static qd_heap_node *child_of(const qd_heap_tree *tree, qd_heap_node *node, uint
     if (child != NULL) {
         const bool right = (quarter & 1) != 0;
         const bool bottom = (quarter & 2) != 0;
-        const float half = node->half_side / 2;
-        *child = (qd_heap_node){
-            .region = node->region,
-            .cut = {node->cut.x + (right ? half : -half), node->cut.y + (bottom ? half : -half)},
-            .parent = node,
-            .half_side = half,
-            .depth = node->depth + 1};
+        const qd_corner half = {node->half.x / 2, node->half.y / 2};
+        *child = (qd_heap_node){.region = node->region,
+                                .cut = {node->cut.x + (right ? half.x : -half.x),
+                                        node->cut.y + (bottom ? half.y : -half.y)},
+                                .parent = node,
+                                .half = half,
+                                .depth = node->depth + 1};
         *(right ? &child->region.min_x : &child->region.max_x) = node->cut.x;
         *(bottom ? &child->region.min_y : &child->region.max_y) = node->cut.y;
     }
@@ -175,8 +175,8 @@ static bool prune(const qd_heap_tree *tree, qd_heap_node *node) {
 }
 
 static uint32_t count_strays(const qd_heap_node *root, const qd_build_input *input) {
-    const qd_box32 square = {root->cut.x - root->half_side, root->cut.y - root->half_side,
-                             root->cut.x + root->half_side, root->cut.y + root->half_side};
+    const qd_box32 square = {root->cut.x - root->half.x, root->cut.y - root->half.y,
+                             root->cut.x + root->half.x, root->cut.y + root->half.y};
     uint32_t strays = 0;
     for (uint32_t item = 0; item < input->count; item++) {
         strays += !qd_box32_overlaps(square, input->boxes[item]);
@@ -184,34 +184,49 @@ static uint32_t count_strays(const qd_heap_node *root, const qd_build_input *inp
     return strays;
 }
 
-/* The outer nodes reach to infinity, so the root's square need only suit most of the boxes. */
+static qd_box square_around_most(const qd_build_input *input) {
+    const qd_box extent = qd_survey_extent(input->boxes, input->count);
+    const double half = qd_max(qd_box_size(extent).x, qd_box_size(extent).y) / 2;
+    return qd_box_around(qd_box_centre(extent), (qd_vec2){half, half});
+}
+
+/* The outer nodes reach to infinity, so the root's box need only suit most of the boxes. */
 static bool plant(qd_heap_tree *tree, const qd_build_input *input) {
     qd_heap_tree_clear(tree);
     tree->root = qd_allocate(tree->setup.memory, 1, sizeof *tree->root);
     if (tree->root == NULL) {
         return false;
     }
-    const qd_box extent = qd_survey_extent(input->boxes, input->count);
+    const qd_box extent =
+        qd_build_has_space(input) ? qd_box32_widen(input->space) : square_around_most(input);
     const qd_vec2 centre = qd_box_centre(extent);
     const qd_vec2 size = qd_box_size(extent);
     tree->root->region = QD_EVERYWHERE;
     tree->root->cut = (qd_corner){(float)centre.x, (float)centre.y};
-    tree->root->half_side = (float)(qd_max(size.x, size.y) / 2);
+    tree->root->half = (qd_corner){(float)(size.x / 2), (float)(size.y / 2)};
     tree->strays_at_first = count_strays(tree->root, input);
     return true;
 }
 
-/* True if the boxes have left the root's square, or gathered in a speck of it. */
+/* True if the boxes have left the root's square, or gathered in a speck of it. A given space
+ * is kept for as long as it is given. */
 static bool has_outgrown(const qd_heap_tree *tree, const qd_build_input *input) {
+    if (qd_build_has_space(input)) {
+        const qd_vec2 centre = qd_box_centre(qd_box32_widen(input->space));
+        return tree->root->cut.x != (float)centre.x || tree->root->cut.y != (float)centre.y;
+    }
     const qd_box32 bounds = tree->bounds;
     const float side = qd_max_f32(bounds.max_x - bounds.min_x, bounds.max_y - bounds.min_y);
-    return side * STRAYS_TOLERATED < tree->root->half_side ||
+    return side * STRAYS_TOLERATED < tree->root->half.x ||
            count_strays(tree->root, input) >
                tree->strays_at_first + input->count / STRAYS_TOLERATED;
 }
 
 static qd_status update(qd_heap_tree *tree, const qd_build_input *input) {
     tree->bounds = qd_kernel_table_for(tree->setup.kernels)->bounds(input->boxes, input->count);
+    if (qd_build_has_space(input)) {
+        tree->bounds = qd_box32_union(tree->bounds, input->space);
+    }
     tree->moved = 0;
     if (((tree->root == NULL || has_outgrown(tree, input)) && !plant(tree, input)) ||
         !QD_ARRAY_RESERVE(tree->setup.memory, &tree->homes, input->count)) {

@@ -14,12 +14,14 @@ enum {
     BOXES_PER_LANE = 2048,
     PARTS_PER_LANE = 4,
     NODE_BATCH = 64,   /* a lane takes this many from the arena at a time */
+    LEAST_SKIPPED = 4, /* levels: fewer are made, so that the tree is the textbook's */
     POLL_ABOVE = 65536 /* boxes in a node */
 };
 
 /* What all lanes share. */
 typedef struct build {
     qd_quadtree *tree;
+    const qd_build_input *input;
     uint32_t count, leaf, depth;
     atomic_uint next_part, next_node;
     atomic_bool interrupted;
@@ -172,6 +174,28 @@ static qd_box32 refocus(qd_subset boxes, qd_box32 region) {
     return focus;
 }
 
+/* In a given space, cuts stay on the lines that halving it gives, so that they hold still. Only a
+ * long run of halvings that would each leave all the corners in one quarter is skipped. */
+static qd_box32 skip_halvings(qd_box32 focus, qd_box32 corners) {
+    if (!qd_box32_overlaps(focus, corners)) {
+        return corners;
+    }
+    qd_box32 inner = focus;
+    for (uint32_t skipped = 0;; skipped++) {
+        const qd_corner cut = {middle_of(inner.min_x, inner.max_x),
+                               middle_of(inner.min_y, inner.max_y)};
+        const bool right = corners.min_x >= cut.x;
+        const bool bottom = corners.min_y >= cut.y;
+        if (cut.x >= inner.max_x || cut.y >= inner.max_y) {
+            return corners;
+        }
+        if (right != (corners.max_x >= cut.x) || bottom != (corners.max_y >= cut.y)) {
+            return skipped < LEAST_SKIPPED ? focus : inner;
+        }
+        inner = qd_quarter_of(inner, cut, (right ? 1U : 0) | (bottom ? 2U : 0));
+    }
+}
+
 /* Memory. Nodes come from an arena, and a node's list lies within its parent's room. */
 
 static uint64_t entries_after(const split *job) {
@@ -214,7 +238,10 @@ static void deal_boxes(const qd_quad_task *task, split *job, qd_quad_task childr
         job->slabs[quarter] =
             (qd_slab){tree->entries.items + first_entry(tree, child), child->room};
         if (child->count == task->count) {
-            child->focus = refocus(job->boxes, child->place.region);
+            const qd_box32 corners = refocus(job->boxes, child->place.region);
+            child->focus = qd_build_has_space(job->builder->shared->input)
+                               ? skip_halvings(child->focus, corners)
+                               : corners;
         }
         begin += child->room;
     }
@@ -280,8 +307,9 @@ static void make_tree(build *shared) {
     for (uint32_t lane = 1; lane < shared->lanes; lane++) {
         tree->bounds = qd_box32_union(tree->bounds, shared->lane_bounds[lane]);
     }
-    tree->parts[0] =
-        (qd_quad_task){QD_QUAD_ROOT, tree->bounds, 0, shared->count, tree->entries.count / 2};
+    const qd_box32 root = qd_build_has_space(shared->input) ? shared->input->space : tree->bounds;
+    tree->bounds = qd_box32_union(tree->bounds, root);
+    tree->parts[0] = (qd_quad_task){QD_QUAD_ROOT, root, 0, shared->count, tree->entries.count / 2};
     tree->part_count = 1;
     atomic_store(&shared->next_node, 4);
     atomic_store(&shared->next_part, 0);
@@ -295,6 +323,7 @@ qd_status qd_quadtree_build(void *self, const qd_build_input *input) {
     qd_quadtree *tree = self;
     qd_memory *memory = tree->setup.memory;
     build shared = {.tree = tree,
+                    .input = input,
                     .count = input->count,
                     .leaf = (uint32_t)tree->setup.parameters[QD_TREE_LEAF],
                     .depth = (uint32_t)tree->setup.parameters[QD_TREE_DEPTH],

@@ -37,9 +37,9 @@ qd_status qd_capture_create(const qd_broad *broad, const qd_allocator *allocator
     }
     made->is_packed = broad->is_packed;
     made->packed = (qd_packed_boxes){
-        rounded,      input->count,        qd_bounds_in_array,
-        made->boxes,  input->static_count, hash_of(made->boxes, input->static_count),
-        input->period};
+        rounded,       input->count,        qd_bounds_in_array,
+        made->boxes,   input->static_count, hash_of(made->boxes, input->static_count),
+        input->period, input->space};
     *capture = made;
     return QD_OK;
 }

@@ -30,7 +30,8 @@ typedef struct cell_walk {
     qd_box view;
     qd_cell_fn *visit;
     void *user;
-    uint32_t entry; /* whose cells are wanted */
+    qd_item_fn *report; /* may be NULL */
+    uint32_t entry;     /* whose cells are wanted */
 } cell_walk;
 
 static const qd_structure *structure_of(const qd_broad *broad, qd_cell_kind kind) {
@@ -40,7 +41,13 @@ static const qd_structure *structure_of(const qd_broad *broad, qd_cell_kind kind
 static bool show_cell(void *user, const qd_cell32 *rounded) {
     const cell_walk *walk = user;
     const qd_cell cell = qd_broad_cell(walk->broad, walk->kind, rounded);
-    return walk->visit(walk->user, &cell);
+    const bool is_entered = walk->visit(walk->user, &cell);
+    const qd_structure *structure = structure_of(walk->broad, walk->kind);
+    bool wants_items = is_entered && walk->report != NULL;
+    for (uint32_t i = 0; wants_items && i < rounded->load; i++) {
+        wants_items = walk->report(walk->user, qd_structure_item(structure, rounded->items[i]));
+    }
+    return is_entered;
 }
 
 static bool show_plugin_cell(void *user, const qd_cell *given) {
@@ -73,11 +80,16 @@ static void walk_structure(cell_walk walk) {
     }
 }
 
-void qd_broad_cells(const qd_broad *broad, qd_box view, qd_cell_fn *visit, void *user) {
+void qd_broad_contents(const qd_broad *broad, qd_box view, qd_cell_fn *visit, qd_item_fn *report,
+                       void *user) {
     if (view.min.x <= view.max.x && view.min.y <= view.max.y) {
-        walk_structure((cell_walk){broad, QD_CELL_STILL, view, visit, user, 0});
-        walk_structure((cell_walk){broad, QD_CELL_MAIN, view, visit, user, 0});
+        walk_structure((cell_walk){broad, QD_CELL_STILL, view, visit, user, report, 0});
+        walk_structure((cell_walk){broad, QD_CELL_MAIN, view, visit, user, report, 0});
     }
+}
+
+void qd_broad_cells(const qd_broad *broad, qd_box view, qd_cell_fn *visit, void *user) {
+    qd_broad_contents(broad, view, visit, NULL, user);
 }
 
 void qd_broad_cells_of(const qd_broad *broad, uint32_t item, qd_cell_fn *visit, void *user) {
@@ -116,7 +128,7 @@ void qd_broad_summarise(const qd_broad *broad, qd_cell_kind kind, qd_summary *su
         }
     }
     if (full.kind != QD_STRUCTURE_GRID) {
-        walk_structure((cell_walk){broad, kind, QD_BOX_EVERYWHERE, measure_cell, &full, 0});
+        walk_structure((cell_walk){broad, kind, QD_BOX_EVERYWHERE, measure_cell, &full, NULL, 0});
     }
     memcpy(summary, &full, full.struct_size < sizeof full ? full.struct_size : sizeof full);
 }

@@ -90,6 +90,7 @@ qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error
                                     .items = bodies,
                                     .static_count = bodies->static_count,
                                     .static_version = bodies->static_version,
+                                    .space = bodies->space.size,
                                     .period = bodies->space.is_periodic ? bodies->space.size
                                                                         : (qd_vec2){0, 0}};
     return qd_broad_build_packed(broad, &packed, error);
