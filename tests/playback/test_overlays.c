@@ -52,12 +52,16 @@ static void the_partition_is_the_chosen_one_even_when_paused(void **state) {
     rig player = rig_start(rig_def("gas", 400));
     player.view.overlays = QD_OVERLAY_PARTITION;
     const qd_frame *frame = DO(&player, QD_DO_SET_BROAD, .text = "grid:cell=32");
-    assert_true(frame->mark_count > 20);
+    assert_true(count_marks(frame, QD_MARK_CELL) > 20);
     for (uint32_t i = 0; i < frame->mark_count; i++) {
+        if (frame->marks[i].meaning != QD_MARK_CELL) {
+            continue;
+        }
         assert_near(qd_box_size(box_of(frame, &frame->marks[i])).x, 32, 1e-3);
         assert_true(frame->marks[i].weight > 0 && frame->marks[i].weight <= 1);
     }
-    assert_int_equal(DO(&player, QD_DO_SET_BROAD, .text = "deduplicated")->mark_count, 0);
+    DO(&player, QD_DO_SET_BROAD, .text = "deduplicated");
+    assert_int_equal(count_marks(player.frame, QD_MARK_CELL), 0);
     assert_int_equal(player.frame->sides[0].tests, 400 * 399 / 2);
     DO(&player, QD_DO_TOGGLE_SOLVER);
     assert_true(DO(&player, QD_DO_STEP, .amount = 1)->mark_count > 20);

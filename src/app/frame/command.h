@@ -3,6 +3,7 @@
 #define QD_APP_FRAME_COMMAND_H
 
 #include "app/frame/scene_view.h"
+#include "app/frame/tree_diagram.h"
 
 enum {
     QD_PATH_SIZE = 4096
@@ -83,6 +84,13 @@ typedef enum qd_overlay {
     QD_OVERLAY_HIERARCHY = 1 << 9 /* of polylines, with the nodes that the cursor's query visits */
 } qd_overlay;
 
+/* What QD_OVERLAY_WORK unfolds. */
+typedef enum qd_work_kind {
+    QD_WORK_PAIRS,
+    QD_WORK_INSERT,
+    QD_WORK_QUERY /* the view's, if it is a box */
+} qd_work_kind;
+
 /* What the window is looking at. It never changes the motion, and only the latest one counts. */
 typedef struct qd_view {
     qd_box box;        /* the part of the world on screen; with `pixel` 0, all of it */
@@ -92,6 +100,9 @@ typedef struct qd_view {
     qd_vec2 cursor;
     qd_query_kind query;
     qd_vec2 query_from, query_to;
+    qd_tree_path tree_path; /* the node in focus, in place of the one at the cursor */
+    uint32_t tree_levels;   /* how many of a tree's are shown; 0 for all */
+    qd_work_kind work;
     uint32_t work_stage;      /* from 0 to the frame's work_stages */
     uint32_t hierarchy_level; /* from 0, the root, to below the frame's hierarchy_levels */
     uint32_t sight_method;    /* a qd_sight */

@@ -12,12 +12,13 @@ enum {
 
 const char *qd_panel_title(qd_panel panel) {
     static const char *const titles[QD_PANEL_COUNT] = {
-        [QD_PANEL_SELECTION] = "Selection", [QD_PANEL_VERIFY] = "Against brute force",
-        [QD_PANEL_QUERY] = "Query",         [QD_PANEL_WORK] = "One step's work",
-        [QD_PANEL_DIAGNOSIS] = "Diagnosis", [QD_PANEL_HEAT] = "Wasted tests",
-        [QD_PANEL_PARTITION] = "Partition", [QD_PANEL_SEARCH] = "One search",
-        [QD_PANEL_AGENTS] = "Agents",       [QD_PANEL_SIGHT] = "Sight",
-        [QD_PANEL_HIERARCHY] = "Hierarchy", [QD_PANEL_MEASURES] = "Measurements"};
+        [QD_PANEL_SELECTION] = "Selection",  [QD_PANEL_VERIFY] = "Against brute force",
+        [QD_PANEL_QUERY] = "Query",          [QD_PANEL_WORK] = "Unfolded work",
+        [QD_PANEL_DIAGNOSIS] = "Diagnosis",  [QD_PANEL_HEAT] = "Wasted tests",
+        [QD_PANEL_CLOSER] = "A closer look", [QD_PANEL_PARTITION] = "Partition",
+        [QD_PANEL_SEARCH] = "One search",    [QD_PANEL_AGENTS] = "Agents",
+        [QD_PANEL_SIGHT] = "Sight",          [QD_PANEL_HIERARCHY] = "Hierarchy",
+        [QD_PANEL_MEASURES] = "Measurements"};
     return titles[panel];
 }
 

@@ -71,6 +71,16 @@ typedef struct qd_density {
 typedef enum qd_meaning {
     /* Boxes, with `a` the least corner and `b` the greatest. */
     QD_MARK_CELL,         /* of the partition; weight: its load, from 0 to 1 */
+    QD_MARK_BOUND,        /* a node of a tree of bounding boxes; weight: 1 at the level shown */
+    QD_MARK_COUNT,        /* a label: the boxes in a cell */
+    QD_MARK_STRADDLER,    /* the bounds of a body that a branch holds itself */
+    QD_MARK_ANCESTOR,     /* of the focus; or in a grid, the block around it */
+    QD_MARK_NEIGHBOUR,    /* a cell of a grid, next to the focus */
+    QD_MARK_FOCUS,        /* the cell or scanline of the closer look */
+    QD_MARK_SUBJECT,      /* the bounds of the body that the look is about */
+    QD_MARK_SKIPPED,      /* a child that an unfolded query does not enter */
+    QD_MARK_INTERVAL,     /* a bar: one or more boxes' extents along a sweep's axis */
+    QD_MARK_ACTIVE,       /* the bounds or the interval of a body that the scanline crosses */
     QD_MARK_HEAT,         /* weight: wasted tests, from 0 to 1 */
     QD_MARK_CELL_AT_WORK, /* what the present stage of the work deals with */
     QD_MARK_CELL_OF_BODY, /* holds a selected body; weight: 0 the first, 1 the second */
@@ -94,6 +104,8 @@ typedef enum qd_meaning {
     QD_MARK_POLYLINE,     /* a wall, so always drawn; weight: its radius */
     QD_MARK_POLYLINE_LIT, /* the part under the cursor; likewise */
     QD_MARK_PATH,         /* weight: 1 for a watched search or the selected agent */
+    QD_MARK_TEST_ONCE,    /* by brute force */
+    QD_MARK_TEST_TWICE,   /* likewise, from both ends */
     QD_MARK_RAY,          /* the query itself, or the way to a polyline's nearest point */
     QD_MARK_LINK,         /* joins the bodies of a pair that is selected, missed or extra */
     QD_MEANING_COUNT
@@ -126,6 +138,7 @@ typedef enum qd_panel {
     QD_PANEL_WORK,
     QD_PANEL_DIAGNOSIS,
     QD_PANEL_HEAT,
+    QD_PANEL_CLOSER, /* at one part of the partition */
     QD_PANEL_PARTITION,
     QD_PANEL_SEARCH, /* the watched one */
     QD_PANEL_AGENTS,
@@ -222,7 +235,9 @@ typedef struct qd_frame {
     double stepped_at_ms;    /* by qd_clock_ms */
     double blend_ms;         /* how long sprites take over their `motion` */
     uint32_t bodies, agents;
-    double energy; /* with QD_OVERLAY_STATS */
+    double energy;  /* with QD_OVERLAY_STATS */
+    uint32_t boxes; /* that a broad phase is given: of bodies, walls and agents */
+    qd_tree_diagram tree;
     uint32_t side_count;
     qd_side_report sides[QD_MAX_SIDES];
     qd_recent_steps recent;

@@ -11,7 +11,10 @@ qd_status qd_show_query(qd_overlay_context *context, qd_error *error) {
     const qd_vec2 from = view->query_from;
     const qd_vec2 to = view->query_to;
     qd_broad *broad = NULL;
-    if (view->query != QD_QUERY_NONE && qd_vec2_is_finite(from) && qd_vec2_is_finite(to)) {
+    const bool is_unfolded = (view->overlays & QD_OVERLAY_WORK) != 0 &&
+                             view->work == QD_WORK_QUERY && view->query == QD_QUERY_BOX;
+    if (view->query != QD_QUERY_NONE && !is_unfolded && qd_vec2_is_finite(from) &&
+        qd_vec2_is_finite(to)) {
         QD_TRY(qd_overlay_broad(context, QD_FIT_EXACT, QD_PANEL_QUERY, &broad, error));
     }
     if (broad == NULL) {

@@ -1,5 +1,5 @@
 /* The broad phase's work, a stage at a time. */
-#include "app/overlays/inspector.h"
+#include "app/overlays/cell_tree.h"
 
 static const double SEARCHED_WEIGHT = 0.35;
 
@@ -39,13 +39,26 @@ static void list_work_test(void *user, qd_pair pair, bool overlaps) {
     list->last_tested = pair.a;
 }
 
+uint32_t qd_work_begin(const qd_overlay_context *context, uint32_t count, qd_text *text) {
+    qd_frame *frame = context->canvas.frame;
+    const uint32_t stage = qd_min_u32(frame->view.work_stage, count);
+    frame->work_stages = qd_max_u32(frame->work_stages, count);
+    qd_text_add(text, "Stage %s of %s. ", qd_number_grouped(stage).text,
+                qd_number_grouped(count).text);
+    return stage;
+}
+
 qd_status qd_show_work(qd_overlay_context *context, qd_error *error) {
     qd_broad *broad;
     QD_TRY(qd_overlay_broad(context, QD_FIT_EXACT, QD_PANEL_WORK, &broad, error));
     if (broad == NULL) {
         return QD_OK;
     }
-    qd_frame *frame = context->canvas.frame;
+    const qd_frame *frame = context->canvas.frame;
+    if (frame->view.work != QD_WORK_PAIRS) {
+        return (frame->view.work == QD_WORK_INSERT ? qd_unfold_insert
+                                                   : qd_unfold_query)(context, broad, error);
+    }
     work_list list = {.context = context,
                       .broad = broad,
                       .stage = frame->view.work_stage,
@@ -54,11 +67,8 @@ qd_status qd_show_work(qd_overlay_context *context, qd_error *error) {
     const qd_work_visitor visitor = {list_work_step, list_work_test, list.stage - 1, &list};
     uint32_t count;
     QD_TRY(qd_broad_replay(broad, &visitor, &count, error));
-    frame->work_stages = qd_max_u32(frame->work_stages, count);
     qd_text text = qd_overlay_panel(context, QD_PANEL_WORK);
-    qd_text_add(&text, "Stage %s of %s. ", qd_number_grouped(qd_min_u32(list.stage, count)).text,
-                qd_number_grouped(count).text);
-    if (list.stage == 0 || count == 0) {
+    if (qd_work_begin(context, count, &text) == 0) {
         qd_text_add(&text, "Nothing is split or tested yet.");
         return QD_OK;
     }
@@ -66,5 +76,14 @@ qd_status qd_show_work(qd_overlay_context *context, qd_error *error) {
     qd_canvas_box(&context->canvas, QD_MARK_CELL_AT_WORK, list.current.cell.box, 0);
     qd_work_step_describe(broad, &list.current, &text);
     qd_text_add(&text, " Tests so far: %s.", qd_number_grouped(list.tests).text);
+    if (list.current.cell.kind == QD_CELL_SCANLINE) {
+        const qd_box line = list.current.cell.box;
+        const bool is_on_y = line.min.x != line.max.x;
+        /* The box that it stopped at has the edge before rounding, and so is in the active set. */
+        const qd_box box =
+            list.last_tested != UINT32_MAX ? qd_broad_item_box(broad, list.last_tested) : line;
+        qd_text_add(&text, " ");
+        qd_show_scanline(context, broad, is_on_y, is_on_y ? box.min.y : box.min.x, &text);
+    }
     return QD_OK;
 }

@@ -84,6 +84,7 @@ static void report_sides(const qd_simulation *simulation, qd_frame *frame) {
     frame->has_hash = !simulation->is_mid_step && !frame->is_seeking &&
                       (frame->is_paused || simulation->side_count > 1 ||
                        (wants_stats && frame->bodies <= CHEAP_TO_HASH));
+    frame->boxes = qd_side_item_count(simulation->sides);
     frame->side_count = simulation->side_count;
     for (uint32_t i = 0; i < simulation->side_count; i++) {
         const qd_side *side = &simulation->sides[i];

@@ -5,6 +5,7 @@
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
+#include "app/viewer/input/tree_focus.h"
 #include "app/viewer/layout/layout.h"
 #include "app/viewer/scene_view.h"
 
@@ -150,6 +151,8 @@ static void take_frame(qd_viewer *viewer) {
         viewer->camera = (qd_camera){0};
         viewer->cursor.gesture = QD_GESTURE_NONE;
         viewer->view.query = QD_QUERY_NONE;
+        viewer->view.tree_path.length = 0;
+        viewer->view.tree_levels = 0;
         viewer->sidebar_scroll.first = 0;
         viewer->has_acted = false;
         viewer->view_serial = 0;
@@ -172,6 +175,7 @@ static void look(qd_viewer *viewer) {
     viewer->view.box = qd_lens_view(&lens);
     viewer->view.pixel = 1 / lens.zoom;
     qd_view asked = viewer->view;
+    qd_tree_look(viewer, &asked);
     /* The finished partition would hide the one that is unfolding. */
     if (qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
         asked.overlays &= ~(uint32_t)QD_OVERLAY_PARTITION;

@@ -93,6 +93,7 @@ typedef struct qd_viewer {
     qd_camera camera;
     qd_tool tool;
     qd_cursor cursor;
+    qd_vec2 pinned_pixel; /* where the cursor was when the view's tree_path was chosen */
     qd_message message;
     qd_dialog dialog;
     qd_menu menu;

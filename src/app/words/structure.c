@@ -1,6 +1,8 @@
 /* What an algorithm made of the boxes, and the steps of its work. */
 #include "app/words/words.h"
 
+#include "geom/box.h"
+
 #include <math.h>
 
 static void word_grid(const qd_spec *spec, const qd_summary *grid, qd_text *text) {
@@ -54,6 +56,12 @@ static qd_summary word_structure(const qd_broad *broad, qd_cell_kind kind, qd_te
     }
     qd_text_add(text, ".");
     return summary;
+}
+
+void qd_word_against_brute_force(qd_text *text, uint64_t tests, uint32_t boxes) {
+    qd_word_count(text, tests, "test", "tests");
+    qd_text_add(text, ", against %s for brute force",
+                qd_number_grouped((uint64_t)boxes * (qd_max_u32(boxes, 1) - 1) / 2).text);
 }
 
 void qd_broad_describe(const qd_broad *broad, qd_text *text) {

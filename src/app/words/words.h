@@ -34,6 +34,8 @@ void qd_word_cell(qd_text *text, const qd_cell *cell);
 /* "with 90 boxes in the fullest cell". */
 void qd_word_fullest(qd_text *text, uint32_t load);
 
+/* "900 tests, against 499,500 for brute force", which tests each pair once. */
+void qd_word_against_brute_force(qd_text *text, uint64_t tests, uint32_t boxes);
 /* A few sentences on how space was split. */
 void qd_broad_describe(const qd_broad *broad, qd_text *text);
 void qd_work_step_describe(const qd_broad *broad, const qd_work_step *step, qd_text *text);

@@ -43,7 +43,8 @@ qd_status qd_trial_build(qd_trial *trial, const qd_spec *spec) {
                               .count = trial->items.count,
                               .bounds = bounds_in_model,
                               .items = trial,
-                              .period = model->input.period};
+                              .period = model->input.period,
+                              .space = model->input.space};
     for (uint32_t i = 0; i < packed.count; i++) {
         trial->rounded.items[i] = model->input.boxes[trial->items.items[i]];
         packed.static_count += trial->items.items[i] < model->input.static_count;

@@ -1,5 +1,7 @@
 #include "app/playback/hosts/host.h"
 
+#include <string.h>
+
 #include "app/playback/hosts/runner.h"
 
 struct qd_host {
@@ -25,6 +27,8 @@ static bool is_same_view(const qd_view *a, const qd_view *b) {
            a->pixel == b->pixel && a->overlays == b->overlays && a->has_cursor == b->has_cursor &&
            is_same_point(a->cursor, b->cursor) && a->query == b->query &&
            is_same_point(a->query_from, b->query_from) && is_same_point(a->query_to, b->query_to) &&
+           a->work == b->work && a->tree_levels == b->tree_levels &&
+           memcmp(&a->tree_path, &b->tree_path, sizeof a->tree_path) == 0 &&
            a->work_stage == b->work_stage && a->hierarchy_level == b->hierarchy_level &&
            a->sight_method == b->sight_method;
 }

@@ -4,6 +4,7 @@
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
+#include "app/viewer/input/tree_focus.h"
 #include "io/choices.h"
 
 #include <stdio.h>
@@ -58,6 +59,7 @@ static void select_next(qd_viewer *viewer, const effect *self, int64_t amount) {
 static void switch_overlay(qd_viewer *viewer, const effect *self, int64_t amount) {
     (void)amount;
     viewer->view.overlays ^= self->overlay;
+    viewer->view.work = self->overlay == QD_OVERLAY_WORK ? QD_WORK_PAIRS : viewer->view.work;
     viewer->view.work_stage = self->overlay == QD_OVERLAY_WORK ? 0 : viewer->view.work_stage;
 }
 
@@ -183,6 +185,7 @@ static void resize_text(qd_viewer *viewer, int64_t amount) {
 
 static void clear(qd_viewer *viewer) {
     viewer->view.query = QD_QUERY_NONE;
+    viewer->view.tree_path.length = 0;
     qd_viewer_send(viewer, &(qd_player_command){.verb = QD_DO_SELECT_NONE});
     if (viewer->frame->is_watching) {
         qd_viewer_send(viewer, &(qd_player_command){.verb = QD_DO_STOP_WATCHING});
@@ -219,6 +222,12 @@ static void do_other(qd_viewer *viewer, qd_action action, int64_t amount) {
         break;
     case QD_ACT_SET_LEVEL:
         viewer->view.hierarchy_level = (uint32_t)amount;
+        break;
+    case QD_ACT_UNFOLD:
+    case QD_ACT_LEVELS:
+    case QD_ACT_NODE:
+    case QD_ACT_SET_NODE:
+        qd_tree_act(viewer, action, amount);
         break;
     case QD_ACT_SIGHT_METHOD:
         viewer->view.sight_method = (viewer->view.sight_method + 1) % qd_sight_methods.count;

@@ -78,6 +78,10 @@ static void take_text(const qd_events *events, const char *typed, qd_viewer *vie
 static void take_key(const SDL_KeyboardEvent *event, qd_viewer *viewer) {
     const SDL_Keysym *key = &event->keysym;
     if ((key->mod & (KMOD_ALT | KMOD_MODE)) != 0) {
+        if ((key->mod & KMOD_LALT) != 0 && key->sym >= SDLK_RIGHT && key->sym <= SDLK_UP) {
+            qd_key_press(viewer, qd_line_of("Alt+%s", SDL_GetKeyName(key->sym)).text, NULL,
+                         event->repeat);
+        }
         return;
     }
     const qd_line latin = latin_name(SDL_GetKeyName(key->sym), key);

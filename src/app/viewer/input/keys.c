@@ -1,5 +1,6 @@
 #include "app/viewer/input/keys.h"
 
+#include "app/frame/command.h"
 #include "base/text.h"
 
 #include <strings.h>
@@ -47,6 +48,11 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
     [QD_ACT_HEAT] = {ONLY("W"), .help = "a heat map of wasted tests"},
     [QD_ACT_DIAGNOSIS] = {ONLY("I"), .help = "a diagnosis of what is slow"},
     [QD_ACT_WORK] = {ONLY("U"), .help = "one step's work, unfolded"},
+    [QD_ACT_UNFOLD] = {{{"Shift+U", QD_WORK_INSERT}, {"Ctrl+U", QD_WORK_QUERY}},
+                       .help = "one insert, one query"},
+    [QD_ACT_LEVELS] = {ONLY("Shift+P"), .help = "a tree, level by level"},
+    [QD_ACT_NODE] = {ARROWS("Alt+"), .help = "walk the tree", .repeats = true,
+                     .shown = "Alt+arrows"},
     [QD_ACT_HIERARCHY] = {ONLY("K"), .help = "a polyline's hierarchy"},
     [QD_ACT_STAGE] = {{{"]", 1}, {"[", -1}}, .help = "stage or level on, back", .repeats = true},
     [QD_ACT_SIGHT] = {ONLY("Y"), .help = "sight from cursor or agent"},

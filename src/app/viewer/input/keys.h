@@ -40,6 +40,9 @@ typedef enum qd_action {
     QD_ACT_HEAT,
     QD_ACT_DIAGNOSIS,
     QD_ACT_WORK,
+    QD_ACT_UNFOLD,
+    QD_ACT_LEVELS,
+    QD_ACT_NODE,
     QD_ACT_HIERARCHY,
     QD_ACT_STAGE,
     QD_ACT_SIGHT,
@@ -83,9 +86,10 @@ typedef enum qd_action {
     QD_ACT_SEEK = QD_KEYED_ACTION_COUNT, /* a slider: to that step */
     QD_ACT_SET_STAGE,                    /* a slider: to that stage of the work */
     QD_ACT_SET_LEVEL,                    /* a slider: to that level of a hierarchy */
-    QD_ACT_SCROLL_TO,                    /* a slider: to that row */
-    QD_ACT_CHOOSE,                       /* that line of a menu */
-    QD_ACT_CLOSE,                        /* the dialog */
+    QD_ACT_SET_NODE,  /* of the tree's diagram: its row, times the columns, plus its column */
+    QD_ACT_SCROLL_TO, /* a slider: to that row */
+    QD_ACT_CHOOSE,    /* that line of a menu */
+    QD_ACT_CLOSE,     /* the dialog */
     QD_ACTION_COUNT
 } qd_action;
 
@@ -103,7 +107,7 @@ enum {
 };
 
 /* A name is the character typed, a capital if it is a letter, or a word such as "Space" or "F1",
- * after any "Ctrl+" and "Shift+". Shift is not named for a character that is no letter. */
+ * after any "Alt+", "Ctrl+" and "Shift+". Shift is not named for a character that is no letter. */
 typedef struct qd_key {
     const char *name;
     int amount;

@@ -30,6 +30,7 @@ void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_sidebar(qd_viewer *viewer, qd_rect *area);
+void qd_layout_headline(qd_viewer *viewer, qd_rect *area);
 /* Takes all of `area`. */
 void qd_layout_viewports(qd_viewer *viewer, qd_rect area);
 /* Comes after the controls, whose hints it gives. A long message goes over the foot of `viewport`.
@@ -40,6 +41,7 @@ void qd_layout_dialog(qd_viewer *viewer, qd_rect window);
 /* The sidebar's larger sections. */
 void qd_layout_settings(qd_list *list, const qd_viewer *viewer);
 void qd_layout_stats(qd_list *list, const qd_frame *frame);
+void qd_layout_tree(qd_list *list, const qd_frame *frame);
 void qd_layout_timeline(qd_list *list, const qd_frame *frame);
 
 #endif

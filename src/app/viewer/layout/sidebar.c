@@ -28,6 +28,7 @@ static void put_slider(qd_list *list, qd_action action, uint32_t value, uint32_t
 
 static void put_work_slider(qd_list *list, const qd_frame *frame) {
     put_slider(list, QD_ACT_SET_STAGE, frame->view.work_stage, frame->work_stages);
+    qd_layout_tree(list, frame);
 }
 
 static void put_level_slider(qd_list *list, const qd_frame *frame) {
@@ -49,6 +50,7 @@ static const section sections[] = {
     {QD_ACT_MEASURES, .panel = QD_PANEL_MEASURES},
     {QD_ACT_STATS, QD_PANEL_COUNT, "Frame times", qd_layout_stats},
     {QD_ACT_TIMELINE, QD_PANEL_COUNT, "Timeline", qd_layout_timeline},
+    {QD_ACT_PARTITION, QD_PANEL_CLOSER, .chart = qd_layout_tree},
     {QD_ACT_PARTITION, .panel = QD_PANEL_PARTITION},
     {QD_ACT_AGENTS, .panel = QD_PANEL_AGENTS},
 };

@@ -131,6 +131,7 @@ void qd_layout_viewports(qd_viewer *viewer, qd_rect area) {
     const qd_frame *frame = viewer->frame;
     viewer->viewport_count = frame->side_count > 1 ? QD_MAX_SIDES : 1;
     if (viewer->viewport_count == 1) {
+        qd_layout_headline(viewer, &area);
         put_note(&viewer->ui, &area, QD_INK_SOFT, frame->caption);
     }
     put_note(&viewer->ui, &area, QD_AMBER,
