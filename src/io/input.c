@@ -2,6 +2,7 @@
 
 #include "base/os/file.h"
 #include "io/maps/map_reader.h"
+#include "io/recordings/recording.h"
 #include "io/text/file_name.h"
 #include "io/text/json_scan.h"
 #include "io/text/names.h"
@@ -22,7 +23,8 @@ enum {
 typedef enum kind {
     SCENE,
     MAP,
-    BOX_LIST
+    BOX_LIST,
+    RECORDING
 } kind;
 
 static kind kind_of(const qd_source *source) {
@@ -30,6 +32,9 @@ static kind kind_of(const qd_source *source) {
     if (qd_file_name_has_extension(source->name, ".csv") ||
         qd_file_name_has_extension(source->name, ".tsv")) {
         return BOX_LIST;
+    }
+    if (qd_recording_is_named(source->name) || qd_recording_is_text(start)) {
+        return RECORDING;
     }
     if (qd_file_name_has_extension(source->name, ".map") ||
         qd_file_name_has_extension(source->name, ".tmx") ||
@@ -89,6 +94,9 @@ static qd_status open_source(const char *path, const qd_source *source,
     if (options->on_read != NULL) {
         QD_TRY(options->on_read(path, found == SCENE, error));
     }
+    if (found == RECORDING) {
+        return qd_recording_load(source, NULL, options->warnings, allocator, &input->boxes, error);
+    }
     if (found == BOX_LIST) {
         const bool ignores_quotes = options->quotes != NULL && strcmp(options->quotes, "none") == 0;
         const qd_box_options boxes = {options->columns, ignores_quotes, options->warnings};
@@ -117,6 +125,21 @@ static uint64_t size_limit(const char *path) {
                                                            : QD_BOX_LIST_MAX_BYTES;
 }
 
+static qd_status open_stream(const char *path, FILE *stream, qd_source *source,
+                             const qd_scene_request *request, qd_input *input, qd_error *error) {
+    const qd_input_options *options = request->options;
+    qd_memory memory = {.allocator = request->host->allocator};
+    if (ungetc(getc(stream), stream) == QD_RECORDING_FIRST_BYTE) {
+        QD_TRY(options->on_read != NULL ? options->on_read(path, false, error) : QD_OK);
+        return qd_recording_load(source, stream, options->warnings, &memory.allocator,
+                                 &input->boxes, error);
+    }
+    QD_TRY(qd_source_read_as(&memory, stream, size_limit(path), options->encoding, source, error));
+    const qd_status status = open_source(path, source, request, input, error);
+    qd_source_free(&memory, source);
+    return status;
+}
+
 static qd_status open_named(const char *name, qd_scene_request request, qd_input *input,
                             qd_error *error) {
     qd_built_in_scene scenes[QD_MAX_BUILT_IN_SCENES];
@@ -133,12 +156,11 @@ static qd_status open_named(const char *name, qd_scene_request request, qd_input
     if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0 && !qd_file_exists(name)) {
         return qd_names_choose(names, name, "scene or file", &index, error);
     }
-    qd_memory memory = {.allocator = request.host->allocator};
     qd_source source;
-    QD_TRY(qd_source_read_as(&memory, name, size_limit(name), request.options->encoding, &source,
-                             error));
-    const qd_status status = open_source(name, &source, &request, input, error);
-    qd_source_free(&memory, &source);
+    FILE *stream;
+    QD_TRY(qd_source_open(name, &source, &stream, error));
+    const qd_status status = open_stream(name, stream, &source, &request, input, error);
+    qd_source_close(stream);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* Opening any INPUT: a built-in scene, a scene file, a tile map or a box list. */
+/* Opening any INPUT: a built-in scene, a scene file, a tile map, a box list or a recording. */
 #ifndef QD_IO_INPUT_H
 #define QD_IO_INPUT_H
 

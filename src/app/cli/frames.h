@@ -40,6 +40,15 @@ qd_names qd_cli_frame_names(qd_cli_frame *frame);
 /* Fits qd_names, over a qd_box_frame. */
 void qd_cli_row_name(void *rows, uint32_t row, qd_text *text);
 
+/* The qd_option for a qd_touching at `field_offset`. */
+#define QD_TOUCHING_OPTION(field_offset)                                                           \
+    {                                                                                              \
+        .name = "touching", .value = "WORD", .help = "whether boxes that only touch are a pair",   \
+        .kind = QD_OPTION_CHOICE, .offset = (field_offset), .choices = (const char *const[]) {     \
+            "yes", "no", NULL                                                                      \
+        }                                                                                          \
+    }
+
 typedef struct qd_frame_place {
     char text[96];
 } qd_frame_place;

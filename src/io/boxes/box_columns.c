@@ -31,6 +31,7 @@ typedef enum meaning {
     ID,
     FRAME,
     STATIC,
+    KIND,
     MEANING_COUNT
 } meaning;
 
@@ -55,6 +56,7 @@ static const char *const spellings[MEANING_COUNT] = {
     [ID] = "id",
     [FRAME] = "frame",
     [STATIC] = "static isstatic",
+    [KIND] = "kind",
 };
 
 /* The first that a header completes is used. */
@@ -145,6 +147,7 @@ static qd_status adopt(const qd_csv_row *row, qd_box_columns *columns, qd_error 
                                 .id = names.column[ID],
                                 .frame = names.column[FRAME],
                                 .is_static = names.column[STATIC],
+                                .kind = names.column[KIND],
                                 .count = row->count};
     for (size_t i = 0; i < QD_COUNT_OF(used); i++) {
         if (names.is_repeated[used[i]]) {

@@ -19,7 +19,7 @@ typedef struct qd_box_columns {
     qd_box_form form;
     int numbers[QD_BOX_NUMBERS];
     qd_csv_cell names[QD_BOX_NUMBERS]; /* as the user wrote them */
-    int id, frame, is_static;
+    int id, frame, is_static, kind;
     uint32_t count; /* no row may have more */
 } qd_box_columns;
 

@@ -1,70 +1,38 @@
 /* Gathers a box list's rows into frames, and writes rows. */
 #include "io/boxes/box_list.h"
 
-#include "base/random.h"
 #include "geom/box.h"
 #include "io/boxes/box_rows.h"
+#include "io/boxes/id_table.h"
 
 #include <string.h>
 
-#define EMPTY_SLOT UINT32_MAX
-
-/* A hash table of rows, keyed by each row's text. */
-typedef struct row_table {
-    qd_u32_array slots;
-    const char *names;
-    const uint32_t *starts;
-} row_table;
-
-static bool table_reset(qd_memory *memory, row_table *table, uint32_t rows) {
-    size_t size = 4;
-    while (size < (size_t)rows * 2) {
-        size *= 2;
-    }
-    if (!QD_ARRAY_RESIZE(memory, &table->slots, size)) {
-        return false;
-    }
-    memset(table->slots.items, 0xff, size * sizeof(uint32_t));
-    return true;
-}
-
-/* The first row that was added with the same text, which is `row` itself if the text is new. */
-static uint32_t table_add(row_table *table, uint32_t row) {
-    const char *text = table->names + table->starts[row];
-    uint64_t hash = 0;
-    for (const char *letter = text; *letter != '\0'; letter++) {
-        hash = qd_mix(hash + (unsigned char)*letter);
-    }
-    for (;; hash++) {
-        uint32_t *slot = &table->slots.items[hash & (table->slots.count - 1)];
-        if (*slot == EMPTY_SLOT) {
-            return *slot = row;
-        }
-        if (strcmp(table->names + table->starts[*slot], text) == 0) {
-            return *slot;
-        }
-    }
+static void add_to_bounds(qd_box_list *list, qd_box box) {
+    list->bounds = list->has_boxes ? qd_box_union(list->bounds, box) : box;
+    list->has_boxes = true;
 }
 
 /* Sets each row's frame number, counting frames in order of first appearance. */
 static bool number_frames(qd_box_list *list, const qd_box_rows *rows, uint32_t *frame_of) {
     const qd_u32_array *labels = &rows->frames;
-    row_table table = {.names = rows->names.items, .starts = labels->items};
+    const char **texts = qd_allocate(&list->memory, labels->count, sizeof *texts);
     uint32_t runs = 0;
     for (uint32_t row = 0; row < labels->count; row++) {
         runs += row == 0 || labels->items[row] != labels->items[row - 1];
     }
-    if (!table_reset(&list->memory, &table, runs)) {
-        return false;
-    }
-    for (uint32_t row = 0; row < labels->count; row++) {
+    qd_id_table table = {0};
+    const bool fits = texts != NULL && qd_id_table_reset(&list->memory, &table, texts, runs);
+    /* The table's rows are frames. */
+    for (uint32_t row = 0; fits && row < labels->count; row++) {
         const bool continues = row > 0 && labels->items[row] == labels->items[row - 1];
-        const uint32_t like = continues ? row - 1 : table_add(&table, row);
-        frame_of[row] = like == row ? list->frame_count++ : frame_of[like];
+        texts[list->frame_count] = rows->names.items + labels->items[row];
+        frame_of[row] = continues ? frame_of[row - 1] : qd_id_table_add(&table, list->frame_count);
+        list->frame_count += frame_of[row] == list->frame_count;
     }
     QD_ARRAY_FREE(&list->memory, &table.slots);
+    qd_free(&list->memory, (void *)texts);
     list->frame_count = qd_max_u32(1, list->frame_count);
-    return true;
+    return fits;
 }
 
 /* Copies the rows into the list frame by frame. `order` gets the row that each place holds. */
@@ -75,7 +43,8 @@ static bool fill_frames(qd_box_list *list, const qd_box_rows *rows, const uint32
     list->boxes = qd_allocate(memory, rows->boxes.count, sizeof *list->boxes);
     list->is_static = qd_allocate(memory, rows->is_static.count, sizeof *list->is_static);
     list->ids = qd_allocate(memory, rows->ids.count, sizeof *list->ids);
-    if (!list->frames || !list->boxes || !list->is_static || !list->ids) {
+    list->kinds = qd_allocate(memory, rows->kinds.count, sizeof *list->kinds);
+    if (!list->frames || !list->boxes || !list->is_static || !list->ids || !list->kinds) {
         return false;
     }
     for (uint32_t row = 0; row < rows->boxes.count; row++) {
@@ -83,9 +52,13 @@ static bool fill_frames(qd_box_list *list, const qd_box_rows *rows, const uint32
     }
     for (uint32_t i = 0, first = 0; i < list->frame_count; i++) {
         const uint32_t count = list->frames[i].count;
-        list->frames[i] = (qd_box_frame){"0", 0, list->boxes + first,
-                                         rows->is_static.count > 0 ? list->is_static + first : NULL,
-                                         rows->ids.count > 0 ? list->ids + first : NULL};
+        list->frames[i] =
+            (qd_box_frame){.label = "0",
+                           .boxes = list->boxes + first,
+                           .is_static = rows->is_static.count > 0 ? list->is_static + first : NULL,
+                           .ids = rows->ids.count > 0 ? list->ids + first : NULL,
+                           .kinds = rows->kinds.count > 0 ? list->kinds + first : NULL,
+                           .follows = i > 0};
         first += count;
     }
     for (uint32_t row = 0; row < rows->boxes.count; row++) {
@@ -94,7 +67,7 @@ static bool fill_frames(qd_box_list *list, const qd_box_rows *rows, const uint32
         const qd_box box = rows->boxes.items[row];
         order[place] = row;
         list->boxes[place] = box;
-        list->bounds = row == 0 ? box : qd_box_union(list->bounds, box);
+        add_to_bounds(list, box);
         if (list->has_frames) {
             frame->label = rows->names.items + rows->frames.items[row];
         }
@@ -104,27 +77,33 @@ static bool fill_frames(qd_box_list *list, const qd_box_rows *rows, const uint32
         if (frame->ids != NULL) {
             list->ids[place] = rows->names.items + rows->ids.items[row];
         }
+        if (frame->kinds != NULL) {
+            list->kinds[place] = rows->names.items + rows->kinds.items[row];
+        }
     }
     return true;
 }
 
 static qd_status check_ids(qd_box_list *list, const qd_box_rows *rows, const uint32_t *order,
                            const char *name, qd_error *error) {
-    row_table table = {.names = rows->names.items, .starts = rows->ids.items};
+    qd_id_table table = {0};
     qd_status status = QD_OK;
     for (uint32_t i = 0; i < list->frame_count && status == QD_OK; i++) {
         const qd_box_frame *frame = &list->frames[i];
-        status = table_reset(&list->memory, &table, frame->count) ? QD_OK : QD_FAIL_MEMORY(error);
-        for (uint32_t place = 0; place < frame->count && status == QD_OK; place++, order++) {
-            const uint32_t like = table_add(&table, *order);
-            if (like != *order) {
-                status = QD_FAIL_AT(error, name, rows->lines.items[*order],
+        status = qd_id_table_reset(&list->memory, &table, frame->ids, frame->count)
+                     ? QD_OK
+                     : QD_FAIL_MEMORY(error);
+        for (uint32_t place = 0; place < frame->count && status == QD_OK; place++) {
+            const uint32_t like = qd_id_table_add(&table, place);
+            if (like != place) {
+                status = QD_FAIL_AT(error, name, rows->lines.items[order[place]],
                                     "the id \"%.60s\" is on line %u too; ids must differ within a "
                                     "frame%s",
-                                    table.names + table.starts[like], rows->lines.items[like],
+                                    frame->ids[like], rows->lines.items[order[like]],
                                     list->has_frames ? "" : " (is a frame column missing?)");
             }
         }
+        order += frame->count;
     }
     QD_ARRAY_FREE(&list->memory, &table.slots);
     return status;
@@ -179,6 +158,11 @@ qd_status qd_box_list_parse(const qd_source *source, qd_box_options options,
 
 void qd_box_list_destroy(qd_box_list *list) {
     if (list != NULL) {
+        while (list->copies.count > 0) {
+            qd_free(&list->memory, list->copies.items[--list->copies.count]);
+        }
+        QD_ARRAY_FREE(&list->memory, &list->copies);
+        qd_free(&list->memory, (void *)list->kinds);
         qd_free(&list->memory, list->frames);
         qd_free(&list->memory, list->boxes);
         qd_free(&list->memory, list->is_static);
@@ -188,22 +172,24 @@ void qd_box_list_destroy(qd_box_list *list) {
     }
 }
 
-const char *qd_box_frame_id(const qd_box_frame *frame, uint32_t row, qd_number_text *spare) {
-    if (frame->ids != NULL) {
-        return frame->ids[row];
+qd_status qd_box_list_add(qd_box_list *list, const qd_box_frame *frame, qd_error *error) {
+    qd_memory *memory = &list->memory;
+    const size_t count = (size_t)list->frame_count + 1;
+    const bool has_room = QD_ARRAY_RESERVE(memory, &list->copies, count) &&
+                          (count <= list->frame_capacity ||
+                           qd_array_grow(memory, (void *)&list->frames, &list->frame_capacity,
+                                         count, sizeof *list->frames));
+    qd_box_frame *copy = has_room ? qd_box_frame_copy(memory, frame) : NULL;
+    if (copy == NULL) {
+        return QD_FAIL_MEMORY(error);
     }
-    *spare = qd_number_exact(row);
-    return spare->text;
-}
-
-bool qd_box_frame_find(const qd_box_frame *frame, const char *id, uint32_t *row) {
-    for (*row = 0; *row < frame->count; ++*row) {
-        qd_number_text spare;
-        if (strcmp(qd_box_frame_id(frame, *row, &spare), id) == 0) {
-            return true;
-        }
+    list->copies.items[list->copies.count++] = copy;
+    list->frames[list->frame_count++] = *copy;
+    list->has_frames = true;
+    for (uint32_t row = 0; row < frame->count; row++) {
+        add_to_bounds(list, frame->boxes[row]);
     }
-    return false;
+    return QD_OK;
 }
 
 void qd_box_list_write_header(FILE *stream, bool has_frames) {

@@ -2,7 +2,8 @@
 #ifndef QD_IO_BOXES_BOX_LIST_H
 #define QD_IO_BOXES_BOX_LIST_H
 
-#include "base/number.h"
+#include "base/array.h"
+#include "io/boxes/box_frame.h"
 #include "io/text/source.h"
 
 #include <quadrille/io.h>
@@ -17,26 +18,20 @@ enum {
     QD_BOX_LIST_MAX_LINES = 50000000
 };
 
-/* The rows that share a value in the frame column, in the file's order. Every box is valid. */
-typedef struct qd_box_frame {
-    const char *label; /* that value, as written; "0" if there is no such column */
-    uint32_t count;
-    const qd_box *boxes;
-    const bool *is_static;  /* NULL if there is no such column */
-    const char *const *ids; /* likewise; none is repeated in a frame. See qd_box_frame_id. */
-} qd_box_frame;
-
 typedef struct qd_box_list {
     qd_memory memory;
     qd_box_frame *frames;   /* in order of first appearance */
     uint32_t frame_count;   /* at least 1; a list with no rows has one empty frame */
     bool has_frames;        /* there is a frame column */
     uint32_t non_utf8_line; /* the first whose id or frame is not UTF-8; 0 if there is none */
-    qd_box bounds;          /* of every box; all zero if there are none */
-    /* What the frames point into. */
+    bool has_boxes;
+    qd_box bounds; /* of every box; all zero if there are none */
+    /* What the frames point into: those that were added, or else the columns. */
+    QD_ARRAY(qd_box_frame *) copies;
+    uint32_t frame_capacity;
     qd_box *boxes;
     bool *is_static;
-    const char **ids;
+    const char **ids, **kinds;
     char *names;
 } qd_box_list;
 
@@ -52,10 +47,8 @@ qd_status qd_box_list_parse(const qd_source *source, qd_box_options options,
                             const qd_allocator *allocator, qd_box_list **list, qd_error *error);
 void qd_box_list_destroy(qd_box_list *list);
 
-/* A row's id, or else its number, which is written in `spare`. */
-const char *qd_box_frame_id(const qd_box_frame *frame, uint32_t row, qd_number_text *spare);
-/* The row that has this id, if any does. */
-bool qd_box_frame_find(const qd_box_frame *frame, const char *id, uint32_t *row);
+/* Copies a frame to the end of a list that began as qd_object_allocate gives it. */
+qd_status qd_box_list_add(qd_box_list *list, const qd_box_frame *frame, qd_error *error);
 
 /* Writing, exact to the last bit, as [frame,]id,min_x,min_y,max_x,max_y,static. `frame` is NULL in
  * a list without frames. The caller checks the stream for errors. */

@@ -94,12 +94,12 @@ static qd_status read_static(const reader *in, qd_csv_cell cell) {
                                                                         : QD_FAIL_MEMORY(in->error);
 }
 
-/* A text that repeats the one above it is stored once. */
+/* A text that repeats the one above it is stored once. `what` is NULL if any text will do. */
 static qd_status read_name(const reader *in, const qd_csv_row *row, int column, const char *what,
                            qd_u32_array *starts) {
     qd_box_rows *rows = in->rows;
     const qd_csv_cell cell = qd_csv_cell_at(row, column);
-    if (cell.length == 0) {
+    if (what != NULL && cell.length == 0) {
         return QD_FAIL(in->error, QD_ERROR_INPUT,
                        "the %s is empty; give every row one, or remove the column", what);
     }
@@ -108,7 +108,8 @@ static qd_status read_name(const reader *in, const qd_csv_row *row, int column, 
     }
     uint32_t start = rows->names.count;
     const uint32_t length = qd_csv_read_text(cell, rows->names.items + start);
-    if (rows->non_utf8_line == 0 && qd_text_utf8_span(rows->names.items + start) < length) {
+    if (what != NULL && rows->non_utf8_line == 0 &&
+        qd_text_utf8_span(rows->names.items + start) < length) {
         rows->non_utf8_line = row->line;
     }
     if (starts->count > 0 && strcmp(rows->names.items + starts->items[starts->count - 1],
@@ -152,6 +153,9 @@ static qd_status read_row(const reader *in, const qd_csv_row *row) {
     }
     if (columns->id >= 0) {
         QD_TRY(read_name(in, row, columns->id, "id", &rows->ids));
+    }
+    if (columns->kind >= 0) {
+        QD_TRY(read_name(in, row, columns->kind, NULL, &rows->kinds));
     }
     return QD_ARRAY_PUSH(in->memory, &rows->boxes, box) &&
                    (columns->id < 0 || QD_ARRAY_PUSH(in->memory, &rows->lines, row->line))
@@ -223,6 +227,7 @@ void qd_box_rows_free(qd_memory *memory, qd_box_rows *rows) {
     QD_ARRAY_FREE(memory, &rows->is_static);
     QD_ARRAY_FREE(memory, &rows->ids);
     QD_ARRAY_FREE(memory, &rows->frames);
+    QD_ARRAY_FREE(memory, &rows->kinds);
     QD_ARRAY_FREE(memory, &rows->lines);
     QD_ARRAY_FREE(memory, &rows->names);
 }

@@ -11,8 +11,8 @@ typedef struct qd_box_rows {
     qd_box_columns columns;
     QD_ARRAY(qd_box) boxes;
     QD_ARRAY(bool) is_static;
-    qd_u32_array ids, frames; /* where each text starts in `names` */
-    qd_u32_array lines;       /* kept with ids, to say where one is repeated */
+    qd_u32_array ids, frames, kinds; /* where each text starts in `names` */
+    qd_u32_array lines;              /* kept with ids, to say where one is repeated */
     QD_ARRAY(char) names;
     uint32_t non_utf8_line; /* as in qd_box_list */
 } qd_box_rows;

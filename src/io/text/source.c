@@ -142,21 +142,31 @@ static qd_status convert(qd_memory *memory, const char *given, qd_source *source
 
 qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd_source *source,
                          qd_error *error) {
-    return qd_source_read_as(memory, path, limit, NULL, source, error);
+    FILE *stream;
+    QD_TRY(qd_source_open(path, source, &stream, error));
+    const qd_status status = qd_source_read_as(memory, stream, limit, NULL, source, error);
+    qd_source_close(stream);
+    return status;
 }
 
-qd_status qd_source_read_as(qd_memory *memory, const char *path, uint64_t limit,
-                            const char *encoding, qd_source *source, qd_error *error) {
+qd_status qd_source_open(const char *path, qd_source *source, FILE **stream, qd_error *error) {
     const bool is_standard_input = strcmp(path, "-") == 0;
-    *source = (qd_source){.name = is_standard_input ? "stdin" : path};
-    FILE *stream = is_standard_input ? stdin : fopen(path, "rb");
-    if (stream == NULL) {
-        return QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot open it: %s", path, strerror(errno));
-    }
-    qd_status status = read_stream(memory, stream, limit, encoding != NULL, source, error);
-    if (!is_standard_input) {
+    *source = (qd_source){.name = is_standard_input ? "stdin" : path, .text = ""};
+    *stream = is_standard_input ? stdin : fopen(path, "rb");
+    return *stream != NULL
+               ? QD_OK
+               : QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot open it: %s", path, strerror(errno));
+}
+
+void qd_source_close(FILE *stream) {
+    if (stream != stdin) {
         fclose(stream);
     }
+}
+
+qd_status qd_source_read_as(qd_memory *memory, FILE *stream, uint64_t limit, const char *encoding,
+                            qd_source *source, qd_error *error) {
+    qd_status status = read_stream(memory, stream, limit, encoding != NULL, source, error);
     if (status == QD_OK) {
         status = convert(memory, encoding, source, error);
     }

@@ -7,6 +7,8 @@
 
 #include <quadrille/io.h>
 
+#include <stdio.h>
+
 #define QD_MEGABYTE ((uint64_t)1 << 20)
 
 /* Readers take one of these, so tests and fuzzers can give them {name, text, size} directly. */
@@ -22,9 +24,12 @@ typedef struct qd_source {
  * borrows `path` as its name. */
 qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd_source *source,
                          qd_error *error);
-/* Likewise, from `encoding` as iconv names it. NULL is as qd_source_read. */
-qd_status qd_source_read_as(qd_memory *memory, const char *path, uint64_t limit,
-                            const char *encoding, qd_source *source, qd_error *error);
+/* That in three steps, for a caller that looks at the stream first. `source` gets only its name. */
+qd_status qd_source_open(const char *path, qd_source *source, FILE **stream, qd_error *error);
+void qd_source_close(FILE *stream);
+/* Reads from `encoding`, as iconv names it, unless that is NULL. */
+qd_status qd_source_read_as(qd_memory *memory, FILE *stream, uint64_t limit, const char *encoding,
+                            qd_source *source, qd_error *error);
 /* Makes a copy in UTF-8, which is yours to free whatever the result. QD_ERROR_ARGUMENT means that
  * iconv lacks `encoding`. After QD_ERROR_INPUT, the copy's text stops at the fault. */
 qd_status qd_source_convert(qd_memory *memory, const qd_source *source, const char *encoding,

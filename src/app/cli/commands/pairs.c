@@ -11,6 +11,7 @@
 
 typedef struct pairs_settings {
     bool count_only, verify;
+    qd_touching touching;
     const char *fault;
 } pairs_settings;
 
@@ -67,16 +68,21 @@ static void print_pair(const lister *self, const qd_box_frame *frame, qd_pair pa
 
 static bool print_pairs(void *user, const qd_pair *pairs, uint32_t count) {
     lister *self = user;
-    for (uint32_t i = 0; i < count; i++, self->count++) {
-        print_pair(self, self->frame, pairs[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (qd_box_frame_is_pair(self->frame, pairs[i], self->settings->touching)) {
+            print_pair(self, self->frame, pairs[i]);
+            self->count++;
+        }
     }
     return !ferror(stdout);
 }
 
 static qd_status print_frame(lister *self, const qd_box_frame *frame, qd_error *error) {
     if (self->settings->count_only) {
-        QD_TRY(qd_broad_count_pairs(self->broad, error));
-        self->count += qd_broad_get_stats(self->broad)->pairs;
+        uint64_t count;
+        QD_TRY(
+            qd_box_frame_count_pairs(frame, self->broad, self->settings->touching, &count, error));
+        self->count += count;
         return QD_OK;
     }
     self->frame = frame;
@@ -188,6 +194,7 @@ static const qd_option options[] = {
      .help = "check each frame's pairs against a brute-force search",
      .kind = QD_OPTION_FLAG,
      .offset = offsetof(pairs_settings, verify)},
+    QD_TOUCHING_OPTION(offsetof(pairs_settings, touching)),
     QD_FAULT_OPTION(offsetof(pairs_settings, fault)),
     {0},
 };
@@ -195,9 +202,10 @@ static const qd_option options[] = {
 const qd_command qd_command_pairs = {
     .name = "pairs",
     .operand = "BOXES",
-    .summary = "Print every overlapping pair in a box list.",
+    .summary = "Print every overlapping pair in a box list or recording.",
     .description = "Prints each pair once, in input order, as CSV: a,b, or frame,a,b if the list\n"
-                   "has frames. Boxes that touch overlap. BOXES may be - for standard input.\n",
+                   "has frames. A recording's layers and masks apply. BOXES may be - for standard\n"
+                   "input.\n",
     .options = options,
     .shared = QD_OPTIONS_COLUMNS | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS | QD_OPTIONS_JSON,
     .settings_size = sizeof(pairs_settings),
