@@ -45,16 +45,26 @@ typedef enum qd_verb {
     QD_DO_ADD_BOX,           /* point, velocity */
     QD_DO_DELETE,            /* point, reach */
     QD_DO_DELETE_SELECTED,
-    QD_DO_GRAB,    /* point, reach: the body there, if any, follows the view's cursor */
+    QD_DO_GRAB, /* point, reach: the body there, if any, follows the view's cursor. With amount 1,
+                   the selected body's velocity does */
     QD_DO_RELEASE, /* point, velocity: throws it; the velocity is in units a second on the clock */
     QD_DO_PAINT,   /* point, to: blocks the tiles along that line */
     QD_DO_ERASE,   /* point, to: opens them */
+    QD_DO_SCALE_MASS, /* amount: 1 or -1; of the selected body, as are the next three */
+    QD_DO_SCALE_SIZE,
+    QD_DO_SCALE_VELOCITY,
+    QD_DO_TURN_VELOCITY,
+    QD_DO_HEAT,  /* amount: 1, or -1 to cool */
+    QD_DO_WIDEN, /* amount: 1, or -1 to compress */
+    QD_DO_UNDO,  /* amount: 1, or -1 to redo; goes to the step of that edit */
 
     /* Asking why. */
     QD_DO_SELECT,      /* point, reach: a first body, then a second; empty space clears both */
     QD_DO_SELECT_NEXT, /* amount: 1 or -1, by id; side: 0 for the first body, 1 for the second */
     QD_DO_SELECT_NONE,
-    QD_DO_WATCH_SEARCH, /* point, to: one search between those places, shown tile by tile */
+    QD_DO_NEXT_COLLISION,  /* runs to it, or to the selected body's, and unfolds it */
+    QD_DO_COLLISION_STAGE, /* amount: 1 or -1; with none unfolded, as the above */
+    QD_DO_WATCH_SEARCH,    /* point, to: one search between those places, shown tile by tile */
     QD_DO_STOP_WATCHING,
     QD_VERB_COUNT
 } qd_verb;
@@ -65,7 +75,8 @@ typedef struct qd_player_command {
     int64_t amount;
     double factor;
     qd_vec2 point, to, velocity;
-    double reach; /* how far from `point` a body may be: a few pixels' worth */
+    double reach;    /* how far from `point` a body may be: a few pixels' worth */
+    uint32_t stroke; /* shared by the commands of one drag, which are undone as one; or 0 */
     bool discards;
     qd_scene_view view; /* for a save: the window's parts, if it has a camera */
     char text[QD_PATH_SIZE];
@@ -81,6 +92,9 @@ typedef enum qd_overlay {
     QD_OVERLAY_SIGHT = 1 << 6, /* from the selected agent, or else the cursor */
     QD_OVERLAY_STATS = 1 << 7, /* fills in the energy and the hash */
     QD_OVERLAY_MEASURES = 1 << 8,
+    QD_OVERLAY_COLLISIONS = 1 << 16, /* velocities and recent contacts */
+    QD_OVERLAY_GAS = 1 << 17,
+    QD_OVERLAY_TRAIL = 1 << 18,
     QD_OVERLAY_HIERARCHY = 1 << 9 /* of polylines, with the nodes that the cursor's query visits */
 } qd_overlay;
 

@@ -18,7 +18,8 @@ const char *qd_panel_title(qd_panel panel) {
         [QD_PANEL_CLOSER] = "A closer look", [QD_PANEL_PARTITION] = "Partition",
         [QD_PANEL_SEARCH] = "One search",    [QD_PANEL_AGENTS] = "Agents",
         [QD_PANEL_SIGHT] = "Sight",          [QD_PANEL_HIERARCHY] = "Hierarchy",
-        [QD_PANEL_MEASURES] = "Measurements"};
+        [QD_PANEL_COLLISION] = "Collisions", [QD_PANEL_GAS] = "Gas",
+        [QD_PANEL_TRAIL] = "Trail",          [QD_PANEL_MEASURES] = "Measurements"};
     return titles[panel];
 }
 

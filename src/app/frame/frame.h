@@ -100,6 +100,20 @@ typedef enum qd_meaning {
     QD_MARK_NODE,         /* of a polyline's hierarchy, at the chosen level */
     QD_MARK_NODE_VISITED, /* by the query at the cursor */
 
+    /* Collisions and the gas. */
+    QD_MARK_VELOCITY, /* weight: 1 in an unfolded collision */
+    QD_MARK_OLD_VELOCITY,
+    QD_MARK_VELOCITY_HANDLE, /* a point: the tip of the selected body's arrow */
+    QD_MARK_PUSH,            /* a change of place, or of velocity */
+    QD_MARK_CONTACT,         /* a point; weight, as for the next two: from 1 when new to 0 */
+    QD_MARK_NORMAL,
+    QD_MARK_IMPULSE,
+    QD_MARK_IMPULSE_LABEL,
+    QD_MARK_COLLIDER_LABEL,
+    QD_MARK_PRESSURE,
+    QD_MARK_PISTON, /* a box: what compressing has taken from the world */
+    QD_MARK_TRAIL,  /* weight: from 1 when new to 0 */
+
     /* Lines from `a` to `b`. */
     QD_MARK_POLYLINE,     /* a wall, so always drawn; weight: its radius */
     QD_MARK_POLYLINE_LIT, /* the part under the cursor; likewise */
@@ -144,6 +158,9 @@ typedef enum qd_panel {
     QD_PANEL_AGENTS,
     QD_PANEL_SIGHT,
     QD_PANEL_HIERARCHY,
+    QD_PANEL_COLLISION,
+    QD_PANEL_GAS,
+    QD_PANEL_TRAIL,
     QD_PANEL_MEASURES,
     QD_PANEL_COUNT
 } qd_panel;
@@ -185,10 +202,28 @@ typedef struct qd_recent_steps {
     char rows[QD_TIMELINE_SHOWN][QD_RECENT_STEPS];
 } qd_recent_steps;
 
+typedef enum qd_collision_stage {
+    QD_STAGE_NONE,
+    QD_STAGE_OVERLAP,
+    QD_STAGE_SEPARATION,
+    QD_STAGE_EXCHANGE
+} qd_collision_stage;
+
+/* What the controls for a body, a collision and the gas show. */
+typedef struct qd_physics_report {
+    double mass, size; /* of the first selected body; 0 unless it is free */
+    qd_vec2 velocity;
+    qd_collision_stage stage;
+    uint32_t collision_serial; /* goes up with each that is unfolded */
+    qd_box collision_box;      /* holds all that is drawn of it; not from `origin` */
+    double temperature, width; /* with QD_OVERLAY_GAS */
+} qd_physics_report;
+
 typedef struct qd_notice {
     uint32_t serial; /* goes up with each new one; 0 before the first */
     bool is_error;
     char text[QD_MESSAGE_SIZE];
+    char detail[QD_MESSAGE_SIZE]; /* announced after it, for those who cannot see the panels */
 } qd_notice;
 
 typedef struct qd_frame {
@@ -240,6 +275,7 @@ typedef struct qd_frame {
     qd_tree_diagram tree;
     uint32_t side_count;
     qd_side_report sides[QD_MAX_SIDES];
+    qd_physics_report physics;
     qd_recent_steps recent;
     char panels[QD_PANEL_COUNT][QD_PANEL_SIZE];
 

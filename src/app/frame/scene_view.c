@@ -12,11 +12,13 @@ static const struct {
     qd_overlay bit;
     const char *name;
 } OVERLAYS[] = {
-    {QD_OVERLAY_PARTITION, "partition"}, {QD_OVERLAY_HEAT, "heat"},
-    {QD_OVERLAY_DIAGNOSIS, "diagnosis"}, {QD_OVERLAY_WORK, "work"},
-    {QD_OVERLAY_AGENTS, "agents"},       {QD_OVERLAY_TIMELINE, "timeline"},
-    {QD_OVERLAY_SIGHT, "sight"},         {QD_OVERLAY_STATS, "stats"},
-    {QD_OVERLAY_MEASURES, "measures"},   {QD_OVERLAY_HIERARCHY, "hierarchy"},
+    {QD_OVERLAY_PARTITION, "partition"},   {QD_OVERLAY_HEAT, "heat"},
+    {QD_OVERLAY_DIAGNOSIS, "diagnosis"},   {QD_OVERLAY_WORK, "work"},
+    {QD_OVERLAY_AGENTS, "agents"},         {QD_OVERLAY_TIMELINE, "timeline"},
+    {QD_OVERLAY_SIGHT, "sight"},           {QD_OVERLAY_STATS, "stats"},
+    {QD_OVERLAY_COLLISIONS, "collisions"}, {QD_OVERLAY_GAS, "gas"},
+    {QD_OVERLAY_TRAIL, "trail"},           {QD_OVERLAY_MEASURES, "measures"},
+    {QD_OVERLAY_HIERARCHY, "hierarchy"},
 };
 
 static const char *const TOOLS[QD_TOOL_COUNT + 1] = {

@@ -31,6 +31,11 @@ static const struct {
     {qd_show_timeline, QD_OVERLAY_TIMELINE, NEEDS_WORLD},
     {qd_show_energy, QD_OVERLAY_STATS, NEEDS_WORLD},
     {qd_show_measures, QD_OVERLAY_MEASURES, NEEDS_WORLD},
+    {qd_show_piston, 0, NEEDS_WORLD},
+    {qd_show_gas, QD_OVERLAY_GAS, NEEDS_WORLD},
+    {qd_show_trail, QD_OVERLAY_TRAIL, NEEDS_WORLD},
+    {qd_show_collisions, QD_OVERLAY_COLLISIONS, NEEDS_WORLD},
+    {qd_show_unfolding, 0, NEEDS_WORLD},
     {qd_show_hierarchy, QD_OVERLAY_HIERARCHY, NEEDS_WORLD},
     {qd_show_diagnosis, QD_OVERLAY_DIAGNOSIS, NEEDS_SEARCH},
     {qd_show_query, 0, NEEDS_SIDE},
@@ -145,6 +150,9 @@ static void excuse_box_list(const qd_overlay_context *context) {
         const char *lack;
     } excuses[] = {{QD_OVERLAY_SIGHT, QD_PANEL_SIGHT, "tile map"},
                    {QD_OVERLAY_MEASURES, QD_PANEL_MEASURES, "masses or speeds"},
+                   {QD_OVERLAY_COLLISIONS, QD_PANEL_COLLISION, "masses or speeds"},
+                   {QD_OVERLAY_GAS, QD_PANEL_GAS, "masses or speeds"},
+                   {QD_OVERLAY_TRAIL, QD_PANEL_TRAIL, "bodies to trace"},
                    {QD_OVERLAY_HIERARCHY, QD_PANEL_HIERARCHY, "polyline"}};
     for (size_t i = 0; i < QD_COUNT_OF(excuses); i++) {
         if ((context->inspector->view.overlays & excuses[i].overlay) != 0) {

@@ -4,6 +4,7 @@
 #define QD_APP_OVERLAYS_INSPECTOR_H
 
 #include "app/overlays/sprites.h"
+#include "app/overlays/unfolding.h"
 #include "app/overlays/watch.h"
 #include "app/words/measurements.h"
 
@@ -31,6 +32,8 @@ typedef struct qd_inspector {
     uint32_t selected_count;
     qd_tag selected[QD_MOST_SELECTED];
     qd_watch watch;
+    qd_unfolding unfolding;
+    double arrow_seconds; /* 0 until it is needed */
 
     bool has_body_stats;
     uint64_t body_stats_revision;
@@ -48,6 +51,14 @@ void qd_inspector_clear(qd_inspector *inspector);
 
 const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
                                              const qd_simulation *simulation);
+
+/* How far ahead a velocity's arrow reaches. It is chosen once, so that a faster body has a longer
+ * one. */
+double qd_inspector_arrow_seconds(qd_inspector *inspector, const qd_simulation *simulation);
+/* Has the steps to come note what the overlays that are on will need. */
+void qd_inspector_ask(const qd_inspector *inspector, qd_simulation *simulation);
+/* "Body 4 is a circle, 6 by 6, at..." */
+void qd_selected_describe(qd_side *side, uint32_t item, qd_text *text);
 
 /* How many of the selected are there in this step; a second counts only after a first. */
 uint32_t qd_inspector_find_selected(const qd_inspector *inspector, const qd_side *side,
@@ -96,6 +107,7 @@ qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict
 qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight;
 qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
 qd_overlay_fn qd_show_energy, qd_show_measures;
+qd_overlay_fn qd_show_collisions, qd_show_unfolding, qd_show_gas, qd_show_piston, qd_show_trail;
 
 /* Fills in the frame's sprites and overlays, from its view and bounds. In a hurry, it leaves out
  * those that search for pairs again. QD_INTERRUPTED says that some are missing. */

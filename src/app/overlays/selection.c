@@ -47,24 +47,39 @@ static void word_body(qd_text *text, const qd_world *world, uint32_t item) {
     }
 }
 
+void qd_selected_describe(qd_side *side, uint32_t item, qd_text *text) {
+    const qd_names names = qd_side_names(side);
+    if (qd_side_tag(side, item).id < QD_FIRST_WALL_ID) {
+        qd_text_add(text, side->world != NULL ? "Body " : "Box ");
+    }
+    qd_word_item(text, &names, item);
+    if (side->world != NULL) {
+        word_body(text, side->world, item);
+    } else {
+        word_box(text, side, item);
+    }
+}
+
+static void report_body(qd_body_ref body, qd_physics_report *report) {
+    if (body.slice->role == QD_ROLE_FREE) {
+        report->mass = body.slice->mass[body.row];
+        report->size = 2 * qd_max(body.slice->half[body.row].x, body.slice->half[body.row].y);
+        report->velocity = body.slice->velocity[body.row];
+    }
+}
+
 qd_status qd_show_selection(qd_overlay_context *context, qd_error *error) {
     (void)error;
     qd_side *side = context->side;
     uint32_t items[QD_MOST_SELECTED];
     const uint32_t count = qd_inspector_find_selected(context->inspector, context->side, items);
-    const qd_names names = qd_side_names(side);
     for (uint32_t i = 0; i < count; i++) {
         qd_canvas_box(&context->canvas, QD_MARK_SELECTED, qd_side_item_box(side, items[i]), i);
         qd_text text = qd_overlay_panel(context, QD_PANEL_SELECTION);
-        if (qd_side_tag(side, items[i]).id < QD_FIRST_WALL_ID) {
-            qd_text_add(&text, side->world != NULL ? "Body " : "Box ");
-        }
-        qd_word_item(&text, &names, items[i]);
-        if (side->world != NULL) {
-            word_body(&text, side->world, items[i]);
-        } else {
-            word_box(&text, side, items[i]);
-        }
+        qd_selected_describe(side, items[i], &text);
+    }
+    if (count > 0 && side->world != NULL) {
+        report_body(qd_world_item(side->world, items[0]), &context->canvas.frame->physics);
     }
     if (count == 2) {
         qd_overlay_link(context, qd_side_item_box(side, items[0]),

@@ -45,6 +45,15 @@ static const struct {
     [QD_DO_RELEASE] = {qd_handle_edit, AT_STEP_END},
     [QD_DO_PAINT] = {qd_handle_edit, AT_STEP_END},
     [QD_DO_ERASE] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_SCALE_MASS] = {qd_handle_physics, AT_STEP_END},
+    [QD_DO_SCALE_SIZE] = {qd_handle_physics, AT_STEP_END},
+    [QD_DO_SCALE_VELOCITY] = {qd_handle_physics, AT_STEP_END},
+    [QD_DO_TURN_VELOCITY] = {qd_handle_physics, AT_STEP_END},
+    [QD_DO_HEAT] = {qd_handle_physics, AT_STEP_END},
+    [QD_DO_WIDEN] = {qd_handle_physics, AT_STEP_END},
+    [QD_DO_UNDO] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_NEXT_COLLISION] = {qd_handle_collision, AT_STEP_END},
+    [QD_DO_COLLISION_STAGE] = {qd_handle_collision, AT_STEP_END},
     [QD_DO_SELECT] = {qd_handle_selection, IN_TURN},
     [QD_DO_SELECT_NEXT] = {qd_handle_selection, IN_TURN},
     [QD_DO_SELECT_NONE] = {qd_handle_selection, IN_TURN},
@@ -57,7 +66,7 @@ bool qd_verb_is_urgent(qd_verb verb) {
 }
 
 bool qd_verb_is_work(qd_verb verb) {
-    return VERBS[verb].handle == qd_handle_edit;
+    return VERBS[verb].handle == qd_handle_edit || VERBS[verb].handle == qd_handle_physics;
 }
 
 void qd_player_execute(qd_player *player, const qd_player_command *command) {

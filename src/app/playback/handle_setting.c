@@ -3,6 +3,7 @@
 #include "io/choices.h"
 
 static qd_status set(qd_player *player, qd_edit_kind kind, uint32_t value, qd_error *error) {
+    player->inspector.unfolding.stage = QD_STAGE_NONE;
     return qd_simulation_edit(player->simulation, (qd_edit){.kind = kind, .value = value}, error);
 }
 

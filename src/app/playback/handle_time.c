@@ -38,7 +38,7 @@ qd_status qd_handle_time(qd_player *player, const qd_player_command *command, qd
     qd_pace *pace = &player->pace;
     switch (command->verb) {
     case QD_DO_TOGGLE_PAUSE:
-        if (player->jump == QD_JUMP_RUN || player->jump == QD_JUMP_SLOWEST) {
+        if (player->jump != QD_JUMP_NONE && player->jump != QD_JUMP_SEEK) {
             player->jump = QD_JUMP_NONE;
         } else {
             player->is_paused = !player->is_paused;

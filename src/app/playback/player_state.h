@@ -7,9 +7,10 @@
 
 typedef enum qd_jump {
     QD_JUMP_NONE,
-    QD_JUMP_SEEK,   /* to `target` */
-    QD_JUMP_RUN,    /* likewise, but a pause ends it */
-    QD_JUMP_SLOWEST /* time the frames of a box list, then seek */
+    QD_JUMP_SEEK,      /* to `target` */
+    QD_JUMP_RUN,       /* likewise, but a pause ends it */
+    QD_JUMP_COLLISION, /* to the next one, giving up at `target`; a pause ends it */
+    QD_JUMP_SLOWEST    /* time the frames of a box list, then seek */
 } qd_jump;
 
 /* How far the steps lag the clock, and how fast they come. */
@@ -25,6 +26,8 @@ typedef struct qd_pace {
 
 typedef struct qd_drag {
     bool is_on;
+    bool is_arrow; /* the body stays, and its velocity is dragged */
+    uint64_t stroke;
     uint32_t id;
     qd_vec2 offset; /* from the cursor to the body */
     qd_vec2 cursor; /* where it was when the body was last put there */
@@ -98,6 +101,15 @@ void qd_player_complete_view(qd_player *player, qd_scene_view *view);
 typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);
 qd_verb_fn qd_handle_time, qd_handle_file, qd_handle_broad, qd_handle_setting, qd_handle_edit,
     qd_handle_selection;
+
+qd_verb_fn qd_handle_physics, qd_handle_collision;
+
+/* An edit that is the user's work, and so is asked about before it is discarded. */
+qd_status qd_player_edit(qd_player *player, qd_edit edit, qd_error *error);
+/* Says what a body is like. */
+void qd_player_notify_body(qd_player *player, uint32_t id);
+/* One step of QD_JUMP_COLLISION. */
+qd_status qd_player_seek_collision(qd_player *player, qd_error *error);
 
 /* Puts the dragged body at the cursor. */
 qd_status qd_player_follow_cursor(qd_player *player, qd_error *error);

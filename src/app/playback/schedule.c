@@ -34,6 +34,9 @@ static double period_ms(const qd_player *player) {
 
 static qd_status run_jump(qd_player *player, qd_error *error) {
     qd_simulation *simulation = player->simulation;
+    if (player->jump == QD_JUMP_COLLISION) {
+        return qd_player_seek_collision(player, error);
+    }
     if (player->jump == QD_JUMP_SLOWEST) {
         if (!qd_simulation_is_timed(simulation)) {
             return qd_simulation_time_frame(simulation, error);
@@ -133,7 +136,8 @@ bool qd_player_is_busy(const qd_player *player) {
 
 static void recover(qd_player *player, const qd_error *error) {
     const qd_world *world = qd_simulation_world(player->simulation);
-    const qd_edit fall_back = {.kind = QD_EDIT_SOLVER, .value = QD_SOLVER_STEPPED};
+    const qd_edit fall_back = {
+        .kind = QD_EDIT_SOLVER, .value = QD_SOLVER_STEPPED, .is_forced = true};
     if (error->status == QD_ERROR_UNSUPPORTED && world != NULL &&
         qd_world_get_def(world)->solver == QD_SOLVER_EXACT && !player->simulation->is_mid_step &&
         qd_simulation_edit(player->simulation, fall_back, NULL) == QD_OK) {
@@ -158,6 +162,7 @@ static bool do_task(qd_player *player, task_fn *task) {
     qd_error error;
     const double start = qd_clock_ms();
     player->is_slow = false;
+    qd_inspector_ask(&player->inspector, player->simulation);
     const qd_status status = task(player, &error);
     player->is_slow |= status == QD_INTERRUPTED || qd_clock_ms() - start > SLOW_MS;
     player->has_news = true;

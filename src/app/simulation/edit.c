@@ -1,5 +1,6 @@
 #include "app/simulation/edit.h"
 
+#include "app/simulation/gas.h"
 #include "io/scenes/scatter.h"
 
 #include <stdlib.h>
@@ -37,6 +38,32 @@ static qd_status add_body(const qd_edit *edit, qd_world *world, qd_error *error)
     return qd_world_add_body(world, &def, NULL, error);
 }
 
+static qd_status reshape_body(const qd_edit *edit, qd_world *world, qd_entity entity, qd_vec2 half,
+                              qd_error *error) {
+    qd_body_def def = qd_body_def_default();
+    double sizes[2];
+    if (!qd_world_get_body_def(world, entity, &def, sizes) || def.shape == NULL) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "a polyline cannot be changed");
+    }
+    qd_memory memory = qd_memory_on(&qd_world_get_def(world)->allocator);
+    double *values = qd_allocate(&memory, def.geometry.count, sizeof *values);
+    if (values == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const double growth = edit->kind == QD_EDIT_SIZE ? edit->factor : 1;
+    for (uint32_t i = 0; i < def.geometry.count; i++) {
+        values[i] = growth * def.geometry.values[i];
+    }
+    def.geometry.values = values;
+    def.mass *= edit->kind == QD_EDIT_MASS ? edit->factor : 1;
+    if (growth > 1 && !def.is_static) {
+        def.position = kept_inside(world, def.position, qd_scale(half, growth));
+    }
+    const qd_status status = qd_world_set_body(world, entity, &def, error);
+    qd_free(&memory, values);
+    return status;
+}
+
 static qd_status change_body(const qd_edit *edit, qd_world *world, qd_error *error) {
     uint32_t item;
     if (!qd_world_find_id(world, edit->value, &item)) {
@@ -47,6 +74,13 @@ static qd_status change_body(const qd_edit *edit, qd_world *world, qd_error *err
         return qd_world_remove_body(world, entity, error);
     }
     const qd_body_ref body = qd_world_item(world, item);
+    if (edit->kind == QD_EDIT_MASS || edit->kind == QD_EDIT_SIZE) {
+        return reshape_body(edit, world, entity, body.slice->half[body.row], error);
+    }
+    if (edit->kind == QD_EDIT_VELOCITY) {
+        return qd_world_move_body(world, entity, body.slice->position[body.row], edit->velocity,
+                                  error);
+    }
     return qd_world_move_body(world, entity,
                               kept_inside(world, edit->at, body.slice->half[body.row]),
                               edit->velocity, error);
@@ -153,7 +187,14 @@ static qd_status apply(const qd_edit *edit, qd_side *side, qd_error *error) {
         return add_body(edit, world, error);
     case QD_EDIT_REMOVE:
     case QD_EDIT_MOVE:
+    case QD_EDIT_VELOCITY:
+    case QD_EDIT_MASS:
+    case QD_EDIT_SIZE:
         return change_body(edit, world, error);
+    case QD_EDIT_HEAT:
+        return qd_gas_heat(world, edit->factor, error);
+    case QD_EDIT_WIDTH:
+        return qd_gas_widen(world, edit->factor, error);
     case QD_EDIT_PAINT:
         return paint_line(edit, world, error);
     }
@@ -165,4 +206,29 @@ qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error) {
     const qd_status status = apply(edit, side, error);
     const qd_status gathered = qd_world_gather(side->world, status == QD_OK ? error : NULL);
     return status != QD_OK ? status : gathered;
+}
+
+void qd_edit_describe(const qd_edit *edit, qd_text *text) {
+    static const struct {
+        const char *words;
+        bool names_body;
+    } kinds[] = {[QD_EDIT_SOLVER] = {"changing the solver", false},
+                 [QD_EDIT_SEARCH] = {"changing the search", false},
+                 [QD_EDIT_PATTERN] = {"changing the pattern", false},
+                 [QD_EDIT_DEFECTS] = {"changing what is broken on purpose", false},
+                 [QD_EDIT_FREE_COUNT] = {"changing the number of bodies", false},
+                 [QD_EDIT_ADD] = {"adding a body", false},
+                 [QD_EDIT_REMOVE] = {"deleting", true},
+                 [QD_EDIT_MOVE] = {"moving", true},
+                 [QD_EDIT_VELOCITY] = {"changing the velocity of", true},
+                 [QD_EDIT_MASS] = {"changing the mass of", true},
+                 [QD_EDIT_SIZE] = {"changing the size of", true},
+                 [QD_EDIT_HEAT] = {"changing the temperature", false},
+                 [QD_EDIT_WIDTH] = {"changing the width", false},
+                 [QD_EDIT_PAINT] = {"changing the walls", false}};
+    const bool is_listed = edit->kind < QD_COUNT_OF(kinds) && kinds[edit->kind].words != NULL;
+    qd_text_add(text, "%s", is_listed ? kinds[edit->kind].words : "an edit");
+    if (is_listed && kinds[edit->kind].names_body) {
+        qd_text_add(text, " body %u", edit->value);
+    }
 }

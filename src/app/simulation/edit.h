@@ -14,6 +14,11 @@ typedef enum qd_edit_kind {
     QD_EDIT_ADD,        /* value: QD_SHAPE_CIRCLE or QD_SHAPE_BOX; at, velocity, half */
     QD_EDIT_REMOVE,     /* value: an id */
     QD_EDIT_MOVE,       /* value: an id; at, velocity */
+    QD_EDIT_VELOCITY,   /* value: an id; velocity */
+    QD_EDIT_MASS,       /* value: an id; factor */
+    QD_EDIT_SIZE,       /* value: an id; factor. The mass stays */
+    QD_EDIT_HEAT,       /* factor: multiplies the temperature */
+    QD_EDIT_WIDTH,      /* factor: multiplies the world's width, and each body's x */
     QD_EDIT_PAINT       /* value: 1 to block; at, to */
 } qd_edit_kind;
 
@@ -25,11 +30,23 @@ typedef struct qd_edit {
     union {
         qd_vec2 velocity, to;
     };
-    double half;
+    union {
+        double half, factor;
+    };
+    uint64_t stroke; /* shared by the edits of one drag, which are undone as one; or 0 */
+    bool is_forced;  /* not asked for, so it is undone with the edit before it */
 } qd_edit;
 
 /* One that is refused changes nothing. One that runs out of memory may be partly done. */
 qd_status qd_edit_apply(const qd_edit *edit, qd_side *side, qd_error *error);
+
+/* It changes how the world runs, and not what is in it. */
+static inline bool qd_edit_is_setting(const qd_edit *edit) {
+    return edit->kind < QD_EDIT_FREE_COUNT;
+}
+
+/* "moving body 4" */
+void qd_edit_describe(const qd_edit *edit, qd_text *text);
 
 /* The nearest tile of the world's map. */
 qd_tile qd_tile_under(const qd_world *world, qd_vec2 point);

@@ -43,10 +43,11 @@ void qd_history_release(qd_history *history) {
     drop_waypoint(history);
     QD_ARRAY_FREE(history->memory, &history->keyframes);
     QD_ARRAY_FREE(history->memory, &history->edits);
+    QD_ARRAY_FREE(history->memory, &history->undone);
 }
 
 uint64_t qd_history_first_step(const qd_history *history) {
-    return qd_keyframe_step(history->keyframes.items[0]);
+    return qd_keyframe_step(history->keyframes.items[history->first_keyframe]);
 }
 
 /* How many edits were made before `step`. */
@@ -69,24 +70,65 @@ qd_range qd_history_edits_at(const qd_history *history, uint64_t step) {
 
 static size_t bytes_held(const qd_history *history) {
     /* Room is left for a waypoint. */
-    size_t bytes =
-        history->edits.count * sizeof(qd_edit) + qd_snapshot_bytes(history->keyframes.items[0]);
+    size_t bytes = ((size_t)history->edits.count + history->undone.count) * sizeof(qd_edit) +
+                   qd_snapshot_bytes(history->keyframes.items[0]);
     for (uint32_t i = 0; i < history->keyframes.count; i++) {
         bytes += qd_snapshot_bytes(history->keyframes.items[i]);
     }
     return bytes;
 }
 
-static void drop_oldest_keyframe(qd_history *history) {
+static void drop_keyframe(qd_history *history, uint32_t place) {
     qd_snapshot **keyframes = history->keyframes.items;
-    qd_snapshot_destroy(keyframes[0]);
-    memmove((void *)keyframes, (const void *)(keyframes + 1),
-            --history->keyframes.count * sizeof *keyframes);
-    const uint32_t stale = edits_before(history, qd_history_first_step(history));
+    qd_snapshot_destroy(keyframes[place]);
+    memmove((void *)(keyframes + place), (const void *)(keyframes + place + 1),
+            (--history->keyframes.count - place) * sizeof *keyframes);
+    history->first_keyframe -= place < history->first_keyframe;
+    const uint64_t oldest = qd_keyframe_step(keyframes[0]);
+    const uint32_t stale = edits_before(history, oldest);
     if (stale > 0) {
         history->edits.count -= stale;
         memmove(history->edits.items, history->edits.items + stale,
                 history->edits.count * sizeof(qd_edit));
+    }
+    if (history->undone.count > 0 &&
+        history->undone.items[history->undone.count - 1].step < oldest) {
+        history->undone.count = 0;
+    }
+}
+
+static bool is_undone_with(const qd_edit *edit, const qd_edit *earlier) {
+    return edit->is_forced || (edit->stroke != 0 && edit->stroke == earlier->stroke);
+}
+
+/* Whether an undo or the next redo would start from a step in that range. */
+static bool is_needed_to_undo(const qd_history *history, uint64_t first, uint64_t end) {
+    const qd_edit *edits = history->edits.items;
+    for (uint32_t i = edits_before(history, first); i < edits_before(history, end); i++) {
+        if (i == 0 || !is_undone_with(&edits[i], &edits[i - 1])) {
+            return true;
+        }
+    }
+    const uint32_t undone = history->undone.count;
+    return undone > 0 && history->undone.items[undone - 1].step - first < end - first;
+}
+
+static void drop_old_keyframes(qd_history *history) {
+    while (history->first_keyframe + 1 < history->keyframes.count) {
+        const uint64_t end =
+            qd_keyframe_step(history->keyframes.items[history->first_keyframe + 1]);
+        if (end + QD_HISTORY_STEPS > history->last_step) {
+            break;
+        }
+        if (is_needed_to_undo(history, qd_history_first_step(history), end)) {
+            history->first_keyframe++;
+        } else {
+            drop_keyframe(history, history->first_keyframe);
+        }
+    }
+    while (history->keyframes.count > 1 && (history->first_keyframe > QD_MOST_UNDO_KEYFRAMES ||
+                                            bytes_held(history) > history->most_bytes)) {
+        drop_keyframe(history, 0);
     }
 }
 
@@ -102,12 +144,7 @@ void qd_history_extend(qd_history *history, const qd_side *side) {
     drop_waypoint(history);
     /* Without memory for one, going back merely has more steps to do again. */
     (void)add_keyframe(history, side, NULL);
-    while (
-        history->keyframes.count > 1 &&
-        (qd_keyframe_step(history->keyframes.items[1]) + QD_HISTORY_STEPS <= history->last_step ||
-         bytes_held(history) > history->most_bytes)) {
-        drop_oldest_keyframe(history);
-    }
+    drop_old_keyframes(history);
 }
 
 void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target) {
@@ -125,28 +162,77 @@ qd_status qd_history_reserve(qd_history *history, qd_error *error) {
                : QD_FAIL_MEMORY(error);
 }
 
-void qd_history_record(qd_history *history, const qd_edit *edit) {
-    history->last_step = edit->step;
-    while (qd_keyframe_step(history->keyframes.items[history->keyframes.count - 1]) > edit->step) {
+static void forget_after(qd_history *history, uint64_t step) {
+    history->last_step = step < history->last_step ? step : history->last_step;
+    while (qd_keyframe_step(history->keyframes.items[history->keyframes.count - 1]) > step) {
         drop_newest_keyframe(history);
     }
-    if (history->waypoint != NULL && qd_keyframe_step(history->waypoint) > edit->step) {
+    history->first_keyframe = qd_min_u32(history->first_keyframe, history->keyframes.count - 1);
+    if (history->waypoint != NULL && qd_keyframe_step(history->waypoint) > step) {
         drop_waypoint(history);
     }
-    uint32_t count = edits_before(history, edit->step + 1);
-    if (count > 0 && edit->kind == QD_EDIT_MOVE) {
+    history->edits.count = edits_before(history, step + 1);
+}
+
+void qd_history_record(qd_history *history, const qd_edit *edit) {
+    forget_after(history, edit->step);
+    history->undone.count = 0;
+    if (history->edits.count > 0 &&
+        (edit->kind == QD_EDIT_MOVE || edit->kind == QD_EDIT_VELOCITY)) {
         /* Of a drag during a pause, only the end matters. */
-        const qd_edit *latest = &history->edits.items[count - 1];
-        count -= latest->step == edit->step && latest->kind == QD_EDIT_MOVE &&
-                 latest->value == edit->value;
+        const qd_edit *latest = &history->edits.items[history->edits.count - 1];
+        history->edits.count -= latest->step == edit->step && latest->kind == edit->kind &&
+                                latest->value == edit->value && is_undone_with(edit, latest);
     }
-    history->edits.items[count] = *edit;
-    history->edits.count = count + 1;
+    history->edits.items[history->edits.count++] = *edit;
+}
+
+qd_status qd_history_undo(qd_history *history, qd_edit *edit, qd_error *error) {
+    if (history->edits.count == 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is nothing to undo");
+    }
+    const qd_edit *edits = history->edits.items;
+    uint32_t first = history->edits.count - 1;
+    while (first > 0 && is_undone_with(&edits[first], &edits[first - 1])) {
+        first--;
+    }
+    if (!QD_ARRAY_RESERVE(history->memory, &history->undone,
+                          (size_t)history->undone.count + history->edits.count - first)) {
+        return QD_FAIL_MEMORY(error);
+    }
+    *edit = edits[first];
+    while (history->edits.count > first) {
+        history->undone.items[history->undone.count++] = edits[--history->edits.count];
+    }
+    forget_after(history, edit->step);
+    return QD_OK;
+}
+
+qd_status qd_history_redo(qd_history *history, qd_edit *edit, qd_error *error) {
+    if (history->undone.count == 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is nothing to redo");
+    }
+    if (!QD_ARRAY_RESERVE(history->memory, &history->edits,
+                          (size_t)history->edits.count + history->undone.count)) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const qd_edit *undone = history->undone.items;
+    const qd_edit first = undone[history->undone.count - 1];
+    forget_after(history, first.step);
+    do {
+        *edit = undone[--history->undone.count];
+        history->edits.items[history->edits.count++] = *edit;
+    } while (history->undone.count > 0 && is_undone_with(&undone[history->undone.count - 1], edit));
+    const uint64_t end = edit->step;
+    *edit = first;
+    edit->step = end;
+    return QD_OK;
 }
 
 const qd_snapshot *qd_history_keyframe_for(const qd_history *history, uint64_t step) {
     uint32_t place = history->keyframes.count - 1;
-    while (place > 0 && qd_keyframe_step(history->keyframes.items[place]) >= step) {
+    while (place > history->first_keyframe &&
+           qd_keyframe_step(history->keyframes.items[place]) >= step) {
         place--;
     }
     const qd_snapshot *keyframe = history->keyframes.items[place];

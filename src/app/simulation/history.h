@@ -9,8 +9,9 @@
 #include <quadrille/snapshot.h>
 
 enum {
-    QD_HISTORY_STEPS = 3600,      /* it reaches back at least this far, if memory allows */
-    QD_LONGEST_KEYFRAME_GAP = 900 /* and at most this much farther, twice over */
+    QD_HISTORY_STEPS = 3600,       /* it reaches back at least this far, if memory allows */
+    QD_LONGEST_KEYFRAME_GAP = 900, /* and at most this much farther, twice over */
+    QD_MOST_UNDO_KEYFRAMES = 64    /* older than that */
 };
 
 /* A keyframe is a snapshot taken just after a step, before the edits made at that step. */
@@ -19,7 +20,9 @@ typedef struct qd_history {
     size_t most_bytes;
     QD_ARRAY(qd_snapshot *) keyframes; /* oldest first; never empty once begun */
     QD_ARRAY(qd_edit) edits;           /* likewise in order */
-    qd_snapshot *waypoint; /* one more, near the end of the latest long replay; or NULL */
+    QD_ARRAY(qd_edit) undone;          /* the next to be redone is last */
+    uint32_t first_keyframe; /* those before it are kept only so that an edit can be undone */
+    qd_snapshot *waypoint;   /* one more, near the end of the latest long replay; or NULL */
     uint64_t last_step;
     double keyframe_ms; /* what the latest took to make */
     double stepped_ms;  /* since then */
@@ -40,8 +43,15 @@ void qd_history_pass(qd_history *history, const qd_side *side, uint64_t target);
 
 /* Makes sure that the next qd_history_record has room. */
 qd_status qd_history_reserve(qd_history *history, qd_error *error);
-/* An edit in the past starts a new future: all that came after its step is forgotten. */
+/* An edit in the past starts a new future: all that came after its step is forgotten, and so is
+ * what could be redone. */
 void qd_history_record(qd_history *history, const qd_edit *edit);
+
+/* Undoing takes out the latest edit or stroke, and redoing puts it back. Both forget what came
+ * after its start, and leave the world to be restored. `edit` tells what it was, and the step to go
+ * to. */
+qd_status qd_history_undo(qd_history *history, qd_edit *edit, qd_error *error);
+qd_status qd_history_redo(qd_history *history, qd_edit *edit, qd_error *error);
 
 /* The places in `edits` of those made at a step. */
 qd_range qd_history_edits_at(const qd_history *history, uint64_t step);

@@ -75,6 +75,7 @@ void qd_simulation_close(qd_simulation *simulation) {
         qd_side_close(&simulation->sides[i]);
     }
     qd_history_release(&simulation->history);
+    QD_ARRAY_FREE(&simulation->memory, &simulation->samples.ring);
     qd_free(&simulation->memory, simulation->frame_ms);
     qd_input_close(&simulation->input);
     qd_object_free(simulation);
@@ -98,6 +99,16 @@ qd_status qd_simulation_approach(qd_simulation *simulation, uint64_t target, qd_
 
 qd_status qd_simulation_edit(qd_simulation *simulation, qd_edit edit, qd_error *error) {
     return source_of(simulation)->edit(simulation, edit, error);
+}
+
+qd_status qd_simulation_undo(qd_simulation *simulation, bool is_redo, qd_edit *edit,
+                             qd_error *error) {
+    if (qd_simulation_world(simulation) == NULL) {
+        return qd_simulation_refuse_edit(error);
+    }
+    QD_TRY((is_redo ? qd_history_redo : qd_history_undo)(&simulation->history, edit, error));
+    simulation->needs_restore = true;
+    return QD_OK;
 }
 
 qd_status qd_simulation_split(qd_simulation *simulation, const qd_spec *spec, qd_error *error) {

@@ -4,6 +4,7 @@
 #define QD_APP_SIMULATION_SIMULATION_H
 
 #include "app/simulation/history.h"
+#include "app/simulation/samples.h"
 #include "io/input.h"
 
 enum {
@@ -28,6 +29,8 @@ typedef struct qd_simulation {
     uint64_t bodies_revision;     /* goes up when the bodies may be others than they were */
     qd_history history;           /* of a world */
     qd_world_stats stats_at_edit; /* the latest edit: measurements are means since then */
+    bool records_collisions;      /* on the first side, from the next step */
+    qd_samples samples;
 
     /* A ring, by step; for a box list, by `plays`. */
     qd_step_cost costs[QD_COSTS_KEPT];
@@ -63,6 +66,10 @@ qd_status qd_simulation_approach(qd_simulation *simulation, uint64_t target, qd_
 /* These two need a simulation that is not mid-step. */
 qd_status qd_simulation_edit(qd_simulation *simulation, qd_edit edit, qd_error *error);
 qd_status qd_simulation_split(qd_simulation *simulation, const qd_spec *spec, qd_error *error);
+
+/* As qd_history_undo and qd_history_redo. Approach the step of `edit` next. */
+qd_status qd_simulation_undo(qd_simulation *simulation, bool is_redo, qd_edit *edit,
+                             qd_error *error);
 
 void qd_simulation_unsplit(qd_simulation *simulation);
 /* Says why a box list takes no edits. */

@@ -70,11 +70,14 @@ static qd_status copy_first_side(qd_simulation *simulation, qd_side *twin, qd_er
 
 static qd_status apply_to_sides(qd_simulation *simulation, const qd_edit *edit, qd_error *error) {
     simulation->revision++;
-    simulation->bodies_revision += edit->kind != QD_EDIT_MOVE;
+    simulation->bodies_revision += edit->kind != QD_EDIT_MOVE && edit->kind != QD_EDIT_VELOCITY;
     const qd_status status = qd_edit_apply(edit, &simulation->sides[0], error);
     simulation->needs_restore |= status == QD_ERROR_MEMORY;
     QD_TRY(status);
     simulation->stats_at_edit = *qd_world_get_stats(qd_simulation_world(simulation));
+    /* They never shrink, so that the view holds still while the world is compressed. */
+    simulation->bounds.max.x =
+        qd_max(simulation->bounds.max.x, qd_world_get_def(qd_simulation_world(simulation))->size.x);
     if (simulation->side_count > 1 && qd_edit_apply(edit, &simulation->sides[1], NULL) != QD_OK) {
         qd_simulation_unsplit(simulation);
     }
@@ -95,6 +98,11 @@ static qd_status step_worlds(qd_simulation *simulation, uint64_t replay_end, qd_
     const bool is_replay =
         simulation->step < replay_end && simulation->step < simulation->history.last_step;
     const bool is_unseen = is_replay && simulation->step + 1 < replay_end;
+    qd_world *world = qd_simulation_world(simulation);
+    if (!simulation->is_mid_step) {
+        qd_world_record_collisions(world, simulation->records_collisions);
+        simulation->samples.virial = qd_world_get_stats(world)->virial;
+    }
     simulation->revision++;
     simulation->is_mid_step = true;
     for (uint32_t i = 0; i < simulation->side_count; i++) {
@@ -109,6 +117,8 @@ static qd_status step_worlds(qd_simulation *simulation, uint64_t replay_end, qd_
         }
     }
     simulation->is_mid_step = false;
+    qd_samples_take(&simulation->samples, &simulation->memory, world,
+                    simulation->step < simulation->history.last_step);
     simulation->step++;
     if (is_replay) {
         qd_history_pass(&simulation->history, &simulation->sides[0], replay_end);

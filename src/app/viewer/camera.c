@@ -1,6 +1,8 @@
 #include "app/viewer/camera.h"
 
 static const double FIT_SHARE = 0.96; /* of the rectangle, that the whole world takes */
+static const double LEAST_REVEALED_SHARE = 0.25;
+static const double REVEALED_SHARE = 0.7;
 static const double LEAST_DOUBLINGS = -6;
 static const double MOST_DOUBLINGS = 36; /* leaves a double enough bits to place a pixel */
 
@@ -36,6 +38,21 @@ void qd_camera_zoom(qd_camera *camera, qd_box world, qd_rect rect, qd_vec2 pixel
     const qd_lens after = qd_camera_lens(camera, world, rect);
     qd_camera_pan(camera, world, rect,
                   qd_sub(pixel, qd_lens_point(&after, qd_lens_world_point(&before, pixel))));
+}
+
+void qd_camera_reveal(qd_camera *camera, qd_box world, qd_rect rect, qd_box box) {
+    const qd_lens lens = qd_camera_lens(camera, world, rect);
+    const qd_box view = qd_lens_view(&lens);
+    const double share = lens.zoom / fitting_zoom(box, rect);
+    const bool is_in_view =
+        qd_box_distance_squared(view, box.min) + qd_box_distance_squared(view, box.max) == 0;
+    if (share < LEAST_REVEALED_SHARE) {
+        camera->doublings =
+            qd_min(camera->doublings + log2(REVEALED_SHARE / share), MOST_DOUBLINGS);
+    }
+    if (share < LEAST_REVEALED_SHARE || (!is_in_view && camera->doublings > 0)) {
+        camera->offset = qd_sub(qd_box_centre(box), qd_box_centre(world));
+    }
 }
 
 void qd_lens_corners(const qd_lens *lens, qd_vec2 position, float angle, const float *offsets,

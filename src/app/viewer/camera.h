@@ -28,6 +28,8 @@ qd_lens qd_camera_lens(const qd_camera *camera, qd_box world, qd_rect rect);
 void qd_camera_pan(qd_camera *camera, qd_box world, qd_rect rect, qd_vec2 pixels);
 /* Keeps what is under `pixel` in place. */
 void qd_camera_zoom(qd_camera *camera, qd_box world, qd_rect rect, qd_vec2 pixel, double doublings);
+/* Zooms in on `box` if it is too small to make out, and goes to it if it is out of view. */
+void qd_camera_reveal(qd_camera *camera, qd_box world, qd_rect rect, qd_box box);
 
 static inline qd_vec2 qd_lens_point(const qd_lens *lens, qd_vec2 point) {
     const qd_vec2 offset = qd_sub(point, lens->centre);

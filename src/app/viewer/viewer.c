@@ -65,6 +65,7 @@ void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command) {
                                  (viewer->has_sent_selection && command->verb != QD_DO_SELECT_NONE);
     qd_player_command sent = *command;
     sent.discards |= viewer->is_scripted;
+    sent.stroke = viewer->cursor.gesture == QD_GESTURE_DRAG ? viewer->cursor.presses : 0;
     sent.view = sent.verb == QD_DO_SAVE ? qd_viewer_scene_view(viewer) : sent.view;
     if (qd_files_take_command(viewer, &sent) || qd_host_send(viewer->host, &sent)) {
         return;
@@ -129,6 +130,15 @@ static void announce_time(qd_viewer *viewer) {
     }
 }
 
+static void follow_collision(qd_viewer *viewer) {
+    const qd_physics_report *report = &viewer->frame->physics;
+    if (report->stage != QD_STAGE_NONE && report->collision_serial != viewer->collision_serial) {
+        qd_camera_reveal(&viewer->camera, viewer->frame->bounds, viewer->viewports[0],
+                         report->collision_box);
+    }
+    viewer->collision_serial = report->collision_serial;
+}
+
 static void take_frame(qd_viewer *viewer) {
     /* Asked first, so that a dead process's frame is its last. */
     const char *failure = qd_host_failure(viewer->host);
@@ -161,10 +171,14 @@ static void take_frame(qd_viewer *viewer) {
         viewer->view_serial = frame->view_serial;
         qd_viewer_take_view(viewer, &frame->scene_view);
     }
+    follow_collision(viewer);
     qd_files_take_frame(viewer);
     if (frame->notice.serial != viewer->notice_serial) {
         viewer->notice_serial = frame->notice.serial;
         qd_viewer_say(viewer, frame->notice.is_error, frame->notice.text);
+        if (frame->notice.detail[0] != '\0') {
+            qd_viewer_announce(viewer, frame->notice.detail);
+        }
     }
     announce_time(viewer);
 }

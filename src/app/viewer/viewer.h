@@ -56,6 +56,7 @@ typedef struct qd_cursor {
     bool is_on_body, is_on_wall;           /* when pressed */
     qd_sprite target;                      /* that body */
     qd_vec2 grip;                          /* from its centre to `pressed` */
+    uint32_t presses;                      /* ever */
     qd_trail_point trail[QD_TRAIL_LENGTH]; /* a ring, for the speed of a throw */
     uint32_t trail_count;
 } qd_cursor;
@@ -87,6 +88,7 @@ typedef struct qd_viewer {
     double behind_since_ms; /* 0 while the frame shows all that was sent */
     double frames_per_second;
     uint32_t notice_serial, scene_serial, view_serial;
+    uint32_t collision_serial;
     qd_files files;
 
     qd_view view;

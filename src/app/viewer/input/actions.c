@@ -56,6 +56,14 @@ static void select_next(qd_viewer *viewer, const effect *self, int64_t amount) {
     send(viewer, self, amount);
 }
 
+/* Closing the panel ends an unfolded collision, which shows there with or without the overlay. */
+static void close_collisions(qd_viewer *viewer, const effect *self, int64_t amount) {
+    viewer->view.overlays &= ~(uint32_t)QD_OVERLAY_COLLISIONS;
+    if (viewer->frame->physics.stage != QD_STAGE_NONE) {
+        send(viewer, self, amount);
+    }
+}
+
 static void switch_overlay(qd_viewer *viewer, const effect *self, int64_t amount) {
     (void)amount;
     viewer->view.overlays ^= self->overlay;
@@ -126,6 +134,15 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_DELETE] = {send, .verb = QD_DO_DELETE_SELECTED},
     [QD_ACT_SCENE] = {send, .verb = QD_DO_NEXT_SCENE},
     [QD_ACT_QUIT] = {send, .verb = QD_DO_QUIT},
+    [QD_ACT_UNDO] = {send, .verb = QD_DO_UNDO},
+    [QD_ACT_NEXT_COLLISION] = {send, .verb = QD_DO_NEXT_COLLISION},
+    [QD_ACT_COLLISION_STAGE] = {send, .verb = QD_DO_COLLISION_STAGE},
+    [QD_ACT_MASS] = {send, .verb = QD_DO_SCALE_MASS},
+    [QD_ACT_SIZE] = {send, .verb = QD_DO_SCALE_SIZE},
+    [QD_ACT_BODY_SPEED] = {send, .verb = QD_DO_SCALE_VELOCITY},
+    [QD_ACT_HEADING] = {send, .verb = QD_DO_TURN_VELOCITY},
+    [QD_ACT_TEMPERATURE] = {send, .verb = QD_DO_HEAT},
+    [QD_ACT_WIDTH] = {send, .verb = QD_DO_WIDEN},
 
     [QD_ACT_PARTITION] = {switch_overlay, .overlay = QD_OVERLAY_PARTITION},
     [QD_ACT_AGENTS] = {switch_overlay, .overlay = QD_OVERLAY_AGENTS},
@@ -137,6 +154,9 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_WORK] = {switch_overlay, .overlay = QD_OVERLAY_WORK},
     [QD_ACT_HIERARCHY] = {switch_overlay, .overlay = QD_OVERLAY_HIERARCHY},
     [QD_ACT_SIGHT] = {switch_overlay, .overlay = QD_OVERLAY_SIGHT},
+    [QD_ACT_COLLISIONS] = {switch_overlay, .overlay = QD_OVERLAY_COLLISIONS},
+    [QD_ACT_GAS] = {switch_overlay, .overlay = QD_OVERLAY_GAS},
+    [QD_ACT_TRAIL] = {switch_overlay, .overlay = QD_OVERLAY_TRAIL},
 
     [QD_ACT_MOVE_TOOL] = {.run = choose_tool},
     [QD_ACT_ADD_TOOL] = {.run = choose_tool},
@@ -149,6 +169,7 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_NUDGE] = {move_cursor, .points = 2},
     [QD_ACT_PAN] = {pan, .points = PAN_STEP},
 
+    [QD_ACT_CLOSE_COLLISIONS] = {close_collisions, .verb = QD_DO_SELECT_NONE},
     [QD_ACT_HELP] = {switch_dialog, .dialog = QD_DIALOG_HELP},
     [QD_ACT_SCENE_MENU] = {switch_dialog, .dialog = QD_DIALOG_SCENES},
     [QD_ACT_BROAD_MENU] = {switch_dialog, .dialog = QD_DIALOG_BROADS},
@@ -161,7 +182,9 @@ static uint32_t stepped(uint32_t value, int64_t amount, uint32_t last) {
 
 static void step_stage(qd_viewer *viewer, int64_t amount) {
     qd_view *view = &viewer->view;
-    if (qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
+    if (viewer->frame->physics.stage != QD_STAGE_NONE) {
+        send(viewer, &effects[QD_ACT_COLLISION_STAGE], amount);
+    } else if (qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
         view->work_stage = stepped(view->work_stage, amount, viewer->frame->work_stages);
     } else if (qd_viewer_shows(viewer, QD_OVERLAY_HIERARCHY)) {
         view->hierarchy_level = stepped(view->hierarchy_level, amount,
@@ -195,9 +218,10 @@ static void clear(qd_viewer *viewer) {
 /* Out of one thing at a time. A selection may be on its way while the physics is behind. */
 static void back_out(qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame;
-    const bool has_selection = viewer->failure == NULL &&
-                               (frame->selected_count > 0 || frame->is_watching ||
-                                (viewer->has_sent_selection && qd_host_is_behind(viewer->host)));
+    const bool has_selection =
+        viewer->failure == NULL &&
+        (frame->selected_count > 0 || frame->is_watching || frame->physics.stage != QD_STAGE_NONE ||
+         (viewer->has_sent_selection && qd_host_is_behind(viewer->host)));
     if (viewer->cursor.gesture != QD_GESTURE_NONE) {
         qd_cursor_let_go(viewer);
     } else if (has_selection || viewer->view.query != QD_QUERY_NONE) {

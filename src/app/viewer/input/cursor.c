@@ -66,6 +66,7 @@ static void move_to(qd_viewer *viewer, qd_vec2 pixel) {
 static void press(qd_viewer *viewer) {
     qd_cursor *cursor = &viewer->cursor;
     cursor->gesture = QD_GESTURE_PRESSED;
+    cursor->presses++;
     cursor->pressed_pixel = cursor->pixel;
     cursor->pressed = cursor->latest = world_point(viewer);
     cursor->trail[0] = (qd_trail_point){cursor->pressed, viewer->now_ms};

@@ -15,6 +15,7 @@ typedef enum qd_action {
     QD_ACT_SLOWEST,
     QD_ACT_SPEED,
     QD_ACT_RESTART,
+    QD_ACT_UNDO,
 
     QD_ACT_BROAD,
     QD_ACT_BROAD_MENU,
@@ -31,6 +32,18 @@ typedef enum qd_action {
     QD_ACT_PATTERN,
     QD_ACT_SEPARATION,
     QD_ACT_CORNERS,
+
+    QD_ACT_COLLISIONS,
+    QD_ACT_NEXT_COLLISION,
+    QD_ACT_COLLISION_STAGE,
+    QD_ACT_MASS,
+    QD_ACT_SIZE,
+    QD_ACT_BODY_SPEED,
+    QD_ACT_HEADING,
+    QD_ACT_GAS,
+    QD_ACT_TEMPERATURE,
+    QD_ACT_WIDTH,
+    QD_ACT_TRAIL,
 
     QD_ACT_PARTITION,
     QD_ACT_AGENTS,
@@ -89,7 +102,8 @@ typedef enum qd_action {
     QD_ACT_SET_NODE,  /* of the tree's diagram: its row, times the columns, plus its column */
     QD_ACT_SCROLL_TO, /* a slider: to that row */
     QD_ACT_CHOOSE,    /* that line of a menu */
-    QD_ACT_CLOSE,     /* the dialog */
+    QD_ACT_CLOSE_COLLISIONS, /* their panel */
+    QD_ACT_CLOSE,            /* the dialog */
     QD_ACTION_COUNT
 } qd_action;
 

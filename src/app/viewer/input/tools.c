@@ -58,10 +58,25 @@ static void select_body(qd_viewer *viewer) {
     send_at(viewer, QD_DO_SELECT, target_now(viewer));
 }
 
+static bool is_on_velocity_handle(const qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    for (const qd_overlay_mark *mark = frame->marks; mark < frame->marks + frame->mark_count;
+         mark++) {
+        if (mark->meaning == QD_MARK_VELOCITY_HANDLE) {
+            return qd_length(qd_sub(qd_frame_point(frame, mark->a), viewer->cursor.pressed)) <=
+                   reach_of(viewer);
+        }
+    }
+    return false;
+}
+
 static void grab_or_pan(qd_viewer *viewer) {
     const qd_cursor *cursor = &viewer->cursor;
-    if (cursor->is_on_body && cursor->target.kind <= QD_SPRITE_STATIC &&
-        !viewer->frame->is_box_list) {
+    if (is_on_velocity_handle(viewer)) {
+        qd_viewer_send(viewer,
+                       &(qd_player_command){QD_DO_GRAB, .amount = 1, .point = cursor->pressed});
+    } else if (cursor->is_on_body && cursor->target.kind <= QD_SPRITE_STATIC &&
+               !viewer->frame->is_box_list) {
         send_at(viewer, QD_DO_GRAB, target_now(viewer));
     } else {
         viewer->cursor.gesture = QD_GESTURE_PAN;

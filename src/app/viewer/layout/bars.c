@@ -12,6 +12,7 @@ enum {
     TIME_HEIGHT = 38,
     TOOL_WIDTH = 42,
     MENU_WIDTH = 170,
+    ROOM_FOR_UNDO = 560,
     WIDE_WINDOW = 1000,
     TALL_WINDOW = 540
 };
@@ -85,6 +86,9 @@ static const struct overlay_button {
     {QD_ACT_HEAT, QD_NEEDS_BROAD, "Waste"},
     {QD_ACT_DIAGNOSIS, QD_NEEDS_BROAD, "Diagnose"},
     {QD_ACT_VERIFY, QD_NEEDS_BROAD, "Verify"},
+    {QD_ACT_COLLISIONS, QD_NEEDS_MOTION, "Collisions"},
+    {QD_ACT_GAS, QD_NEEDS_MOTION, "Gas"},
+    {QD_ACT_TRAIL, QD_NEEDS_MOTION, "Trail"},
     {QD_ACT_MEASURES, QD_NEEDS_MOTION, "Measures"},
     {QD_ACT_HIERARCHY, QD_NEEDS_POLYLINES, "Hierarchy"},
     {QD_ACT_AGENTS, QD_NEEDS_AGENTS, "Agents"},
@@ -167,6 +171,10 @@ void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area) {
     };
     for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
         qd_button_put_left(ui, &row, &buttons[i]);
+    }
+    if (!frame->is_box_list && row.w >= qd_ui_px(ui, ROOM_FOR_UNDO)) {
+        qd_button_put_left(ui, &row, &(qd_button){QD_ACT_UNDO, 1, "Undo", .is_flat = true});
+        qd_button_put_left(ui, &row, &(qd_button){QD_ACT_UNDO, -1, "Redo", .is_flat = true});
     }
     const qd_line speed = frame->speed < 1 ? qd_line_of("1/%.3g×", 1 / frame->speed)
                                            : qd_line_of("%.3g×", frame->speed);

@@ -44,4 +44,10 @@ void qd_layout_stats(qd_list *list, const qd_frame *frame);
 void qd_layout_tree(qd_list *list, const qd_frame *frame);
 void qd_layout_timeline(qd_list *list, const qd_frame *frame);
 
+/* A row with a key, a name and a value that steps up and down. */
+void qd_layout_number(qd_list *list, const char *name, qd_action action, const char *value);
+void qd_layout_body(qd_list *list, const qd_frame *frame);
+void qd_layout_collision(qd_list *list, const qd_frame *frame);
+void qd_layout_gas(qd_list *list, const qd_frame *frame);
+
 #endif

@@ -26,7 +26,7 @@ static bool put_name(qd_list *list, const char *name, qd_action action, int amou
     return true;
 }
 
-static void put_number(qd_list *list, const char *name, qd_action action, const char *value) {
+void qd_layout_number(qd_list *list, const char *name, qd_action action, const char *value) {
     qd_rect control;
     if (put_name(list, name, action, 1, &control)) {
         qd_stepper_put(list->ui, control, action, value);
@@ -57,8 +57,9 @@ static void put_parameters(qd_list *list, const qd_viewer *viewer) {
         const int place = qd_spec_find(&spec, known[i].key);
         if (place >= 0) {
             const double value = spec.parameters[place];
-            put_number(list, known[i].name, known[i].action,
-                       value > 0 ? qd_line_of(value < 1000 ? "%.3g" : "%.6g", value).text : "auto");
+            qd_layout_number(list, known[i].name, known[i].action,
+                             value > 0 ? qd_line_of(value < 1000 ? "%.3g" : "%.6g", value).text
+                                       : "auto");
         }
     }
 }
@@ -69,7 +70,7 @@ void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
                     viewer->folds_settings ? QD_ICON_RIGHT : QD_ICON_DOWN);
     if (!viewer->folds_settings) {
         if (!frame->is_box_list) {
-            put_number(list, "bodies", QD_ACT_BODIES, qd_number_grouped(frame->bodies).text);
+            qd_layout_number(list, "bodies", QD_ACT_BODIES, qd_number_grouped(frame->bodies).text);
         }
         put_parameters(list, viewer);
         put_choice(list, "solver", QD_ACT_SOLVER, frame->solver);

@@ -38,7 +38,10 @@ static void put_level_slider(qd_list *list, const qd_frame *frame) {
 
 /* Answers to a particular question come first; what is usually left on comes last. */
 static const section sections[] = {
-    {QD_ACT_CLEAR, .panel = QD_PANEL_SELECTION},
+    {QD_ACT_CLOSE_COLLISIONS, QD_PANEL_COLLISION, .chart = qd_layout_collision},
+    {QD_ACT_CLEAR, QD_PANEL_SELECTION, .chart = qd_layout_body},
+    {QD_ACT_GAS, QD_PANEL_GAS, .chart = qd_layout_gas},
+    {QD_ACT_TRAIL, .panel = QD_PANEL_TRAIL},
     {QD_ACT_CLEAR, .panel = QD_PANEL_QUERY},
     {QD_ACT_CLEAR, .panel = QD_PANEL_SEARCH},
     {QD_ACT_VERIFY, .panel = QD_PANEL_VERIFY},
