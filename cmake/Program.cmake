@@ -33,14 +33,15 @@ target_link_libraries(quadrille PRIVATE quadrille_cli)
 
 if(QUADRILLE_VIEWER)
   pkg_check_modules(WINDOW IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf SDL2_image cglm)
-  if(NOT WINDOW_FOUND)
-    message(FATAL_ERROR "The window needs SDL2, SDL2_ttf, SDL2_image and cglm. scripts/run "
-                        "installs them; -DQUADRILLE_VIEWER=OFF builds everything else.")
+  find_package(GIF 5.1 QUIET)
+  if(NOT WINDOW_FOUND OR NOT GIF_FOUND)
+    message(FATAL_ERROR "The window needs SDL2, SDL2_ttf, SDL2_image, cglm and giflib. "
+                        "scripts/run installs them; -DQUADRILLE_VIEWER=OFF builds everything else.")
   endif()
   quadrille_sources(viewer_sources app/viewer)
   add_library(quadrille_viewer STATIC ${viewer_sources})
   quadrille_configure_strict(quadrille_viewer)
-  target_link_libraries(quadrille_viewer PUBLIC quadrille_cli PkgConfig::WINDOW)
+  target_link_libraries(quadrille_viewer PUBLIC quadrille_cli PkgConfig::WINDOW GIF::GIF)
   # For the desktop's scale. Wherever SDL2 supports X11, its package brings this one.
   pkg_check_modules(XLIB QUIET IMPORTED_TARGET x11)
   if(XLIB_FOUND)

@@ -4,8 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
-# Who needs it, how to tell that it is there (a program, or pc: and a pkg-config name), and its
-# package for apt, dnf, pacman and Homebrew. A dash is a package that is not on offer.
+# Who needs it, how to tell that it is there (a program, pc: and a pkg-config name, or h: and a
+# header), and its package for apt, dnf, pacman and Homebrew. A dash is one that is not on offer.
 requirements='
 build   cc                      build-essential          gcc                      base-devel             gcc
 build   make                    make                     make                     make                   make
@@ -18,6 +18,7 @@ window  pc:sdl2                 libsdl2-dev              SDL2-devel             
 window  pc:SDL2_ttf             libsdl2-ttf-dev          SDL2_ttf-devel           sdl2_ttf               sdl2_ttf
 window  pc:SDL2_image           libsdl2-image-dev        SDL2_image-devel         sdl2_image             sdl2_image
 window  pc:cglm                 libcglm-dev              cglm-devel               cglm                   cglm
+window  h:gif_lib.h             libgif-dev               giflib-devel             giflib                 giflib
 test    pc:cmocka               libcmocka-dev            libcmocka-devel          cmocka                 cmocka
 test    c++                     g++                      gcc-c++                  gcc                    gcc
 test    jq                      jq                       jq                       jq                     jq
@@ -44,6 +45,7 @@ fuzz    /usr/lib*/clang/*/lib/*/libclang_rt.fuzzer* libclang-rt-dev compiler-rt 
 is_present() {
     case $1 in
     pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
+    h:*) cc -E -I/opt/homebrew/include -include "${1#h:}" - </dev/null >/dev/null 2>&1 ;;
     /*) compgen -G "$1" >/dev/null ;;
     *) command -v "$1" >/dev/null ;;
     esac

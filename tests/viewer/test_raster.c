@@ -17,7 +17,7 @@ static qd_colour pixels[SIDE * SIDE];
 
 static qd_raster blank(void) {
     memset(pixels, 0, sizeof pixels);
-    return (qd_raster){pixels, SIDE, {0, 0, SIDE, SIDE}};
+    return (qd_raster){pixels, SIDE, .clip = {0, 0, SIDE, SIDE}};
 }
 
 /* In pixels' worth of white. */

@@ -35,7 +35,7 @@ static void draw(void) {
 static int open_table(void **state) {
     (void)state;
     static qd_line path;
-    screen.raster = (qd_raster){pixels, WIDTH, {0, 0, WIDTH, HEIGHT}};
+    screen.raster = (qd_raster){pixels, WIDTH, .clip = {0, 0, WIDTH, HEIGHT}};
     path = input_path("table.json");
     def = (qd_host_def){QD_HOST_INLINE, path.text, qd_input_options_default(), .threads = 1,
                         .steps_once_a_frame = true};
@@ -198,10 +198,14 @@ static void thin_marks_show_over_walls_and_a_crowd_of_specks_fades(void **state)
         .at = {500, 300}, .half = {50, 50}, .form = QD_FORM_BOX, .kind = QD_SPRITE_WALL};
     frame.sprites[1] = (qd_sprite){.at = {50, 50}, .half = {0.1F, 0.1F}, .speed = UINT8_MAX};
     frame.sprite_count = frame.bodies = 2;
-    frame.marks[0] = (qd_overlay_mark){{200, 0}, {200, 480}, 0, QD_MARK_CELL_AT_WORK, .sides = 1};
-    frame.marks[1] = (qd_overlay_mark){{400, 300}, {400.1F, 400}, 0, QD_MARK_CELL, .sides = 1};
-    frame.marks[2] = (qd_overlay_mark){{0, 300}, {640, 300}, 0, QD_MARK_PATH, .sides = 1};
-    frame.marks[3] = (qd_overlay_mark){{-20, 200}, {20, 240}, 1, QD_MARK_HEAT, .sides = 1};
+    frame.marks[0] =
+        (qd_overlay_mark){{200, 0}, {200, 480}, 0, .meaning = QD_MARK_CELL_AT_WORK, .sides = 1};
+    frame.marks[1] =
+        (qd_overlay_mark){{400, 300}, {400.1F, 400}, 0, .meaning = QD_MARK_CELL, .sides = 1};
+    frame.marks[2] = (qd_overlay_mark){
+        {0, 300}, {640, 300}, 0, .form = QD_MARK_FORM_LINE, .meaning = QD_MARK_PATH, .sides = 1};
+    frame.marks[3] =
+        (qd_overlay_mark){{-20, 200}, {20, 240}, 1, .meaning = QD_MARK_HEAT, .sides = 1};
     frame.mark_count = 4;
     viewer->frame = &frame;
     assert_ok(qd_screen_draw(&screen, viewer, NULL));

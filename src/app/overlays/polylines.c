@@ -56,6 +56,7 @@ qd_status qd_show_polylines(qd_overlay_context *context, qd_error *error) {
     segment_list list = {canvas, NULL};
     qd_draw draw = draw_into(&list);
     const uint32_t first = canvas->frame->mark_count;
+    canvas->frame->has_polylines = qd_overlay_polylines(context) != NULL;
     /* Coarser if need be: a wall must never be drawn with a part missing. */
     do {
         canvas->frame->mark_count = first;

@@ -27,15 +27,9 @@ void qd_files_answer(qd_viewer *viewer, qd_answer answer);
 /* Says it, and keeps it on screen. */
 void qd_files_fail(qd_viewer *viewer, const char *text);
 
-/* Whether a picture may go there. Saving checks this too, but only after the drawing. */
-qd_status qd_save_check_picture(const char *path, qd_error *error);
-
-/* The clip must start at the origin. The file is either complete or untouched. */
-qd_status qd_save_png(const qd_raster *raster, const char *path, qd_error *error);
-
-/* Each saves in the current folder, under the scene's name and a number that no file there has, and
- * says how it went. */
+/* In the current folder: the scene's name, and a number that no file there has. */
+qd_line qd_files_unused_name(qd_viewer *viewer, const char *extension);
+/* Under such a name, and says how it went. */
 void qd_save_scene(qd_viewer *viewer);
-void qd_save_screenshot(qd_viewer *viewer, const qd_raster *raster);
 
 #endif

@@ -1,6 +1,6 @@
 #include "app/viewer/screen.h"
 
-#include "app/viewer/files.h"
+#include "app/viewer/export.h"
 #include "app/viewer/picture/picture.h"
 
 static qd_status prepare_fonts(qd_screen *screen, const qd_viewer *viewer, qd_error *error) {
@@ -17,7 +17,7 @@ static qd_status prepare_fonts(qd_screen *screen, const qd_viewer *viewer, qd_er
     return QD_OK;
 }
 
-static void draw(qd_screen *screen, const qd_ui *ui, const qd_drawing *drawing) {
+static void draw(const qd_screen *screen, const qd_ui *ui, const qd_drawing *drawing) {
     const qd_raster *raster = &screen->raster;
     const qd_box box = qd_rect_box(drawing->rect);
     switch (drawing->kind) {
@@ -37,19 +37,30 @@ static void draw(qd_screen *screen, const qd_ui *ui, const qd_drawing *drawing) 
     }
 }
 
-qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error) {
-    QD_TRY(prepare_fonts(screen, viewer, error));
+static void draw_panels(const qd_screen *screen, const qd_ui *ui, int first_layer, int last_layer) {
+    for (uint32_t i = 0; i < ui->drawing_count; i++) {
+        if (ui->drawings[i].layer >= first_layer && ui->drawings[i].layer <= last_layer) {
+            draw(screen, ui, &ui->drawings[i]);
+        }
+    }
+}
+
+void qd_screen_draw_figure(const qd_screen *screen, const qd_viewer *viewer) {
     const qd_raster backdrop = qd_raster_within(&screen->raster, viewer->backdrop);
     qd_fill_around(&backdrop, viewer->viewports[0], QD_GROUND);
     for (uint32_t side = 0; side < viewer->viewport_count; side++) {
         qd_picture_draw(viewer, screen, side);
     }
-    for (uint32_t i = 0; i < viewer->ui.drawing_count; i++) {
-        draw(screen, &viewer->ui, &viewer->ui.drawings[i]);
-    }
-    if (viewer->wants_screenshot) {
-        viewer->wants_screenshot = false;
-        qd_save_screenshot(viewer, &screen->raster);
+    draw_panels(screen, &viewer->ui, 0, viewer->is_bare ? 0 : INT32_MAX);
+}
+
+qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error) {
+    QD_TRY(prepare_fonts(screen, viewer, error));
+    screen->raster.theme = viewer->theme;
+    qd_screen_draw_figure(screen, viewer);
+    qd_export_serve(viewer, screen);
+    if (viewer->is_bare && !viewer->def->steps_once_a_frame) {
+        draw_panels(screen, &viewer->ui, 1, INT32_MAX);
     }
     return QD_OK;
 }

@@ -12,9 +12,10 @@ typedef struct qd_screen {
     int sizes[QD_FONT_COUNT];
 } qd_screen;
 
-/* Draws every pixel of the viewer as it was last laid out, and takes the screenshot that it wants,
- * if any. */
+/* Draws every pixel of the viewer as it was last laid out, and saves the pictures that it wants. */
 qd_status qd_screen_draw(qd_screen *screen, qd_viewer *viewer, qd_error *error);
+/* What a saved picture holds: that, less what floats over a bare view. Call the other first. */
+void qd_screen_draw_figure(const qd_screen *screen, const qd_viewer *viewer);
 void qd_screen_free(qd_screen *screen);
 
 #endif

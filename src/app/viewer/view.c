@@ -2,7 +2,7 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
-#include "app/viewer/files.h"
+#include "app/viewer/export.h"
 #include "app/viewer/input/events.h"
 #include "app/viewer/input/script.h"
 #include "app/viewer/layout/layout.h"
@@ -16,15 +16,17 @@ enum {
     LONGEST_SIDE = 8192 /* in pixels */
 };
 
+static const double STEP_MS = 1000.0 / 60;
 static const double LEAST_SCALE = 0.5;
 static const double MOST_SCALE = 4;
 
 typedef struct view_settings {
     qd_host_mode physics;
-    int64_t frames;
-    const char *screenshot, *script, *size;
+    qd_theme theme;
+    int64_t frames, every;
+    const char *screenshot, *record, *script, *size;
     double scale;
-    bool is_paused, announces;
+    bool is_paused, is_bare, announces;
 } view_settings;
 
 /* The settings, checked and made use of. */
@@ -32,6 +34,7 @@ typedef struct showing {
     const view_settings *settings;
     int width, height;   /* in points; 0 if not given */
     int64_t frames_left; /* after the script; negative for no end */
+    int64_t steps_recorded;
     qd_script script;
     qd_events events;
     qd_viewer *viewer;
@@ -73,20 +76,63 @@ static bool goes_on(showing *show) {
            --show->frames_left > 0;
 }
 
+/* The animation begins when the script ends, or at the script's key for it. */
+static qd_status record_frame(showing *show, qd_error *error) {
+    const view_settings *settings = show->settings;
+    qd_viewer *viewer = show->viewer;
+    const uint32_t key = 1U << QD_EXPORT_GIF;
+    const bool is_due = (viewer->exports_wanted & key) != 0 ||
+                        (show->script.waiting == 0 && *show->script.rest == '\0');
+    viewer->exports_wanted &= ~key;
+    if (viewer->animation == NULL && is_due) {
+        QD_TRY(qd_animation_begin(viewer, settings->record, error));
+    }
+    if (viewer->animation == NULL || show->steps_recorded++ % settings->every != 0) {
+        return QD_OK;
+    }
+    QD_TRY(qd_screen_draw(&show->screen, viewer, error));
+    return qd_animation_add(viewer, &show->screen.raster, (double)settings->every * STEP_MS, error);
+}
+
 static qd_status draw_frames(showing *show, double scale, qd_error *error) {
+    const view_settings *settings = show->settings;
+    qd_viewer *viewer = show->viewer;
     const qd_rect whole = show->screen.raster.clip;
     const uint64_t total = (uint64_t)show->frames_left;
     do {
-        qd_viewer_update(show->viewer, whole.w, whole.h, scale);
-        QD_TRY(qd_screen_draw(&show->screen, show->viewer, error));
+        qd_viewer_update(viewer, whole.w, whole.h, scale);
+        if (settings->record != NULL) {
+            QD_TRY(record_frame(show, error));
+        }
+        if (viewer->exports_wanted != 0 ||
+            (viewer->animation != NULL && settings->record == NULL)) {
+            QD_TRY(qd_screen_draw(&show->screen, viewer, error));
+        }
         qd_progress_show("drawing", total - (uint64_t)show->frames_left, total);
     } while (goes_on(show));
     qd_progress_clear();
-    return qd_save_png(&show->screen.raster, show->settings->screenshot, error);
+    if (settings->record != NULL && viewer->animation == NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "%s: the script quit before the first frame",
+                       settings->record);
+    }
+    if (settings->screenshot == NULL) {
+        return QD_OK;
+    }
+    QD_TRY(qd_screen_draw(&show->screen, viewer, error));
+    return qd_export_screenshot(viewer, &show->screen, settings->screenshot, error);
+}
+
+static qd_status check_outputs(const view_settings *settings, qd_error *error) {
+    if (settings->screenshot != NULL && settings->record != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "give --screenshot or --record, not both");
+    }
+    const bool is_animation = settings->record != NULL;
+    return qd_export_check(is_animation ? settings->record : settings->screenshot, is_animation,
+                           error);
 }
 
 static qd_status take_picture(showing *show, qd_error *error) {
-    QD_TRY(qd_save_check_picture(show->settings->screenshot, error));
+    QD_TRY(check_outputs(show->settings, error));
     const double scale = show->settings->scale > 0 ? show->settings->scale : 1;
     const int width = (int)(scale * (show->width > 0 ? show->width : PICTURE_WIDTH));
     const int height = (int)(scale * (show->height > 0 ? show->height : PICTURE_HEIGHT));
@@ -94,7 +140,7 @@ static qd_status take_picture(showing *show, qd_error *error) {
     if (pixels == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    show->screen.raster = (qd_raster){pixels, width, {0, 0, width, height}};
+    show->screen.raster = (qd_raster){pixels, width, .clip = {0, 0, width, height}};
     const qd_status status = draw_frames(show, scale, error);
     free(pixels);
     return status;
@@ -142,10 +188,15 @@ static qd_status show_window(showing *show, qd_error *error) {
 
 static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     const view_settings *settings = given;
-    const bool is_picture = settings->screenshot != NULL;
+    const bool is_picture = settings->screenshot != NULL || settings->record != NULL;
     showing show = {settings, .script = {.rest = settings->script},
                     .frames_left =
                         is_picture && settings->frames < 0 ? PICTURE_FRAMES : settings->frames};
+    if (settings->record != NULL) {
+        show.frames_left = (show.frames_left - 1) * settings->every + 1;
+    } else if (settings->every > 1) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "--every needs --record");
+    }
     QD_TRY(read_size(&show, error));
     QD_TRY(qd_script_check(settings->script, error));
     const qd_host_def def = {
@@ -163,7 +214,10 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     };
     QD_TRY(qd_viewer_create(&def, &show.viewer, error));
     show.viewer->announces = settings->announces;
-    const qd_status status = is_picture ? take_picture(&show, error) : show_window(&show, error);
+    show.viewer->theme = settings->theme;
+    show.viewer->is_bare = settings->is_bare;
+    qd_status status = is_picture ? take_picture(&show, error) : show_window(&show, error);
+    status = qd_animation_end(show.viewer, status, error);
     qd_screen_free(&show.screen);
     qd_viewer_destroy(show.viewer);
     return status;
@@ -171,6 +225,9 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
 
 static const char *const physics_names[] = {
     [QD_HOST_THREAD] = "thread", [QD_HOST_INLINE] = "inline", [QD_HOST_PROCESS] = "process", NULL};
+
+static const char *const theme_names[] = {
+    [QD_THEME_DARK] = "dark", [QD_THEME_LIGHT] = "light", NULL};
 
 static const qd_option options[] = {
     {"physics", "WHERE", "where the world is stepped", QD_OPTION_CHOICE,
@@ -186,10 +243,19 @@ static const qd_option options[] = {
      "play these first, one a frame: keys as the help names them; move:X,Y, click:X,Y and "
      "drag:X,Y,X,Y in world units; type:TEXT and wait:N",
      QD_OPTION_TEXT, .offset = offsetof(view_settings, script)},
-    {"frames", "N", "stop after this many frames, not counting the script's (60 for a screenshot)",
+    {"frames", "N", "stop after this many frames, not counting the script's (60 with no window)",
      QD_OPTION_COUNT, offsetof(view_settings, frames), .least = 1, .most = INT32_MAX},
-    {"screenshot", "F.png", "open no window: draw the frames, one step each, and save the last",
+    {"screenshot", "F.png",
+     "open no window: draw the frames, one step each, and save the last; F.svg is in vectors",
      QD_OPTION_TEXT, .offset = offsetof(view_settings, screenshot)},
+    {"record", "F.gif", "open no window: save the frames as an animation", QD_OPTION_TEXT,
+     .offset = offsetof(view_settings, record)},
+    {"every", "N", "steps to a frame of that animation", QD_OPTION_COUNT,
+     offsetof(view_settings, every), .least = 1, .most = 1000},
+    {"bare", NULL, "leave out the controls", QD_OPTION_FLAG,
+     .offset = offsetof(view_settings, is_bare)},
+    {"theme", "NAME", "the colours", QD_OPTION_CHOICE, offsetof(view_settings, theme),
+     .choices = theme_names},
     {0},
 };
 
@@ -203,7 +269,7 @@ const qd_command qd_command_view = {
         "and F2 prints what is shown as text.\n",
     .options = options,
     .shared = QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS,
-    .defaults = &(const view_settings){.frames = QD_NOT_GIVEN, .script = ""},
+    .defaults = &(const view_settings){.frames = QD_NOT_GIVEN, .every = 1, .script = ""},
     .settings_size = sizeof(view_settings),
     .run = run,
 };

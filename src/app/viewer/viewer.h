@@ -79,6 +79,14 @@ typedef struct qd_files {
     uint32_t save_serial, refusals;     /* as last heard */
 } qd_files;
 
+typedef enum qd_export {
+    QD_EXPORT_PNG,
+    QD_EXPORT_SVG,
+    QD_EXPORT_GIF /* begins one, or ends it */
+} qd_export;
+
+typedef struct qd_animation qd_animation;
+
 typedef struct qd_viewer {
     qd_host *host;
     const qd_host_def *def;
@@ -101,7 +109,10 @@ typedef struct qd_viewer {
     qd_menu menu;
 
     double text_size, largest_text_size; /* 1 is usual */
-    bool hides_sidebar, folds_settings;
+    qd_theme theme;
+    bool is_bare;    /* the world and its legend, with no controls */
+    bool is_compact; /* the window is short for the size of its text */
+    bool hides_sidebar, folds_settings, shows_every_overlay;
     uint32_t sections; /* a bit for each in the sidebar, to tell which are new */
     qd_scroll sidebar_scroll, dialog_scroll;
     qd_rect window;
@@ -115,7 +126,9 @@ typedef struct qd_viewer {
     bool has_sent_selection; /* since it was last cleared */
     bool announces;          /* prints each message */
     qd_line time_heard;      /* what it last said of pausing and the step */
-    bool wants_quit, wants_print, wants_screenshot;
+    bool wants_quit, wants_print;
+    uint32_t exports_wanted; /* a bit for each qd_export */
+    qd_animation *animation; /* may be NULL; see export.h */
     double print_asked_ms;
     uint32_t files_saved;
 } qd_viewer;

@@ -66,7 +66,7 @@ static double desktop_scale(void) {
 
 static void set_icon(SDL_Window *handle) {
     qd_colour pixels[ICON_SIZE * ICON_SIZE];
-    const qd_raster raster = {pixels, ICON_SIZE, {0, 0, ICON_SIZE, ICON_SIZE}};
+    const qd_raster raster = {pixels, ICON_SIZE, .clip = {0, 0, ICON_SIZE, ICON_SIZE}};
     qd_fill_rect(&raster, raster.clip, QD_PANEL);
     qd_icon_draw(&raster, QD_ICON_LOGO, qd_box_centre(qd_rect_box(raster.clip)), 0.8 * ICON_SIZE,
                  QD_SKY);
@@ -179,7 +179,8 @@ qd_status qd_window_borrow(qd_window *window, qd_window_size size, qd_raster *ra
     if (window->texture == NULL || SDL_LockTexture(window->texture, NULL, &pixels, &pitch) != 0) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot draw in the window: %s", SDL_GetError());
     }
-    *raster = (qd_raster){pixels, pitch / (int)sizeof(qd_colour), {0, 0, size.width, size.height}};
+    *raster = (qd_raster){pixels, pitch / (int)sizeof(qd_colour),
+                          .clip = {0, 0, size.width, size.height}};
     return QD_OK;
 }
 

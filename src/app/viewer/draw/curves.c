@@ -1,6 +1,7 @@
 /* The round and slanted shapes. A pixel's coverage is taken from its centre's distance to the edge.
  * Each row visits only the columns that the shape can reach, and fills its solid middle at once. */
 #include "app/viewer/draw/span.h"
+#include "app/viewer/draw/svg.h"
 
 /* The columns from `begin` up to `end`. */
 typedef struct columns {
@@ -23,6 +24,11 @@ static columns chord(columns limit, double centre, double radius, double rise) {
 }
 
 void qd_fill_disc(const qd_raster *raster, qd_vec2 centre, double radius, qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_circle(raster, centre, radius, 0, colour);
+        return;
+    }
     const double reach = radius + 0.5;
     const qd_rect rect =
         qd_raster_touched(raster, qd_box_around(centre, (qd_vec2){radius, radius}));
@@ -44,6 +50,11 @@ void qd_fill_disc(const qd_raster *raster, qd_vec2 centre, double radius, qd_col
 
 void qd_stroke_circle(const qd_raster *raster, qd_vec2 centre, double radius, double width,
                       qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_circle(raster, centre, radius, width, colour);
+        return;
+    }
     const double spread = width / 2 + 0.5;
     const double reach = radius + spread;
     const qd_rect rect = qd_raster_touched(raster, qd_box_around(centre, (qd_vec2){reach, reach}));
@@ -64,6 +75,11 @@ void qd_stroke_circle(const qd_raster *raster, qd_vec2 centre, double radius, do
 
 void qd_stroke_line(const qd_raster *raster, qd_vec2 from, qd_vec2 to, double width,
                     qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_path(raster, (qd_vec2[]){from, to}, 2, qd_max(width, DBL_MIN), colour);
+        return;
+    }
     const double reach = width / 2 + 0.5;
     const qd_box ends = qd_box_union(qd_box_of_point(from), qd_box_of_point(to));
     const qd_rect rect = qd_raster_touched(raster, qd_box_grown(ends, reach));
@@ -134,6 +150,11 @@ static double depth_inside(const edge *edges, uint32_t count, qd_vec2 point) {
 
 void qd_fill_convex(const qd_raster *raster, const qd_vec2 *corners, uint32_t count,
                     qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_path(raster, corners, count, 0, colour);
+        return;
+    }
     count = qd_min_u32(count, QD_MAX_CONVEX_CORNERS);
     qd_box bounds = QD_BOX_EMPTY;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 #include "app/viewer/draw/glyphs.h"
 
+#include "app/viewer/draw/svg.h"
 #include "app/viewer/draw/utf8.h"
 #include "base/array.h"
 #include "base/error.h"
@@ -21,7 +22,7 @@ struct qd_glyphs {
     qd_memory memory;
     TTF_Font *font;
     int baseline; /* from the top of a mask */
-    int capital_height;
+    int size, capital_height;
     QD_ARRAY(uint8_t) atlas;
     glyph glyphs[CODE_COUNT];
 };
@@ -41,6 +42,7 @@ qd_status qd_glyphs_create(int size, qd_glyphs **glyphs, qd_error *error) {
     TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
     TTF_GlyphMetrics32(font, 'H', NULL, NULL, NULL, &(*glyphs)->capital_height, NULL);
     (*glyphs)->font = font;
+    (*glyphs)->size = size;
     (*glyphs)->baseline = TTF_FontAscent(font);
     return QD_OK;
 }
@@ -77,6 +79,12 @@ static void make_glyph(qd_glyphs *glyphs, uint32_t code) {
 void qd_glyphs_write(qd_glyphs *glyphs, const qd_raster *raster, qd_rect rect, int advance,
                      const char *text, qd_colour colour) {
     const int top = rect.y + (rect.h + glyphs->capital_height) / 2 - glyphs->baseline;
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_text(raster, (qd_vec2){rect.x, top + glyphs->baseline}, glyphs->size, advance, text,
+                    colour);
+        return;
+    }
     for (int x = rect.x; *text != '\0'; x += advance) {
         uint32_t code = qd_utf8_next(&text);
         code = code < CODE_COUNT ? code : '?';

@@ -41,6 +41,9 @@ static const char *const figures[QD_ICON_COUNT] = {
     [QD_ICON_CAMERA] = ("L1.5 4.5 4.5 4.5 6 2.5 10 2.5 11.5 4.5 14.5 4.5 14.5 13.5 1.5 13.5 1.5 4.5"
                         "O8 8.6 2.4"),
     [QD_ICON_TEXT] = "L2 3.5 14 3.5 L2 8 14 8 L2 12.5 9 12.5",
+    [QD_ICON_THEME] = "O8 8 6 F8 2 11 2.8 13.2 5 14 8 13.2 11 11 13.2 8 14",
+    [QD_ICON_EXPAND] =
+        "L9 2.5 13.5 2.5 13.5 7 L13.5 2.5 9.5 6.5 L7 13.5 2.5 13.5 2.5 9 L2.5 13.5 6.5 9.5",
     [QD_ICON_WARNING] = "L8 1.5 15 14 1 14 8 1.5 L8 6.5 8 9.2 D8 11.6 0.9",
     [QD_ICON_DISC] = "D8 8 6",
     [QD_ICON_RING] = "O8 8 5.5",

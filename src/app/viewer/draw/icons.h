@@ -33,6 +33,8 @@ typedef enum qd_icon {
     QD_ICON_SAVE,
     QD_ICON_CAMERA,
     QD_ICON_TEXT,
+    QD_ICON_THEME,
+    QD_ICON_EXPAND,
     QD_ICON_WARNING,
     QD_ICON_DISC,
     QD_ICON_RING,

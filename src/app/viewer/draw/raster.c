@@ -1,5 +1,6 @@
 /* The shapes whose edges follow the axes. */
 #include "app/viewer/draw/span.h"
+#include "app/viewer/draw/svg.h"
 
 #include <string.h>
 
@@ -53,6 +54,11 @@ qd_rect qd_raster_snapped(const qd_raster *raster, qd_box box) {
 }
 
 void qd_fill_rect(const qd_raster *raster, qd_rect rect, qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_box(raster, qd_rect_box(qd_rect_common(rect, raster->clip)), 0, 0, colour);
+        return;
+    }
     rect = qd_rect_common(rect, raster->clip);
     const uint32_t weight = qd_colour_weight(colour);
     for (int y = rect.y; y < rect.y + rect.h && rect.w > 0; y++) {
@@ -82,6 +88,10 @@ void qd_stroke_rect(const qd_raster *raster, qd_rect rect, int width, qd_colour 
         qd_fill_rect(raster, rect, colour);
         return;
     }
+    if (raster->svg != NULL) {
+        qd_svg_box(raster, qd_rect_box(rect), 0, width, qd_themed(raster->theme, colour));
+        return;
+    }
     const qd_rect inner = qd_rect_inset(rect, width, width);
     qd_fill_rect(raster, (qd_rect){rect.x, rect.y, rect.w, width}, colour);
     qd_fill_rect(raster, (qd_rect){rect.x, inner.y + inner.h, rect.w, width}, colour);
@@ -90,6 +100,11 @@ void qd_stroke_rect(const qd_raster *raster, qd_rect rect, int width, qd_colour 
 }
 
 void qd_hatch_rect(const qd_raster *raster, qd_rect rect, int spacing, qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_hatch(raster, rect, spacing, colour);
+        return;
+    }
     rect = qd_rect_common(rect, raster->clip);
     for (int y = rect.y; y < rect.y + rect.h; y++) {
         qd_colour *row = qd_raster_row(raster, y);
@@ -102,6 +117,10 @@ void qd_hatch_rect(const qd_raster *raster, qd_rect rect, int spacing, qd_colour
 
 void qd_fill_rounded(const qd_raster *raster, qd_rect rect, int radius, qd_colour colour) {
     radius = qd_min_i32(radius, qd_min_i32(rect.w, rect.h) / 2);
+    if (raster->svg != NULL) {
+        qd_svg_box(raster, qd_rect_box(rect), radius, 0, qd_themed(raster->theme, colour));
+        return;
+    }
     const qd_rect core = qd_rect_inset(rect, radius, radius);
     qd_fill_rect(raster, (qd_rect){rect.x, core.y, rect.w, core.h}, colour);
     qd_fill_rect(raster, (qd_rect){core.x, rect.y, core.w, radius}, colour);
@@ -139,6 +158,11 @@ static double share_of_pixel(int at, double low, double high) {
 }
 
 void qd_fill_box(const qd_raster *raster, qd_box box, qd_colour colour) {
+    colour = qd_themed(raster->theme, colour);
+    if (raster->svg != NULL) {
+        qd_svg_box(raster, box, 0, 0, colour);
+        return;
+    }
     const qd_rect rect = qd_raster_touched(raster, box);
     const int last = rect.x + rect.w - 1;
     const double left = qd_max(0, share_of_pixel(rect.x, box.min.x, box.max.x));

@@ -1,24 +1,10 @@
 /* Anti-aliased drawing into memory. The whole window is drawn this way and goes out as one texture:
- * with no GPU that is many times faster than sending triangles, and the pixels are repeatable. */
+ * with no GPU that is many times faster than sending triangles, and the pixels are repeatable.
+ * A raster that has an `svg` writes the same shapes there instead, as vectors. */
 #ifndef QD_APP_VIEWER_DRAW_RASTER_H
 #define QD_APP_VIEWER_DRAW_RASTER_H
 
-#include "geom/box.h"
-
-/* 0xAARRGGBB, not premultiplied. */
-typedef uint32_t qd_colour;
-
-static inline qd_colour qd_colour_faded(qd_colour colour, double opacity) {
-    return (colour & 0xFFFFFFU) | (uint32_t)((colour >> 24) * qd_clamp(opacity, 0, 1)) << 24;
-}
-
-/* `weight` runs from 0, for all `under`, to 256, for all `over`. The result is opaque. */
-static inline qd_colour qd_colour_mix(qd_colour under, qd_colour over, uint32_t weight) {
-    const uint32_t rest = 256 - weight;
-    const uint32_t red_blue = (under & 0xFF00FFU) * rest + (over & 0xFF00FFU) * weight;
-    const uint32_t green = (under & 0xFF00U) * rest + (over & 0xFF00U) * weight;
-    return 0xFF000000U | ((red_blue & 0xFF00FF00U) | (green & 0xFF0000U)) >> 8;
-}
+#include "app/viewer/draw/theme.h"
 
 /* Whole pixels. */
 typedef struct qd_rect {
@@ -50,6 +36,8 @@ typedef struct qd_raster {
     qd_colour *pixels; /* borrowed */
     int stride;        /* pixels from one row to the next */
     qd_rect clip;
+    qd_theme theme;
+    struct qd_svg *svg; /* may be NULL */
 } qd_raster;
 
 static inline qd_colour *qd_raster_row(const qd_raster *raster, int y) {
@@ -58,7 +46,8 @@ static inline qd_colour *qd_raster_row(const qd_raster *raster, int y) {
 
 /* The same pixels, with a clip narrowed to `rect`. */
 static inline qd_raster qd_raster_within(const qd_raster *raster, qd_rect rect) {
-    return (qd_raster){raster->pixels, raster->stride, qd_rect_common(raster->clip, rect)};
+    return (qd_raster){raster->pixels, raster->stride, qd_rect_common(raster->clip, rect),
+                       raster->theme, raster->svg};
 }
 
 /* The pixels within the clip that `box` touches. */
@@ -74,7 +63,7 @@ void qd_stroke_rect(const qd_raster *raster, qd_rect rect, int width, qd_colour 
 /* Diagonal stripes, `spacing` pixels apart. */
 void qd_hatch_rect(const qd_raster *raster, qd_rect rect, int spacing, qd_colour colour);
 void qd_fill_rounded(const qd_raster *raster, qd_rect rect, int radius, qd_colour colour);
-/* `coverage` holds a byte for each pixel of `rect`, in rows `pitch` apart. */
+/* For pixels only. `coverage` holds a byte for each pixel of `rect`, in rows `pitch` apart. */
 void qd_fill_mask(const qd_raster *raster, qd_rect rect, const uint8_t *coverage, int pitch,
                   qd_colour colour);
 

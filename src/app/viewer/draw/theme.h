@@ -1,7 +1,11 @@
 /* The colours. The hues are Okabe and Ito's, which stay distinct under the common kinds of colour
- * blindness, lightened for a dark ground. Whatever a hue says, a shape or a word says too. */
+ * blindness, lightened for a dark ground. Whatever a hue says, a shape or a word says too.
+ * Each name has its value in the dark theme. A raster turns it into its own theme's, so a colour
+ * need only be given to qd_themed before it is mixed. */
 #ifndef QD_APP_VIEWER_DRAW_THEME_H
 #define QD_APP_VIEWER_DRAW_THEME_H
+
+#include "app/viewer/draw/colour.h"
 
 #define QD_GROUND 0xFF0A0D13U /* around the world */
 #define QD_FLOOR 0xFF0F1520U  /* inside it */
@@ -26,7 +30,24 @@
 #define QD_PINK 0xFFDD8FC0U
 #define QD_VIOLET 0xFF8F86E8U
 
+#define QD_TEAL 0xFF1E5A50U /* for shading only */
+
+#define QD_SLOW 0xFF2F5FA8U
+#define QD_FAST 0xFFF2FBFFU
+#define QD_BODY_MIDDLE 0xFF103F78U
 #define QD_WALL 0xFF39445AU
 #define QD_WALL_EDGE 0xFF5A6884U
+
+typedef enum qd_theme {
+    QD_THEME_DARK,
+    QD_THEME_LIGHT,
+    QD_THEME_COUNT
+} qd_theme;
+
+/* Keeps the opacity. A colour with no name above stays as it is. */
+qd_colour qd_themed(qd_theme theme, qd_colour colour);
+
+/* From QD_SLOW to QD_FAST, which stands out most from the floor. */
+qd_colour qd_speed_colour(qd_theme theme, uint8_t speed);
 
 #endif

@@ -32,6 +32,7 @@ struct effect {
     uint32_t side;
     const char *parameter;
     qd_dialog dialog;
+    qd_export saved;
     double points; /* how far an arrow key goes */
 };
 
@@ -107,6 +108,31 @@ static void pan(qd_viewer *viewer, const effect *self, int64_t direction) {
                   qd_negate(arrow_pixels(viewer, self, direction)));
 }
 
+static void ask_export(qd_viewer *viewer, const effect *self, int64_t amount) {
+    (void)amount;
+    viewer->exports_wanted |= 1U << self->saved;
+}
+
+static void switch_theme(qd_viewer *viewer, const effect *self, int64_t amount) {
+    (void)self, (void)amount;
+    viewer->theme = viewer->theme == QD_THEME_DARK ? QD_THEME_LIGHT : QD_THEME_DARK;
+    qd_viewer_say(viewer, false,
+                  viewer->theme == QD_THEME_DARK ? "Dark colours." : "Light colours.");
+}
+
+static void switch_bare(qd_viewer *viewer, const effect *self, int64_t amount) {
+    (void)self, (void)amount;
+    viewer->is_bare = !viewer->is_bare;
+    qd_viewer_say(viewer, false,
+                  viewer->is_bare ? "Hiding the controls. F10 brings them back."
+                                  : "Showing the controls.");
+}
+
+static void switch_more_overlays(qd_viewer *viewer, const effect *self, int64_t amount) {
+    (void)self, (void)amount;
+    viewer->shows_every_overlay = !viewer->shows_every_overlay;
+}
+
 static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_PAUSE] = {send, .verb = QD_DO_TOGGLE_PAUSE},
     [QD_ACT_STEP] = {send, .verb = QD_DO_STEP},
@@ -169,6 +195,13 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_NUDGE] = {move_cursor, .points = 2},
     [QD_ACT_PAN] = {pan, .points = PAN_STEP},
 
+    [QD_ACT_SCREENSHOT] = {ask_export, .saved = QD_EXPORT_PNG},
+    [QD_ACT_FIGURE] = {ask_export, .saved = QD_EXPORT_SVG},
+    [QD_ACT_RECORD] = {ask_export, .saved = QD_EXPORT_GIF},
+    [QD_ACT_THEME] = {.run = switch_theme},
+    [QD_ACT_BARE] = {.run = switch_bare},
+    [QD_ACT_MORE_OVERLAYS] = {.run = switch_more_overlays},
+
     [QD_ACT_CLOSE_COLLISIONS] = {close_collisions, .verb = QD_DO_SELECT_NONE},
     [QD_ACT_HELP] = {switch_dialog, .dialog = QD_DIALOG_HELP},
     [QD_ACT_SCENE_MENU] = {switch_dialog, .dialog = QD_DIALOG_SCENES},
@@ -226,6 +259,8 @@ static void back_out(qd_viewer *viewer) {
         qd_cursor_let_go(viewer);
     } else if (has_selection || viewer->view.query != QD_QUERY_NONE) {
         clear(viewer);
+    } else if (viewer->is_bare) {
+        qd_action_do(viewer, QD_ACT_BARE, 0);
     } else if (viewer->files.save_failure[0] != '\0') {
         viewer->files.save_failure[0] = '\0';
         viewer->message = (qd_message){0};
@@ -292,9 +327,6 @@ static void do_other(qd_viewer *viewer, qd_action action, int64_t amount) {
         break;
     case QD_ACT_SAVE:
         qd_save_scene(viewer);
-        break;
-    case QD_ACT_SCREENSHOT:
-        viewer->wants_screenshot = true;
         break;
     case QD_ACT_PRINT:
         viewer->wants_print = true;

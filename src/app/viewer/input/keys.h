@@ -84,11 +84,15 @@ typedef enum qd_action {
     QD_ACT_SCROLL,
     QD_ACT_SETTINGS,
     QD_ACT_SIDEBAR,
+    QD_ACT_BARE,
+    QD_ACT_THEME,
 
     QD_ACT_SCENE,
     QD_ACT_SCENE_MENU,
     QD_ACT_SAVE,
     QD_ACT_SCREENSHOT,
+    QD_ACT_FIGURE,
+    QD_ACT_RECORD,
     QD_ACT_PRINT,
     QD_ACT_HELP,
     QD_ACT_BACK_OUT,
@@ -99,9 +103,10 @@ typedef enum qd_action {
     QD_ACT_SEEK = QD_KEYED_ACTION_COUNT, /* a slider: to that step */
     QD_ACT_SET_STAGE,                    /* a slider: to that stage of the work */
     QD_ACT_SET_LEVEL,                    /* a slider: to that level of a hierarchy */
-    QD_ACT_SET_NODE,  /* of the tree's diagram: its row, times the columns, plus its column */
-    QD_ACT_SCROLL_TO, /* a slider: to that row */
-    QD_ACT_CHOOSE,    /* that line of a menu */
+    QD_ACT_SET_NODE,      /* of the tree's diagram: its row, times the columns, plus its column */
+    QD_ACT_SCROLL_TO,     /* a slider: to that row */
+    QD_ACT_MORE_OVERLAYS, /* shows the buttons that one row has no room for */
+    QD_ACT_CHOOSE,        /* that line of a menu */
     QD_ACT_CLOSE_COLLISIONS, /* their panel */
     QD_ACT_CLOSE,            /* the dialog */
     QD_ACTION_COUNT

@@ -11,10 +11,10 @@ enum {
     TOP_HEIGHT = 42,
     TIME_HEIGHT = 38,
     TOOL_WIDTH = 42,
+    COMPACT_BAR = 30, /* in place of each of those */
     MENU_WIDTH = 170,
     ROOM_FOR_UNDO = 560,
-    WIDE_WINDOW = 1000,
-    TALL_WINDOW = 540
+    WIDE_WINDOW = 1160
 };
 
 /* Draws a bar's ground and the rule at `edge`, which was cut from it. */
@@ -42,10 +42,15 @@ static void put_label(qd_ui *ui, qd_rect *row, qd_pen pen, const char *text, dou
 }
 
 void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area) {
-    static const qd_button extras[] = {
+    const qd_button extras[] = {
         {QD_ACT_SIDEBAR, .icon = QD_ICON_SIDEBAR, .is_flat = true},
         {QD_ACT_SCREENSHOT, .icon = QD_ICON_CAMERA, .is_flat = true},
         {QD_ACT_SAVE, .icon = QD_ICON_SAVE, .is_flat = true},
+        {QD_ACT_FIGURE, .label = "SVG", .is_flat = true},
+        {QD_ACT_RECORD, .label = "GIF", .is_flat = true,
+         .is_on = viewer->animation != NULL && !viewer->def->steps_once_a_frame},
+        {QD_ACT_THEME, .icon = QD_ICON_THEME, .is_flat = true},
+        {QD_ACT_BARE, .icon = QD_ICON_EXPAND, .is_flat = true},
         {QD_ACT_PRINT, .icon = QD_ICON_TEXT, .is_flat = true},
         {QD_ACT_TEXT_SIZE, 1, "A+", .is_flat = true},
         {QD_ACT_TEXT_SIZE, -1, "A-", .is_flat = true},
@@ -53,9 +58,10 @@ void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area) {
     qd_ui *ui = &viewer->ui;
     const bool is_wide = area->w >= qd_ui_px(ui, WIDE_WINDOW);
     const qd_pen caption = {QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_LEFT};
-    qd_rect row = qd_cut_top(area, qd_ui_px(ui, TOP_HEIGHT));
+    qd_rect row = qd_cut_top(area, qd_layout_px(viewer, TOP_HEIGHT, COMPACT_BAR + 2));
     qd_ui_fill(ui, row, QD_PANEL);
-    qd_ui_icon(ui, qd_cut_left(&row, qd_ui_px(ui, TOOL_WIDTH)), QD_ICON_LOGO, 20, QD_SKY);
+    qd_ui_icon(ui, qd_cut_left(&row, qd_layout_px(viewer, TOOL_WIDTH, COMPACT_BAR)), QD_ICON_LOGO,
+               20, QD_SKY);
     if (is_wide) {
         put_label(ui, &row, (qd_pen){QD_FONT_TITLE, QD_INK, QD_ALIGN_LEFT}, "Quadrille", 28);
         put_label(ui, &row, caption, "scene", 2);
@@ -98,42 +104,81 @@ static const struct overlay_button {
     {QD_ACT_SPLIT, QD_NEEDS_NOTHING, "Compare"},
 };
 
+/* How many of the buttons one row holds. */
+static uint32_t count_fitting(const qd_ui *ui, qd_flow flow, const qd_button *buttons,
+                              uint32_t count) {
+    uint32_t fitting = 0;
+    while (fitting < count &&
+           qd_flow_next(&flow, qd_button_width(ui, &buttons[fitting])).y == flow.area.y) {
+        fitting++;
+    }
+    return fitting;
+}
+
+/* One row. If that is too short, the keys go, and then the last buttons, behind "More". */
 void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
     qd_ui *ui = &viewer->ui;
-    const bool has_labels =
-        area->h >= qd_ui_px(ui, TALL_WINDOW - TOP_HEIGHT) || area->w >= qd_ui_px(ui, WIDE_WINDOW);
-    qd_flow flow = {qd_rect_inset(*area, qd_ui_px(ui, 8), 0), qd_ui_px(ui, QD_BUTTON_SIZE + 3),
-                    .gap = qd_ui_px(ui, 4)};
+    qd_flow flow = {qd_rect_inset(*area, qd_ui_px(ui, 8), 0), qd_ui_px(ui, QD_BUTTON_SIZE + 2),
+                    .gap = qd_ui_px(ui, 3)};
     qd_button buttons[QD_COUNT_OF(overlay_buttons)];
     qd_rect places[QD_COUNT_OF(overlay_buttons)];
+    uint32_t count = 0;
     for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
-        const qd_action action = overlay_buttons[i].action;
-        buttons[i] = (qd_button){action, .label = has_labels ? overlay_buttons[i].label : NULL,
-                                 .shows_key = true, .is_on = qd_action_is_on(viewer, action),
-                                 .is_flat = has_labels};
+        const struct overlay_button *row = &overlay_buttons[i];
+        if (qd_frame_meets(viewer->frame, row->need)) {
+            buttons[count++] =
+                (qd_button){row->action, .label = row->label, .shows_key = true,
+                            .is_on = qd_action_is_on(viewer, row->action), .is_flat = true};
+        }
+    }
+    const bool shows_keys = count_fitting(ui, flow, buttons, count) == count;
+    for (uint32_t i = 0; i < count; i++) {
+        buttons[i].shows_key = shows_keys;
+    }
+    const bool is_open = viewer->shows_every_overlay;
+    const qd_button more = {QD_ACT_MORE_OVERLAYS, .label = is_open ? "Less" : "More",
+                            .icon = is_open ? QD_ICON_LEFT : QD_ICON_DOWN};
+    qd_rect corner = {0};
+    if (count_fitting(ui, flow, buttons, count) < count) {
+        corner = qd_cut_right(&flow.area, qd_button_width(ui, &more));
+        corner.h = flow.line_height;
+        count = is_open ? count : count_fitting(ui, flow, buttons, count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
         places[i] = qd_flow_next(&flow, qd_button_width(ui, &buttons[i]));
     }
-    qd_rect bar = qd_cut_top(area, qd_flow_height(&flow) + qd_ui_px(ui, QD_GAP));
+    qd_rect bar = qd_cut_top(area, qd_flow_height(&flow) + qd_layout_px(viewer, QD_GAP + 1, 2));
     const qd_rect edge = qd_cut_bottom(&bar, qd_ui_px(ui, 1));
     put_ground(ui, bar, edge);
-    for (size_t i = 0; i < QD_COUNT_OF(buttons); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         qd_button_put(ui, places[i], &buttons[i]);
+    }
+    if (corner.w > 0) {
+        qd_button_put(ui, corner, &more);
     }
 }
 
 void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area) {
+    static const qd_need needs[QD_TOOL_COUNT] = {[QD_TOOL_CIRCLE] = QD_NEEDS_WORLD,
+                                                 [QD_TOOL_BOX] = QD_NEEDS_WORLD,
+                                                 [QD_TOOL_DELETE] = QD_NEEDS_WORLD,
+                                                 [QD_TOOL_PAINT] = QD_NEEDS_MAP,
+                                                 [QD_TOOL_WATCH] = QD_NEEDS_MAP};
     static const qd_button camera_buttons[] = {
         {QD_ACT_FIT, .icon = QD_ICON_FIT, .is_flat = true},
         {QD_ACT_ZOOM, -1, .icon = QD_ICON_MINUS, .is_flat = true},
         {QD_ACT_ZOOM, 1, .icon = QD_ICON_PLUS, .is_flat = true},
     };
     qd_ui *ui = &viewer->ui;
-    qd_rect bar = qd_cut_left(area, qd_ui_px(ui, TOOL_WIDTH));
+    qd_rect bar = qd_cut_left(area, qd_layout_px(viewer, TOOL_WIDTH, COMPACT_BAR));
     const qd_rect edge = qd_cut_right(&bar, qd_ui_px(ui, 1));
     put_ground(ui, bar, edge);
-    bar = qd_rect_inset(bar, qd_ui_px(ui, QD_GAP), qd_ui_px(ui, QD_GAP));
+    bar = qd_rect_inset(bar, qd_layout_px(viewer, QD_GAP, 2), qd_ui_px(ui, QD_GAP));
     const int pitch = qd_min_i32(qd_ui_px(ui, QD_BUTTON_SIZE + QD_GAP), bar.h / QD_TOOL_COUNT);
     for (qd_tool tool = 0; tool < QD_TOOL_COUNT; tool++) {
+        if (!qd_frame_meets(viewer->frame, needs[tool]) && viewer->tool != tool) {
+            continue;
+        }
         qd_button_put(ui, qd_cut_top(&bar, pitch),
                       &(qd_button){qd_tools[tool].action, (int)tool, .icon = qd_tools[tool].icon,
                                    .is_on = viewer->tool == tool, .is_flat = true});
@@ -159,7 +204,7 @@ static void put_scrubber(qd_ui *ui, qd_rect rect, const qd_frame *frame) {
 void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area) {
     qd_ui *ui = &viewer->ui;
     const qd_frame *frame = viewer->frame;
-    qd_rect row = qd_cut_bottom(area, qd_ui_px(ui, TIME_HEIGHT));
+    qd_rect row = qd_cut_bottom(area, qd_layout_px(viewer, TIME_HEIGHT, COMPACT_BAR));
     const qd_rect edge = qd_cut_top(&row, qd_ui_px(ui, 1));
     put_ground(ui, row, edge);
     row = qd_rect_inset(row, qd_ui_px(ui, 8), 0);

@@ -54,8 +54,8 @@ static void put_step_chart(qd_list *list, const qd_frame *frame) {
 void qd_layout_stats(qd_list *list, const qd_frame *frame) {
     const qd_side_report *side = &frame->sides[0];
     put_step_chart(list, frame);
-    qd_list_figure(list, "median", qd_ms_text(frame->recent.timing.median).text);
-    qd_list_figure(list, "p99", qd_ms_text(frame->recent.timing.p99).text);
+    qd_list_figure(list, "median step", qd_ms_text(frame->recent.timing.median).text);
+    qd_list_figure(list, "99% are under", qd_ms_text(frame->recent.timing.p99).text);
     qd_list_figure(list, frame->is_box_list ? "boxes" : "bodies",
                    qd_number_grouped(frame->bodies).text);
     qd_list_figure(list, "tests", side->has_figures ? qd_number_grouped(side->tests).text : "-");
@@ -63,7 +63,7 @@ void qd_layout_stats(qd_list *list, const qd_frame *frame) {
     if (!frame->is_box_list) {
         qd_list_figure(list, "energy", qd_line_of("%.12g", frame->energy).text);
     }
-    qd_list_figure(list, "hash",
+    qd_list_figure(list, frame->is_box_list ? "pairs' hash" : "state hash",
                    frame->has_hash ? qd_line_of("%016" PRIx64, side->hash).text : "-");
 }
 

@@ -24,6 +24,21 @@ typedef enum qd_need {
     QD_NEEDS_POLYLINES
 } qd_need;
 
+bool qd_frame_meets(const qd_frame *frame, qd_need need);
+
+/* In pixels, the first length in points, or the second in a compact window. */
+static inline int qd_layout_px(const qd_viewer *viewer, double usual, double compact) {
+    return qd_ui_px(&viewer->ui, viewer->is_compact ? compact : usual);
+}
+
+/* A compact window has the notes and the legend in its sidebar, to leave the world its room. */
+static inline bool qd_layout_has_notes_aside(const qd_viewer *viewer) {
+    return viewer->is_compact && !viewer->hides_sidebar && !viewer->is_bare;
+}
+
+/* What is unusual about how the scene is being run; may be empty. */
+qd_line qd_layout_warning(const qd_frame *frame);
+
 /* The parts. Each cuts the room that it needs from `*area`. */
 void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area);
@@ -36,6 +51,8 @@ void qd_layout_viewports(qd_viewer *viewer, qd_rect area);
 /* Comes after the controls, whose hints it gives. A long message goes over the foot of `viewport`.
  */
 void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect viewport);
+/* What floats over a bare view in place of the bars. */
+void qd_layout_bare_notes(qd_viewer *viewer);
 void qd_layout_dialog(qd_viewer *viewer, qd_rect window);
 
 /* The sidebar's larger sections. */

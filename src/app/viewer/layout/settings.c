@@ -66,25 +66,32 @@ static void put_parameters(qd_list *list, const qd_viewer *viewer) {
 
 void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame;
-    qd_list_heading(list, "Settings", QD_ACT_SETTINGS,
-                    viewer->folds_settings ? QD_ICON_RIGHT : QD_ICON_DOWN);
-    if (!viewer->folds_settings) {
-        if (!frame->is_box_list) {
+    /* In a compact window they start folded, and the key turns that round. */
+    const bool is_folded = viewer->folds_settings != viewer->is_compact;
+    const bool has_motion = qd_frame_meets(frame, QD_NEEDS_MOTION);
+    const bool has_broad = qd_frame_meets(frame, QD_NEEDS_BROAD);
+    qd_list_heading(list, "Settings", QD_ACT_SETTINGS, is_folded ? QD_ICON_RIGHT : QD_ICON_DOWN);
+    if (!is_folded) {
+        if (has_motion) {
             qd_layout_number(list, "bodies", QD_ACT_BODIES, qd_number_grouped(frame->bodies).text);
         }
-        put_parameters(list, viewer);
-        put_choice(list, "solver", QD_ACT_SOLVER, frame->solver);
+        if (has_broad) {
+            put_parameters(list, viewer);
+        }
+        put_choice(list, "solver", QD_ACT_SOLVER, has_motion ? frame->solver : "");
         put_choice(list, "search", QD_ACT_SEARCH, frame->search);
         put_choice(list, "pattern", QD_ACT_PATTERN, frame->pattern);
         if (qd_viewer_shows(viewer, QD_OVERLAY_SIGHT)) {
             put_choice(list, "sight", QD_ACT_SIGHT_METHOD,
                        qd_sight_methods.items[viewer->view.sight_method].name);
         }
-        if (!frame->is_box_list) {
+        if ((has_motion && has_broad) || frame->defects & QD_DEFECT_NO_SEPARATION) {
             put_choice(list, "separation", QD_ACT_SEPARATION,
                        frame->defects & QD_DEFECT_NO_SEPARATION ? "off: broken" : "on");
         }
-        put_choice(list, "box test", QD_ACT_CORNERS,
-                   frame->defects & QD_DEFECT_CORNERS_ONLY ? "corners only" : "whole");
+        if (has_broad || frame->defects & QD_DEFECT_CORNERS_ONLY) {
+            put_choice(list, "box test", QD_ACT_CORNERS,
+                       frame->defects & QD_DEFECT_CORNERS_ONLY ? "corners only" : "whole");
+        }
     }
 }

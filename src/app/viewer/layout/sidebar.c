@@ -1,6 +1,7 @@
 /* The sidebar: the settings, then a section for each overlay that has something to say. */
 #include "app/viewer/input/actions.h"
 #include "app/viewer/layout/layout.h"
+#include "app/viewer/picture/legend.h"
 
 /* In points. */
 enum {
@@ -86,11 +87,23 @@ static void put_section(qd_list *list, const qd_frame *frame, const section *sho
     }
 }
 
+static void put_note(qd_list *list, qd_colour colour, const char *note) {
+    qd_rect gap;
+    if (note[0] != '\0') {
+        qd_list_row(list, qd_ui_px(list->ui, QD_GAP), &gap);
+        qd_list_paragraph(list, colour, note);
+    }
+}
+
 static void put_rows(qd_list *list, const void *user) {
     const qd_viewer *viewer = user;
     const uint32_t shown = sections_shown(viewer);
     /* What the user has just opened is scrolled to; what was open from the start is not. */
     uint32_t fresh = viewer->has_acted ? shown & ~viewer->sections : 0;
+    if (qd_layout_has_notes_aside(viewer)) {
+        put_note(list, QD_INK_SOFT, viewer->frame->caption);
+        put_note(list, QD_AMBER, qd_layout_warning(viewer->frame).text);
+    }
     qd_layout_settings(list, viewer);
     for (uint32_t i = 0; i < QD_COUNT_OF(sections); i++) {
         const int first = list->row;
@@ -101,6 +114,11 @@ static void put_rows(qd_list *list, const void *user) {
             qd_list_reveal(list, first);
             fresh = 0;
         }
+    }
+    if (qd_layout_has_notes_aside(viewer)) {
+        const qd_legend legend = qd_legend_of(viewer);
+        qd_list_heading(list, "Legend", QD_ACT_NONE, QD_ICON_NONE);
+        qd_list_legend(list, legend.items, legend.count);
     }
 }
 

@@ -122,26 +122,17 @@ static void put_tooltip(qd_viewer *viewer) {
     put_hint(ui, &tip, keys.text, help);
 }
 
-void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect viewport) {
+static bool has_fresh_message(const qd_viewer *viewer) {
+    const qd_message *message = &viewer->message;
+    return message->text[0] != '\0' &&
+           viewer->now_ms - message->at_ms < (message->is_error ? ERROR_MS : MESSAGE_MS);
+}
+
+static void put_toasts(qd_viewer *viewer, qd_rect viewport, bool shows_message) {
     qd_ui *ui = &viewer->ui;
     const qd_message *message = &viewer->message;
-    const int padding = qd_ui_px(ui, QD_PADDING);
-    qd_ui_fill(ui, bar, QD_WELL);
-    bar = qd_rect_inset(bar, padding, 0);
-    put_rates(viewer, &bar);
-
-    const bool is_fresh =
-        message->text[0] != '\0' &&
-        viewer->now_ms - message->at_ms < (message->is_error ? ERROR_MS : MESSAGE_MS);
-    const bool is_short =
-        !message->is_error && qd_ui_width(ui, QD_FONT_SMALL, message->text) <= bar.w;
-    if (is_fresh && is_short) {
-        qd_ui_text(ui, bar, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT}, message->text);
-    } else {
-        put_hints(viewer, bar);
-    }
-    viewport = qd_rect_inset(viewport, padding, padding);
     const char *unsaved = viewer->files.save_failure;
+    viewport = qd_rect_inset(viewport, qd_ui_px(ui, QD_PADDING), qd_ui_px(ui, QD_PADDING));
     if (viewer->failure != NULL) {
         put_toast(ui, &viewport, true,
                   qd_line_of("%s %s", viewer->failure, QD_FAILURE_ADVICE).text);
@@ -149,9 +140,43 @@ void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect viewport) {
     if (unsaved[0] != '\0') {
         put_toast(ui, &viewport, true, unsaved);
     }
-    if (is_fresh && !is_short && strcmp(message->text, unsaved) != 0 &&
+    if (shows_message && strcmp(message->text, unsaved) != 0 &&
         (viewer->failure == NULL || strcmp(message->text, viewer->failure) != 0)) {
         put_toast(ui, &viewport, message->is_error, message->text);
     }
+}
+
+void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect viewport) {
+    qd_ui *ui = &viewer->ui;
+    const qd_message *message = &viewer->message;
+    qd_ui_fill(ui, bar, QD_WELL);
+    bar = qd_rect_inset(bar, qd_ui_px(ui, QD_PADDING), 0);
+    put_rates(viewer, &bar);
+
+    const bool is_fresh = has_fresh_message(viewer);
+    const bool is_short =
+        !message->is_error && qd_ui_width(ui, QD_FONT_SMALL, message->text) <= bar.w;
+    if (is_fresh && is_short) {
+        qd_ui_text(ui, bar, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT}, message->text);
+    } else {
+        put_hints(viewer, bar);
+    }
+    put_toasts(viewer, viewport, is_fresh && !is_short);
     put_tooltip(viewer);
+}
+
+void qd_layout_bare_notes(qd_viewer *viewer) {
+    qd_ui *ui = &viewer->ui;
+    qd_rect row = qd_rect_inset(viewer->window, qd_ui_px(ui, QD_GAP), qd_ui_px(ui, QD_GAP));
+    row.h = qd_ui_px(ui, QD_BUTTON_SIZE);
+    ui->layer++;
+    if (viewer->animation != NULL) {
+        qd_button_put_left(ui, &row,
+                           &(qd_button){QD_ACT_RECORD, .label = "End the GIF", .shows_key = true});
+    }
+    if (ui->mouse.x >= 0 && viewer->now_ms - viewer->cursor.moved_at_ms < MESSAGE_MS) {
+        qd_button_put_right(ui, &row,
+                            &(qd_button){QD_ACT_BARE, .label = "Controls", .shows_key = true});
+    }
+    put_toasts(viewer, viewer->window, has_fresh_message(viewer));
 }

@@ -127,22 +127,27 @@ static void put_halves(qd_viewer *viewer, qd_rect area) {
     }
 }
 
+qd_line qd_layout_warning(const qd_frame *frame) {
+    return qd_line_of(
+        "%s%s", frame->defects != 0 ? "Broken on purpose, to show what goes wrong.\n" : "",
+        strcmp(frame->solver, "exact") == 0 ? "The exact solver finds neighbours its own way."
+                                            : "");
+}
+
 void qd_layout_viewports(qd_viewer *viewer, qd_rect area) {
     const qd_frame *frame = viewer->frame;
     viewer->viewport_count = frame->side_count > 1 ? QD_MAX_SIDES : 1;
-    if (viewer->viewport_count == 1) {
-        qd_layout_headline(viewer, &area);
-        put_note(&viewer->ui, &area, QD_INK_SOFT, frame->caption);
+    if (!qd_layout_has_notes_aside(viewer)) {
+        if (viewer->viewport_count == 1) {
+            qd_layout_headline(viewer, &area);
+        }
+        if (viewer->viewport_count == 1 && !viewer->is_bare) {
+            put_note(&viewer->ui, &area, QD_INK_SOFT, frame->caption);
+        }
+        put_note(&viewer->ui, &area, QD_AMBER, qd_layout_warning(frame).text);
+        put_legend(viewer, &area);
+        area = qd_rect_inset(area, 0, qd_ui_px(&viewer->ui, 4));
     }
-    put_note(&viewer->ui, &area, QD_AMBER,
-             qd_line_of("%s%s",
-                        frame->defects != 0 ? "Broken on purpose, to show what goes wrong.\n" : "",
-                        strcmp(frame->solver, "exact") == 0
-                            ? "The exact solver finds neighbours its own way."
-                            : "")
-                 .text);
-    put_legend(viewer, &area);
-    area = qd_rect_inset(area, 0, qd_ui_px(&viewer->ui, 4));
     if (viewer->viewport_count == 1) {
         viewer->viewports[0] = area;
     } else {

@@ -12,8 +12,6 @@ static const double CLEAR_AGENT = 11;
 static const double MOST_SPECK_COVER = 0.1;
 static const double FAINTEST_SPECK = 0.35;
 
-static const qd_colour DEEP_BLUE = 0xFF103F78U;
-
 static qd_vec2 centre_of(const qd_picture *picture, const qd_sprite *sprite) {
     return (qd_vec2){sprite->at.x - sprite->motion.x * picture->lag,
                      sprite->at.y - sprite->motion.y * picture->lag};
@@ -48,14 +46,16 @@ static void draw_body(const qd_picture *picture, const qd_sprite *sprite, double
     const qd_colour colour =
         sprite->kind == QD_SPRITE_STATIC
             ? QD_WALL_EDGE
-            : qd_colour_mix(qd_speed_colour(sprite->speed), QD_FLOOR, picture->dimming);
+            : qd_picture_mix(picture, qd_speed_colour(picture->raster.theme, sprite->speed),
+                             QD_FLOOR, picture->dimming);
     const double rim = RIM_WIDTH * picture->point;
     /* The middle darkens by degrees, so that zooming shows no jump. */
     const double hollow =
         qd_clamp(qd_min(half.x, half.y) / (RIMMED_HALF * picture->point) - 1, 0, 0.3);
     const qd_colour middle =
-        hollow > 0 ? qd_colour_mix(colour, sprite->kind == QD_SPRITE_STATIC ? QD_FLOOR : DEEP_BLUE,
-                                   (uint32_t)(256 * hollow))
+        hollow > 0 ? qd_picture_mix(picture, colour,
+                                    sprite->kind == QD_SPRITE_STATIC ? QD_FLOOR : QD_BODY_MIDDLE,
+                                    (uint32_t)(256 * hollow))
                    : 0;
     if (qd_max(half.x, half.y) <= SPECK_HALF * picture->point) {
         const double zoom = picture->lens.zoom;
@@ -142,7 +142,7 @@ static void draw_agent(const qd_picture *picture, const qd_sprite *sprite) {
     /* Its true outline once that is large enough to see, and until then a shadow to set it off. */
     const bool is_large = radius > 0.7 * size;
     qd_fill_disc(&picture->raster, centre, is_large ? radius : 0.7 * size,
-                 is_large ? qd_colour_mix(QD_FLOOR, look->colour, 90)
+                 is_large ? qd_picture_mix(picture, QD_FLOOR, look->colour, 90)
                           : qd_colour_faded(QD_GROUND, 0.55));
     if (look->icon == QD_ICON_TRIANGLE && qd_length(motion) > 0) {
         const qd_vec2 turn = qd_scale(motion, size / qd_length(motion));
@@ -161,40 +161,6 @@ void qd_picture_agents(const qd_picture *picture) {
     for (uint32_t i = 0; i < frame->sprite_count && frame->agents > 0; i++) {
         if (frame->sprites[i].kind >= QD_SPRITE_AGENT_WAITING) {
             draw_agent(picture, &frame->sprites[i]);
-        }
-    }
-}
-
-void qd_picture_density(const qd_picture *picture) {
-    const qd_density *density = &picture->frame->density;
-    const qd_box box = qd_lens_box(&picture->lens, qd_box32_widen(density->box));
-    const qd_rect rect =
-        qd_rect_common(qd_raster_snapped(&picture->raster, box), picture->raster.clip);
-    if (density->width == 0 || rect.w == 0 || rect.h == 0) {
-        return;
-    }
-    /* The root lifts thin cover, which would otherwise be lost in the floor. */
-    qd_colour shades[UINT8_MAX + 1];
-    for (uint32_t cover = 0; cover <= UINT8_MAX; cover++) {
-        const double share = (double)cover / UINT8_MAX;
-        shades[cover] = qd_colour_mix(QD_FLOOR, qd_speed_colour((uint8_t)(64 + cover * 3 / 4)),
-                                      (uint32_t)(256 * sqrt(share)));
-    }
-    /* Columns are counted in 32.32 fixed point. */
-    const double one = 0x1p32;
-    const qd_vec2 size = qd_box_size(box);
-    const uint64_t stride = (uint64_t)(qd_min(density->width / size.x, density->width) * one);
-    const uint64_t first =
-        (uint64_t)(qd_clamp((rect.x + 0.5 - box.min.x) / size.x, 0, 1) * density->width * one);
-    for (int y = rect.y; y < rect.y + rect.h; y++) {
-        const double row =
-            qd_clamp((y + 0.5 - box.min.y) / size.y * density->height, 0, density->height - 1);
-        const uint8_t *covers = density->cover + (size_t)row * density->width;
-        qd_colour *pixels = qd_raster_row(&picture->raster, y) + rect.x;
-        const uint32_t last = density->width - 1;
-        uint64_t column = first;
-        for (int x = 0; x < rect.w; x++, column += stride) {
-            pixels[x] = shades[covers[qd_min_u32((uint32_t)(column >> 32), last)]];
         }
     }
 }

@@ -8,7 +8,7 @@
 
 /* clang-format off */
 const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
-    [QD_MARK_CELL] = {{QD_ICON_FRAME, QD_VIOLET, "cell, lighter if fuller"}, WITH(PARTITION),
+    [QD_MARK_CELL] = {{QD_ICON_FRAME, QD_VIOLET, "cell, tinted if fuller"}, WITH(PARTITION),
         UNDER, QD_FIGURE_TILING, .shade_by_weight = 0.16F, .line = 0.85F, .width = 1},
     [QD_MARK_BOUND] = {{.colour = QD_GREEN},
         .layer = UNDER, .shade_by_weight = 0.1F, .line = 0.3F, .line_by_weight = 0.65F, .width = 1},
@@ -30,7 +30,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         .layer = OVER, .shade = 0.6F, .line = 1, .width = 1, .margin = 1},
     [QD_MARK_TEST_ONCE] = {{.colour = QD_PINK}, .layer = UNDER, .line = 0.35F, .width = 1},
     [QD_MARK_TEST_TWICE] = {{.colour = QD_VERMILION}, .layer = UNDER, .line = 0.35F, .width = 1},
-    [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, lighter if more"},
+    [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, stronger if more"},
         WITH(HEAT), QD_LAYER_VEIL, .shade_by_weight = 0.7F},
     [QD_MARK_CELL_AT_WORK] = {{QD_ICON_FRAME, QD_YELLOW, "at work"}, WITH(WORK),
         OVER, .shade = 0.14F, .line = 1, .width = 2},
@@ -55,7 +55,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         OVER, QD_FIGURE_BRACKETS, .shade = 0.3F, .line = 1, .width = 2, .margin = 3},
     [QD_MARK_TILES_OPEN] = {{QD_ICON_STRIPES, QD_GREEN, "open tile"}, WITH_SEARCHES,
         SHADING, QD_FIGURE_STRIPED, .shade = 0.25F},
-    [QD_MARK_TILES_CLOSED] = {{QD_ICON_SQUARE, 0xFF1E5A50U, "closed"}, WITH_SEARCHES,
+    [QD_MARK_TILES_CLOSED] = {{QD_ICON_SQUARE, QD_TEAL, "closed"}, WITH_SEARCHES,
         SHADING, .shade = 0.45F},
     [QD_MARK_TILES_SEEN] = {{QD_ICON_SQUARE, QD_BLUE, "seen"}, WITH(SIGHT),
         SHADING, .shade = 0.5F},
@@ -111,13 +111,6 @@ const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS] = {
     {QD_ICON_SQUARE, QD_GREEN, "arrived"},
 };
 
-qd_colour qd_speed_colour(uint8_t speed) {
-    static const qd_colour stops[] = {0xFF2F5FA8U, 0xFF3585CCU, 0xFF55B4EAU, 0xFFA5E0F8U,
-                                      0xFFF2FBFFU};
-    const uint32_t place = speed * (uint32_t)(QD_COUNT_OF(stops) - 1);
-    return qd_colour_mix(stops[place / 256], stops[place / 256 + 1], place % 256);
-}
-
 /* A bit for each panel that has something to mark. One may only be saying why it has not. */
 static uint32_t marking_panels(const qd_frame *frame) {
     uint32_t panels = 0;
@@ -142,11 +135,10 @@ qd_legend qd_legend_of(const qd_viewer *viewer) {
         legend.items[legend.count++] = qd_agent_looks[i];
     }
     if (frame->density.width > 0) {
-        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DOTS, QD_SKY, "lighter if denser"};
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DOTS, QD_SKY, "stronger if denser"};
     } else if (!frame->is_box_list) {
-        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DISC, qd_speed_colour(0), "slow"};
-        legend.items[legend.count++] =
-            (qd_legend_item){QD_ICON_DISC, qd_speed_colour(UINT8_MAX), "fast"};
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DISC, QD_SLOW, "slow"};
+        legend.items[legend.count++] = (qd_legend_item){QD_ICON_DISC, QD_FAST, "fast"};
     }
     return legend;
 }

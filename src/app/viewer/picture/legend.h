@@ -41,9 +41,6 @@ enum {
 /* From QD_SPRITE_AGENT_WAITING on. */
 extern const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS];
 
-/* Lighter is faster. */
-qd_colour qd_speed_colour(uint8_t speed);
-
 typedef struct qd_legend {
     qd_legend_item items[QD_MEANING_COUNT + QD_AGENT_LOOKS + 2];
     uint32_t count;

@@ -140,8 +140,8 @@ static void draw_tiling(const qd_picture *picture, const qd_mark_style *style, q
                         int width) {
     const double clear_size = 32 * picture->point;
     const double clarity = qd_min(1, 0.25 + qd_min_i32(rect.w, rect.h) / clear_size);
-    const qd_colour colour =
-        qd_colour_mix(QD_FLOOR, style->key.colour, (uint32_t)(256 * style->line * clarity));
+    const qd_colour colour = qd_picture_mix(picture, QD_FLOOR, style->key.colour,
+                                            (uint32_t)(256 * style->line * clarity));
     qd_stroke_rect(&picture->raster, (qd_rect){rect.x, rect.y, rect.w + width, rect.h + width},
                    width, colour);
 }

@@ -85,5 +85,7 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_screen *screen, uint32_t 
     qd_picture_marks(&inside, QD_LAYER_VEIL);
     qd_picture_marks(&viewport, QD_LAYER_OVER_BODIES);
     qd_picture_labels(&viewport, screen, &viewer->ui);
-    draw_cursor(&viewport, viewer);
+    if (!viewer->is_bare || !viewer->def->steps_once_a_frame) {
+        draw_cursor(&viewport, viewer);
+    }
 }

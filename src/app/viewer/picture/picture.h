@@ -22,6 +22,13 @@ static inline qd_vec2 qd_picture_point(const qd_picture *picture, qd_point32 poi
     return qd_lens_point(&picture->lens, (qd_vec2){point.x, point.y});
 }
 
+/* As qd_colour_mix, in the picture's theme. */
+static inline qd_colour qd_picture_mix(const qd_picture *picture, qd_colour under, qd_colour over,
+                                       uint32_t weight) {
+    const qd_theme theme = picture->raster.theme;
+    return qd_colour_mix(qd_themed(theme, under), qd_themed(theme, over), weight);
+}
+
 /* A line's width in whole pixels. */
 static inline int qd_picture_width(const qd_picture *picture, double points) {
     return qd_max_i32(1, (int)(points * picture->point + 0.4));

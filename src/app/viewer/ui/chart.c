@@ -9,7 +9,7 @@ enum {
 };
 
 enum {
-    MOST_TICKS = 4,
+    MOST_TICKS = 5,
     TICK_CHARACTERS = 4 /* at least, so that the plot keeps still */
 };
 

@@ -57,7 +57,8 @@ typedef struct qd_ui {
     double scale; /* pixels to a point */
     qd_font_metrics fonts[QD_FONT_COUNT];
     qd_vec2 mouse;
-    int layer;    /* each covers those below it */
+    int layer; /* each covers those below it */
+    bool hides_buttons;
     bool is_full; /* something was left out for want of room in these lists */
     uint32_t drawing_count, control_count, text_length;
     qd_drawing drawings[QD_MAX_DRAWINGS];

@@ -61,6 +61,9 @@ static void put_face(qd_ui *ui, qd_rect rect, const qd_button *button, qd_colour
 }
 
 void qd_button_put(qd_ui *ui, qd_rect rect, const qd_button *button) {
+    if (ui->hides_buttons) {
+        return;
+    }
     rect = qd_rect_centred(rect, rect.w, qd_min_i32(rect.h, qd_ui_px(ui, QD_BUTTON_SIZE)));
     const bool is_hovered =
         qd_ui_control(ui, (qd_control){rect, button->action, .amount = button->amount});
