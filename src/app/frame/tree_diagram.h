@@ -21,7 +21,6 @@ typedef struct qd_diagram_node {
     uint8_t parent; /* its column in the row above */
     uint8_t turn;   /* which of that one's children it is */
     bool is_leaf;
-    bool is_open;   /* its children are in the next row */
     bool is_on_way; /* to the focus */
 } qd_diagram_node;
 

@@ -142,12 +142,12 @@ void qd_cell_tree_show_diagram(const qd_overlay_context *context, const qd_cell_
             node->total = nodes[at].total;
             node->is_leaf = nodes[at].cell.is_leaf;
             node->is_on_way = at <= focus && focus < nodes[at].end;
-            node->is_open =
+            const bool is_open =
                 depth + 1 < QD_DIAGRAM_ROWS && (node->is_on_way || children <= QD_DIAGRAM_COLUMNS);
             if (node->is_on_way) {
                 diagram->focus.turns[diagram->focus.length++] = node->turn;
             }
-            if (node->is_open) {
+            if (is_open) {
                 add_children(tree, at, column, listed[(depth + 1) % 2], row + 1);
             }
         }

@@ -52,6 +52,8 @@ void qd_mark_count(qd_canvas *canvas, qd_box cell, uint32_t count);
 /* The selected item, or else the nearest to the cursor, or else the one with id 0, or any.
  * UINT32_MAX if there are none, or too many to search while they move. */
 uint32_t qd_overlay_subject(const qd_overlay_context *context);
+/* Rings the item, and begins a sentence with its name. */
+void qd_show_subject(qd_overlay_context *context, uint32_t subject, qd_text *text);
 
 /* The scanline at that place on its axis, the boxes that it crosses, and the intervals. */
 void qd_show_scanline(qd_overlay_context *context, const qd_broad *broad, bool is_on_y,

@@ -83,10 +83,12 @@ static bool add_neighbour(void *user, const qd_cell *cell) {
     return true;
 }
 
-static void word_subject(qd_overlay_context *context, uint32_t subject, qd_text *text) {
+void qd_show_subject(qd_overlay_context *context, uint32_t subject, qd_text *text) {
     const qd_names names = qd_side_names(context->side);
     qd_canvas_box(&context->canvas, QD_MARK_SUBJECT, qd_side_item_box(context->side, subject), 0);
-    qd_text_add(text, "The box of ");
+    if (qd_side_tag(context->side, subject).id < QD_FIRST_WALL_ID) {
+        qd_text_add(text, context->side->world != NULL ? "Body " : "Box ");
+    }
     qd_word_item(text, &names, subject);
 }
 
@@ -98,7 +100,7 @@ static void show_neighbours(qd_overlay_context *context, const qd_broad *broad, 
         qd_broad_cells(broad, qd_box_grown(self.own, side / 2), add_neighbour, &self);
         qd_canvas_box(self.canvas, QD_MARK_ANCESTOR, qd_box_grown(self.own, side), 0);
     }
-    word_subject(context, subject, text);
+    qd_show_subject(context, subject, text);
     qd_text_add(text, " is listed in ");
     qd_word_count(text, self.own_count, "cell", "cells");
     qd_text_add(text, ". Next to it, ");
@@ -123,7 +125,7 @@ static void show_spokes(qd_overlay_context *context, const qd_broad *broad, uint
         qd_canvas_line(&context->canvas, is_both_ways ? QD_MARK_TEST_TWICE : QD_MARK_TEST_ONCE, hub,
                        qd_box_centre(qd_broad_item_box(broad, item)), 0);
     }
-    word_subject(context, subject, text);
+    qd_show_subject(context, subject, text);
     qd_text_add(text, " is tested against ");
     qd_word_count(text, is_both_ways ? count - 1 : count - 1 - subject, "other", "others");
     qd_text_add(text, is_both_ways ? ", however far, and each of them against it again."

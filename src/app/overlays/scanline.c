@@ -127,7 +127,7 @@ void qd_show_scanline(qd_overlay_context *context, const qd_broad *broad, bool i
     if (self.count <= MOST_INTERVALS && show_lanes(&self)) {
         qd_text_add(text, " Each bar at the edge is one box's interval.");
     } else {
-        qd_text_add(text, " The bars at the edge stack the intervals, up to %s at one place.",
+        qd_text_add(text, " The bars at the edge stack the intervals; the tallest has %s.",
                     qd_number_grouped(show_profile(&self)).text);
     }
 }

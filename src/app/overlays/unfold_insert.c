@@ -139,10 +139,8 @@ static void unfold(qd_overlay_context *context, const qd_broad *broad, const qd_
         show_descent(context, tree, focus, stage > 0);
     }
     if (stage == 0) {
-        const qd_names names = qd_side_names(context->side);
-        qd_text_add(text, "Insert the box of ");
-        qd_word_item(text, &names, item);
-        qd_text_add(text, ", at ");
+        qd_show_subject(context, item, text);
+        qd_text_add(text, " is to be inserted, at ");
         qd_word_point(text, qd_box_centre(qd_broad_item_box(broad, item)));
         qd_text_add(text, ". %s",
                     tree->excuse != NULL ? tree->excuse
@@ -155,7 +153,9 @@ static void unfold(qd_overlay_context *context, const qd_broad *broad, const qd_
         cells = (cell_count){&context->canvas, text, 0, stage};
         qd_broad_cells_of(broad, item, add_grid_cell, &cells);
     }
-    qd_canvas_box(&context->canvas, QD_MARK_SUBJECT, qd_broad_item_box(broad, item), 0);
+    if (stage > 0) {
+        qd_canvas_box(&context->canvas, QD_MARK_SUBJECT, qd_broad_item_box(broad, item), 0);
+    }
 }
 
 qd_status qd_unfold_insert(qd_overlay_context *context, const qd_broad *broad, qd_error *error) {
