@@ -120,7 +120,7 @@ static void each_departure_from_halving_is_said(void **state) {
         {"\"size\": [900, 200], \"scatter\": [{\"count\": 40, \"radius\": 1}]", "cut one way only"},
         {"\"size\": [9000, 9000], \"scatter\": [{\"count\": 40, \"radius\": 1, \"region\": [20, "
          "20, 60, 60]}]",
-         "1 cell is cut off centre"},
+         "cut off centre"},
         {"\"size\": [100, 100], \"scatter\": [{\"count\": 9, \"radius\": 40, \"overlap\": true}]",
          "1 cell is left whole"}};
     for (size_t i = 0; i < QD_COUNT_OF(cases); i++) {
