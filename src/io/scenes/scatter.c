@@ -356,6 +356,9 @@ static qd_status add_copies(qd_placing *placing, qd_world *world, const qd_entit
 
 qd_status qd_scatter_copies(qd_world *world, const qd_entity *models, const uint32_t *items,
                             uint32_t model_count, uint32_t count, qd_error *error) {
+    if (model_count == 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is no free body to copy");
+    }
     demand need = {.count = count};
     for (uint32_t i = 0; i < model_count; i++) {
         const qd_vec2 size = qd_box_size(qd_world_item_box(world, items[i]));
