@@ -297,6 +297,88 @@ static void the_legend_leaves_no_item_alone_on_its_last_line(void **state) {
     }
 }
 
+static void the_world_has_half_of_a_small_window_with_large_text(void **state) {
+    (void)state;
+    qd_random random = {7};
+    for (int mix = 0; mix < MIXES; mix++) {
+        make_up_frame(&random);
+        make_up_viewer(&random);
+        frame.side_count = 1;
+        viewer.text_size = 1.5;
+        qd_layout(&viewer, 1366, 700, 1);
+        check_layout(true);
+        assert_near(viewer.ui.scale, 1.5, 0);
+        assert_true(2 * viewer.viewports[0].w * viewer.viewports[0].h >= 1366 * 700);
+    }
+}
+
+static bool offers(qd_action action) {
+    bool is_found = false;
+    for (uint32_t i = 0; i < viewer.ui.control_count; i++) {
+        is_found |= viewer.ui.controls[i].action == action;
+    }
+    return is_found;
+}
+
+static void only_the_controls_that_suit_the_scene_are_shown(void **state) {
+    (void)state;
+    static const qd_action particular[] = {QD_ACT_TIMELINE, QD_ACT_SIGHT,      QD_ACT_HIERARCHY,
+                                           QD_ACT_MEASURES, QD_ACT_PAINT_TOOL, QD_ACT_SOLVER};
+    qd_random random = {8};
+    make_up_frame(&random);
+    make_up_viewer(&random);
+    memset(frame.panels, 0, sizeof frame.panels);
+    snprintf(frame.solver, QD_NAME_SIZE, "%s", "stepped");
+    viewer = (qd_viewer){.def = &def, .frame = &frame, .text_size = 1};
+    for (int is_rich = 0; is_rich <= 1; is_rich++) {
+        frame.is_box_list = !is_rich;
+        frame.has_polylines = is_rich;
+        frame.tile_size = frame.agents = (uint32_t)is_rich;
+        qd_layout(&viewer, 1920, 1080, 1);
+        assert_true(offers(QD_ACT_PARTITION) && !offers(QD_ACT_MORE_OVERLAYS));
+        for (size_t i = 0; i < QD_COUNT_OF(particular); i++) {
+            assert_int_equal(offers(particular[i]), is_rich);
+        }
+    }
+    /* What one row cannot hold is a click away. */
+    for (int is_open = 0; is_open <= 1; is_open++) {
+        viewer.shows_every_overlay = is_open;
+        qd_layout(&viewer, QD_LEAST_WIDTH, QD_LEAST_HEIGHT, 1);
+        check_layout(true);
+        assert_true(offers(QD_ACT_MORE_OVERLAYS));
+        assert_int_equal(offers(QD_ACT_SIGHT), is_open);
+    }
+    viewer.is_bare = true;
+    qd_layout(&viewer, 800, 600, 1);
+    assert_int_equal(viewer.ui.control_count, 0);
+}
+
+static void a_chart_puts_each_point_at_the_height_of_its_number(void **state) {
+    (void)state;
+    memset(&frame, 0, offsetof(qd_frame, sprites));
+    viewer = (qd_viewer){.def = &def, .frame = &frame, .text_size = 1};
+    snprintf(frame.panels[QD_PANEL_MEASURES], QD_PANEL_SIZE, "Mass:\t2.5\nLong name:\t123.25");
+    frame.chart_count = 1;
+    qd_chart_begin(frame.charts, "time", "pressure");
+    frame.charts[0].panel = QD_PANEL_MEASURES;
+    qd_series *series = qd_chart_series(frame.charts, QD_SERIES_LINE, "walls");
+    qd_series_add(series, 0.1, 400);
+    qd_series_add(series, 0.9, 1000);
+    qd_layout(&viewer, 1280, 800, 1);
+    const qd_drawing *line = viewer.ui.drawings;
+    while (line->kind != QD_DRAW_LINE) {
+        assert_true(++line < viewer.ui.drawings + viewer.ui.drawing_count);
+    }
+    const int half = viewer.ui.fonts[QD_FONT_TINY].line / 2;
+    assert_int_equal(line->rect.y, line_of("400") + half);
+    assert_int_equal(line->rect.y + line->rect.h, line_of("1000") + half);
+
+    const qd_rect first = find_text("2.5", true)->rect;
+    const qd_rect second = find_text("123.25", true)->rect;
+    assert_int_equal(first.y, line_of("Mass"));
+    assert_int_equal(first.x + first.w, second.x + second.w);
+}
+
 static void no_key_has_two_meanings(void **state) {
     (void)state;
     for (qd_action action = QD_ACT_NONE + 1; action < QD_KEYED_ACTION_COUNT; action++) {
@@ -318,6 +400,9 @@ int main(void) {
         cmocka_unit_test(the_exact_solver_says_how_it_finds_neighbours),
         cmocka_unit_test(the_figures_on_the_screen_are_whole_and_fresh),
         cmocka_unit_test(the_legend_leaves_no_item_alone_on_its_last_line),
+        cmocka_unit_test(the_world_has_half_of_a_small_window_with_large_text),
+        cmocka_unit_test(only_the_controls_that_suit_the_scene_are_shown),
+        cmocka_unit_test(a_chart_puts_each_point_at_the_height_of_its_number),
         cmocka_unit_test(no_key_has_two_meanings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,8 +69,8 @@ static bool begin_shape(const qd_raster *raster, qd_box bounds, qd_colour colour
         svg->clip = clip;
         svg->clip_count++;
         fprintf(svg->stream,
-                "<clipPath id=\"c%u\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>"
-                "</clipPath><g clip-path=\"url(#c%u)\">\n",
+                "<defs><clipPath id=\"c%u\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>"
+                "</clipPath></defs><g clip-path=\"url(#c%u)\">\n",
                 svg->clip_count, clip.x, clip.y, clip.w, clip.h, svg->clip_count);
     }
     return true;

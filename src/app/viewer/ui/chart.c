@@ -3,7 +3,7 @@
 
 /* In points. */
 enum {
-    CHART_HEIGHT = 118,
+    CHART_HEIGHT = 126,
     TICK_LENGTH = 3,
     DOT_SIZE = 4
 };

@@ -228,11 +228,20 @@ void qd_list_text(qd_list *list, const char *text) {
 }
 
 void qd_list_legend(qd_list *list, const qd_legend_item *items, uint32_t count) {
-    const int gap = qd_ui_px(list->ui, 4);
+    qd_ui *ui = list->ui;
     qd_rect rect;
-    if (qd_list_row(list, qd_legend_height(list->ui, list->width, items, count) + 2 * gap, &rect)) {
-        qd_legend_put(list->ui, qd_rect_inset(rect, 0, gap), items, count);
+    qd_list_row(list, qd_ui_px(ui, 4), &rect);
+    for (uint32_t first = 0, length = 1; first < count; first += length) {
+        const int line = qd_legend_height(ui, list->width, items + first, 1);
+        for (length = 1; first + length < count &&
+                         qd_legend_height(ui, list->width, items + first, length + 1) == line;) {
+            length++;
+        }
+        if (qd_list_row(list, line, &rect)) {
+            qd_legend_put(ui, rect, items + first, length);
+        }
     }
+    qd_list_row(list, qd_ui_px(ui, 4), &rect);
 }
 
 void qd_list_reveal(qd_list *list, int first) {

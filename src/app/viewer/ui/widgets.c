@@ -120,6 +120,7 @@ void qd_slider_put(qd_ui *ui, qd_control slider, int64_t value) {
 }
 
 qd_rect qd_flow_next(qd_flow *flow, int width) {
+    width = qd_min_i32(width, flow->area.w);
     if (flow->x > 0 && flow->x + width > flow->area.w) {
         flow->x = 0;
         flow->y += flow->line_height;
