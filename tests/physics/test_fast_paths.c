@@ -1,4 +1,6 @@
-/* The inner loops for circles and boxes give the same bits as the general code. */
+/* The inner loops for circles, boxes and polygons give the same bits as the general code. */
+#include "base/random.h"
+#include "geom/turn.h"
 #include "support/worlds.h"
 
 enum {
@@ -74,6 +76,60 @@ static void fast_and_general_code_agree(void **state) {
     }
 }
 
+/* Up to ten corners, on an ellipse. Every fifth is a square that starts edge to edge with the next.
+ */
+static uint64_t hash_of_polygons(const qd_shape *shape, qd_world_def def, double scale) {
+    def.size = (qd_vec2){240 * scale, 240 * scale};
+    qd_world *world = make_world(&def);
+    qd_random random = {7};
+    for (uint32_t i = 0; i < 400; i++) {
+        const bool is_square = i % 20 < 4;
+        const uint32_t corners = is_square ? 4 : 3 + qd_random_below(&random, 8);
+        const qd_vec2 radii = {qd_random_between(&random, 1, 9), qd_random_between(&random, 4, 9)};
+        double values[20] = {-6, -6, 6, -6, 6, 6, -6, 6};
+        for (size_t j = 0; j < corners; j++) {
+            const qd_vec2 round = qd_multiply(qd_turn_of(2 * QD_PI * (double)j / corners), radii);
+            values[2 * j] = (is_square ? values[2 * j] : round.x) * scale;
+            values[2 * j + 1] = (is_square ? values[2 * j + 1] : round.y) * scale;
+        }
+        const uint32_t row = i / 20;
+        qd_body_def body = qd_body_def_default();
+        body.shape = shape;
+        body.geometry = (qd_geometry){values, 2 * corners};
+        body.position = qd_scale((qd_vec2){10 + i % 20 * 12 % 220, 10 + row * 11}, scale);
+        body.velocity = qd_scale(qd_random_direction(&random), is_square ? 0 : 60 * scale);
+        body.spin = is_square ? 0 : qd_random_between(&random, -4, 4);
+        body.mass = 1;
+        assert_ok(qd_world_add_body(world, &body, NULL, NULL));
+    }
+    step_world(world, 20);
+    assert_true(world->progress.collisions > 400);
+    const uint64_t hash = world->progress.collisions;
+    uint64_t sum = 0;
+    for (uint32_t item = 0; item < world->bodies.count; item++) {
+        const qd_body_ref body = qd_bodies_at(&world->bodies, item);
+        sum += qd_mix_vec2(qd_mix_vec2(hash, body.slice->position[body.row]),
+                           body.slice->velocity[body.row]);
+    }
+    qd_world_destroy(world);
+    return sum;
+}
+
+/* A copy of the polygon's table is a shape of the user's own, which only the general code takes. */
+static void sifting_polygons_keeps_the_same_contacts(void **state) {
+    qd_shape copy = *qd_shape_polygon();
+    copy.name = "copy";
+    static const double scales[] = {1, 1e-9, 1e12};
+    for (size_t i = 0; i < 2 * QD_COUNT_OF(scales); i++) {
+        qd_world_def def = qd_world_def_default();
+        def.boundary = i % 2 == 0 ? QD_BOUNDARY_WALLS : QD_BOUNDARY_PERIODIC;
+        const uint64_t expected = hash_of_polygons(&copy, def, scales[i / 2]);
+        for (def.kernels = QD_KERNELS_BEST; def.kernels <= QD_KERNELS_PORTABLE; def.kernels++) {
+            assert_int_equal(hash_of_polygons(qd_shape_polygon(), def, scales[i / 2]), expected);
+        }
+    }
+}
+
 static void lanes_share_a_gas_without_changing_it(void **state) {
     qd_pool *pool;
     assert_ok(qd_pool_create(3, NULL, &pool, NULL));
@@ -96,6 +152,7 @@ static void lanes_share_a_gas_without_changing_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_and_general_code_agree),
+        cmocka_unit_test(sifting_polygons_keeps_the_same_contacts),
         cmocka_unit_test(lanes_share_a_gas_without_changing_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

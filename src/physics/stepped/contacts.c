@@ -4,10 +4,10 @@
 #include "broad/packed.h"
 #include "geom/wrap.h"
 #include "physics/stepped/fast_path.h"
+#include "physics/stepped/polygon_sift.h"
 #include "physics/stepped/stepped.h"
 
 enum {
-    PAIRS_AT_A_TIME = 512,
     /* Contacts in a pile grow with the square of its bodies, and would soon take all memory. */
     MOST_CONTACTS = 1 << 25,
     MOST_CONTACTS_PER_BODY = 32 /* on top of those */
@@ -69,6 +69,7 @@ static bool pair_touches(const qd_bodies *bodies, qd_pair *pair) {
 typedef struct contact_job {
     qd_stepped *stepped;
     qd_body_slice plain; /* the largest slice of free circles and boxes, for the fast path */
+    qd_polygon_sifter polygons;
     uint64_t most_contacts;
     _Atomic uint64_t surplus; /* what the lanes have found past their shares of those */
 } contact_job;
@@ -83,11 +84,12 @@ static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs
     }
     const qd_bodies *bodies = job->stepped->bodies;
     qd_pair *kept = lane->contacts.items + lane->contacts.count;
-    for (uint32_t done = 0; done < count; done += PAIRS_AT_A_TIME) {
-        qd_pair doubtful[PAIRS_AT_A_TIME];
-        const uint32_t doubts =
+    for (uint32_t done = 0; done < count; done += QD_SIFT_PAIRS) {
+        qd_pair doubtful[QD_SIFT_PAIRS];
+        uint32_t doubts =
             qd_plain_sift(&job->plain, &bodies->space, job->stepped->boxes.items, pairs + done,
-                          qd_min_u32(count - done, PAIRS_AT_A_TIME), &kept, doubtful);
+                          qd_min_u32(count - done, QD_SIFT_PAIRS), &kept, doubtful);
+        doubts = qd_polygon_sift(&job->polygons, doubtful, doubts, &kept);
         for (uint32_t i = 0; i < doubts; i++) {
             qd_body_fetch(qd_bodies_at(bodies, doubtful[i].a));
             qd_body_fetch(qd_bodies_at(bodies, doubtful[i].b));
@@ -108,9 +110,10 @@ qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_erro
         stepped->lanes.items[i].contacts.count = 0;
         stepped->lanes.items[i].ran_out_of_memory = false;
     }
-    contact_job job = {stepped, qd_plain_slice(stepped->bodies),
-                       MOST_CONTACTS + (uint64_t)MOST_CONTACTS_PER_BODY * stepped->bodies->count,
-                       0};
+    contact_job job = {
+        stepped, qd_plain_slice(stepped->bodies),
+        qd_polygon_sifter_for(stepped->bodies, stepped->boxes.items, stepped->kernels),
+        MOST_CONTACTS + (uint64_t)MOST_CONTACTS_PER_BODY * stepped->bodies->count, 0};
     QD_TRY(qd_broad_candidates(broad, keep_touching, &job, error));
     size_t total = 0;
     for (uint32_t i = 0; i < stepped->lanes.count; i++) {

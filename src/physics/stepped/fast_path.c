@@ -5,7 +5,8 @@
 #include "physics/stepped/confine.h"
 
 enum {
-    LOOK_AHEAD = 12 /* pairs whose bodies are on their way from memory */
+    DRIFT_AHEAD = 128, /* rows: the processor fetches ahead only within a page */
+    LOOK_AHEAD = 12    /* pairs whose bodies are on their way from memory */
 };
 
 /* Of the world's size: more than all the rounding in a test of two rounded boxes. */
@@ -32,6 +33,12 @@ static QD_ALWAYS_INLINE uint32_t drift(const qd_body_slice *slice, qd_range rows
     while (row + QD_DRIFT_ROWS <= rows.end &&
            (signs[0] | signs[1] | signs[2] | signs[3]) <= INT64_MAX) {
         for (const size_t end = row + QD_DRIFT_ROWS; row < end; row += 2) {
+            if (row % 4 < 2 && row + DRIFT_AHEAD < rows.end) {
+                __builtin_prefetch(&position[row + DRIFT_AHEAD], 0, 2);
+                __builtin_prefetch(&velocity[row + DRIFT_AHEAD], 0, 2);
+                __builtin_prefetch(&half[row + DRIFT_AHEAD], 0, 2);
+                __builtin_prefetch(&boxes[row + DRIFT_AHEAD], 0, 2);
+            }
             const two_twins centre =
                 *(two_twins *)&position[row] + *(const two_twins *)&velocity[row] * dt;
             const two_twins min = centre - *(const two_twins *)&half[row];
@@ -68,11 +75,11 @@ uint32_t qd_plain_drift(const qd_body_slice *slice, qd_range rows, double dt, qd
     }
 }
 
-qd_body_slice qd_plain_slice(const qd_bodies *bodies) {
+qd_body_slice qd_largest_free_slice(const qd_bodies *bodies, bool is_general) {
     qd_body_slice largest = {0};
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         const qd_body_slice *slice = &bodies->slices[i];
-        if (slice->role == QD_ROLE_FREE && slice->geometry == NULL &&
+        if (slice->role == QD_ROLE_FREE && (slice->geometry != NULL) == is_general &&
             slice->count > largest.count) {
             largest = *slice;
         }
@@ -140,45 +147,87 @@ static inline four_edges above_zero(four_edges values) {
     return (four_edges)((four_bits)values & (values > 0));
 }
 
+static inline four_edges lesser(four_edges a, four_edges b) {
+    const four_bits is_a = a < b;
+    return (four_edges)((is_a & (four_bits)a) | (~is_a & (four_bits)b));
+}
+
+/* Four bodies, one to a lane. */
+typedef struct four_bodies {
+    four_edges min_x, min_y, max_x, max_y, radius;
+} four_bodies;
+
+static QD_ALWAYS_INLINE four_bodies four_bodies_at(const qd_body_slice *plain,
+                                                   const qd_box32 *boxes, four_bits items,
+                                                   four_bits is_held) {
+    const four_edges *edges = (const four_edges *)boxes;
+    const four_edges a = edges[items[0]], b = edges[items[1]], c = edges[items[2]],
+                     d = edges[items[3]];
+    const four_edges min_ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+    const four_edges min_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+    const four_edges max_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+    const four_edges max_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+    four_bodies made = {__builtin_shufflevector(min_ab, min_cd, 0, 1, 4, 5),
+                        __builtin_shufflevector(min_ab, min_cd, 2, 3, 6, 7),
+                        __builtin_shufflevector(max_ab, max_cd, 0, 1, 4, 5),
+                        __builtin_shufflevector(max_ab, max_cd, 2, 3, 6, 7),
+                        {0}};
+    const four_bits rows = (items - (int32_t)plain->first) & is_held;
+    const uint8_t *shape = plain->shape;
+    const four_bits shapes = {shape[rows[0]], shape[rows[1]], shape[rows[2]], shape[rows[3]]};
+    made.radius =
+        (four_edges)((four_bits)((made.max_x - made.min_x) * 0.5F) & (shapes == QD_SHAPE_CIRCLE));
+    return made;
+}
+
+/* How far a point is outside the corner's square, squared. */
+static inline four_edges outside_corner(four_edges x, four_edges y) {
+    return above_zero(x) * above_zero(x) + above_zero(y) * above_zero(y);
+}
+
+static QD_ALWAYS_INLINE four_bits judge_four(const qd_body_slice *plain, const qd_box32 *boxes,
+                                             const qd_pair *pairs, float slack) {
+    four_bits two_pairs[2];
+    memcpy(two_pairs, pairs, sizeof two_pairs);
+    const four_bits firsts = __builtin_shufflevector(two_pairs[0], two_pairs[1], 0, 2, 4, 6);
+    const four_bits seconds = __builtin_shufflevector(two_pairs[0], two_pairs[1], 1, 3, 5, 7);
+    const int32_t begin = (int32_t)plain->first;
+    const int32_t end = (int32_t)(plain->first + plain->count);
+    const four_bits is_held =
+        (firsts >= begin) & (firsts < end) & (seconds >= begin) & (seconds < end);
+    const four_bodies a = four_bodies_at(plain, boxes, firsts, is_held);
+    const four_bodies b = four_bodies_at(plain, boxes, seconds, is_held);
+    const four_edges radius = a.radius + b.radius;
+    const four_edges across_x = lesser(a.max_x - b.min_x, b.max_x - a.min_x);
+    const four_edges across_y = lesser(a.max_y - b.min_y, b.max_y - a.min_y);
+    const four_edges x = radius - across_x;
+    const four_edges y = radius - across_y;
+    const four_bits touches = is_held & (across_x > slack) & (across_y > slack) &
+                              (outside_corner(x + slack, y + slack) <= radius * radius);
+    const four_bits misses = is_held & (across_x >= 0) & (across_y >= 0) &
+                             (outside_corner(x - slack, y - slack) > radius * radius);
+    return (touches & QD_SIFT_TOUCHING) | (~(touches | misses) & QD_SIFT_DOUBTFUL);
+}
+
 uint32_t qd_plain_sift(const qd_body_slice *plain, const qd_space *space, const qd_box32 *boxes,
                        const qd_pair *pairs, uint32_t count, qd_pair **kept, qd_pair *doubtful) {
-    static const four_edges ROUNDNESS[] = {
-        [QD_SHAPE_CIRCLE] = {0.5F, 0.5F, 0.5F, 0.5F}, [QD_SHAPE_BOX] = {0}};
     const float slack = (float)(ROUNDING_SLACK * qd_max(space->size.x, space->size.y));
     const qd_body_slice slice = *plain;
     qd_pair *next = *kept;
     uint32_t doubts = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const qd_pair pair = pairs[i];
-        doubtful[doubts] = *next = pair;
-        if (!qd_plain_holds(&slice, pair)) {
-            doubts++;
-            continue;
+    uint32_t i = 0;
+    for (; slice.count > 0 && i + 4 <= count; i += 4) {
+        const four_bits verdicts = judge_four(&slice, boxes, pairs + i, slack);
+#pragma GCC unroll 4
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            doubtful[doubts] = *next = pairs[i + lane];
+            next += verdicts[lane] & QD_SIFT_TOUCHING;
+            doubts += (uint32_t)verdicts[lane] / QD_SIFT_DOUBTFUL;
         }
-        const four_edges a = *(const four_edges *)&boxes[pair.a];
-        const four_edges b = *(const four_edges *)&boxes[pair.b];
-        const four_edges turned_a = __builtin_shufflevector(a, a, 2, 3, 0, 1);
-        const four_edges turned_b = __builtin_shufflevector(b, b, 2, 3, 0, 1);
-        const four_edges radii = (turned_a - a) * ROUNDNESS[slice.shape[pair.a - slice.first]] +
-                                 (turned_b - b) * ROUNDNESS[slice.shape[pair.b - slice.first]];
-        const float radius = radii[0];
-        const four_edges one_way = turned_a - b;
-        const four_edges other_way = turned_b - a;
-        const float across_x = qd_min_f32(one_way[0], other_way[0]);
-        const float across_y = qd_min_f32(one_way[1], other_way[1]);
-        /* How far the point is outside the corner's square, at the most and at the least. */
-        const four_edges outside =
-            above_zero(radius - (four_edges){across_x, across_y, across_x, across_y} +
-                       (four_edges){slack, slack, -slack, -slack});
-        const four_edges squares = outside * outside;
-        const float across = qd_min_f32(across_x, across_y);
-        const bool touches = (across > slack) & (squares[0] + squares[1] <= radius * radius);
-        const bool misses = (across >= 0) & (squares[2] + squares[3] > radius * radius);
-        next += touches;
-        doubts += !(touches | misses);
     }
+    qd_copy_items(doubtful + doubts, pairs + i, count - i, sizeof *pairs);
     *kept = next;
-    return doubts;
+    return doubts + count - i;
 }
 
 /* As qd_plain_depth. Returns the depth, in both places. */

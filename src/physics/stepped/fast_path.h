@@ -11,14 +11,24 @@ enum {
     QD_DRIFT_ROWS = 32
 };
 
+typedef enum qd_sift_verdict {
+    QD_SIFT_APART,
+    QD_SIFT_TOUCHING,
+    QD_SIFT_DOUBTFUL
+} qd_sift_verdict;
+
 /* Moves QD_DRIFT_ROWS bodies of any shape at a time, with no gravity, and takes their boxes. Stops
  * after a group in which one may have left the world, or when too few are left. Returns how far it
  * came. */
 uint32_t qd_plain_drift(const qd_body_slice *slice, qd_range rows, double dt, qd_vec2 size,
                         qd_box32 *boxes, qd_kernels kernels);
 
-/* The largest slice of free circles and boxes; empty if there is none. */
-qd_body_slice qd_plain_slice(const qd_bodies *bodies);
+/* Of general shapes, or else of circles and boxes; empty if there is none. */
+qd_body_slice qd_largest_free_slice(const qd_bodies *bodies, bool is_general);
+
+static inline qd_body_slice qd_plain_slice(const qd_bodies *bodies) {
+    return qd_largest_free_slice(bodies, false);
+}
 
 static inline bool qd_plain_holds(const qd_body_slice *plain, qd_pair pair) {
     return qd_max_u32(pair.a - plain->first, pair.b - plain->first) < plain->count;
