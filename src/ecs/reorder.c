@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    LOOK_AHEAD = 24 /* rows whose slots are on their way from memory */
+};
+
 size_t qd_slice_scratch_per_row(const qd_slice *slice) {
     const qd_table *table = &slice->ecs->tables.items[slice->table];
     uint32_t widest = 0;
@@ -54,6 +58,7 @@ void qd_slice_reorder(const qd_slice *slice, qd_range rows, const uint32_t *orde
     const uint32_t *indices = qd_table_indices(table);
     qd_entity_slot *slots = slice->ecs->slots;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
+        __builtin_prefetch(&slots[indices[qd_min_u32(row + LOOK_AHEAD, rows.end - 1)]]);
         slots[indices[row]].row = row;
     }
 }

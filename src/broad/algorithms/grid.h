@@ -60,8 +60,8 @@ size_t qd_row_sort_scratch(uint32_t count);
 
 /* `scratch` begins with `count` pairs of key and item. Writes the items in order of key. Meanwhile
  * it fetches the `upcoming` boxes from memory. */
-void qd_row_sort(uint32_t *scratch, uint32_t count, qd_row_extent extent, uint32_t *sorted,
-                 qd_subset upcoming);
+void qd_row_sort(const qd_kernel_table *kernels, uint32_t *scratch, uint32_t count,
+                 qd_row_extent extent, uint32_t *sorted, qd_subset upcoming);
 
 /* About how many tests a search would make, from a sample. */
 double qd_grid_estimate_tests(const qd_grid *grid);

@@ -134,7 +134,8 @@ static void sort_row(const qd_grid *grid, uint32_t row, uint32_t *scratch, qd_su
     const qd_subset boxes = qd_grid_row_boxes(grid, row);
     const qd_row_extent extent =
         grid->kernels->key_row(boxes, qd_grid_row_order(grid, row), (qd_pair *)scratch);
-    qd_row_sort(scratch, boxes.count, extent, grid->entries.items + state->begin, upcoming);
+    qd_row_sort(grid->kernels, scratch, boxes.count, extent, grid->entries.items + state->begin,
+                upcoming);
     state->widest = extent.widest;
 }
 

@@ -24,53 +24,43 @@ static size_t keyed_words(uint32_t count) {
 }
 
 size_t qd_row_sort_scratch(uint32_t count) {
-    return 2 * keyed_words(count) + count + most_buckets(count) + 4;
+    return 2 * keyed_words(count) + most_buckets(count) + QD_WIDEST_VECTOR;
 }
 
-static uint32_t bucket_of(qd_pair keyed, digit place) {
+/* A whole key needs no more than a subtraction, which the compiler moves out of the loop. */
+static ptrdiff_t bucket_of(qd_pair keyed, digit place) {
+    if (place.mask == UINT32_MAX) {
+        return (ptrdiff_t)(int32_t)keyed.a - (int32_t)place.least;
+    }
     return ((keyed.a - place.least) >> place.shift) & place.mask;
 }
 
-typedef uint32_t four_counts __attribute__((vector_size(16), aligned(4), may_alias));
-
-/* Replaces each count by the sum of those before it. */
-static void add_up(uint32_t *counts, uint32_t buckets) {
-    const four_counts none = {0};
-    four_counts total = none;
-    for (uint32_t bucket = 0; bucket < buckets; bucket += 4) {
-        const four_counts own = *(four_counts *)&counts[bucket];
-        four_counts sums = own + __builtin_shufflevector(none, own, 3, 4, 5, 6);
-        sums += __builtin_shufflevector(none, sums, 2, 3, 4, 5);
-        *(four_counts *)&counts[bucket] = total + sums - own;
-        total += __builtin_shufflevector(sums, sums, 3, 3, 3, 3);
+static QD_ALWAYS_INLINE void find_starts(const qd_kernel_table *kernels, const qd_pair *keyed,
+                                         uint32_t count, digit place, uint32_t *starts) {
+    memset(starts, 0, (place.buckets + QD_WIDEST_VECTOR - 1) * sizeof *starts);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        starts[bucket_of(keyed[i], place)]++;
     }
+    kernels->add_up(starts, place.buckets);
 }
 
-/* A box's place is its bucket's start plus its rank in the bucket. */
-static QD_ALWAYS_INLINE void find_places(const qd_pair *keyed, uint32_t count, digit place,
-                                         uint32_t *starts, uint32_t *ranks) {
-    memset(starts, 0, (place.buckets + 3) * sizeof *starts);
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++) {
-        ranks[i] = starts[bucket_of(keyed[i], place)]++;
-    }
-    add_up(starts, place.buckets);
-}
-
-static QD_ALWAYS_INLINE void last_pass(const qd_pair *keyed, uint32_t count, digit place,
-                                       uint32_t *starts, uint32_t *ranks, uint32_t *sorted,
-                                       qd_subset upcoming) {
-    find_places(keyed, count, place, starts, ranks);
+static QD_ALWAYS_INLINE void last_pass(const qd_kernel_table *kernels, const qd_pair *keyed,
+                                       uint32_t count, digit place, uint32_t *starts,
+                                       uint32_t *sorted, qd_subset upcoming) {
+    find_starts(kernels, keyed, count, place, starts);
     size_t i = 0;
-    for (; i + 4 <= qd_min_u32(count, upcoming.count); i += 4) {
-        __builtin_prefetch(&upcoming.boxes[upcoming.items[i]], 0, 2);
-        __builtin_prefetch(&upcoming.boxes[upcoming.items[i + 2]], 0, 2);
-        for (size_t j = i; j < i + 4; j++) {
-            sorted[starts[bucket_of(keyed[j], place)] + ranks[j]] = keyed[j].b;
+    for (const size_t fetched = qd_min_u32(count, upcoming.count); i + 8 <= fetched; i += 8) {
+        for (size_t j = i; j < i + 8; j += 3) {
+            __builtin_prefetch(&upcoming.boxes[upcoming.items[j]], 0, 2);
+        }
+#pragma GCC unroll 8
+        for (size_t j = i; j < i + 8; j++) {
+            sorted[starts[bucket_of(keyed[j], place)]++] = keyed[j].b;
         }
     }
     for (; i < count; i++) {
-        sorted[starts[bucket_of(keyed[i], place)] + ranks[i]] = keyed[i].b;
+        sorted[starts[bucket_of(keyed[i], place)]++] = keyed[i].b;
     }
 }
 
@@ -92,16 +82,15 @@ static uint32_t bits_in(uint32_t value) {
     return 32 - (uint32_t)__builtin_clz(value);
 }
 
-void qd_row_sort(uint32_t *scratch, uint32_t count, qd_row_extent extent, uint32_t *sorted,
-                 qd_subset upcoming) {
+void qd_row_sort(const qd_kernel_table *kernels, uint32_t *scratch, uint32_t count,
+                 qd_row_extent extent, uint32_t *sorted, qd_subset upcoming) {
     qd_pair *keyed = (qd_pair *)scratch;
     qd_pair *spare = (qd_pair *)(scratch + keyed_words(count));
-    uint32_t *ranks = scratch + 2 * keyed_words(count);
-    uint32_t *starts = ranks + count;
+    uint32_t *starts = scratch + 2 * keyed_words(count);
     const uint32_t least = (uint32_t)extent.least;
     const uint32_t span = (uint32_t)extent.most - least;
     if (span < most_buckets(count)) {
-        last_pass(keyed, count, (digit){least, 0, UINT32_MAX, span + 1}, starts, ranks, sorted,
+        last_pass(kernels, keyed, count, (digit){least, 0, UINT32_MAX, span + 1}, starts, sorted,
                   upcoming);
         return;
     }
@@ -114,13 +103,13 @@ void qd_row_sort(uint32_t *scratch, uint32_t count, qd_row_extent extent, uint32
     const uint32_t bits = (bits_in(span) + passes - 1) / passes;
     digit place = {least, 0, (1U << bits) - 1, 1U << bits};
     for (uint32_t pass = 1; pass < passes; pass++, place.shift += bits) {
-        find_places(keyed, count, place, starts, ranks);
+        find_starts(kernels, keyed, count, place, starts);
         for (uint32_t i = 0; i < count; i++) {
-            spare[starts[bucket_of(keyed[i], place)] + ranks[i]] = keyed[i];
+            spare[starts[bucket_of(keyed[i], place)]++] = keyed[i];
         }
         qd_pair *done = spare;
         spare = keyed;
         keyed = done;
     }
-    last_pass(keyed, count, place, starts, ranks, sorted, upcoming);
+    last_pass(kernels, keyed, count, place, starts, sorted, upcoming);
 }

@@ -18,6 +18,7 @@ const qd_kernel_table KERNEL_TABLE = {
     .count_rows = count_rows,
     .fill_rows = fill_rows,
     .key_row = key_row,
+    .add_up = add_up,
     .sweep = sweep_row,
     .query_row = query_row,
 };

@@ -19,9 +19,15 @@ OPERATION uint32_t ints_at_most(ints a, ints b) {
 }
 
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
-    const ints in_x = (a.min_x <= b.max_x) & (b.min_x <= a.max_x);
-    const ints in_y = (a.min_y <= b.max_y) & (b.min_y <= a.max_y);
-    return (uint32_t)_mm256_movemask_ps((floats)(in_x & in_y));
+    return (uint32_t)_mm256_movemask_ps((floats)overlapping(a, b));
+}
+
+OPERATION ints mark_overlaps(ints marks, box_lanes a, box_lanes b, uint32_t bit) {
+    return marks | (overlapping(a, b) & (int32_t)bit);
+}
+
+OPERATION ints count_at_most(ints counts, ints a, ints b) {
+    return counts - (a <= b);
 }
 
 OPERATION floats least(floats a, floats b) {

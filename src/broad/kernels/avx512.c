@@ -25,6 +25,16 @@ OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
     return _mm512_mask_cmp_ps_mask(bits, a.max_y, b.min_y, _CMP_GE_OQ);
 }
 
+OPERATION ints mark_overlaps(ints marks, box_lanes a, box_lanes b, uint32_t bit) {
+    return (ints)_mm512_mask_or_epi32((__m512i)marks, (__mmask16)overlaps(a, b), (__m512i)marks,
+                                      (__m512i)repeat_int(bit));
+}
+
+OPERATION ints count_at_most(ints counts, ints a, ints b) {
+    return (ints)_mm512_mask_add_epi32((__m512i)counts, (__mmask16)ints_at_most(a, b),
+                                       (__m512i)counts, (__m512i)repeat_int(1));
+}
+
 OPERATION floats least(floats a, floats b) {
     return _mm512_min_ps(a, b);
 }

@@ -22,12 +22,19 @@ OPERATION uint32_t ints_at_most(ints a, ints b) {
 }
 
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b) {
-    return bits_of((a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
-                   (b.min_y <= a.max_y));
+    return bits_of(overlapping(a, b));
 }
 
 OPERATION floats pick(ints truths, floats yes, floats no) {
     return (floats)((truths & (ints)yes) | (~truths & (ints)no));
+}
+
+OPERATION ints mark_overlaps(ints marks, box_lanes a, box_lanes b, uint32_t bit) {
+    return marks | (overlapping(a, b) & (int32_t)bit);
+}
+
+OPERATION ints count_at_most(ints counts, ints a, ints b) {
+    return counts - (a <= b);
 }
 
 OPERATION floats least(floats a, floats b) {

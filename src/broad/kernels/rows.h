@@ -7,6 +7,7 @@
 
 enum {
     ROW_BATCH = 128,
+    BOXES_AHEAD = 512,
     FEW_ROWS = LANES / 2 + 1,
     SPAN_SHIFT = 16 /* a span is its first row, and above that its last */
 };
@@ -49,14 +50,29 @@ OPERATION void count_singly(const uint32_t *spans, qd_range range, uint32_t *cha
     }
 }
 
+/* The least and greatest y, in turn, of half a vector of boxes. */
+OPERATION floats heights_of(const qd_box32 *boxes) {
+    return __builtin_shufflevector(load(&boxes[0].min_x), load(&boxes[LANES / 4].min_x),
+                                   LANE_RUN(1, 2));
+}
+
+OPERATION ints spans_of(const qd_box32 *boxes, qd_ruler rows) {
+    const ints low = read_ruler(rows, heights_of(boxes));
+    const ints high = read_ruler(rows, heights_of(boxes + LANES / 2));
+    return __builtin_shufflevector(low, high, LANE_RUN(0, 2)) |
+           __builtin_shufflevector(low, high, LANE_RUN(1, 2)) << SPAN_SHIFT;
+}
+
 KERNEL void count_rows(const qd_box32 *boxes, qd_range range, qd_ruler rows, uint32_t *spans,
                        uint32_t *changes) {
     for (; range.begin + ROW_BATCH <= range.end; range.begin += ROW_BATCH) {
         const qd_range batch = {range.begin, range.begin + ROW_BATCH};
+        const size_t ahead = qd_min_u32(range.end - batch.end, BOXES_AHEAD);
         for (size_t at = batch.begin; at < batch.end; at += LANES) {
-            const box_lanes lanes = gather_boxes(boxes + at, LANE_NUMBERS);
-            const ints last = read_ruler(rows, lanes.max_y);
-            store_ints(spans + at, read_ruler(rows, lanes.min_y) | last << SPAN_SHIFT);
+            for (size_t lane = 0; lane < LANES; lane += 4) {
+                __builtin_prefetch(&boxes[at + ahead + lane], 0, 2);
+            }
+            store_ints(spans + at, spans_of(boxes + at, rows));
         }
         const qd_range touched = rows_of_batch(spans + batch.begin);
         if (touched.end - touched.begin > FEW_ROWS) {
@@ -146,6 +162,24 @@ KERNEL qd_row_extent key_row(qd_subset row, qd_row_order order, qd_pair *keyed) 
     }
     return (qd_row_extent){qd_row_key(order, least_lane(leftmost)),
                            qd_row_key(order, greatest_lane(rightmost)), greatest_lane(widest)};
+}
+
+KERNEL void add_up(uint32_t *counts, uint32_t count) {
+    const ints none = {0};
+    ints total = none;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        const ints own = load_ints(counts + at);
+        ints sums = own + __builtin_shufflevector(none, own, LANE_RUN(LANES - 1, 1));
+        sums += __builtin_shufflevector(none, sums, LANE_RUN(LANES - 2, 1));
+#if LANES > 4
+        sums += __builtin_shufflevector(none, sums, LANE_RUN(LANES - 4, 1));
+#endif
+#if LANES > 8
+        sums += __builtin_shufflevector(none, sums, LANE_RUN(LANES - 8, 1));
+#endif
+        store_ints(counts + at, total + sums - own);
+        total += __builtin_shufflevector(sums, sums, LANE_RUN(LANES - 1, 0));
+    }
 }
 
 #endif

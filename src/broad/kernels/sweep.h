@@ -10,15 +10,16 @@
 #include <stdalign.h>
 
 enum {
-    NEAR = 16,  /* how far a whole vector is moved along */
-    STRIDE = 4, /* and how far at a time */
+    STRIDE = 8,        /* how far a whole vector is moved along at a time */
+    NEAR = 2 * STRIDE, /* and at most */
     WINDOW = QD_SWEEP_HEADS + NEAR,
     WINDOW_ROOM = WINDOW + NEAR + LANES
 };
 
-/* Part of the row, as arrays of edges. Past its end the keys are out of anything's reach. */
+/* Part of the row, as arrays of edges. Past its end the keys and left edges are out of anything's
+ * reach. */
 typedef struct window {
-    alignas(QD_CACHE_LINE) float edges[4][WINDOW + NEAR];
+    alignas(QD_CACHE_LINE) float edges[4][WINDOW_ROOM];
     uint32_t reaches[WINDOW + NEAR]; /* the keys of the right edges */
     uint32_t keys[WINDOW_ROOM];
     uint32_t begin, count;
@@ -31,7 +32,7 @@ typedef struct sweeper {
     uint32_t far_count;
     uint32_t
         far[QD_SWEEP_HEADS + LANES]; /* heads that reach past what they have been tested with */
-    uint32_t hits[QD_SWEEP_HEADS / LANES * NEAR + 1];
+    uint32_t hits[QD_SWEEP_HEADS];   /* for each head, a bit for each of the NEAR after it */
     window window;
 } sweeper;
 
@@ -56,6 +57,7 @@ OPERATION void fill_window(window *part, const qd_row_sweep *sweep, uint32_t beg
     }
     for (uint32_t at = 0; at < NEAR + LANES; at += LANES) {
         store_ints(part->keys + subset.count + at, repeat_int(INT32_MAX));
+        store(part->edges[0] + subset.count + at, repeat(INFINITY));
     }
     part->begin = begin;
     part->count = subset.count;
@@ -66,69 +68,64 @@ OPERATION uint32_t starts_in_row(qd_ruler rows, uint32_t row, floats a_min_y, fl
 }
 
 /* Tests the heads from `i` against the boxes that are from `moved` + 1 to `moved` + STRIDE further
- * on. Returns the heads that reached the last of those. */
-OPERATION uint32_t test_stride(const window *part, uint32_t i, uint32_t moved, uint32_t present,
-                               uint32_t **hits, uint32_t *tests) {
+ * on, and sets a bit of `hits` for each overlap. Returns the heads that reached the last of those.
+ */
+OPERATION uint32_t test_stride(const window *part, uint32_t i, uint32_t moved, ints reach,
+                               ints *hits, ints *tests) {
     const box_lanes heads = window_boxes(part, i);
-    const ints reach = load_ints(part->reaches + i);
-    uint32_t reaching = 0;
-#pragma GCC unroll 4
+    const size_t from = (size_t)i + moved + 1;
+#pragma GCC unroll 8
     for (uint32_t step = 0; step < STRIDE; step++) {
-        const size_t j = (size_t)i + moved + step + 1;
-        reaching = ints_at_most(load_ints(part->keys + j), reach) & present;
-        *tests += count_bits(reaching);
-        *hits = note_hit(*hits, overlaps(heads, window_boxes(part, j)) & reaching,
-                         i * NEAR + moved + step);
+        *tests = count_at_most(*tests, load_ints(part->keys + from + step), reach);
+        *hits = mark_overlaps(*hits, heads, window_boxes(part, from + step), 1U << (moved + step));
     }
-    return reaching;
+    return ints_at_most(load_ints(part->keys + from + STRIDE - 1), reach);
 }
 
-OPERATION bool report_near(const sweeper *self, const uint32_t *end) {
+OPERATION bool report_near(sweeper *self) {
     const qd_row_sweep sweep = *self->sweep;
     const float *min_y = self->window.edges[1];
-    const uint32_t *items = sweep.boxes.items;
-    for (const uint32_t *hit = self->hits; hit < end; hit++) {
-        const uint32_t i = test_of(*hit) / NEAR;
-        const uint32_t j = i + test_of(*hit) % NEAR + 1;
-        const uint32_t bits =
-            *hit & starts_in_row(sweep.rows, sweep.row, load(min_y + i), load(min_y + j));
-        if (!report_pairs(self->sink, load_ints(items + i), load_ints(items + j), bits)) {
-            return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sweep.heads; i += LANES) {
+        const ints hits = load_ints(self->hits + i);
+        const uint32_t bits = ints_at_most(repeat_int(1), hits) & first_lanes(sweep.heads - i);
+        store_ints(self->hits + count,
+                   compress(hits | (lane_numbers() + (int32_t)i) << NEAR, bits));
+        count += count_bits(bits);
+    }
+    for (uint32_t hit = 0; hit < count; hit++) {
+        const uint32_t i = self->hits[hit] >> NEAR;
+        for (uint32_t bits = self->hits[hit] % (1U << NEAR); bits != 0; bits &= bits - 1) {
+            const uint32_t j = i + 1 + (uint32_t)__builtin_ctz(bits);
+            if (qd_ruler_read(sweep.rows, qd_max_f32(min_y[i], min_y[j])) >= sweep.row &&
+                !qd_sink_add(self->sink, sweep.boxes.items[i], sweep.boxes.items[j])) {
+                return false;
+            }
         }
     }
     return true;
 }
 
-/* Each round takes the vectors that are still reaching one stride further, so that no loop's length
- * depends on one vector's boxes. */
 OPERATION bool sweep_near(sweeper *self) {
     const uint32_t heads = self->sweep->heads;
     const qd_subset all = self->sweep->boxes;
-    uint32_t live[QD_SWEEP_HEADS / LANES + 1]; /* hits: the heads that reach on, and their place */
-    uint32_t *live_end = live;
-    uint32_t *hits = self->hits;
-    uint32_t tests = 0;
+    ints tests = {0};
     for (uint32_t i = 0; i < heads; i += LANES) {
         fetch_boxes(all, WINDOW + i);
-        live_end = note_hit(
-            live_end, test_stride(&self->window, i, 0, first_lanes(heads - i), &hits, &tests), i);
-    }
-    for (uint32_t moved = STRIDE; moved < NEAR && live_end > live; moved += STRIDE) {
-        const uint32_t *end = live_end;
-        live_end = live;
-        for (const uint32_t *next = live; next < end; next++) {
-            const uint32_t i = test_of(*next);
-            live_end =
-                note_hit(live_end, test_stride(&self->window, i, moved, *next, &hits, &tests), i);
+        const ints is_head = lane_numbers() < (int32_t)(heads - i);
+        const ints reach = (load_ints(self->window.reaches + i) & is_head) | (~is_head & INT32_MIN);
+        ints hits = {0};
+        if (test_stride(&self->window, i, 0, reach, &hits, &tests) != 0) {
+            const uint32_t far = test_stride(&self->window, i, STRIDE, reach, &hits, &tests);
+            store_ints(self->far + self->far_count, compress(lane_numbers() + (int32_t)i, far));
+            self->far_count += count_bits(far);
         }
+        store_ints(self->hits + i, hits);
     }
-    for (const uint32_t *next = live; next < live_end; next++) {
-        const ints places = lane_numbers() + (int32_t)test_of(*next);
-        store_ints(self->far + self->far_count, compress(places, *next & ALL_LANES));
-        self->far_count += count_bits(*next & ALL_LANES);
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        self->tests += (uint32_t)tests[lane];
     }
-    self->tests += tests;
-    return report_near(self, hits);
+    return report_near(self);
 }
 
 /* Tests the far-reaching heads against the window, and keeps those that reach past it too. */

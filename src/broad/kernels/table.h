@@ -95,6 +95,8 @@ typedef struct qd_kernel_table {
                       uint32_t *entries);
     /* Writes (key of min_x, item) for each box, in whole vectors. */
     qd_row_extent (*key_row)(qd_subset row, qd_row_order order, qd_pair *keyed);
+    /* Replaces each count by the sum of those before it, in whole vectors. */
+    void (*add_up)(uint32_t *counts, uint32_t count);
     bool (*sweep)(qd_sink *sink, const qd_row_sweep *sweep);
     /* Reports the boxes whose overlap with the query starts in this row. */
     bool (*query_row)(const qd_box_query *query, qd_subset boxes, qd_ruler rows, uint32_t row);

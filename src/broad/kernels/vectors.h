@@ -21,6 +21,10 @@ typedef struct box_lanes {
 OPERATION uint32_t at_most(floats a, floats b);
 OPERATION uint32_t ints_at_most(ints a, ints b);
 OPERATION uint32_t overlaps(box_lanes a, box_lanes b);
+/* Sets `bit` in the lanes whose boxes overlap. */
+OPERATION ints mark_overlaps(ints marks, box_lanes a, box_lanes b, uint32_t bit);
+/* Adds one in the lanes where a <= b. */
+OPERATION ints count_at_most(ints counts, ints a, ints b);
 OPERATION floats least(floats a, floats b);
 OPERATION floats greatest(floats a, floats b);
 /* Reads only `count` items, from 1 to LANES, and repeats the first in the other lanes. */
@@ -90,6 +94,17 @@ OPERATION ints repeat_int(uint32_t value) {
 
 static const uint32_t LANE_NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
+/* For a shuffle: lanes `first`, `first` + `step` and so on. */
+#define RUN_OF_4(first, step) (first), (first) + (step), (first) + 2 * (step), (first) + 3 * (step)
+#define RUN_OF_8(first, step) RUN_OF_4(first, step), RUN_OF_4((first) + 4 * (step), step)
+#if LANES == 4
+#define LANE_RUN RUN_OF_4
+#elif LANES == 8
+#define LANE_RUN RUN_OF_8
+#else
+#define LANE_RUN(first, step) RUN_OF_8(first, step), RUN_OF_8((first) + 8 * (step), step)
+#endif
+
 OPERATION ints lane_numbers(void) {
     return load_ints(LANE_NUMBERS);
 }
@@ -108,6 +123,12 @@ OPERATION float greatest_lane(floats values) {
 
 OPERATION box_lanes repeat_box(qd_box32 box) {
     return (box_lanes){repeat(box.min_x), repeat(box.min_y), repeat(box.max_x), repeat(box.max_y)};
+}
+
+/* All ones in each lane whose boxes overlap. */
+OPERATION ints overlapping(box_lanes a, box_lanes b) {
+    return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
+           (b.min_y <= a.max_y);
 }
 
 OPERATION box_lanes load_boxes(const qd_edges *edges, size_t at) {
