@@ -104,7 +104,7 @@ static void an_edited_body_bounces_as_edited(void **state) {
     assert_contains(DO(&player, QD_DO_NEXT_COLLISION)->notice.text, "No collision");
     assert_contains(DO(&player, QD_DO_SCALE_MASS, .amount = 1)->notice.text, "select a body");
     const qd_physics_report first = DO(&player, QD_DO_SELECT_NEXT, .amount = 1)->physics;
-    assert_contains(player.frame->notice.detail, "Body 0 is a circle");
+    assert_contains(PANEL(player, SELECTION), "Body 0 is a circle");
     DO(&player, QD_DO_SCALE_MASS, .amount = 1);
     assert_near(DO(&player, QD_DO_SCALE_SIZE, .amount = 1)->physics.size, 1.25 * first.size, 1e-9);
     assert_near(player.frame->physics.mass, 2 * first.mass, 1e-9);

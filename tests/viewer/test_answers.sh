@@ -16,6 +16,15 @@ out_has "is quadtree: "
 play '8 drag:20,20,620,20 J F2' "$inputs/rooms.json" --agents 0
 out_has "One search: dijkstra from tile 0, 0"
 
+# The ends of a search are dragged, and one that had finished stays so.
+play '8 drag:20,20,620,20 Ctrl+J drag:620,20,220,20 1 drag:20,20,100,20 F2' "$inputs/rooms.json"
+out_has "from tile 2, 0 to tile 5, 0: 4 closed"
+
+# The keys that write a file or quit answer too.
+play 'F12 Ctrl+S Q D wait:2' "$inputs/table.json" --announce
+same "$(grep -c '^Saved ' "$out")" 2
+out_has "Quitting."
+
 # A script is not asked about its unsaved edits.
 play '* wait:2 R wait:2 F2' gas --bodies 50
 out_has "gas: 50 bodies"

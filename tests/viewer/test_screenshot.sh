@@ -20,10 +20,9 @@ out_has "Body 1 is a box"
 # A screen reader hears of pauses, steps and selections.
 expect 0 quadrille view "$table" --paused --announce --size 640x480 --frames 1 --screenshot c.png \
     --script '. N Ctrl+N Space wait:2'
-same "$(tr '\n' ' ' <"$out")" \
-    "Paused at step 0. Paused at step 1. Selected: 0. \
-Body 0 is a circle, 60 by 60, at x 320, y 240. Mass 2827; velocity x 0, y 0. Selected: 0 and 1. \
-Body 1 is a box, 60 by 60, at x 120, y 120. Mass 3600; velocity x 0, y 0. Running. "
+out_has "Selection: Body 0 is a circle"
+same "$(grep -E '^(Paused|Selected|Running)' "$out" | tr '\n' ' ')" \
+    "Paused at step 0. Paused at step 1. Selected: 0. Selected: 0 and 1. Running. "
 
 # The tour lists every key as the help does.
 expect 0 quadrille view "$table" --frames 1 --screenshot c.png --script 'H F2'

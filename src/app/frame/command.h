@@ -66,6 +66,11 @@ typedef enum qd_verb {
     QD_DO_COLLISION_STAGE, /* amount: 1 or -1; with none unfolded, as the above */
     QD_DO_WATCH_SEARCH,    /* point, to: one search between those places, shown tile by tile */
     QD_DO_STOP_WATCHING,
+    QD_DO_MOVE_END,    /* point; side: 0 for the watched search's start, 1 for its goal */
+    QD_DO_STEP_SEARCH, /* amount: tiles on or back, with no step of the world; it also pauses */
+    QD_DO_SEEK_SEARCH, /* amount: tiles closed; likewise */
+    QD_DO_NEXT_HEURISTIC,
+    QD_DO_TOGGLE_NEIGHBOURS,
     QD_VERB_COUNT
 } qd_verb;
 
@@ -110,6 +115,9 @@ typedef struct qd_view {
     qd_box box;        /* the part of the world on screen; with `pixel` 0, all of it */
     double pixel;      /* world units a pixel */
     uint32_t overlays; /* qd_overlay bits */
+    double scale;      /* pixels a point; 0 stands for 1 */
+    bool shows_tiles;  /* a map's grid */
+    bool names_cursor; /* fills in QD_PANEL_CURSOR */
     bool has_cursor;
     qd_vec2 cursor;
     qd_query_kind query;

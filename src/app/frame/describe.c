@@ -11,16 +11,30 @@ enum {
 };
 
 const char *qd_panel_title(qd_panel panel) {
-    static const char *const titles[QD_PANEL_COUNT] = {
-        [QD_PANEL_SELECTION] = "Selection",  [QD_PANEL_VERIFY] = "Against brute force",
-        [QD_PANEL_QUERY] = "Query",          [QD_PANEL_WORK] = "Unfolded work",
-        [QD_PANEL_DIAGNOSIS] = "Diagnosis",  [QD_PANEL_HEAT] = "Wasted tests",
-        [QD_PANEL_CLOSER] = "A closer look", [QD_PANEL_PARTITION] = "Partition",
-        [QD_PANEL_SEARCH] = "One search",    [QD_PANEL_AGENTS] = "Agents",
-        [QD_PANEL_SIGHT] = "Sight",          [QD_PANEL_HIERARCHY] = "Hierarchy",
-        [QD_PANEL_COLLISION] = "Collisions", [QD_PANEL_GAS] = "Gas",
-        [QD_PANEL_TRAIL] = "Trail",          [QD_PANEL_MEASURES] = "Measurements"};
+    static const char *const titles[QD_PANEL_COUNT] = {[QD_PANEL_CURSOR] = "Cursor",
+                                                       [QD_PANEL_SELECTION] = "Selection",
+                                                       [QD_PANEL_VERIFY] = "Against brute force",
+                                                       [QD_PANEL_QUERY] = "Query",
+                                                       [QD_PANEL_WORK] = "Unfolded work",
+                                                       [QD_PANEL_DIAGNOSIS] = "Diagnosis",
+                                                       [QD_PANEL_HEAT] = "Wasted tests",
+                                                       [QD_PANEL_CLOSER] = "A closer look",
+                                                       [QD_PANEL_PARTITION] = "Partition",
+                                                       [QD_PANEL_SEARCH] = "One search",
+                                                       [QD_PANEL_AGENTS] = "Agents",
+                                                       [QD_PANEL_SIGHT] = "Sight",
+                                                       [QD_PANEL_HIERARCHY] = "Hierarchy",
+                                                       [QD_PANEL_COLLISION] = "Collisions",
+                                                       [QD_PANEL_GAS] = "Gas",
+                                                       [QD_PANEL_TRAIL] = "Trail",
+                                                       [QD_PANEL_MEASURES] = "Measurements"};
     return titles[panel];
+}
+
+bool qd_panel_is_standing(qd_panel panel) {
+    return panel == QD_PANEL_CURSOR || panel == QD_PANEL_VERIFY || panel == QD_PANEL_DIAGNOSIS ||
+           panel == QD_PANEL_HEAT || panel == QD_PANEL_PARTITION || panel == QD_PANEL_AGENTS ||
+           panel == QD_PANEL_MEASURES || panel == QD_PANEL_GAS || panel == QD_PANEL_TRAIL;
 }
 
 static void describe_scene(const qd_frame *frame, qd_text *text) {
@@ -123,7 +137,31 @@ static void describe_timeline(const qd_recent_steps *recent, qd_text *text) {
     }
 }
 
-void qd_frame_describe(const qd_frame *frame, qd_text *text) {
+static void describe_panel(const qd_frame *frame, qd_panel panel, qd_text *text) {
+    if (frame->panels[panel][0] != '\0') {
+        qd_text_add(text, "%s: %s\n", qd_panel_title(panel), frame->panels[panel]);
+    }
+    for (uint32_t i = 0; i < frame->chart_count; i++) {
+        if (frame->charts[i].panel == panel) {
+            qd_chart_describe(&frame->charts[i], text);
+        }
+    }
+}
+
+static void describe_panels(const qd_frame *frame, qd_panel skipped, bool are_standing,
+                            qd_text *text) {
+    for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
+        if (panel != skipped && qd_panel_is_standing(panel) == are_standing) {
+            describe_panel(frame, panel, text);
+        }
+    }
+}
+
+void qd_frame_describe_from(const qd_frame *frame, qd_panel first, qd_text *text) {
+    if (first < QD_PANEL_COUNT) {
+        describe_panel(frame, first, text);
+    }
+    describe_panels(frame, first, false, text);
     describe_scene(frame, text);
     describe_sides(frame, text);
     if ((frame->view.overlays & QD_OVERLAY_STATS) != 0) {
@@ -133,12 +171,5 @@ void qd_frame_describe(const qd_frame *frame, qd_text *text) {
         qd_text_add(text, "Timeline: there are no agents.\n");
     }
     describe_timeline(&frame->recent, text);
-    for (uint32_t panel = 0; panel < QD_PANEL_COUNT; panel++) {
-        if (frame->panels[panel][0] != '\0') {
-            qd_text_add(text, "%s: %s\n", qd_panel_title((qd_panel)panel), frame->panels[panel]);
-        }
-    }
-    for (uint32_t i = 0; i < frame->chart_count; i++) {
-        qd_chart_describe(&frame->charts[i], text);
-    }
+    describe_panels(frame, first, true, text);
 }

@@ -122,6 +122,20 @@ typedef enum qd_meaning {
     QD_MARK_TEST_TWICE,   /* likewise, from both ends */
     QD_MARK_RAY,          /* the query itself, or the way to a polyline's nearest point */
     QD_MARK_LINK,         /* joins the bodies of a pair that is selected, missed or extra */
+
+    /* A search's. */
+    QD_MARK_TILE_GRID,
+    QD_MARK_START,
+    QD_MARK_FINISH,       /* the watched search's goal */
+    QD_MARK_TILE_CURRENT, /* the latest closed */
+    QD_MARK_TILE_NEXT,    /* the head of the queue */
+    QD_MARK_PARENT,       /* an arrow toward it */
+    QD_MARK_JUMP,         /* an arrow to a jump point */
+    QD_MARK_JUMP_BEND,    /* the diagonal before it */
+    QD_MARK_WAY_BACK,     /* from the current or the hovered tile to the start */
+    QD_MARK_TILE_COSTS,   /* labels: g and h */
+    QD_MARK_TILE_F,
+    QD_MARK_TILE_HOVERED,
     QD_MEANING_COUNT
 } qd_meaning;
 
@@ -146,6 +160,7 @@ typedef struct qd_overlay_mark {
 /* The lines that go with an overlay: sentences, which the window wraps, and rows, which it aligns
  * (see qd_word_row). Empty when the overlay is off. */
 typedef enum qd_panel {
+    QD_PANEL_CURSOR, /* what is under it; only spoken */
     QD_PANEL_SELECTION,
     QD_PANEL_VERIFY,
     QD_PANEL_QUERY,
@@ -166,6 +181,8 @@ typedef enum qd_panel {
 } qd_panel;
 
 const char *qd_panel_title(qd_panel panel);
+/* One that is left on and changes with every step, rather than answering a question. */
+bool qd_panel_is_standing(qd_panel panel);
 
 /* One broad phase's latest step. */
 typedef struct qd_side_report {
@@ -219,11 +236,23 @@ typedef struct qd_physics_report {
     double temperature, width; /* with QD_OVERLAY_GAS */
 } qd_physics_report;
 
+typedef struct qd_search_report {
+    qd_search_method method;
+    qd_path_state state;
+    uint64_t closed;
+    double length;
+} qd_search_report;
+
+typedef struct qd_watch_report {
+    qd_box ends[2];         /* the tiles of the start and the goal; not from `origin` */
+    uint32_t closed, total; /* tiles so far and by the end, in the longer search */
+    qd_search_report sides[QD_MAX_SIDES];
+} qd_watch_report;
+
 typedef struct qd_notice {
     uint32_t serial; /* goes up with each new one; 0 before the first */
     bool is_error;
     char text[QD_MESSAGE_SIZE];
-    char detail[QD_MESSAGE_SIZE]; /* announced after it, for those who cannot see the panels */
 } qd_notice;
 
 typedef struct qd_frame {
@@ -239,11 +268,11 @@ typedef struct qd_frame {
     uint32_t scene_serial; /* goes up when another input opens: fit the view to `bounds` */
     uint32_t view_serial;  /* goes up when the window is to take its parts of `scene_view` */
     qd_scene_view scene_view;
-    char input[QD_PATH_SIZE];    /* as it was opened */
-    char scene[QD_NAME_SIZE];    /* its name, without folders */
-    char caption[QD_PANEL_SIZE]; /* what to look for; may be empty */
-    qd_box bounds;               /* the world, or a box list but for strays; not from `origin` */
-    double tile_size;            /* 0 without a map */
+    char input[QD_PATH_SIZE];      /* as it was opened */
+    char scene[QD_NAME_SIZE];      /* its name, without folders */
+    char caption[QD_PANEL_SIZE];   /* what to look for; may be empty */
+    qd_box bounds;                 /* the world, or a box list but for strays; not from `origin` */
+    double tile_size, tile_height; /* 0 without a map */
     bool is_box_list, is_periodic, has_polylines;
     char solver[QD_NAME_SIZE];                        /* empty for a box list */
     char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without a map; without agents */
@@ -276,6 +305,7 @@ typedef struct qd_frame {
     uint32_t side_count;
     qd_side_report sides[QD_MAX_SIDES];
     qd_physics_report physics;
+    qd_watch_report watch; /* while `is_watching` */
     qd_recent_steps recent;
     char panels[QD_PANEL_COUNT][QD_PANEL_SIZE];
 
@@ -300,7 +330,12 @@ enum {
     QD_DESCRIPTION_SIZE = (QD_PANEL_COUNT + 8) * QD_PANEL_SIZE
 };
 
-/* The whole view, with every overlay that is on, in sentences that read well aloud. */
-void qd_frame_describe(const qd_frame *frame, qd_text *text);
+/* The whole view, with every overlay that is on, in sentences that read well aloud. Answers come
+ * before the scene, led by `first`, which may be QD_PANEL_COUNT. */
+void qd_frame_describe_from(const qd_frame *frame, qd_panel first, qd_text *text);
+
+static inline void qd_frame_describe(const qd_frame *frame, qd_text *text) {
+    qd_frame_describe_from(frame, QD_PANEL_COUNT, text);
+}
 
 #endif

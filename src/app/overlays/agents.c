@@ -1,4 +1,5 @@
 /* The agents' searches, goals and paths, and the timeline of what they did. */
+#include "app/overlays/search_marks.h"
 #include "app/overlays/tile_runs.h"
 #include "world/unstable.h"
 
@@ -34,8 +35,15 @@ qd_status qd_show_agents(qd_overlay_context *context, qd_error *error) {
         QD_TRY(qd_agents_repeat_search(world, selected, &searcher, error));
     }
     qd_tile_runs runs = qd_tile_runs_for(context);
+    /* Their tiles would be taken for the watched search's, so they are then only counted. */
+    const bool is_drawn = !context->inspector->watch.is_on;
+    runs.canvas = is_drawn ? runs.canvas : NULL;
     for (uint32_t next = 1; searcher != NULL; next++) {
         qd_tile_runs_add_search(&runs, searcher);
+        if (has_selected && is_drawn) {
+            qd_mark_search_tiles(context, searcher,
+                                 qd_world_get_agents_def(world)->search == QD_SEARCH_JPS);
+        }
         searcher = has_selected ? NULL : qd_agents_searcher(world, next);
     }
     qd_canvas_begin(&context->canvas, QD_BOTH_SIDES);

@@ -1,37 +1,143 @@
-/* A search of the user's own, watched a tile at a time. */
+/* The watched search, and what is said of it. */
+#include "app/overlays/search_marks.h"
 #include "app/overlays/tile_runs.h"
 #include "io/choices.h"
 
+#include <stdio.h>
+
+enum {
+    QUEUE_SHOWN = 3,
+    MOST_RUNS_TOLD = 36 /* so that two paths fit in a panel */
+};
+
+static void word_costs(qd_text *text, const char *role, const qd_searcher *searcher, qd_tile tile) {
+    const qd_searched_tile found = qd_searcher_tile(searcher, tile);
+    char name[QD_NAME_SIZE];
+    (void)snprintf(name, sizeof name, "%s %d, %d", role, tile.x, tile.y);
+    qd_word_row(text, name, "g %.2f h %.2f f %.2f", found.g, found.h, found.g + found.h);
+}
+
+static void word_queue(qd_text *text, const qd_watched *watched, uint32_t most) {
+    qd_tile queue[QUEUE_SHOWN];
+    const uint32_t count = qd_searcher_queue(watched->searcher, queue, most);
+    if (qd_searcher_path(watched->searcher)->expanded > 0) {
+        word_costs(text, "Closed", watched->searcher, watched->current);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        word_costs(text, i == 0 ? "Next" : "Then", watched->searcher, queue[i]);
+    }
+}
+
+static uint32_t way_of(const qd_path *path, uint32_t move) {
+    const qd_tile *tiles = path->tiles + move;
+    return (uint32_t)(3 * (tiles[1].y - tiles[0].y + 1) + tiles[1].x - tiles[0].x + 1);
+}
+
+static void word_path(qd_text *text, const qd_path *path) {
+    static const char *const ways[] = {"up-left", "up",        "up-right", "left",      "",
+                                       "right",   "down-left", "down",     "down-right"};
+    const uint32_t moves = path->tile_count - 1;
+    uint32_t done = 0;
+    for (uint32_t runs = 0; done < moves && runs < MOST_RUNS_TOLD; runs++) {
+        const uint32_t first = done;
+        while (done < moves && way_of(path, done) == way_of(path, first)) {
+            done++;
+        }
+        qd_text_add(text, "%s%u %s", runs == 0 ? "It goes " : ", ", done - first,
+                    ways[way_of(path, first)]);
+    }
+    if (done < moves) {
+        qd_text_add(text, ", and on from tile %d, %d for ", path->tiles[done].x,
+                    path->tiles[done].y);
+        qd_word_count(text, moves - done, "more move", "more moves");
+    }
+    qd_text_add(text, moves > 0 ? ".\n" : "");
+}
+
+static void word_hovered(qd_text *text, const qd_overlay_context *context,
+                         const qd_searcher *searcher) {
+    qd_tile tile;
+    if (!qd_overlay_cursor_tile(context, &tile) ||
+        qd_searcher_mark(searcher, tile) == QD_MARK_UNSEEN) {
+        return;
+    }
+    const qd_searched_tile found = qd_searcher_tile(searcher, tile);
+    qd_text_add(text, "Tile %d, %d is %s", tile.x, tile.y,
+                found.mark == QD_MARK_OPEN ? "open" : "closed");
+    if (found.g > 0) {
+        qd_text_add(text, ", by way of %d, %d", found.parent.x, found.parent.y);
+    }
+    qd_text_add(text, ": g %.2f from the start, h %.2f guessed to the goal, f %.2f in all.\n",
+                found.g, found.h, found.g + found.h);
+}
+
+static void word_search(const qd_overlay_context *context, const qd_watched *watched,
+                        const qd_tile_runs *runs) {
+    const qd_path_def *def = &watched->def;
+    const qd_path *path = qd_searcher_path(watched->searcher);
+    qd_text text = qd_overlay_panel(context, QD_PANEL_SEARCH);
+    qd_text_add(&text, "%s%s from tile %d, %d to tile %d, %d: %s closed, %s open. ",
+                qd_searches.items[def->search].name, def->manhattan ? " by manhattan" : "",
+                def->start.x, def->start.y, def->goal.x, def->goal.y,
+                qd_number_grouped(runs->closed).text, qd_number_grouped(runs->open).text);
+    if (path->state == QD_PATH_FOUND) {
+        qd_text_add(&text, "Found a path of length %s.\n", qd_word_length(path->length).text);
+        word_path(&text, path);
+    } else if (path->state == QD_PATH_NONE) {
+        qd_text_add(&text, "There is no path: walls part them, so no search is needed.\n");
+    } else {
+        qd_text_add(&text, "Each step closes one more tile.\n");
+        word_queue(&text, watched, context->simulation->side_count > 1 ? 1 : QUEUE_SHOWN);
+    }
+    word_hovered(&text, context, watched->searcher);
+}
+
+static void word_comparison(const qd_overlay_context *context, const qd_watch *watch) {
+    const qd_path *left = qd_searcher_path(watch->sides[0].searcher);
+    const qd_path *right = qd_searcher_path(watch->sides[1].searcher);
+    if (left->state != QD_PATH_FOUND || right->state != QD_PATH_FOUND) {
+        return;
+    }
+    qd_text text = qd_canvas_panel(&context->canvas, QD_PANEL_SEARCH);
+    qd_text_add(&text, "Tiles closed: %s on the left, %s on the right. ",
+                qd_number_grouped(left->expanded).text, qd_number_grouped(right->expanded).text);
+    if (left->length == right->length) {
+        qd_text_add(&text, "The paths are equally long.");
+    } else {
+        qd_text_add(&text, "The %s path is longer, by %s.",
+                    left->length > right->length ? "left" : "right",
+                    qd_word_length(fabs(left->length - right->length)).text);
+    }
+}
+
 qd_status qd_show_watch(qd_overlay_context *context, qd_error *error) {
     qd_watch *watch = &context->inspector->watch;
+    qd_simulation *simulation = context->simulation;
+    qd_watch_report *report = &context->canvas.frame->watch;
     if (!watch->is_on) {
         return QD_OK;
     }
-    QD_TRY(qd_watch_follow(watch, context->simulation, error));
-    qd_tile_runs runs = qd_tile_runs_for(context);
-    qd_tile_runs_add_search(&runs, watch->sides[0].searcher);
-    qd_canvas_begin(&context->canvas, QD_BOTH_SIDES);
-    const qd_tile ends[] = {watch->from, watch->to};
-    for (size_t i = 0; i < QD_COUNT_OF(ends); i++) {
-        qd_tile_runs_add(&runs, QD_MARK_GOAL, ends[i]);
-        qd_tile_runs_flush(&runs);
+    context->canvas.frame->is_watching = false;
+    QD_TRY(qd_watch_follow(watch, simulation, error));
+    context->canvas.frame->is_watching = true;
+    *report = (qd_watch_report){
+        {qd_overlay_tile_box(context, watch->from), qd_overlay_tile_box(context, watch->to)},
+        .closed = qd_watch_closed(watch, simulation),
+        .total = qd_watch_total(watch, simulation)};
+    if (simulation->side_count > 1) {
+        word_comparison(context, watch);
     }
-    const qd_path *path = qd_searcher_path(watch->sides[0].searcher);
-    for (uint32_t i = 1; path->state == QD_PATH_FOUND && i < path->tile_count; i++) {
-        qd_canvas_line(runs.canvas, QD_MARK_PATH,
-                       qd_multiply(runs.tile_size, qd_tile_centre(path->tiles[i - 1])),
-                       qd_multiply(runs.tile_size, qd_tile_centre(path->tiles[i])), 1);
-    }
-    qd_text text = qd_overlay_panel(context, QD_PANEL_SEARCH);
-    qd_text_add(&text, "%s from tile %d, %d to tile %d, %d: %s closed, %s open. ",
-                qd_searches.items[watch->sides[0].def.search].name, watch->from.x, watch->from.y,
-                watch->to.x, watch->to.y, qd_number_grouped(runs.closed).text,
-                qd_number_grouped(runs.open).text);
-    if (path->state == QD_PATH_FOUND) {
-        qd_text_add(&text, "Found a path of length %s.", qd_word_length(path->length).text);
-    } else {
-        qd_text_add(&text, path->state == QD_PATH_NONE ? "There is no path."
-                                                       : "Each step closes one more tile.");
+    for (uint32_t side = 0; side < simulation->side_count; side++) {
+        const qd_watched *watched = &watch->sides[side];
+        const qd_path *path = qd_searcher_path(watched->searcher);
+        context->side = &simulation->sides[side];
+        report->sides[side] = (qd_search_report){qd_watch_method(watch, context->side->world, side),
+                                                 path->state, path->expanded, path->length};
+        qd_canvas_begin(&context->canvas, 1U << side);
+        qd_tile_runs runs = qd_tile_runs_for(context);
+        qd_tile_runs_add_search(&runs, watched->searcher);
+        qd_mark_watched(context, watched);
+        word_search(context, watched, &runs);
     }
     return QD_OK;
 }

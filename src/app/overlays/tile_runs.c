@@ -6,7 +6,7 @@ qd_tile_runs qd_tile_runs_for(qd_overlay_context *context) {
 }
 
 void qd_tile_runs_flush(qd_tile_runs *runs) {
-    if (runs->run.width > 0) {
+    if (runs->run.width > 0 && runs->canvas != NULL) {
         qd_canvas_box(runs->canvas, runs->meaning, qd_tiles_box(runs->tile_size, runs->run), 0);
     }
     runs->run.width = 0;

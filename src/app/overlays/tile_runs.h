@@ -5,7 +5,7 @@
 #include "app/overlays/inspector.h"
 
 typedef struct qd_tile_runs {
-    qd_canvas *canvas;
+    qd_canvas *canvas; /* NULL only counts */
     qd_vec2 tile_size;
     qd_meaning meaning;
     qd_tile_rect run;      /* not marked yet */

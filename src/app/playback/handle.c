@@ -59,6 +59,11 @@ static const struct {
     [QD_DO_SELECT_NONE] = {qd_handle_selection, IN_TURN},
     [QD_DO_WATCH_SEARCH] = {qd_handle_selection, IN_TURN},
     [QD_DO_STOP_WATCHING] = {qd_handle_selection, IN_TURN},
+    [QD_DO_MOVE_END] = {qd_handle_search, IN_TURN},
+    [QD_DO_STEP_SEARCH] = {qd_handle_search, IN_TURN},
+    [QD_DO_SEEK_SEARCH] = {qd_handle_search, IN_TURN},
+    [QD_DO_NEXT_HEURISTIC] = {qd_handle_search, IN_TURN},
+    [QD_DO_TOGGLE_NEIGHBOURS] = {qd_handle_search, IN_TURN},
 };
 
 bool qd_verb_is_urgent(qd_verb verb) {

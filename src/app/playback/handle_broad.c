@@ -1,5 +1,6 @@
 /* The commands that choose how pairs are found and checked. */
 #include "app/playback/player_state.h"
+#include "io/choices.h"
 
 #include <string.h>
 
@@ -99,14 +100,24 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     right = recall(player, 1, right);
     QD_TRY(qd_simulation_split(simulation, &right, error));
     player->inspector.diagnoses[1].freshness.is_set = false;
-    qd_player_notify(player, "Split view: %s on the left, %s on the right.", left->name,
-                     right.name);
+    const char *names[QD_MAX_SIDES] = {left->name, right.name};
+    const qd_watch *watch = &player->inspector.watch;
+    for (uint32_t side = 0; side < QD_MAX_SIDES && watch->is_on; side++) {
+        names[side] =
+            qd_searches.items[qd_watch_method(watch, simulation->sides[0].world, side).search].name;
+    }
+    qd_player_notify(player, "Split view: %s on the left, %s on the right.", names[0], names[1]);
     return QD_OK;
 }
 
 qd_status qd_handle_broad(qd_player *player, const qd_player_command *command, qd_error *error) {
     if (command->verb == QD_DO_TOGGLE_SPLIT) {
         return toggle_split(player, error);
+    }
+    /* While a search is watched, that is what a split view compares. */
+    if (command->verb == QD_DO_NEXT_BROAD && command->side == 1 && player->inspector.watch.is_on &&
+        player->simulation->side_count > 1) {
+        return qd_handle_search(player, command, error);
     }
     if (command->verb != QD_DO_TOGGLE_VERIFY) {
         return choose_broad(player, command, error);

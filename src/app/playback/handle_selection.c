@@ -50,10 +50,6 @@ static void notify_selection(qd_player *player) {
     qd_text text = qd_text_over(words, sizeof words);
     qd_word_items(&text, &names, items, count);
     qd_player_notify(player, "Selected: %s.", count > 0 ? words : "nothing");
-    if (count > 0) {
-        qd_text detail = qd_text_over(player->notice.detail, sizeof player->notice.detail);
-        qd_selected_describe(side, items[count - 1], &detail);
-    }
 }
 
 /* With an agent selected, it is that agent's latest search. */

@@ -64,7 +64,6 @@ void qd_player_notify(qd_player *player, const char *format, ...) {
     (void)vsnprintf(player->notice.text, sizeof player->notice.text, format, arguments);
     va_end(arguments);
     player->notice.is_error = false;
-    player->notice.detail[0] = '\0';
     player->notice.serial++;
     player->has_news = true;
 }

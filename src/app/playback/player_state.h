@@ -100,7 +100,7 @@ void qd_player_complete_view(qd_player *player, qd_scene_view *view);
 /* What each family of verbs does. */
 typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);
 qd_verb_fn qd_handle_time, qd_handle_file, qd_handle_broad, qd_handle_setting, qd_handle_edit,
-    qd_handle_selection;
+    qd_handle_selection, qd_handle_search;
 
 qd_verb_fn qd_handle_physics, qd_handle_collision;
 

@@ -61,6 +61,7 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
 static void report_world(const qd_player *player, const qd_world *world, qd_frame *frame) {
     const qd_world_def *def = qd_world_get_def(world);
     frame->tile_size = def->map != NULL ? def->tile_size : 0;
+    frame->tile_height = def->map != NULL ? qd_tile_size(def).y : 0;
     frame->is_periodic = def->boundary == QD_BOUNDARY_PERIODIC;
     /* The first side may have finished a step that the second has not. */
     const qd_world_stats *stats = qd_world_get_stats(world);

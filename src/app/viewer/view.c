@@ -237,7 +237,7 @@ static const qd_option options[] = {
      .offset = offsetof(view_settings, size)},
     {"scale", "S", "pixels to a point, in place of what the desktop says", QD_OPTION_POSITIVE,
      .offset = offsetof(view_settings, scale)},
-    {"announce", NULL, "print each message and pause, for a screen reader", QD_OPTION_FLAG,
+    {"announce", NULL, "answer every action in words, for a screen reader", QD_OPTION_FLAG,
      .offset = offsetof(view_settings, announces)},
     {"script", "WORDS",
      "play these first, one a frame: keys as the help names them; move:X,Y, click:X,Y and "

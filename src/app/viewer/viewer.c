@@ -1,6 +1,7 @@
 #include "app/viewer/viewer.h"
 
 #include "app/cli/terminal.h"
+#include "app/viewer/answers.h"
 #include "app/viewer/files.h"
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
@@ -13,8 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How long the text form waits for a slow step, so as to show what was asked for before it. */
-static const double PRINT_PATIENCE_MS = 3000;
 static const double PICTURE_FRAME_MS = 1000.0 / 60;
 
 qd_status qd_viewer_create(const qd_host_def *def, qd_viewer **viewer, qd_error *error) {
@@ -30,18 +29,23 @@ qd_status qd_viewer_create(const qd_host_def *def, qd_viewer **viewer, qd_error 
     made->def = def;
     made->view = def->view;
     made->text_size = 1;
+    made->answers.latest = QD_PANEL_COUNT;
     *viewer = made;
     return QD_OK;
 }
 
 void qd_viewer_destroy(qd_viewer *viewer) {
     if (viewer != NULL) {
+        if (viewer->wants_quit) {
+            qd_viewer_announce(viewer, "Quitting.");
+        }
         qd_host_stop(viewer->host);
         free(viewer);
     }
 }
 
-void qd_viewer_announce(const qd_viewer *viewer, const char *text) {
+void qd_viewer_announce(qd_viewer *viewer, const char *text) {
+    viewer->answers.has_spoken = true;
     if (viewer->announces) {
         qd_cli_print(stdout, text);
         putchar('\n');
@@ -88,7 +92,7 @@ static void print_view(const qd_viewer *viewer) {
     char description[QD_DESCRIPTION_SIZE];
     qd_text text = qd_text_over(description, sizeof description);
     const qd_view *view = &viewer->view;
-    qd_frame_describe(viewer->frame, &text);
+    qd_frame_describe_from(viewer->frame, viewer->answers.latest, &text);
     qd_text_add(&text, "Window: zoom %.3g. Text at %.0f%%. Tool: %s.",
                 exp2(viewer->camera.doublings), 100 * viewer->text_size,
                 qd_tools[viewer->tool].name);
@@ -176,9 +180,6 @@ static void take_frame(qd_viewer *viewer) {
     if (frame->notice.serial != viewer->notice_serial) {
         viewer->notice_serial = frame->notice.serial;
         qd_viewer_say(viewer, frame->notice.is_error, frame->notice.text);
-        if (frame->notice.detail[0] != '\0') {
-            qd_viewer_announce(viewer, frame->notice.detail);
-        }
     }
     announce_time(viewer);
 }
@@ -188,6 +189,9 @@ static void look(qd_viewer *viewer) {
     const qd_lens lens = qd_viewer_lens(viewer, 0);
     viewer->view.box = qd_lens_view(&lens);
     viewer->view.pixel = 1 / lens.zoom;
+    viewer->view.scale = viewer->ui.scale;
+    viewer->view.shows_tiles = viewer->tool == QD_TOOL_WATCH || viewer->tool == QD_TOOL_PAINT;
+    viewer->view.names_cursor = viewer->announces && viewer->cursor.is_keyboard;
     qd_view asked = viewer->view;
     qd_tree_look(viewer, &asked);
     /* The finished partition would hide the one that is unfolding. */
@@ -206,8 +210,10 @@ void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale) {
     const qd_frame *frame = viewer->frame;
     const bool is_settled =
         viewer->behind_since_ms == 0 && !(frame->is_provisional && frame->is_paused);
+    viewer->answers.has_spoken |= viewer->wants_print;
+    qd_answers_update(viewer, is_settled);
     if (viewer->wants_print &&
-        (is_settled || viewer->now_ms - viewer->print_asked_ms > PRINT_PATIENCE_MS)) {
+        (is_settled || viewer->now_ms - viewer->print_asked_ms > QD_ANSWER_PATIENCE_MS)) {
         viewer->wants_print = false;
         print_view(viewer);
     }

@@ -54,6 +54,8 @@ typedef struct qd_cursor {
     qd_vec2 pressed_pixel;
     qd_vec2 pressed, latest;               /* in the world */
     bool is_on_body, is_on_wall;           /* when pressed */
+    bool holds_end;                        /* of the watched search, since then */
+    uint32_t end;                          /* 0 its start, 1 its goal */
     qd_sprite target;                      /* that body */
     qd_vec2 grip;                          /* from its centre to `pressed` */
     uint32_t presses;                      /* ever */
@@ -87,6 +89,24 @@ typedef enum qd_export {
 
 typedef struct qd_animation qd_animation;
 
+enum {
+    QD_WINDOW_FACTS_SIZE = 2 * QD_PANEL_SIZE + QD_PATH_SIZE,
+    /* How long words wait for a slow step, so as to tell what was asked for before it. */
+    QD_ANSWER_PATIENCE_MS = 3000
+};
+
+/* See answers.h. */
+typedef struct qd_answers {
+    bool is_due, has_spoken;
+    bool was_searching;
+    qd_action action;
+    qd_panel latest; /* that answered an action */
+    double asked_ms;
+    uint64_t step; /* this and the rest are as they were before the action */
+    char panels[QD_PANEL_COUNT][QD_PANEL_SIZE];
+    char window[QD_WINDOW_FACTS_SIZE];
+} qd_answers;
+
 typedef struct qd_viewer {
     qd_host *host;
     const qd_host_def *def;
@@ -98,6 +118,7 @@ typedef struct qd_viewer {
     uint32_t notice_serial, scene_serial, view_serial;
     uint32_t collision_serial;
     qd_files files;
+    qd_answers answers;
 
     qd_view view;
     qd_camera camera;
@@ -144,7 +165,7 @@ void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale);
 void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command);
 void qd_viewer_send_text(qd_viewer *viewer, qd_verb verb, const char *text);
 /* On standard output, if the viewer announces. */
-void qd_viewer_announce(const qd_viewer *viewer, const char *text);
+void qd_viewer_announce(qd_viewer *viewer, const char *text);
 /* Announces it, and puts it in the status bar. */
 void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text);
 

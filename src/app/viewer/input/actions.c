@@ -1,5 +1,6 @@
 #include "app/viewer/input/actions.h"
 
+#include "app/viewer/answers.h"
 #include "app/viewer/files.h"
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
@@ -96,7 +97,10 @@ static qd_vec2 arrow_pixels(const qd_viewer *viewer, const effect *self, int64_t
 
 static void move_cursor(qd_viewer *viewer, const effect *self, int64_t direction) {
     const qd_vec2 pixels = arrow_pixels(viewer, self, direction);
-    if (viewer->dialog == QD_DIALOG_NONE) {
+    if (viewer->dialog == QD_DIALOG_NONE && self->points == CURSOR_STEP &&
+        viewer->frame->tile_size > 0) {
+        qd_cursor_step_tile(viewer, qd_scale(pixels, 1 / qd_length(pixels)));
+    } else if (viewer->dialog == QD_DIALOG_NONE) {
         qd_cursor_step(viewer, pixels);
     } else {
         viewer->dialog_scroll.first += (pixels.y > 0) - (pixels.y < 0);
@@ -152,6 +156,10 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_BODIES] = {send, .verb = QD_DO_SCALE_BODIES},
     [QD_ACT_SOLVER] = {send, .verb = QD_DO_TOGGLE_SOLVER},
     [QD_ACT_SEARCH] = {send, .verb = QD_DO_NEXT_SEARCH},
+    [QD_ACT_HEURISTIC] = {send, .verb = QD_DO_NEXT_HEURISTIC},
+    [QD_ACT_NEIGHBOURS] = {send, .verb = QD_DO_TOGGLE_NEIGHBOURS},
+    [QD_ACT_FINISH_SEARCH] = {seek_end, .verb = QD_DO_SEEK_SEARCH},
+    [QD_ACT_SEEK_SEARCH] = {send, .verb = QD_DO_SEEK_SEARCH},
     [QD_ACT_PATTERN] = {send, .verb = QD_DO_NEXT_PATTERN},
     [QD_ACT_SEPARATION] = {send, .verb = QD_DO_TOGGLE_SEPARATION},
     [QD_ACT_CORNERS] = {send, .verb = QD_DO_TOGGLE_CORNERS},
@@ -222,6 +230,8 @@ static void step_stage(qd_viewer *viewer, int64_t amount) {
     } else if (qd_viewer_shows(viewer, QD_OVERLAY_HIERARCHY)) {
         view->hierarchy_level = stepped(view->hierarchy_level, amount,
                                         qd_max_u32(viewer->frame->hierarchy_levels, 1) - 1);
+    } else if (viewer->frame->is_watching) {
+        qd_viewer_send(viewer, &(qd_player_command){QD_DO_STEP_SEARCH, .amount = amount});
     } else {
         view->overlays |= QD_OVERLAY_WORK;
     }
@@ -367,6 +377,7 @@ static void echo(qd_viewer *viewer, qd_action action, int64_t amount) {
 
 void qd_action_do(qd_viewer *viewer, qd_action action, int64_t amount) {
     viewer->has_acted = true;
+    qd_answers_expect(viewer, action);
     if (effects[action].run != NULL) {
         effects[action].run(viewer, &effects[action], amount);
         echo(viewer, action, amount);
@@ -383,6 +394,9 @@ void qd_key_press(qd_viewer *viewer, const char *name, const char *typed, bool i
     /* A key that is held down answers no question. */
     if (is_repeat && viewer->dialog == QD_DIALOG_UNSAVED) {
         return;
+    }
+    if (viewer->dialog != QD_DIALOG_NONE) {
+        qd_answers_expect(viewer, QD_ACT_NONE);
     }
     if (qd_menu_takes_key(viewer, name, typed) || action == QD_ACT_NONE || is_covered ||
         (is_repeat && !qd_bindings[action].repeats)) {

@@ -1,5 +1,6 @@
 #include "app/viewer/input/cursor.h"
 
+#include "app/viewer/answers.h"
 #include "app/viewer/input/actions.h"
 #include "app/viewer/input/tools.h"
 
@@ -30,8 +31,8 @@ static void pan(qd_viewer *viewer, qd_vec2 pixels) {
 
 static void begin_drag(qd_viewer *viewer) {
     viewer->cursor.gesture = QD_GESTURE_DRAG;
-    if (qd_tools[viewer->tool].begin_drag != NULL) {
-        qd_tools[viewer->tool].begin_drag(viewer);
+    if (qd_tool_in_hand(viewer)->begin_drag != NULL) {
+        qd_tool_in_hand(viewer)->begin_drag(viewer);
     }
 }
 
@@ -57,8 +58,8 @@ static void move_to(qd_viewer *viewer, qd_vec2 pixel) {
         cursor->latest = world_point(viewer);
         cursor->trail[cursor->trail_count++ % QD_TRAIL_LENGTH] =
             (qd_trail_point){cursor->latest, viewer->now_ms};
-        if (qd_tools[viewer->tool].drag != NULL) {
-            qd_tools[viewer->tool].drag(viewer, last);
+        if (qd_tool_in_hand(viewer)->drag != NULL) {
+            qd_tool_in_hand(viewer)->drag(viewer, last);
         }
     }
 }
@@ -71,13 +72,14 @@ static void press(qd_viewer *viewer) {
     cursor->pressed = cursor->latest = world_point(viewer);
     cursor->trail[0] = (qd_trail_point){cursor->pressed, viewer->now_ms};
     cursor->trail_count = 1;
-    if (qd_tools[viewer->tool].press != NULL) {
-        qd_tools[viewer->tool].press(viewer);
+    qd_tool_note_end(viewer);
+    if (qd_tool_in_hand(viewer)->press != NULL) {
+        qd_tool_in_hand(viewer)->press(viewer);
     }
 }
 
 static void release(qd_viewer *viewer, qd_vec2 velocity) {
-    const qd_tool_table *tool = &qd_tools[viewer->tool];
+    const qd_tool_table *tool = qd_tool_in_hand(viewer);
     if (viewer->cursor.gesture == QD_GESTURE_PRESSED && tool->click != NULL) {
         tool->click(viewer);
     } else if (viewer->cursor.gesture == QD_GESTURE_DRAG && tool->end_drag != NULL) {
@@ -116,6 +118,9 @@ void qd_mouse_press(qd_viewer *viewer, bool is_first_button) {
 void qd_mouse_release(qd_viewer *viewer) {
     const qd_cursor *cursor = &viewer->cursor;
     qd_vec2 velocity = {0, 0};
+    if (cursor->gesture == QD_GESTURE_PRESSED || cursor->gesture == QD_GESTURE_DRAG) {
+        qd_answers_expect(viewer, QD_ACT_NONE);
+    }
     for (uint32_t back = 1; back <= qd_min_u32(cursor->trail_count, QD_TRAIL_LENGTH); back++) {
         const qd_trail_point *earlier =
             &cursor->trail[(cursor->trail_count - back) % QD_TRAIL_LENGTH];
@@ -167,6 +172,21 @@ static qd_vec2 brought_into_view(qd_viewer *viewer, qd_vec2 pixel) {
 void qd_cursor_step(qd_viewer *viewer, qd_vec2 pixels) {
     summon(viewer);
     move_to(viewer, brought_into_view(viewer, qd_add(viewer->cursor.pixel, pixels)));
+}
+
+void qd_cursor_step_tile(qd_viewer *viewer, qd_vec2 way) {
+    summon(viewer);
+    const qd_frame *frame = viewer->frame;
+    const qd_vec2 size = {frame->tile_size, frame->tile_height};
+    const qd_vec2 at = world_point(viewer);
+    const qd_vec2 tile = {floor(at.x / size.x) + round(way.x), floor(at.y / size.y) + round(way.y)};
+    const qd_box tiles = {{0, 0},
+                          {qd_max(0, ceil(frame->bounds.max.x / size.x - 0.5) - 1),
+                           qd_max(0, ceil(frame->bounds.max.y / size.y - 0.5) - 1)}};
+    const qd_vec2 centre =
+        qd_multiply(qd_add(qd_box_clamp(tiles, tile), (qd_vec2){0.5, 0.5}), size);
+    const qd_lens lens = qd_viewer_lens(viewer, viewer->cursor.side);
+    move_to(viewer, brought_into_view(viewer, qd_lens_point(&lens, centre)));
 }
 
 void qd_cursor_hold(qd_viewer *viewer) {

@@ -13,6 +13,8 @@ void qd_mouse_wheel(qd_viewer *viewer, double notches);
 
 /* At the edge of the viewport, the view pans. */
 void qd_cursor_step(qd_viewer *viewer, qd_vec2 pixels);
+/* To the centre of a map's next tile, along a unit vector. */
+void qd_cursor_step_tile(qd_viewer *viewer, qd_vec2 way);
 /* Clicks; or, in a drag, ends it with a throw. With a tool that only drags, begins one. */
 void qd_cursor_click(qd_viewer *viewer);
 /* Begins a drag, or ends it at rest. */

@@ -29,6 +29,9 @@ typedef enum qd_action {
     QD_ACT_BODIES,
     QD_ACT_SOLVER,
     QD_ACT_SEARCH,
+    QD_ACT_HEURISTIC,
+    QD_ACT_NEIGHBOURS,
+    QD_ACT_FINISH_SEARCH,
     QD_ACT_PATTERN,
     QD_ACT_SEPARATION,
     QD_ACT_CORNERS,
@@ -104,6 +107,7 @@ typedef enum qd_action {
     QD_ACT_SET_STAGE,                    /* a slider: to that stage of the work */
     QD_ACT_SET_LEVEL,                    /* a slider: to that level of a hierarchy */
     QD_ACT_SET_NODE,      /* of the tree's diagram: its row, times the columns, plus its column */
+    QD_ACT_SEEK_SEARCH,   /* a slider: to that many tiles closed */
     QD_ACT_SCROLL_TO,     /* a slider: to that row */
     QD_ACT_MORE_OVERLAYS, /* shows the buttons that one row has no room for */
     QD_ACT_CHOOSE,        /* that line of a menu */

@@ -85,7 +85,6 @@ static void move_by(qd_viewer *viewer, int rows) {
     if (qd_menu_entry_at(viewer, wanted, &entry)) {
         viewer->menu.chosen = wanted;
         viewer->menu.has_moved = true;
-        qd_viewer_announce(viewer, entry.name);
     }
 }
 

@@ -166,3 +166,44 @@ const qd_tool_table qd_tools[QD_TOOL_COUNT] = {
                        "Drag from a start to a goal to watch a search", true,
                        .end_drag = watch_search},
 };
+
+static bool is_on_end(const qd_viewer *viewer, uint32_t end, qd_vec2 point, double reach) {
+    return qd_box_distance_squared(viewer->frame->watch.ends[end], point) <= reach * reach;
+}
+
+void qd_tool_note_end(qd_viewer *viewer) {
+    const qd_frame *frame = viewer->frame;
+    qd_cursor *cursor = &viewer->cursor;
+    /* The end of a search on tiny tiles is drawn larger than its tile. */
+    const double reach =
+        cursor->is_keyboard ? 0 : qd_max(0, reach_of(viewer) - frame->tile_size / 2);
+    cursor->end = is_on_end(viewer, 1, cursor->pressed, reach);
+    cursor->holds_end = frame->is_watching &&
+                        is_on_end(viewer, cursor->end, cursor->pressed, reach) &&
+                        (viewer->tool == QD_TOOL_MOVE || viewer->tool == QD_TOOL_WATCH);
+}
+
+static void move_end(qd_viewer *viewer, qd_vec2 before) {
+    (void)before;
+    qd_viewer_send(viewer, &(qd_player_command){QD_DO_MOVE_END, viewer->cursor.end,
+                                                .point = viewer->cursor.latest});
+}
+
+/* A drag from the start to the goal is the same search, asked for again. */
+static void drop_end(qd_viewer *viewer, qd_vec2 velocity) {
+    if (viewer->cursor.end == 0 && is_on_end(viewer, 1, viewer->cursor.latest, 0)) {
+        watch_search(viewer, velocity);
+    }
+}
+
+static void click_end(qd_viewer *viewer) {
+    if (viewer->tool == QD_TOOL_MOVE) {
+        select_body(viewer);
+    }
+}
+
+const qd_tool_table *qd_tool_in_hand(const qd_viewer *viewer) {
+    static const qd_tool_table end_mover = {
+        .press = note_target, .click = click_end, .drag = move_end, .end_drag = drop_end};
+    return viewer->cursor.holds_end ? &end_mover : &qd_tools[viewer->tool];
+}

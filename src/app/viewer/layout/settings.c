@@ -80,6 +80,14 @@ void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
         }
         put_choice(list, "solver", QD_ACT_SOLVER, has_motion ? frame->solver : "");
         put_choice(list, "search", QD_ACT_SEARCH, frame->search);
+        if (frame->is_watching) {
+            const qd_search_method method = frame->watch.sides[0].method;
+            put_choice(list, "heuristic", QD_ACT_HEURISTIC,
+                       method.search == QD_SEARCH_ASTAR && !method.four_neighbours
+                           ? qd_heuristic_names[method.manhattan]
+                           : "");
+            put_choice(list, "neighbours", QD_ACT_NEIGHBOURS, method.four_neighbours ? "4" : "8");
+        }
         put_choice(list, "pattern", QD_ACT_PATTERN, frame->pattern);
         if (qd_viewer_shows(viewer, QD_OVERLAY_SIGHT)) {
             put_choice(list, "sight", QD_ACT_SIGHT_METHOD,

@@ -37,6 +37,10 @@ static void put_level_slider(qd_list *list, const qd_frame *frame) {
                qd_max_u32(frame->hierarchy_levels, 1) - 1);
 }
 
+static void put_search_slider(qd_list *list, const qd_frame *frame) {
+    put_slider(list, QD_ACT_SEEK_SEARCH, frame->watch.closed, frame->watch.total);
+}
+
 /* Answers to a particular question come first; what is usually left on comes last. */
 static const section sections[] = {
     {QD_ACT_CLOSE_COLLISIONS, QD_PANEL_COLLISION, .chart = qd_layout_collision},
@@ -44,7 +48,7 @@ static const section sections[] = {
     {QD_ACT_GAS, QD_PANEL_GAS, .chart = qd_layout_gas},
     {QD_ACT_TRAIL, .panel = QD_PANEL_TRAIL},
     {QD_ACT_CLEAR, .panel = QD_PANEL_QUERY},
-    {QD_ACT_CLEAR, .panel = QD_PANEL_SEARCH},
+    {QD_ACT_CLEAR, QD_PANEL_SEARCH, .chart = put_search_slider},
     {QD_ACT_VERIFY, .panel = QD_PANEL_VERIFY},
     {QD_ACT_WORK, QD_PANEL_WORK, .chart = put_work_slider},
     {QD_ACT_HIERARCHY, QD_PANEL_HIERARCHY, .chart = put_level_slider},

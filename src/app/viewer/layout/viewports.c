@@ -2,6 +2,7 @@
 #include "app/viewer/layout/layout.h"
 #include "app/viewer/picture/legend.h"
 #include "base/number.h"
+#include "io/choices.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -118,11 +119,36 @@ static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
     qd_ui_text(ui, card, (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_LEFT}, verdict.label);
 }
 
+static void put_search_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
+    qd_ui *ui = &viewer->ui;
+    const qd_search_report *search = &viewer->frame->watch.sides[index];
+    const int gap = qd_ui_px(ui, QD_GAP);
+    qd_cut_top(area, gap);
+    qd_rect card = qd_rect_inset(
+        qd_cut_top(area, qd_ui_px(ui, QD_BUTTON_SIZE) + ui->fonts[QD_FONT_SMALL].line + 2 * gap),
+        gap, 0);
+    qd_ui_rounded(ui, card, QD_CORNER_RADIUS, QD_PANEL);
+    card = qd_rect_inset(card, gap, gap / 2);
+    qd_rect row = qd_cut_top(&card, qd_ui_px(ui, QD_BUTTON_SIZE));
+    qd_button_put_right(ui, &row,
+                        &(qd_button){index == 0 ? QD_ACT_SEARCH : QD_ACT_SECOND_BROAD, (int)index,
+                                     .icon = QD_ICON_RIGHT, .is_flat = true});
+    qd_ui_text(ui, row, (qd_pen){QD_FONT_BODY, QD_SKY, QD_ALIGN_LEFT},
+               qd_line_of("%s%s", qd_searches.items[search->method.search].name,
+                          search->method.manhattan ? " by manhattan" : "")
+                   .text);
+    const qd_line length = qd_line_of(" · length %.2f", search->length);
+    qd_ui_text(ui, card, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT},
+               qd_line_of("%s closed%s", qd_number_grouped(search->closed).text,
+                          search->state == QD_PATH_FOUND ? length.text : "")
+                   .text);
+}
+
 static void put_halves(qd_viewer *viewer, qd_rect area) {
     const int width = area.w / QD_MAX_SIDES;
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
         qd_rect half = qd_cut_left(&area, width);
-        put_side_heading(viewer, &half, side);
+        (viewer->frame->is_watching ? put_search_heading : put_side_heading)(viewer, &half, side);
         viewer->viewports[side] = qd_rect_inset(half, qd_ui_px(&viewer->ui, 2), 0);
     }
 }

@@ -61,7 +61,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         SHADING, .shade = 0.5F},
     [QD_MARK_TILES_DISPUTED] = {{QD_ICON_STRIPES, QD_VERMILION, "methods disagree"},
         WITH(SIGHT), OVER, QD_FIGURE_STRIPED, .shade = 0.1F},
-    [QD_MARK_GOAL] = {{QD_ICON_CROSS, QD_AMBER, "goal"}, WITH_SEARCHES,
+    [QD_MARK_GOAL] = {{QD_ICON_CROSS, QD_AMBER, "agent's goal"}, WITH(AGENTS),
         UNDER, QD_FIGURE_ICON, .line = 0.9F},
     [QD_MARK_NODE] = {{QD_ICON_FRAME, QD_PINK, "node"}, WITH(HIERARCHY),
         UNDER, .shade = 0.04F, .line = 0.7F, .width = 1},
@@ -99,6 +99,27 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         UNDER, .line = 0.5F, .line_by_weight = 0.5F, .width = 1.2F},
     [QD_MARK_RAY] = {{.colour = QD_INK},
         .layer = OVER, QD_FIGURE_ARROW, .line = 1, .width = 1.5F},
+    [QD_MARK_TILE_GRID] = {{.colour = QD_WALL_EDGE},
+        .layer = SHADING, .line = 0.4F, .width = 1},
+    [QD_MARK_START] = {{QD_ICON_DISC, QD_SKY, "start"}, WITH(SEARCH),
+        OVER, .shade = 0.3F, .line = 1, .width = 2, .size = 14},
+    [QD_MARK_FINISH] = {{QD_ICON_SQUARE, QD_VERMILION, "goal"}, WITH(SEARCH),
+        OVER, .shade = 0.35F, .line = 1, .width = 2, .size = 14},
+    [QD_MARK_TILE_CURRENT] = {{QD_ICON_FRAME, QD_YELLOW, "just closed"}, WITH(SEARCH),
+        OVER, .shade = 0.12F, .line = 1, .width = 2},
+    [QD_MARK_TILE_NEXT] = {{QD_ICON_FIT, QD_INK, "next"}, WITH(SEARCH),
+        OVER, QD_FIGURE_BRACKETS, .line = 1, .width = 2},
+    [QD_MARK_PARENT] = {{QD_ICON_RAY, QD_INK_SOFT, "to parent"}, WITH(SEARCH),
+        UNDER, QD_FIGURE_VECTOR, .line = 0.85F, .width = 1},
+    [QD_MARK_JUMP] = {{QD_ICON_RAY, QD_PINK, "jump"}, WITH(SEARCH),
+        UNDER, QD_FIGURE_VECTOR, .line = 0.9F, .width = 1.5F},
+    [QD_MARK_JUMP_BEND] = {{.colour = QD_PINK},
+        .layer = UNDER, .line = 0.9F, .width = 1.5F},
+    [QD_MARK_WAY_BACK] = {{.colour = QD_YELLOW},
+        .layer = UNDER, .line = 0.9F, .width = 0.9F},
+    [QD_MARK_TILE_COSTS] = {{.colour = QD_INK_SOFT}, .font = QD_FONT_TINY},
+    [QD_MARK_TILE_F] = {{.colour = QD_INK}, .font = QD_FONT_TINY},
+    [QD_MARK_TILE_HOVERED] = {{.colour = QD_INK}},
     [QD_MARK_LINK] = {{.colour = QD_YELLOW},
         .layer = OVER, .line = 0.8F, .width = 1.2F},
 };
@@ -124,10 +145,16 @@ static uint32_t marking_panels(const qd_frame *frame) {
 qd_legend qd_legend_of(const qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame;
     const uint32_t panels = marking_panels(frame);
+    const qd_search_report *searches = frame->watch.sides;
+    const bool jumps =
+        searches[0].method.search == QD_SEARCH_JPS || searches[1].method.search == QD_SEARCH_JPS;
+    const qd_meaning unused = !jumps                   ? QD_MARK_JUMP
+                              : frame->side_count == 1 ? QD_MARK_PARENT
+                                                       : QD_MEANING_COUNT;
     qd_legend legend = {.count = 0};
     for (qd_meaning meaning = 0; meaning < QD_MEANING_COUNT; meaning++) {
         const qd_mark_style *style = &qd_mark_styles[meaning];
-        if ((style->panels & panels) != 0) {
+        if (meaning != unused && (style->panels & panels) != 0) {
             legend.items[legend.count++] = style->key;
         }
     }

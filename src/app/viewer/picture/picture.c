@@ -44,7 +44,7 @@ static void draw_crosshair(const qd_picture *picture, qd_vec2 centre) {
 static void draw_cursor(const qd_picture *picture, const qd_viewer *viewer) {
     const qd_cursor *cursor = &viewer->cursor;
     const qd_lens lens = qd_viewer_lens(viewer, picture->side);
-    if (cursor->gesture == QD_GESTURE_DRAG && qd_tools[viewer->tool].shows_arrow) {
+    if (cursor->gesture == QD_GESTURE_DRAG && qd_tool_in_hand(viewer)->shows_arrow) {
         qd_picture_arrow(picture, qd_lens_point(&lens, cursor->pressed),
                          qd_lens_point(&lens, cursor->latest), 1.5 * picture->point, QD_INK);
     }
