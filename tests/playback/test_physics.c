@@ -57,6 +57,8 @@ static void check_two_disks(bool is_exact, double m, double n, double u, double 
     }
     DO(&player, QD_DO_COLLISION_STAGE, .amount = 1);
     assert_shown(player.frame->notice.text, "An impulse of", 0, impulse);
+    assert_shown(player.frame->notice.text, "reduced mass,", 0, m * n / (m + n));
+    assert_shown(player.frame->notice.detail, "Momentum was x", 0, m * u + n * w);
     const char *panel = PANEL(player, COLLISION);
     assert_row(panel, "body 0 vx:", u, u - impulse * normal.x / m);
     assert_row(panel, "body 0 vy:", 0, -impulse * normal.y / m);
@@ -79,6 +81,20 @@ static void an_unfolded_collision_is_the_textbook_s(void **state) {
         const double w = qd_random_between(&random, -100, 30);
         check_two_disks(i % 2 == 1, m, n, u, w, i < 4 ? 0 : qd_random_between(&random, -30, 30));
     }
+}
+
+static void spinning_bodies_part_as_fast_as_they_met(void **state) {
+    rig player = rig_start(rig_def("polygons", 200));
+    for (int i = 0; i < 20; i++) {
+        DO(&player, QD_DO_NEXT_COLLISION);
+        DO(&player, QD_DO_COLLISION_STAGE, .amount = 1);
+        const char *panel =
+            DO(&player, QD_DO_COLLISION_STAGE, .amount = 1)->panels[QD_PANEL_COLLISION];
+        assert_true(number_after(panel, "closing:", 0) > 0);
+        assert_shown(panel, "closing:", 1, -number_after(panel, "closing:", 0));
+        assert_shown(panel, "energy:", 1, number_after(panel, "energy:", 0));
+    }
+    qd_host_stop(player.host);
 }
 
 static void the_cradle_unfolds_ball_by_ball_and_changes_no_motion(void **state) {
@@ -197,12 +213,16 @@ static void a_trail_measures_the_flight_and_goes_back_with_history(void **state)
     assert_shown(PANEL(player, TRAIL), "start to end:", 0, 150.0);
     assert_int_equal(count_marks(DO(&player, QD_DO_STEP, .amount = -110), QD_MARK_TRAIL), 40);
     assert_shown(PANEL(player, TRAIL), "path length:", 0, 40.0);
+    DO(&player, QD_DO_WIDEN, .amount = -1);
+    DO(&player, QD_DO_STEP, .amount = 11);
+    assert_shown(PANEL(player, TRAIL), "path length:", 0, 10.0);
     qd_host_stop(player.host);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unfolded_collision_is_the_textbook_s),
+        cmocka_unit_test(spinning_bodies_part_as_fast_as_they_met),
         cmocka_unit_test(the_cradle_unfolds_ball_by_ball_and_changes_no_motion),
         cmocka_unit_test(an_edited_body_bounces_as_edited),
         cmocka_unit_test(pressure_follows_the_gas_law),

@@ -390,6 +390,24 @@ static void a_world_of_another_kind_is_refused(void **state) {
     }
 }
 
+static void a_resized_world_gets_its_size_back(void **state) {
+    qd_world *world = make_square_world(200, 1);
+    add_circle(world, 10, (qd_vec2){150, 100}, (qd_vec2){0, 0}, 0);
+    qd_snapshot *snapshot;
+    assert_ok(qd_snapshot_create(world, &snapshot, NULL));
+    assert_int_equal(qd_world_set_size(world, (qd_vec2){15, 200}, NULL), QD_ERROR_ARGUMENT);
+    assert_int_equal(qd_world_set_size(world, (qd_vec2){NAN, 200}, NULL), QD_ERROR_ARGUMENT);
+    assert_ok(qd_world_set_size(world, (qd_vec2){100, 200}, NULL));
+    step_world(world, 1);
+    assert_vec2_near(body_with_id(world, 0).position, 90, 100, 0);
+    assert_ok(qd_snapshot_restore(snapshot, world, NULL));
+    step_world(world, 1);
+    assert_vec2_near(qd_world_get_def(world)->size, 200, 200, 0);
+    assert_vec2_near(body_with_id(world, 0).position, 150, 100, 0);
+    qd_snapshot_destroy(snapshot);
+    qd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_snapshot_resumes_as_if_nothing_came_between),
@@ -399,6 +417,7 @@ int main(void) {
         cmocka_unit_test(polylines_and_an_unchanged_map_are_shared),
         cmocka_unit_test(half_a_step_can_be_undone_but_not_taken),
         cmocka_unit_test(a_world_of_another_kind_is_refused),
+        cmocka_unit_test(a_resized_world_gets_its_size_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,6 +109,7 @@ typedef enum qd_meaning {
     QD_MARK_NORMAL,
     QD_MARK_IMPULSE,
     QD_MARK_IMPULSE_LABEL,
+    QD_MARK_COLLIDER, /* its outline; weight: 1 where it is, 0 where it was */
     QD_MARK_COLLIDER_LABEL,
     QD_MARK_PRESSURE,
     QD_MARK_PISTON, /* a box: what compressing has taken from the world */

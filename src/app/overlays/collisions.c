@@ -1,9 +1,12 @@
 /* Velocities, recent contacts, and the collision that is being unfolded. */
 #include "app/overlays/inspector.h"
+#include "geom/segment.h"
 
 enum {
-    CONTACT_STEPS = 30, /* a contact fades over this many */
-    MOST_CONTACTS_LABELLED = 6
+    CONTACT_STEPS = 30,       /* a contact fades over this many */
+    MOST_CONTACTS_DRAWN = 48, /* the newest in view; more would hide the bodies */
+    MOST_CONTACTS_LABELLED = 6,
+    LABEL_DIRECTIONS = 16
 };
 
 static const double ARROW_SIZES = 1.5; /* the usual arrow, in usual bodies */
@@ -11,6 +14,7 @@ static const double RESTING_ARROW_SECONDS = 0.5;
 static const double LEAST_ARROW_PIXELS = 4;
 static const double HANDLE_PIXELS = 16;   /* with less room, a handle would be in the body's way */
 static const double UNFOLDED_RADII = 2.5; /* the longest arrow of an unfolded collision */
+static const qd_vec2 LABEL_HALF_PIXELS = {60, 10};
 
 double qd_inspector_arrow_seconds(qd_inspector *inspector, const qd_simulation *simulation) {
     if (inspector->arrow_seconds == 0) {
@@ -55,13 +59,16 @@ static void show_contacts(qd_overlay_context *context, qd_text *text) {
             most = qd_max(most, contact->collision.impulse);
         }
     }
-    for (uint32_t back = 0; back < samples->contact_count; back++) {
+    const bool has_room = size >= LEAST_ARROW_PIXELS * context->canvas.pixel;
+    for (uint32_t back = 0, drawn = 0;
+         has_room && back < samples->contact_count && drawn < MOST_CONTACTS_DRAWN; back++) {
         const qd_recent_contact *contact = qd_samples_contact(samples, back);
         const qd_collision *hit = &contact->collision;
         if (step - contact->step >= CONTACT_STEPS ||
-            size < LEAST_ARROW_PIXELS * context->canvas.pixel) {
+            qd_box_distance_squared(context->canvas.view, hit->point) > 0) {
             continue;
         }
+        drawn++;
         draw_contact(&context->canvas, hit, ARROW_SIZES * size, size * hit->impulse / most,
                      1 - (double)(step - contact->step) / CONTACT_STEPS);
         if (count <= MOST_CONTACTS_LABELLED) {
@@ -131,33 +138,104 @@ static void place_sprites(qd_overlay_context *context, uint32_t id, qd_vec2 plac
          sprite++) {
         if (sprite->id == id && sprite->kind == QD_SPRITE_FREE) {
             sprite->at = (qd_point32){sprite->at.x + (float)shift.x, sprite->at.y + (float)shift.y};
+            sprite->speed = 0; /* the darkest, so that arrows show on it */
         }
+    }
+}
+
+static qd_vec2 place_at(const qd_collider *body, qd_collision_stage stage) {
+    return qd_add_scaled(body->overlapping, body->push, stage != QD_STAGE_OVERLAP);
+}
+
+static void draw_outline(qd_canvas *canvas, const qd_collider *body, qd_vec2 place, double weight) {
+    if (body->shape == QD_SHAPE_CIRCLE) {
+        qd_canvas_circle(canvas, QD_MARK_COLLIDER, place, body->radius, weight);
+    } else if (body->shape == QD_SHAPE_BOX) {
+        qd_canvas_box(canvas, QD_MARK_COLLIDER, qd_box_around(place, body->half), weight);
     }
 }
 
 static void draw_collider(qd_overlay_context *context, qd_collision_stage stage,
                           const qd_collider *body, double seconds) {
     qd_canvas *canvas = &context->canvas;
-    const qd_vec2 place = qd_add_scaled(body->overlapping, body->push, stage != QD_STAGE_OVERLAP);
-    const qd_box box = qd_box_around(place, (qd_vec2){body->radius, body->radius});
+    const qd_vec2 place = place_at(body, stage);
     const qd_vec2 before = qd_scale(body->before.velocity, seconds);
+    const qd_vec2 after = qd_scale(body->after.velocity, seconds);
     place_sprites(context, body->id, place);
-    if (stage == QD_STAGE_SEPARATION) {
-        draw_arrow(canvas, QD_MARK_PUSH, body->overlapping, body->push, 0);
-        qd_canvas_callout(canvas, QD_MARK_COLLIDER_LABEL, box, "%s: back %s", body->name,
-                          qd_word_length(qd_length(body->push)).text);
-    } else if (stage == QD_STAGE_OVERLAP) {
+    draw_outline(canvas, body, place, 1);
+    if (stage == QD_STAGE_OVERLAP) {
         draw_arrow(canvas, QD_MARK_VELOCITY, place, before, 1);
-        qd_canvas_callout(canvas, QD_MARK_COLLIDER_LABEL, box, "%s: mass %s", body->name,
-                          qd_word_length(body->mass).text);
+    } else if (stage == QD_STAGE_SEPARATION) {
+        draw_outline(canvas, body, body->overlapping, 0);
+        draw_arrow(canvas, QD_MARK_PUSH, body->overlapping, body->push, 0);
     } else {
         /* The change is drawn from the old arrow's tip, so that the three make a triangle. */
-        const qd_vec2 after = qd_scale(body->after.velocity, seconds);
         draw_arrow(canvas, QD_MARK_OLD_VELOCITY, place, before, 0);
         draw_arrow(canvas, QD_MARK_PUSH, qd_add(place, before), qd_sub(after, before), 0);
         draw_arrow(canvas, QD_MARK_VELOCITY, place, after, 1);
-        qd_canvas_callout(canvas, QD_MARK_COLLIDER_LABEL, box, "%s: mass %s", body->name,
-                          qd_word_length(body->mass).text);
+    }
+}
+
+/* From the nearest of the marks since `first`. */
+static double clearance(const qd_frame *frame, uint32_t first, qd_vec2 point) {
+    point = qd_sub(point, frame->origin);
+    double least = INFINITY;
+    for (const qd_overlay_mark *mark = frame->marks + first;
+         mark < frame->marks + frame->mark_count; mark++) {
+        const qd_box box = {{mark->a.x, mark->a.y}, {mark->b.x, mark->b.y}};
+        const qd_vec2 centre = qd_box_centre(box);
+        const double gap =
+            mark->form == QD_MARK_FORM_LINE
+                ? sqrt(qd_segment_distance_squared((qd_segment){box.min, box.max}, point))
+            : mark->form == QD_MARK_FORM_CIRCLE
+                ? qd_length(qd_sub(point, centre)) - qd_box_size(box).x / 2
+                : sqrt(qd_box_distance_squared(
+                      mark->form == QD_MARK_FORM_BOX ? box : qd_box_of_point(centre), point));
+        least = qd_min(least, gap);
+    }
+    return least;
+}
+
+/* The room for a label beside a circle, where it hides the least of the marks since `first`. */
+static qd_box clear_room(const qd_canvas *canvas, uint32_t first, qd_vec2 centre, double radius) {
+    const qd_vec2 half = qd_scale(LABEL_HALF_PIXELS, canvas->pixel);
+    qd_vec2 best = centre;
+    double most = -INFINITY;
+    for (int i = 0; i < LABEL_DIRECTIONS; i++) {
+        const qd_vec2 way = {cos(2 * QD_PI * i / LABEL_DIRECTIONS),
+                             sin(2 * QD_PI * i / LABEL_DIRECTIONS)};
+        const qd_vec2 place =
+            qd_add_scaled(centre, way, radius + fabs(way.x) * half.x + 2 * half.y);
+        double room = qd_box_distance_squared(canvas->view, place) > 0 ? -radius : INFINITY;
+        for (int part = -2; part <= 2; part++) {
+            room = qd_min(room, clearance(canvas->frame, first,
+                                          (qd_vec2){place.x + part * half.x / 2, place.y}));
+        }
+        best = room > most ? place : best;
+        most = qd_max(most, room);
+    }
+    /* Larger text must fit too. */
+    return qd_box_around(best, qd_scale(half, 4));
+}
+
+static void label_unfolding(qd_canvas *canvas, uint32_t first, const qd_unfolding *unfolding) {
+    const bool is_separation = unfolding->stage == QD_STAGE_SEPARATION;
+    if (!is_separation) {
+        const bool is_overlap = unfolding->stage == QD_STAGE_OVERLAP;
+        const qd_vec2 point = unfolding->collision.point;
+        const qd_box room = clear_room(canvas, first, point, unfolding->colliders[0].radius);
+        qd_canvas_line(canvas, QD_MARK_COLLIDER, point, qd_box_centre(room), 0);
+        qd_canvas_label(
+            canvas, is_overlap ? QD_MARK_COLLIDER_LABEL : QD_MARK_IMPULSE_LABEL, room, "%s %s",
+            is_overlap ? "overlap" : "impulse",
+            qd_word_length(is_overlap ? unfolding->depth : unfolding->collision.impulse).text);
+    }
+    for (uint32_t i = 0; i < unfolding->free_count; i++) {
+        const qd_collider *body = &unfolding->colliders[i];
+        qd_canvas_label(canvas, QD_MARK_COLLIDER_LABEL,
+                        clear_room(canvas, first, place_at(body, unfolding->stage), body->radius),
+                        "%s: %s %s", body->name, is_separation ? "back" : "mass",
+                        qd_word_length(is_separation ? qd_length(body->push) : body->mass).text);
     }
 }
 
@@ -168,7 +246,7 @@ qd_status qd_show_unfolding(qd_overlay_context *context, qd_error *error) {
         return QD_OK;
     }
     double radius = 0;
-    double speed = DBL_MIN;
+    double speed = 1 / QD_MAX_MAGNITUDE;
     for (uint32_t i = 0; i < unfolding->free_count; i++) {
         const qd_collider *body = &unfolding->colliders[i];
         radius = qd_max(radius, body->radius);
@@ -181,20 +259,14 @@ qd_status qd_show_unfolding(qd_overlay_context *context, qd_error *error) {
     report->stage = unfolding->stage;
     report->collision_serial = unfolding->serial;
     report->collision_box = qd_box_around(hit->point, (qd_vec2){reach, reach});
-    draw_contact(&context->canvas, hit, reach,
-                 unfolding->stage == QD_STAGE_EXCHANGE ? radius * 0.7 : 0, 1);
+    const uint32_t first = context->canvas.frame->mark_count;
     for (uint32_t i = 0; i < unfolding->free_count; i++) {
         draw_collider(context, unfolding->stage, &unfolding->colliders[i],
                       UNFOLDED_RADII * radius / speed);
     }
-    const qd_box near = qd_box_around(hit->point, (qd_vec2){radius / 4, radius / 4});
-    if (unfolding->stage == QD_STAGE_OVERLAP) {
-        qd_canvas_callout(&context->canvas, QD_MARK_COLLIDER_LABEL, near, "overlap %s",
-                          qd_word_length(unfolding->depth).text);
-    } else if (unfolding->stage == QD_STAGE_EXCHANGE) {
-        qd_canvas_callout(&context->canvas, QD_MARK_IMPULSE_LABEL, near, "impulse %s",
-                          qd_word_length(hit->impulse).text);
-    }
+    draw_contact(&context->canvas, hit, reach,
+                 unfolding->stage == QD_STAGE_EXCHANGE ? radius / 2 : 0, 1);
+    label_unfolding(&context->canvas, first, unfolding);
     qd_text text = qd_overlay_panel(context, QD_PANEL_COLLISION);
     qd_unfolding_describe(unfolding, &text);
     qd_unfolding_tabulate(unfolding, &text);

@@ -103,7 +103,6 @@ static uint64_t steady_since(const qd_simulation *simulation) {
 }
 
 qd_status qd_show_gas(qd_overlay_context *context, qd_error *error) {
-    (void)error;
     const qd_simulation *simulation = context->simulation;
     const qd_world_def *def = qd_world_get_def(context->side->world);
     const double full = plot(context);
@@ -113,6 +112,9 @@ qd_status qd_show_gas(qd_overlay_context *context, qd_error *error) {
         take_mean(&simulation->samples, steady_since(simulation), simulation->step, &mean);
     context->canvas.frame->physics.width = def->size.x;
     if (count == 0 || mean.ideal_pressure == 0) {
+        qd_measurements measured = qd_measurements_default();
+        QD_TRY(qd_world_measure(context->side->world, NULL, &measured, error));
+        context->canvas.frame->physics.temperature = measured.temperature;
         qd_text_add(&text, count == 0 ? "Pressure is a mean over time: let the world run."
                                       : "Nothing moves, so there is no pressure.");
         return QD_OK;
@@ -148,6 +150,18 @@ qd_status qd_show_piston(qd_overlay_context *context, qd_error *error) {
     return QD_OK;
 }
 
+/* Whether an edit after that step put the body somewhere else, which is no part of its flight. */
+static bool was_moved(const qd_history *history, uint64_t step, uint32_t id) {
+    const qd_range edits = qd_history_edits_at(history, step);
+    for (uint32_t i = edits.begin; i < edits.end; i++) {
+        const qd_edit *edit = &history->edits.items[i];
+        if (edit->kind == QD_EDIT_WIDTH || (edit->kind == QD_EDIT_MOVE && edit->value == id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 qd_status qd_show_trail(qd_overlay_context *context, qd_error *error) {
     (void)error;
     const qd_samples *samples = &context->simulation->samples;
@@ -164,7 +178,8 @@ qd_status qd_show_trail(qd_overlay_context *context, qd_error *error) {
     uint32_t back = 0;
     for (; back < TRAIL_STEPS && back < now; back++) {
         const qd_sample *before = qd_samples_at(samples, now - back - 1);
-        if (!before->has_tracer || before->tracer != last->tracer) {
+        if (!before->has_tracer || before->tracer != last->tracer ||
+            was_moved(&context->simulation->history, now - back - 1, last->tracer)) {
             break;
         }
         const qd_vec2 to = qd_samples_at(samples, now - back)->tracer_position;

@@ -30,9 +30,11 @@ static qd_collider collider_of(qd_side *side, qd_entity entity, const qd_transfe
     }
     const qd_body_ref body = qd_world_item(side->world, item);
     collider.id = body.slice->id[body.row];
+    collider.shape = (qd_shape_index)body.slice->shape[body.row];
+    collider.half = body.slice->half[body.row];
     collider.mass = body.slice->mass[body.row];
     collider.inertia = body.slice->inertia != NULL ? body.slice->inertia[body.row] : 0;
-    collider.radius = qd_max(body.slice->half[body.row].x, body.slice->half[body.row].y);
+    collider.radius = qd_max(collider.half.x, collider.half.y);
     const qd_names names = qd_side_names(side);
     qd_text_add(&name, "%s", collider.id < QD_FIRST_WALL_ID ? "body " : "");
     qd_word_item(&name, &names, item);
@@ -109,7 +111,7 @@ static qd_vec2 velocity_of(const qd_collider *body, bool is_after) {
 typedef struct totals {
     qd_vec2 momentum;
     double energy;
-    double closing; /* of the centres, along the normal */
+    double closing; /* at the contact, along the normal */
 } totals;
 
 static totals totals_of(const qd_unfolding *unfolding, bool is_after) {
@@ -122,7 +124,10 @@ static totals totals_of(const qd_unfolding *unfolding, bool is_after) {
         sum.energy += (body->mass * qd_dot(twist.velocity, twist.velocity) +
                        body->inertia * twist.spin * twist.spin) /
                       2;
-        sum.closing += (i == 0 ? 1 : -1) * qd_dot(twist.velocity, unfolding->collision.normal);
+        const qd_vec2 normal = unfolding->collision.normal;
+        const double lever =
+            qd_cross(qd_sub(unfolding->collision.point, body->overlapping), normal);
+        sum.closing += (i == 0 ? 1 : -1) * (qd_dot(twist.velocity, normal) + twist.spin * lever);
         scale += body->mass * qd_length(twist.velocity);
     }
     sum.momentum = rounded_off(sum.momentum, scale);
@@ -135,8 +140,7 @@ static void describe_overlap(const qd_unfolding *unfolding, qd_text *text) {
                 unfolding->colliders[1].name);
     qd_word_point(text, unfolding->collision.point);
     if (unfolding->depth > 0) {
-        qd_text_add(text, ". The step has taken it %s too far.",
-                    qd_word_length(unfolding->depth).text);
+        qd_text_add(text, ". They overlap by %s.", qd_word_length(unfolding->depth).text);
     } else {
         qd_text_add(text, ". They only touch, since the time of impact was found.");
     }
@@ -167,13 +171,29 @@ static void describe_separation(const qd_unfolding *unfolding, qd_text *text) {
 }
 
 static void describe_exchange(const qd_unfolding *unfolding, qd_text *text) {
-    const totals before = totals_of(unfolding, false);
-    const totals after = totals_of(unfolding, true);
+    const qd_collider *a = &unfolding->colliders[0];
+    const qd_collider *b = &unfolding->colliders[1];
+    const bool is_pair = unfolding->free_count == 2;
     qd_text_add(text, "exchange. An impulse of %s acts along the normal%s.",
                 qd_word_length(unfolding->collision.impulse).text,
-                unfolding->free_count == 2 ? ", equal and opposite on the two" : "");
+                is_pair ? ", equal and opposite on the two" : "");
+    if (a->before.spin != a->after.spin || b->before.spin != b->after.spin) {
+        qd_text_add(text, " It is off centre, so it changes spin too.");
+        return;
+    }
+    qd_text_add(
+        text, " It is the %s, %s, times the change in closing speed, %s.",
+        is_pair ? "reduced mass" : "mass",
+        qd_word_length(is_pair ? a->mass * b->mass / (a->mass + b->mass) : a->mass).text,
+        qd_word_length(totals_of(unfolding, false).closing - totals_of(unfolding, true).closing)
+            .text);
+}
+
+void qd_unfolding_describe_outcome(const qd_unfolding *unfolding, qd_text *text) {
+    const totals before = totals_of(unfolding, false);
+    const totals after = totals_of(unfolding, true);
     for (uint32_t i = 0; i < unfolding->free_count; i++) {
-        qd_text_add(text, i == 0 ? " Then %s has velocity " : ", and %s has ",
+        qd_text_add(text, i == 0 ? "Then %s has velocity " : ", and %s has ",
                     unfolding->colliders[i].name);
         qd_word_point(text, velocity_of(&unfolding->colliders[i], true));
     }

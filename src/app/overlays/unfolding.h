@@ -7,6 +7,8 @@
 typedef struct qd_collider {
     char name[QD_NAME_SIZE]; /* "body 4" */
     uint32_t id;
+    qd_shape_index shape;
+    qd_vec2 half;
     double mass, inertia, radius;
     qd_vec2 overlapping, push; /* where it was found, and how far it was moved from there */
     qd_twist before, after;
@@ -33,7 +35,8 @@ static inline bool qd_unfolding_is_at(const qd_unfolding *unfolding, uint64_t st
 
 /* The present stage, in sentences. */
 void qd_unfolding_describe(const qd_unfolding *unfolding, qd_text *text);
-/* Velocities, momentum and energy, before and after, in rows. */
+/* Velocities, momentum and energy, before and after: in sentences, and in rows. */
+void qd_unfolding_describe_outcome(const qd_unfolding *unfolding, qd_text *text);
 void qd_unfolding_tabulate(const qd_unfolding *unfolding, qd_text *text);
 
 #endif

@@ -1,8 +1,8 @@
 #include "app/viewer/camera.h"
 
 static const double FIT_SHARE = 0.96; /* of the rectangle, that the whole world takes */
-static const double LEAST_REVEALED_SHARE = 0.25;
-static const double REVEALED_SHARE = 0.7;
+static const double LEAST_REVEALED_SHARE = 0.7;
+static const double REVEALED_SHARE = 0.9;
 static const double LEAST_DOUBLINGS = -6;
 static const double MOST_DOUBLINGS = 36; /* leaves a double enough bits to place a pixel */
 

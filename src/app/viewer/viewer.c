@@ -134,13 +134,25 @@ static void announce_time(qd_viewer *viewer) {
     }
 }
 
+/* The camera goes to an unfolded collision, and back afterwards unless the user has moved it. */
 static void follow_collision(qd_viewer *viewer) {
     const qd_physics_report *report = &viewer->frame->physics;
-    if (report->stage != QD_STAGE_NONE && report->collision_serial != viewer->collision_serial) {
-        qd_camera_reveal(&viewer->camera, viewer->frame->bounds, viewer->viewports[0],
-                         report->collision_box);
+    qd_camera *camera = &viewer->camera;
+    if (report->collision_serial == viewer->collision_serial) {
+        return;
+    }
+    if (viewer->collision_serial != 0 &&
+        camera->doublings == viewer->camera_at_collision.doublings &&
+        qd_length(qd_sub(camera->offset, viewer->camera_at_collision.offset)) == 0) {
+        *camera = viewer->camera_before;
     }
     viewer->collision_serial = report->collision_serial;
+    if (report->stage != QD_STAGE_NONE) {
+        viewer->camera_before = *camera;
+        qd_camera_reveal(camera, viewer->frame->bounds, viewer->viewports[0],
+                         report->collision_box);
+        viewer->camera_at_collision = *camera;
+    }
 }
 
 static void take_frame(qd_viewer *viewer) {
@@ -162,6 +174,7 @@ static void take_frame(qd_viewer *viewer) {
     }
     if (frame->scene_serial != viewer->scene_serial) {
         viewer->scene_serial = frame->scene_serial;
+        viewer->collision_serial = 0;
         viewer->camera = (qd_camera){0};
         viewer->cursor.gesture = QD_GESTURE_NONE;
         viewer->view.query = QD_QUERY_NONE;
@@ -194,8 +207,8 @@ static void look(qd_viewer *viewer) {
     viewer->view.names_cursor = viewer->announces && viewer->cursor.is_keyboard;
     qd_view asked = viewer->view;
     qd_tree_look(viewer, &asked);
-    /* The finished partition would hide the one that is unfolding. */
-    if (qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
+    /* The finished partition would hide the one that is unfolding, or a collision. */
+    if (viewer->frame->physics.stage != QD_STAGE_NONE || qd_viewer_shows(viewer, QD_OVERLAY_WORK)) {
         asked.overlays &= ~(uint32_t)QD_OVERLAY_PARTITION;
     }
     qd_host_look(viewer->host, &asked);

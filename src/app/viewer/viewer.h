@@ -116,7 +116,8 @@ typedef struct qd_viewer {
     double behind_since_ms; /* 0 while the frame shows all that was sent */
     double frames_per_second;
     uint32_t notice_serial, scene_serial, view_serial;
-    uint32_t collision_serial;
+    uint32_t collision_serial; /* of the one that the camera was brought to; or 0 */
+    qd_camera camera_before, camera_at_collision;
     qd_files files;
     qd_answers answers;
 

@@ -1,14 +1,15 @@
 /* The sidebar's controls for the selected body, a collision and the gas. */
 #include "app/viewer/layout/layout.h"
+#include "app/words/words.h"
 
 void qd_layout_body(qd_list *list, const qd_frame *frame) {
     const qd_physics_report *report = &frame->physics;
     if (report->mass > 0) {
         const qd_vec2 velocity = report->velocity;
-        qd_layout_number(list, "mass", QD_ACT_MASS, qd_line_of("%.4g", report->mass).text);
-        qd_layout_number(list, "size", QD_ACT_SIZE, qd_line_of("%.4g", report->size).text);
+        qd_layout_number(list, "mass", QD_ACT_MASS, qd_word_length(report->mass).text);
+        qd_layout_number(list, "size", QD_ACT_SIZE, qd_word_length(report->size).text);
         qd_layout_number(list, "speed", QD_ACT_BODY_SPEED,
-                         qd_line_of("%.4g", qd_length(velocity)).text);
+                         qd_word_length(qd_length(velocity)).text);
         qd_layout_number(
             list, "heading", QD_ACT_HEADING,
             qd_line_of("%ld°", lround(atan2(velocity.y, velocity.x) * 180 / QD_PI)).text);
@@ -32,7 +33,6 @@ void qd_layout_collision(qd_list *list, const qd_frame *frame) {
 
 void qd_layout_gas(qd_list *list, const qd_frame *frame) {
     const qd_physics_report *report = &frame->physics;
-    qd_layout_number(list, "heat", QD_ACT_TEMPERATURE,
-                     report->temperature > 0 ? qd_line_of("%.4g", report->temperature).text : "-");
-    qd_layout_number(list, "width", QD_ACT_WIDTH, qd_line_of("%.4g", report->width).text);
+    qd_layout_number(list, "heat", QD_ACT_TEMPERATURE, qd_word_length(report->temperature).text);
+    qd_layout_number(list, "width", QD_ACT_WIDTH, qd_word_length(report->width).text);
 }
