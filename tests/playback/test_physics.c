@@ -58,7 +58,7 @@ static void check_two_disks(bool is_exact, double m, double n, double u, double 
     DO(&player, QD_DO_COLLISION_STAGE, .amount = 1);
     assert_shown(player.frame->notice.text, "An impulse of", 0, impulse);
     assert_shown(player.frame->notice.text, "reduced mass,", 0, m * n / (m + n));
-    assert_shown(player.frame->notice.detail, "Momentum was x", 0, m * u + n * w);
+    assert_shown(player.frame->notice.text, "Momentum was x", 0, m * u + n * w);
     const char *panel = PANEL(player, COLLISION);
     assert_row(panel, "body 0 vx:", u, u - impulse * normal.x / m);
     assert_row(panel, "body 0 vy:", 0, -impulse * normal.y / m);

@@ -193,7 +193,7 @@ void qd_unfolding_describe_outcome(const qd_unfolding *unfolding, qd_text *text)
     const totals before = totals_of(unfolding, false);
     const totals after = totals_of(unfolding, true);
     for (uint32_t i = 0; i < unfolding->free_count; i++) {
-        qd_text_add(text, i == 0 ? "Then %s has velocity " : ", and %s has ",
+        qd_text_add(text, i == 0 ? " Then %s has velocity " : ", and %s has ",
                     unfolding->colliders[i].name);
         qd_word_point(text, velocity_of(&unfolding->colliders[i], true));
     }

@@ -5,11 +5,10 @@ static void notify_stage(qd_player *player) {
     char words[QD_MESSAGE_SIZE];
     qd_text text = qd_text_over(words, sizeof words);
     qd_unfolding_describe(&player->inspector.unfolding, &text);
-    qd_player_notify(player, "%s", words);
     if (player->inspector.unfolding.stage == QD_STAGE_EXCHANGE) {
-        qd_text detail = qd_text_over(player->notice.detail, sizeof player->notice.detail);
-        qd_unfolding_describe_outcome(&player->inspector.unfolding, &detail);
+        qd_unfolding_describe_outcome(&player->inspector.unfolding, &text);
     }
+    qd_player_notify(player, "%s", words);
 }
 
 static bool unfold(qd_player *player, uint32_t place) {
