@@ -172,7 +172,7 @@ static void a_search_is_steered_while_it_is_watched(void **state) {
 
     player.view = (qd_view){.has_cursor = true, .cursor = {45, 35}, .names_cursor = true};
     rig_settle(&player);
-    assert_contains(PANEL(player, SEARCH), "closed, by way of 3, 3: g 3.00 from the start, h 6.00");
+    assert_contains(PANEL(player, SEARCH), "closed, by way of 3, 3: g 3.00, h 6.00, f 9.00");
     assert_string_equal(PANEL(player, CURSOR), "tile 4, 3, floor.");
     qd_host_stop(player.host);
 }

@@ -67,8 +67,7 @@ static void word_hovered(qd_text *text, const qd_overlay_context *context,
     if (found.g > 0) {
         qd_text_add(text, ", by way of %d, %d", found.parent.x, found.parent.y);
     }
-    qd_text_add(text, ": g %.2f from the start, h %.2f guessed to the goal, f %.2f in all.\n",
-                found.g, found.h, found.g + found.h);
+    qd_text_add(text, ": g %.2f, h %.2f, f %.2f.\n", found.g, found.h, found.g + found.h);
 }
 
 static void word_search(const qd_overlay_context *context, const qd_watched *watched,
@@ -90,6 +89,10 @@ static void word_search(const qd_overlay_context *context, const qd_watched *wat
         word_queue(&text, watched, context->simulation->side_count > 1 ? 1 : QUEUE_SHOWN);
     }
     word_hovered(&text, context, watched->searcher);
+    if (context->side == &context->simulation->sides[context->simulation->side_count - 1]) {
+        qd_text_add(&text, "g is the length from the start, and h a guess at the rest. Their sum, "
+                           "f, orders the queue.");
+    }
 }
 
 static void word_comparison(const qd_overlay_context *context, const qd_watch *watch) {
