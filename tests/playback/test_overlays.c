@@ -21,6 +21,7 @@ static void looking_changes_nothing_and_has_words(void **state) {
     assert_int_equal(player.frame->mark_count, 0);
     player.view = (qd_view){.overlays = UINT32_MAX,
                             .has_cursor = true,
+                            .names_cursor = true,
                             .cursor = {600, 100},
                             .query = QD_QUERY_RAY,
                             .query_to = {900, 700},
@@ -81,7 +82,8 @@ static void selection_and_queries_name_the_boxes(void **state) {
     assert_contains(PANEL(player, SELECTION), "2 others: tall and far. Its box overlaps 1");
     assert_int_equal(DO(&player, QD_DO_SELECT, .point = {90, 90})->selected_count, 2);
     assert_contains(PANEL(player, SELECTION), "flat and far");
-    assert_contains(DO(&player, QD_DO_SELECT_NEXT, .side = 1)->panels[0], "flat and tall");
+    assert_contains(DO(&player, QD_DO_SELECT_NEXT, .side = 1)->panels[QD_PANEL_SELECTION],
+                    "flat and tall");
     assert_int_equal(DO(&player, QD_DO_SELECT, .point = {50, 50})->selected_count, 0);
 
     player.view = (qd_view){.query = QD_QUERY_BOX, .query_from = {99, 99}, .query_to = {5, 7}};
@@ -196,6 +198,7 @@ static void agents_show_their_ways_and_what_they_see(void **state) {
     rig player = rig_start_text(".json", "{" ROOMS_MAP ", \"agents\": {\"count\": 3}}");
     player.view = (qd_view){.overlays = QD_OVERLAY_AGENTS | QD_OVERLAY_TIMELINE | QD_OVERLAY_SIGHT,
                             .has_cursor = true,
+                            .names_cursor = true,
                             .cursor = {15, 15}};
     const qd_frame *frame = DO(&player, QD_DO_STEP, .amount = 8);
     assert_int_equal(count_marks(frame, QD_MARK_GOAL), 3);
@@ -212,7 +215,8 @@ static void agents_show_their_ways_and_what_they_see(void **state) {
     assert_true(count_marks(frame, QD_MARK_TILES_DISPUTED) > 0);
 
     const qd_vec2 agent = place_of(frame, QD_FIRST_AGENT_ID + 1);
-    assert_contains(DO(&player, QD_DO_SELECT, .point = agent)->panels[0], "agent-1");
+    assert_contains(DO(&player, QD_DO_SELECT, .point = agent)->panels[QD_PANEL_SELECTION],
+                    "agent-1");
     char eye[32];
     (void)snprintf(eye, sizeof eye, "from tile %d, %d", (int)(agent.x / 10), (int)(agent.y / 10));
     assert_contains(PANEL(player, SIGHT), eye);

@@ -234,7 +234,7 @@ static void scrolling_reaches_every_panel_and_every_key(void **state) {
     for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
         snprintf(frame.panels[panel], QD_PANEL_SIZE, "%sPanel %d", SENTENCES, panel);
     }
-    for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
+    for (qd_panel panel = QD_PANEL_CURSOR + 1; panel < QD_PANEL_COUNT; panel++) {
         assert_true(scrolls_to(qd_line_of("Panel %d", panel).text));
     }
     viewer.dialog = QD_DIALOG_HELP;
