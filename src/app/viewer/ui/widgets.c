@@ -151,7 +151,7 @@ int qd_legend_height(const qd_ui *ui, int width, const qd_legend_item *items, ui
 void qd_legend_put(qd_ui *ui, qd_rect rect, const qd_legend_item *items, uint32_t count) {
     qd_flow flow = legend_flow(ui, rect);
     for (uint32_t i = 0; i < count; i++) {
-        qd_rect place = qd_flow_next(&flow, legend_item_width(ui, &items[i]));
+        qd_rect place = qd_flow_next(&flow, qd_min_i32(rect.w, legend_item_width(ui, &items[i])));
         qd_ui_icon(ui, qd_cut_left(&place, qd_ui_px(ui, SMALL_ICON_SIZE)), items[i].icon,
                    SMALL_ICON_SIZE, items[i].colour);
         qd_ui_text(ui, place, (qd_pen){QD_FONT_SMALL, QD_INK_FAINT, QD_ALIGN_RIGHT},
