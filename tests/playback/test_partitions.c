@@ -79,7 +79,7 @@ static void counts_in_cells_and_in_the_diagram_are_the_bodies_there(void **state
                                  bodies_touching(frame, qd_box_grown(box_of(frame, mark), 1e-4)));
             }
         }
-        assert_int_equal(number_after(PANEL(player, PARTITION), "against "), 200 * 199 / 2);
+        assert_int_equal(number_after(PANEL(player, PARTITION), "Brute force:\t"), 200 * 199 / 2);
         for (uint8_t path = 0; path < 48; path++) {
             player.view.tree_path =
                 (qd_tree_path){(uint8_t)(1 + path / 16), {0, path % 4, path / 4 % 4}};

@@ -57,7 +57,7 @@ qd_status qd_show_measures(qd_overlay_context *context, qd_error *error) {
                     qd_number_grouped(stats->wall_collisions).text);
     }
     qd_text_add(&text, ".\n");
-    qd_measure_describe(&inspector->measured, &text);
+    qd_measure_rows(&inspector->measured, &text);
     chart_speeds(&context->canvas, &inspector->measured.speeds);
     return QD_OK;
 }

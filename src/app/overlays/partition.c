@@ -184,11 +184,6 @@ static qd_status show_broad(qd_overlay_context *context, cell_list *list, qd_tex
     if (list->levels > 0 && list->levels <= tree.summary.depth) {
         qd_text_add(text, " It is shown at depth %u.", list->levels - 1);
     }
-    if (side->report.has_figures) {
-        qd_text_add(text, " It makes ");
-        qd_word_against_brute_force(text, side->report.tests, qd_broad_count(broad));
-        qd_text_add(text, ".");
-    }
     qd_show_closer(context, broad, &tree, subject);
     qd_cell_tree_release(context, &tree);
     return QD_OK;
@@ -212,6 +207,12 @@ qd_status qd_show_partition(qd_overlay_context *context, qd_error *error) {
     word_fullest(&text, start, list.most_load);
     if (list.has_hidden) {
         qd_text_add(&text, " Zoom in for the cells too small to show.");
+    }
+    const qd_broad *broad = qd_side_broad(context->side);
+    if (broad != NULL && context->side->report.has_figures) {
+        const uint64_t boxes = qd_broad_count(broad);
+        qd_word_row(&text, "Tests", "%s", qd_number_grouped(context->side->report.tests).text);
+        qd_word_row(&text, "Brute force", "%s", qd_number_grouped(boxes * (boxes - 1) / 2).text);
     }
     return QD_OK;
 }

@@ -60,12 +60,12 @@ qd_status qd_show_sight(qd_overlay_context *context, qd_error *error) {
     }
     qd_tile_runs_flush(&seen_runs);
     qd_tile_runs_flush(&disputed_runs);
-    qd_text_add(&text, "Shown by %s, from tile %d, %d, within %d tiles.\nTiles seen:",
+    qd_text_add(&text, "Shown by %s, from tile %d, %d, within %d tiles.",
                 qd_sight_methods.items[chosen].name, viewpoint.x, viewpoint.y, SIGHT_RADIUS);
+    qd_word_row(&text, "", "tiles seen");
     for (uint32_t method = 0; method < SIGHT_METHODS; method++) {
-        qd_text_add(&text, "%s %u by %s", method > 0 ? "," : "", counts[method],
-                    qd_sight_methods.items[method].name);
+        qd_word_row(&text, qd_sight_methods.items[method].name, "%u", counts[method]);
     }
-    qd_text_add(&text, ". They disagree on %u.", disputed);
+    qd_word_row(&text, "They disagree on", "%u", disputed);
     return QD_OK;
 }

@@ -1,6 +1,6 @@
 #include "app/words/measurements.h"
 
-#include "base/number.h"
+#include "app/words/words.h"
 #include "geom/box.h"
 
 enum {
@@ -10,13 +10,17 @@ enum {
 /* Momentum below this share of the bodies' own is rounding, and would only clutter the sentence. */
 static const double NO_MOMENTUM = 1e-12;
 
+static bool has_momentum(const qd_measurements *measured) {
+    const double bin_width = measured->speeds.bin_width;
+    const double scale = bin_width > 0 ? measured->bodies * measured->temperature / bin_width : 0;
+    return qd_length(measured->momentum) > NO_MOMENTUM * scale;
+}
+
 static void describe_motion(const qd_measurements *measured, qd_text *text) {
     qd_text_add(text, "Energy is %.6g, and the temperature kT is %.6g.\n", measured->energy,
                 measured->temperature);
-    const double bin_width = measured->speeds.bin_width;
-    const double scale = bin_width > 0 ? measured->bodies * measured->temperature / bin_width : 0;
     const qd_vec2 momentum = measured->momentum;
-    if (qd_length(momentum) <= NO_MOMENTUM * scale) {
+    if (!has_momentum(measured)) {
         qd_text_add(text, "Total momentum is zero.\n");
     } else {
         qd_text_add(text, "Total momentum is %.4g along x and %.4g along y.\n", momentum.x,
@@ -58,6 +62,32 @@ void qd_measure_describe(const qd_measurements *measured, qd_text *text) {
     }
     if (measured->has_pressure) {
         describe_pressure(measured, text);
+    }
+}
+
+void qd_measure_rows(const qd_measurements *measured, qd_text *text) {
+    if (measured->bodies == 0) {
+        qd_measure_describe(measured, text);
+        return;
+    }
+    const qd_vec2 momentum = has_momentum(measured) ? measured->momentum : (qd_vec2){0, 0};
+    qd_word_row(text, "Energy", "%.6g", measured->energy);
+    qd_word_row(text, "Temperature, kT", "%.6g", measured->temperature);
+    qd_word_row(text, "Momentum along x", "%s", qd_word_length(momentum.x).text);
+    qd_word_row(text, "Momentum along y", "%s", qd_word_length(momentum.y).text);
+    if (measured->span > 0 && measured->collision_rate > 0) {
+        qd_word_row(text, "Mean free path", "%.4g", measured->mean_free_path);
+        qd_word_row(text, "A body's collision rate", "%.4g", measured->collision_rate);
+        if (measured->is_hard_disk_fluid) {
+            qd_word_row(text, "Rate for hard disks", "%.4g", measured->hard_disk_collision_rate);
+        }
+    }
+    if (measured->has_pressure) {
+        qd_word_row(text, "Area covered", "%.1f%%", 100 * measured->cover);
+        qd_word_row(text, "Pressure, Z", "%.4f", measured->pressure_z);
+        if (measured->is_hard_disk_fluid) {
+            qd_word_row(text, "Z for hard disks", "%.4f", measured->hard_disk_z);
+        }
     }
 }
 

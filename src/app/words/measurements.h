@@ -12,6 +12,8 @@ enum {
 
 /* Whole sentences, one to a line, that read well aloud. */
 void qd_measure_describe(const qd_measurements *measured, qd_text *text);
+/* The same figures, for a panel. */
+void qd_measure_rows(const qd_measurements *measured, qd_text *text);
 /* The histogram beside Rayleigh's law, likewise. */
 void qd_measure_describe_speeds(const qd_measurements *measured, qd_text *text);
 

@@ -115,7 +115,8 @@ static uint32_t count_fitting(const qd_ui *ui, qd_flow flow, const qd_button *bu
     return fitting;
 }
 
-/* One row. If that is too short, the keys go, and then the last buttons, behind "More". */
+/* One row. If that is too short, the long keys go, then the rest, and then the last buttons, behind
+ * "More". */
 void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
     qd_ui *ui = &viewer->ui;
     qd_flow flow = {qd_rect_inset(*area, qd_ui_px(ui, 8), 0), qd_ui_px(ui, QD_BUTTON_SIZE + 2),
@@ -131,9 +132,11 @@ void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
                             .is_on = qd_action_is_on(viewer, row->action), .is_flat = true};
         }
     }
-    const bool shows_keys = count_fitting(ui, flow, buttons, count) == count;
-    for (uint32_t i = 0; i < count; i++) {
-        buttons[i].shows_key = shows_keys;
+    for (size_t longest = 2; longest-- > 0 && count_fitting(ui, flow, buttons, count) < count;) {
+        for (uint32_t i = 0; i < count; i++) {
+            const char *key = qd_key_for(buttons[i].action, 0);
+            buttons[i].shows_key = key != NULL && strlen(key) <= longest;
+        }
     }
     const bool is_open = viewer->shows_every_overlay;
     const qd_button more = {QD_ACT_MORE_OVERLAYS, .label = is_open ? "Less" : "More",
