@@ -102,7 +102,10 @@ qd_status qd_animation_begin(qd_viewer *viewer, const char *path, qd_error *erro
         status = qd_gif_begin(&animation->output, viewer->window.w, viewer->window.h,
                               &animation->gif, error);
     }
-    return status == QD_OK ? QD_OK : qd_animation_end(viewer, status, error);
+    if (status != QD_OK) {
+        (void)qd_animation_end(viewer, status, error);
+    }
+    return status;
 }
 
 qd_status qd_animation_add(qd_viewer *viewer, const qd_raster *raster, double ms, qd_error *error) {

@@ -86,7 +86,7 @@ static bool tick_at(const scale *axis, int index, double *value, qd_line *text) 
     /* Adding zero turns -0 into 0. */
     *value = (ceil(axis->least / axis->tick - 1e-9) + index) * axis->tick + 0.0;
     const double thousands = floor(log10(axis->tick * 2) / 3);
-    const bool has_suffix = thousands > 0 && thousands < (double)QD_COUNT_OF(suffixes);
+    const bool has_suffix = thousands > 0 && (size_t)thousands < QD_COUNT_OF(suffixes);
     *text = has_suffix && *value != 0
                 ? qd_line_of("%g%s", *value / pow(1000, thousands), suffixes[(int)thousands])
                 : qd_line_of("%.7g", *value);
