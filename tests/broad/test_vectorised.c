@@ -199,6 +199,50 @@ static void every_instruction_set_agrees_with_brute_force(void **state) {
     }
 }
 
+/* Most drift a little. Some jump, swell or trade numbers, and in one build all jump. */
+static void disturb(uint32_t count, uint32_t build, qd_random *random) {
+    for (uint32_t i = 0; i < count; i++) {
+        const double reach = build == 5 || qd_random_below(random, 200) == 0 ? 300 : 1;
+        const qd_vec2 shift = qd_scale(qd_random_direction(random), reach);
+        const qd_box box = qd_box_shifted(qd_box32_widen(boxes[i]), shift);
+        boxes[i] = qd_box_round(qd_box_grown(box, qd_random_below(random, 2000) == 0 ? 40 : 0));
+    }
+    const qd_box32 first = boxes[build];
+    boxes[build] = boxes[count - 1 - build];
+    boxes[count - 1 - build] = first;
+}
+
+/* The portable grid sorts afresh each time, and the others start from their last order. */
+static void a_grid_that_keeps_its_order_agrees_on_any_lanes(void **state) {
+    (void)state;
+    const uint32_t count = 4199;
+    qd_pool *pool;
+    assert_ok(qd_pool_create(2, NULL, &pool, NULL));
+    for (layout kind = 0; kind < PILES; kind++) {
+        const qd_build_input input = lay_out(kind, count);
+        subject grids[3] = {0};
+        for (uint32_t i = 0; i < QD_COUNT_OF(grids); i++) {
+            const qd_jobs jobs = (i + kind) % 2 == 0 ? (qd_jobs){0} : qd_pool_jobs(pool);
+            subject_open(&grids[i], &qd_algorithm_grid,
+                         (qd_algorithm_setup){.jobs = jobs, .kernels = QD_KERNELS_PORTABLE + i});
+        }
+        qd_random random = {kind};
+        for (uint32_t build = 0; build < 7; build++) {
+            const digest expected = find_pairs(&grids[0], input, NULL);
+            for (uint32_t i = 1; i < QD_COUNT_OF(grids); i++) {
+                assert_same_set(find_pairs(&grids[i], input, NULL), expected);
+                assert_int_equal(grids[i].tests, grids[0].tests);
+            }
+            check_queries(&grids[1 + build % 2], count);
+            disturb(count, build, &random);
+        }
+        for (uint32_t i = 0; i < QD_COUNT_OF(grids); i++) {
+            subject_close(&grids[i]);
+        }
+    }
+    qd_pool_destroy(pool);
+}
+
 static void large_layouts_take_bounded_work_and_memory_on_any_lanes(void **state) {
     (void)state;
     qd_pool *pool;
@@ -375,6 +419,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_agrees_with_brute_force),
         cmocka_unit_test(large_layouts_take_bounded_work_and_memory_on_any_lanes),
+        cmocka_unit_test(a_grid_that_keeps_its_order_agrees_on_any_lanes),
         cmocka_unit_test(one_instance_follows_any_sequence_of_odd_boxes),
         cmocka_unit_test(observers_and_cells_show_the_real_work),
         cmocka_unit_test(rebuilding_moving_boxes_allocates_nothing),

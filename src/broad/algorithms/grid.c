@@ -20,6 +20,9 @@ static void release(void *self) {
     QD_ARRAY_FREE(memory, &grid->rows);
     QD_ARRAY_FREE(memory, &grid->entries);
     QD_ARRAY_FREE(memory, &grid->spans);
+    QD_ARRAY_FREE(memory, &grid->before.begins);
+    QD_ARRAY_FREE(memory, &grid->before.entries);
+    QD_ARRAY_FREE(memory, &grid->grown);
     QD_ARRAY_FREE(memory, &grid->tallies);
     QD_ARRAY_FREE(memory, &grid->sorting);
 }

@@ -42,8 +42,20 @@ typedef struct qd_grid {
     QD_ARRAY(qd_grid_row) rows;              /* and one more, to end the last */
     qd_u32_array entries;
 
+    qd_u32_array spans;   /* each box's first and last row */
+    qd_u32_array tallies; /* of each lane's boxes in each row */
+
+    /* The build before, from whose order this one may start. */
+    struct {
+        qd_u32_array begins; /* of the rows */
+        qd_u32_array entries;
+        uint32_t count; /* of boxes; 0 if there is nothing to start from */
+    } before;
+    uint32_t builds_to_retry; /* starting from there, after it did not pay */
+
     /* Scratch for building. */
-    qd_u32_array spans, tallies, sorting;
+    qd_u32_array sorting;
+    QD_ARRAY(qd_pair) grown;
 } qd_grid;
 
 uint32_t qd_grid_most_rows(uint32_t count);
@@ -57,6 +69,9 @@ qd_status qd_grid_build(void *self, const qd_build_input *input);
 
 /* How many words of scratch a row of `count` needs. */
 size_t qd_row_sort_scratch(uint32_t count);
+
+/* The part of it after the keyed items. */
+uint32_t *qd_row_sort_spare(uint32_t *scratch, uint32_t count);
 
 /* `scratch` begins with `count` pairs of key and item. Writes the items in order of key. Meanwhile
  * it fetches the `upcoming` boxes from memory. */

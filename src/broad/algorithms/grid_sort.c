@@ -20,11 +20,15 @@ static uint32_t most_buckets(uint32_t count) {
 }
 
 static size_t keyed_words(uint32_t count) {
-    return 2 * ((size_t)count + QD_WIDEST_VECTOR);
+    return 2 * ((size_t)count + 8 * (size_t)QD_WIDEST_VECTOR);
 }
 
 size_t qd_row_sort_scratch(uint32_t count) {
     return 2 * keyed_words(count) + most_buckets(count) + QD_WIDEST_VECTOR;
+}
+
+uint32_t *qd_row_sort_spare(uint32_t *scratch, uint32_t count) {
+    return scratch + keyed_words(count);
 }
 
 /* A whole key needs no more than a subtraction, which the compiler moves out of the loop. */
@@ -85,7 +89,7 @@ static uint32_t bits_in(uint32_t value) {
 void qd_row_sort(const qd_kernel_table *kernels, uint32_t *scratch, uint32_t count,
                  qd_row_extent extent, uint32_t *sorted, qd_subset upcoming) {
     qd_pair *keyed = (qd_pair *)scratch;
-    qd_pair *spare = (qd_pair *)(scratch + keyed_words(count));
+    qd_pair *spare = (qd_pair *)qd_row_sort_spare(scratch, count);
     uint32_t *starts = scratch + 2 * keyed_words(count);
     const uint32_t least = (uint32_t)extent.least;
     const uint32_t span = (uint32_t)extent.most - least;

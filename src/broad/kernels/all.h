@@ -4,6 +4,7 @@
 
 #include "broad/kernels/overlap.h"
 #include "broad/kernels/quarters.h"
+#include "broad/kernels/resort.h"
 #include "broad/kernels/rows.h"
 #include "broad/kernels/sweep.h"
 
@@ -19,6 +20,10 @@ const qd_kernel_table KERNEL_TABLE = {
     .fill_rows = fill_rows,
     .key_row = key_row,
     .add_up = add_up,
+    .recount_rows = recount_rows,
+    .fill_newcomers = fill_newcomers,
+    .key_members = key_members,
+    .resort_row = resort_row,
     .sweep = sweep_row,
     .query_row = query_row,
 };

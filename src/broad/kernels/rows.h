@@ -50,6 +50,10 @@ OPERATION void count_singly(const uint32_t *spans, qd_range range, uint32_t *cha
     }
 }
 
+OPERATION uint32_t span_of(qd_box32 box, qd_ruler rows) {
+    return qd_ruler_read(rows, box.min_y) | qd_ruler_read(rows, box.max_y) << SPAN_SHIFT;
+}
+
 /* The least and greatest y, in turn, of half a vector of boxes. */
 OPERATION floats heights_of(const qd_box32 *boxes) {
     return __builtin_shufflevector(load(&boxes[0].min_x), load(&boxes[LANES / 4].min_x),
@@ -89,8 +93,7 @@ KERNEL void count_rows(const qd_box32 *boxes, qd_range range, qd_ruler rows, uin
         }
     }
     for (uint32_t i = range.begin; i < range.end; i++) {
-        const uint32_t last = qd_ruler_read(rows, boxes[i].max_y);
-        spans[i] = qd_ruler_read(rows, boxes[i].min_y) | last << SPAN_SHIFT;
+        spans[i] = span_of(boxes[i], rows);
     }
     count_singly(spans, range, changes);
 }

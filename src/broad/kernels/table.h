@@ -11,6 +11,7 @@
 enum {
     QD_TILE = 128, /* boxes that are tested at a time, so that they stay in the nearest cache */
     QD_SWEEP_HEADS = 512,
+    QD_MOST_NEWCOMERS = 256, /* to a row that is sorted from its last order */
     QD_MOST_ROWS = 1 << 14
 };
 
@@ -61,6 +62,27 @@ typedef struct qd_row_extent {
     float widest;
 } qd_row_extent;
 
+/* The boxes that have come into a row: each item, and its span before. */
+typedef struct qd_grown_spans {
+    qd_pair *items; /* with room for one more than `most` */
+    uint32_t count; /* if past `most`, the list is not whole */
+    uint32_t most;
+} qd_grown_spans;
+
+/* A row that is being brought up to date. */
+typedef struct qd_row_resort {
+    qd_subset boxes; /* to be keyed next, if they touch the row */
+    qd_ruler rows, slices;
+    uint32_t row;
+    const qd_box32 *upcoming; /* to fetch from memory meanwhile */
+    uint32_t upcoming_count;
+    /* Those keyed so far, and bounds on their keys and items. */
+    qd_pair *keyed;
+    uint32_t count;
+    qd_row_extent extent;
+    qd_range items;
+} qd_row_resort;
+
 /* Each of a row's first `heads` boxes against the later ones whose keys it reaches. */
 typedef struct qd_row_sweep {
     qd_subset boxes; /* to the row's end; a vector more of items can be read */
@@ -97,6 +119,17 @@ typedef struct qd_kernel_table {
     qd_row_extent (*key_row)(qd_subset row, qd_row_order order, qd_pair *keyed);
     /* Replaces each count by the sum of those before it, in whole vectors. */
     void (*add_up)(uint32_t *counts, uint32_t count);
+    /* As count_rows, from the spans and changes that it left for the same items and rows. */
+    void (*recount_rows)(const qd_box32 *boxes, qd_range range, qd_ruler rows, uint32_t *spans,
+                         uint32_t *changes, qd_grown_spans *grown);
+    /* As fill_rows, but only in the rows that a box was not in before. */
+    void (*fill_newcomers)(const uint32_t *spans, const qd_grown_spans *grown, uint32_t *next,
+                           uint32_t *entries);
+    void (*key_members)(qd_row_resort *resort);
+    /* Writes the items in order of key, unless those after the first `newcomers` are too far out of
+     * order. `scratch` has two words for each, and 16 vectors more. */
+    bool (*resort_row)(const qd_row_resort *resort, uint32_t newcomers, uint32_t *scratch,
+                       uint32_t *sorted);
     bool (*sweep)(qd_sink *sink, const qd_row_sweep *sweep);
     /* Reports the boxes whose overlap with the query starts in this row. */
     bool (*query_row)(const qd_box_query *query, qd_subset boxes, qd_ruler rows, uint32_t row);
