@@ -77,7 +77,10 @@ OPERATION uint32_t test_stride(const window *part, uint32_t i, uint32_t moved, i
 #pragma GCC unroll 8
     for (uint32_t step = 0; step < STRIDE; step++) {
         *tests = count_at_most(*tests, load_ints(part->keys + from + step), reach);
-        *hits = mark_overlaps(*hits, heads, window_boxes(part, from + step), 1U << (moved + step));
+        box_lanes others = window_boxes(part, from + step);
+        others.max_x =
+            heads.min_x; /* a later box seldom ends before a head begins; see report_near */
+        *hits = mark_overlaps(*hits, heads, others, 1U << (moved + step));
     }
     return ints_at_most(load_ints(part->keys + from + STRIDE - 1), reach);
 }
@@ -97,7 +100,8 @@ OPERATION bool report_near(sweeper *self) {
         const uint32_t i = self->hits[hit] >> NEAR;
         for (uint32_t bits = self->hits[hit] % (1U << NEAR); bits != 0; bits &= bits - 1) {
             const uint32_t j = i + 1 + (uint32_t)__builtin_ctz(bits);
-            if (qd_ruler_read(sweep.rows, qd_max_f32(min_y[i], min_y[j])) >= sweep.row &&
+            if (self->window.edges[0][i] <= self->window.edges[2][j] &&
+                qd_ruler_read(sweep.rows, qd_max_f32(min_y[i], min_y[j])) >= sweep.row &&
                 !qd_sink_add(self->sink, sweep.boxes.items[i], sweep.boxes.items[j])) {
                 return false;
             }
