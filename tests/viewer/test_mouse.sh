@@ -51,7 +51,7 @@ press BackSpace w i u
 sees "^Wasted tests: "
 sees "^Diagnosis: "
 press bracketright
-sees "^One step's work: Stage 1 "
+sees "^Unfolded work: Stage 1 "
 press w i u
 
 # Buttons: pause, the next broad phase, the scrubber and the list of scenes.
