@@ -20,7 +20,7 @@ typedef struct qd_space {
     bool is_periodic;
 } qd_space;
 
-/* Item numbers run through the slices in order: static bodies, then free ones, then agents. */
+/* Item numbers run through the slices in order: static, free, kinematic, then agents. */
 typedef struct qd_bodies {
     const qd_body_slice *slices;
     uint32_t slice_count;
@@ -30,6 +30,8 @@ typedef struct qd_bodies {
     uint64_t static_version; /* changes when a static body's box or item number does */
     const qd_shape *const *shapes;
     qd_space space;
+    bool has_filters; /* some body has a filter, or is a sensor */
+    bool has_restitution, has_one_way, has_bullets;
 } qd_bodies;
 
 static inline qd_body_ref qd_bodies_at(const qd_bodies *bodies, uint32_t item) {
@@ -43,6 +45,15 @@ static inline qd_body_ref qd_bodies_at(const qd_bodies *bodies, uint32_t item) {
 static inline uint32_t qd_bodies_id(const qd_bodies *bodies, uint32_t item) {
     const qd_body_ref body = qd_bodies_at(bodies, item);
     return body.slice->id[body.row];
+}
+
+static inline qd_filter qd_body_filter(qd_body_ref body) {
+    return body.slice->filter != NULL ? body.slice->filter[body.row]
+                                      : (qd_filter){UINT32_MAX, UINT32_MAX};
+}
+
+static inline bool qd_filters_meet(qd_filter a, qd_filter b) {
+    return ((a.layers & b.mask) != 0) & ((b.layers & a.mask) != 0);
 }
 
 /* The first `count` items in order of id, which is the key. Free it on `memory`. NULL if that ran
@@ -117,11 +128,14 @@ typedef struct qd_tally {
     qd_sum virial; /* (b's position - a's) . (the impulse on b), over pairs of free bodies */
     /* Impacts are kept only if this is set. One that memory cannot be found for is dropped. */
     qd_memory *impact_memory;
+    bool keeps_touches; /* contacts that gave no impulse are kept too, as impacts of 0 */
     QD_ARRAY(qd_impact) impacts;
 } qd_tally;
 
 static inline void qd_tally_clear(qd_tally *tally) {
-    *tally = (qd_tally){.impact_memory = tally->impact_memory, .impacts = tally->impacts};
+    *tally = (qd_tally){.impact_memory = tally->impact_memory,
+                        .keeps_touches = tally->keeps_touches,
+                        .impacts = tally->impacts};
     tally->impacts.count = 0;
 }
 
@@ -137,13 +151,27 @@ static inline void qd_tally_drain(qd_tally *from, qd_tally *into) {
     qd_tally_clear(from);
 }
 
-/* Counts an impact with item `other`. Returns the place to describe it in, if it is to be kept. */
-static inline qd_impact *qd_tally_impact(qd_tally *tally, uint32_t other) {
-    *(other == QD_EDGE_ITEM ? &tally->wall_collisions : &tally->collisions) += 1;
+/* The place for one more impact, if it is to be kept. */
+static inline qd_impact *qd_tally_keep(qd_tally *tally) {
     const bool is_kept =
         tally->impact_memory != NULL &&
         QD_ARRAY_RESERVE(tally->impact_memory, &tally->impacts, (size_t)tally->impacts.count + 1);
     return is_kept ? &tally->impacts.items[tally->impacts.count++] : NULL;
+}
+
+/* Notes that two items touch, with no impulse. */
+static inline void qd_tally_touch(qd_tally *tally, uint32_t a, uint32_t b, qd_vec2 point,
+                                  qd_vec2 normal) {
+    qd_impact *impact = tally->keeps_touches && b != QD_EDGE_ITEM ? qd_tally_keep(tally) : NULL;
+    if (impact != NULL) {
+        *impact = (qd_impact){.a = a, .b = b, .point = point, .normal = normal};
+    }
+}
+
+/* Counts an impact with item `other`. Returns the place to describe it in, if it is to be kept. */
+static inline qd_impact *qd_tally_impact(qd_tally *tally, uint32_t other) {
+    *(other == QD_EDGE_ITEM ? &tally->wall_collisions : &tally->collisions) += 1;
+    return qd_tally_keep(tally);
 }
 
 #endif

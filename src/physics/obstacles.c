@@ -83,10 +83,18 @@ void qd_obstacles_fetch(const qd_obstacles *obstacles, const qd_box32 *boxes, co
     }
 }
 
+static bool may_block(const qd_obstacles *obstacles, qd_body_ref body) {
+    const qd_asker *asker = obstacles->asker;
+    return !body.slice->is_sensor &&
+           (asker == NULL ||
+            (!asker->is_sensor && qd_filters_meet(asker->filter, qd_body_filter(body))));
+}
+
 /* Looks for the deepest overlap, or with a sweep for the earliest hit. It works among the obstacles
  * as they are stored, so in periodic space it is the moving piece that is shifted. */
 typedef struct search {
     const qd_bodies *bodies;
+    const qd_obstacles *obstacles; /* NULL if any body will do */
     qd_piece piece;
     qd_vec2 shift; /* from the stored obstacles to the copies being searched */
     bool is_sweep;
@@ -112,12 +120,24 @@ static bool meets_body(const search *self, qd_body_ref body, double *fraction,
                           : qd_piece_contact(&self->piece, &other, contact);
 }
 
+static bool is_blocked(const search *self, uint32_t item, qd_vec2 normal) {
+    if (self->obstacles == NULL || self->obstacles->asker == NULL) {
+        return true;
+    }
+    const qd_vec2 start = self->obstacles->asker->start.position;
+    const qd_vec2 now = self->piece.position;
+    const qd_vec2 moved =
+        qd_sub(qd_add(now, qd_space_image_shift(&self->bodies->space, start, now)), start);
+    return qd_obstacles_block(self->obstacles, item, self->is_sweep ? self->travel : moved, normal);
+}
+
 static bool try_body(void *user, uint32_t item) {
     search *self = user;
     const qd_body_ref body = qd_bodies_at(self->bodies, item);
     qd_contact contact;
     double fraction = 0;
-    if (!meets_body(self, body, &fraction, &contact)) {
+    if ((self->obstacles != NULL && !may_block(self->obstacles, body)) ||
+        !meets_body(self, body, &fraction, &contact) || !is_blocked(self, item, contact.normal)) {
         return true;
     }
     const uint32_t id = body.slice->id[body.row];
@@ -163,6 +183,7 @@ static inline void list_bodies(const qd_obstacles *obstacles, qd_box box,
 static bool search_all(search *self, const qd_obstacles *obstacles, qd_obstacle_hit *hit) {
     const qd_space *space = &obstacles->bodies->space;
     const qd_vec2 position = self->piece.position;
+    self->obstacles = obstacles;
     const int copies = space->is_periodic ? 1 : 0;
     for (int y = -copies; y <= copies; y++) {
         for (int x = -copies; x <= copies; x++) {
@@ -191,7 +212,7 @@ bool qd_obstacles_first(const qd_obstacles *obstacles, const qd_piece *piece, qd
 }
 
 typedef struct visitor {
-    const qd_bodies *bodies;
+    const qd_obstacles *obstacles;
     qd_obstacle_fn *visit;
     void *user;
     qd_vec2 shift; /* from the stored obstacles to the copies being visited */
@@ -210,7 +231,10 @@ static bool visit_segment(void *user, uint32_t segment, qd_vec2 from, qd_vec2 to
 
 static bool visit_body(void *user, uint32_t item) {
     visitor *self = user;
-    const qd_body_ref body = qd_bodies_at(self->bodies, item);
+    const qd_body_ref body = qd_bodies_at(self->obstacles->bodies, item);
+    if (!may_block(self->obstacles, body)) {
+        return true;
+    }
     self->obstacle = (qd_obstacle){.item = item, .id = body.slice->id[body.row]};
     if (body.slice->polyline != NULL) {
         const qd_polyline *polyline = body.slice->polyline[body.row];
@@ -219,7 +243,7 @@ static bool visit_body(void *user, uint32_t item) {
         self->obstacle.segment[4] = polyline->radius;
         qd_polyline_query_box(polyline, self->region, visit_segment, self);
     } else {
-        self->obstacle.piece = qd_piece_of(self->bodies, body);
+        self->obstacle.piece = qd_piece_of(self->obstacles->bodies, body);
         self->obstacle.piece.position = qd_add(self->obstacle.piece.position, self->shift);
         self->visit(self->user, &self->obstacle);
     }
@@ -229,7 +253,7 @@ static bool visit_body(void *user, uint32_t item) {
 void qd_obstacles_visit(const qd_obstacles *obstacles, qd_box region, qd_obstacle_fn *visit,
                         void *user) {
     const qd_space *space = &obstacles->bodies->space;
-    visitor self = {.bodies = obstacles->bodies, .visit = visit, .user = user};
+    visitor self = {.obstacles = obstacles, .visit = visit, .user = user};
     const int copies = space->is_periodic ? 1 : 0;
     for (int y = -copies; y <= copies; y++) {
         for (int x = -copies; x <= copies; x++) {
@@ -240,10 +264,30 @@ void qd_obstacles_visit(const qd_obstacles *obstacles, qd_box region, qd_obstacl
     }
 }
 
-bool qd_body_overlaps(const qd_bodies *bodies, uint32_t item, qd_vec2 shift,
-                      const qd_piece *piece) {
+bool qd_body_contact(const qd_bodies *bodies, uint32_t item, qd_vec2 shift, const qd_piece *piece,
+                     qd_contact *contact) {
     search self = {.bodies = bodies, .piece = *piece};
     place(&self, piece->position, shift);
     try_body(&self, item);
+    *contact = self.best.contact;
+    return self.found;
+}
+
+bool qd_body_overlaps(const qd_bodies *bodies, uint32_t item, qd_vec2 shift,
+                      const qd_piece *piece) {
+    qd_contact contact;
+    return qd_body_contact(bodies, item, shift, piece, &contact);
+}
+
+bool qd_body_sweep(const qd_bodies *bodies, uint32_t item, qd_vec2 shift, const qd_piece *piece,
+                   qd_vec2 travel, qd_obstacle_hit *hit) {
+    search self = {.bodies = bodies,
+                   .piece = *piece,
+                   .is_sweep = true,
+                   .travel = travel,
+                   .best_score = INFINITY};
+    place(&self, piece->position, shift);
+    try_body(&self, item);
+    *hit = self.best;
     return self.found;
 }

@@ -4,9 +4,21 @@
 #define QD_PHYSICS_OBSTACLES_H
 
 #include "broad/cache/patches.h"
-#include "physics/piece.h"
+#include "physics/one_way.h"
 
 #include <quadrille/broad.h>
+
+/* Who is asking, for the static bodies that stop only some. */
+typedef struct qd_asker {
+    qd_filter filter;
+    bool is_sensor; /* nothing stops it */
+    qd_piece start; /* see qd_arrival */
+    double core;
+} qd_asker;
+
+typedef struct qd_pose {
+    qd_vec2 position, turn;
+} qd_pose;
 
 /* All zero is empty. */
 typedef struct qd_obstacles {
@@ -18,6 +30,8 @@ typedef struct qd_obstacles {
     uint32_t movers;    /* how many there were when the patches were fitted to their size */
     uint64_t version;   /* the static_version that it was built from */
     qd_box bounds;
+    const qd_pose *starts; /* by item: where each began the step; NULL if nothing needs that */
+    const qd_asker *asker; /* set it in a copy; with none, all but sensors stop a piece */
 } qd_obstacles;
 
 qd_status qd_obstacles_update(qd_obstacles *obstacles, const qd_bodies *bodies, qd_memory *memory,
@@ -67,6 +81,16 @@ static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2
 void qd_obstacles_fetch(const qd_obstacles *obstacles, const qd_box32 *boxes, const qd_pair *pairs,
                         uint32_t count);
 
+/* Whether a contact with static `item`, after `travel`, stops the asker. The searches below ask
+ * this themselves, but for qd_obstacles_visit, which has no contact to ask of. */
+static inline bool qd_obstacles_block(const qd_obstacles *obstacles, uint32_t item, qd_vec2 travel,
+                                      qd_vec2 normal) {
+    const qd_asker *asker = obstacles->asker;
+    return asker == NULL || !obstacles->bodies->has_one_way ||
+           qd_one_way_blocks(obstacles->bodies, item,
+                             &(qd_arrival){asker->start, asker->core, travel, normal});
+}
+
 typedef struct qd_obstacle_hit {
     uint32_t item;
     qd_contact contact;
@@ -109,5 +133,10 @@ void qd_obstacles_visit(const qd_obstacles *obstacles, qd_box region, qd_obstacl
 
 /* Whether `piece` overlaps one body, a polyline too, when that is moved by `shift`. */
 bool qd_body_overlaps(const qd_bodies *bodies, uint32_t item, qd_vec2 shift, const qd_piece *piece);
+/* The same, with the contact; and the same for a sweep. */
+bool qd_body_contact(const qd_bodies *bodies, uint32_t item, qd_vec2 shift, const qd_piece *piece,
+                     qd_contact *contact);
+bool qd_body_sweep(const qd_bodies *bodies, uint32_t item, qd_vec2 shift, const qd_piece *piece,
+                   qd_vec2 travel, qd_obstacle_hit *hit);
 
 #endif

@@ -21,6 +21,7 @@ static void visit_walls(const qd_obstacles *obstacles, qd_box region, qd_obstacl
 }
 
 typedef struct first_search {
+    const qd_obstacles *obstacles;
     qd_convex body;
     const qd_motion *motion;
     bool found;
@@ -35,7 +36,9 @@ static void keep_first(void *user, const qd_obstacle *obstacle) {
     qd_obstacle_hit hit = {.item = obstacle->item};
     if (qd_time_of_impact(&self->body, self->motion, &wall, self->hit.fraction, &hit.fraction,
                           &hit.contact) &&
-        (!self->found || hit.fraction < self->hit.fraction || obstacle->id < self->id)) {
+        (!self->found || hit.fraction < self->hit.fraction || obstacle->id < self->id) &&
+        (hit.item == QD_EDGE_ITEM ||
+         qd_obstacles_block(self->obstacles, hit.item, hit.contact.normal, hit.contact.normal))) {
         self->found = true;
         self->id = obstacle->id;
         self->hit = hit;
@@ -126,8 +129,10 @@ static void join_seams(const qd_obstacles *obstacles, const qd_convex *body, qd_
 bool qd_wall_sweep(const qd_obstacles *obstacles, const qd_piece *piece, const qd_motion *motion,
                    qd_obstacle_hit *hit) {
     qd_plain_values storage;
-    first_search first = {
-        .body = qd_piece_convex(piece, &storage), .motion = motion, .hit.fraction = 1};
+    first_search first = {.obstacles = obstacles,
+                          .body = qd_piece_convex(piece, &storage),
+                          .motion = motion,
+                          .hit.fraction = 1};
     const qd_box start = qd_box_around(piece->position, piece->half);
     visit_walls(obstacles, qd_box_union(start, qd_box_shifted(start, motion->travel)), keep_first,
                 &first);

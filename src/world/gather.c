@@ -90,6 +90,18 @@ static uint64_t digest_statics(const qd_bodies *bodies) {
     return digest;
 }
 
+static void note_traits(qd_bodies *bodies) {
+    bodies->has_filters = bodies->has_restitution = bodies->has_one_way = bodies->has_bullets =
+        false;
+    for (uint32_t i = 0; i < bodies->slice_count; i++) {
+        const qd_body_slice *slice = &bodies->slices[i];
+        bodies->has_filters |= slice->filter != NULL || slice->is_sensor;
+        bodies->has_restitution |= slice->restitution != NULL;
+        bodies->has_one_way |= slice->one_way != NULL;
+        bodies->has_bullets |= slice->is_bullet;
+    }
+}
+
 qd_status qd_world_gather(qd_world *world, qd_error *error) {
     qd_gathering *gathering = &world->gathering;
     if (gathering->ecs_version == qd_ecs_version(world->ecs) && !world->are_walls_stale) {
@@ -114,6 +126,7 @@ qd_status qd_world_gather(qd_world *world, qd_error *error) {
     bodies->count = walk.slice.first + walk.slice.count;
     bodies->static_count = static_count;
     bodies->version++;
+    note_traits(bodies);
     const uint64_t digest = digest_statics(bodies);
     bodies->static_version += digest != gathering->static_digest;
     gathering->static_digest = digest;

@@ -43,9 +43,7 @@ qd_status qd_world_order_by_id(qd_world *world, uint32_t *items, qd_error *error
 }
 
 qd_entity qd_world_entity_of(const qd_world *world, uint32_t item) {
-    const qd_body_ref body = qd_bodies_at(&world->bodies, item);
-    return qd_slice_entity(&world->gathering.tables.items[body.slice - world->bodies.slices],
-                           body.row);
+    return qd_world_entity_at(world, qd_bodies_at(&world->bodies, item));
 }
 
 bool qd_world_find_id(const qd_world *world, uint32_t id, uint32_t *item) {

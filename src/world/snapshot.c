@@ -27,6 +27,7 @@ struct qd_snapshot {
     uint32_t newcomers, defects;
     qd_world_stats stats;
     QD_ARRAY(qd_collision) collisions;
+    qd_contact_events events;
 };
 
 qd_status qd_world_get_state(qd_world *world, qd_memory *memory, qd_u32_array *words,
@@ -52,6 +53,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
                                qd_error *error) {
     if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, snapshot->wall_count) ||
         !QD_ARRAY_RESERVE(&world->memory, &world->collisions, snapshot->collisions.count) ||
+        !qd_contact_events_reserve(&world->memory, &world->events, &snapshot->events) ||
         !qd_polylines_prepare(world, &snapshot->polylines, &made->polylines)) {
         return QD_FAIL_MEMORY(error);
     }
@@ -59,6 +61,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
     qd_polylines_swap(world, &made->polylines);
     memcpy((void *)world->shapes, (const void *)snapshot->shapes, sizeof world->shapes);
     QD_ARRAY_ASSIGN(&world->collisions, snapshot->collisions.items, snapshot->collisions.count);
+    qd_contact_events_copy(&world->events, &snapshot->events);
     world->walls.count = snapshot->wall_count;
     world->are_walls_stale = snapshot->are_walls_stale;
     world->sorter.newcomers = snapshot->newcomers;
@@ -119,6 +122,7 @@ qd_status qd_snapshot_retake(qd_snapshot *snapshot, qd_world *world, qd_error *e
     const bool has_room =
         QD_ARRAY_RESERVE(memory, &snapshot->flights, state.exact.count) &&
         QD_ARRAY_RESERVE(memory, &snapshot->collisions, world->collisions.count) &&
+        qd_contact_events_reserve(memory, &snapshot->events, &world->events) &&
         QD_ARRAY_RESERVE(memory, &snapshot->polylines, world->polylines.count);
     snapshot->state.exact.flights = snapshot->flights.items;
     if (!has_room || !qd_map_copy_refresh(world)) {
@@ -137,6 +141,8 @@ qd_status qd_snapshot_retake(qd_snapshot *snapshot, qd_world *world, qd_error *e
     snapshot->def.broad = memcpy(snapshot->broad, world->broad_spec, sizeof snapshot->broad);
     memcpy((void *)snapshot->shapes, (const void *)world->shapes, sizeof world->shapes);
     QD_ARRAY_ASSIGN(&snapshot->collisions, world->collisions.items, world->collisions.count);
+    qd_contact_events_copy(&snapshot->events, &world->events);
+    snapshot->events.is_on = world->events.is_on;
     qd_polylines_save(world, &snapshot->polylines);
     qd_map_copy_hold(&snapshot->map, world->map_copy);
     snapshot->first_size = world->first_size;
@@ -177,6 +183,7 @@ void qd_snapshot_destroy(qd_snapshot *snapshot) {
     QD_ARRAY_FREE(memory, &snapshot->next_words);
     QD_ARRAY_FREE(memory, &snapshot->flights);
     QD_ARRAY_FREE(memory, &snapshot->collisions);
+    qd_contact_events_release(memory, &snapshot->events);
     qd_object_free(snapshot);
 }
 
@@ -236,8 +243,10 @@ qd_status qd_snapshot_create_world(const qd_snapshot *snapshot, qd_world **world
     if (status != QD_OK) {
         qd_world_destroy(*world);
         *world = NULL;
+        return status;
     }
-    return status;
+    qd_world_record_events(*world, snapshot->events.is_on);
+    return QD_OK;
 }
 
 const qd_world_stats *qd_snapshot_get_stats(const qd_snapshot *snapshot) {

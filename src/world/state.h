@@ -3,6 +3,7 @@
 #define QD_WORLD_STATE_H
 
 #include "physics/stepped/stepped.h"
+#include "world/events.h"
 #include "world/polylines.h"
 #include "world/traits.h"
 #include "world/unstable.h"
@@ -80,11 +81,18 @@ struct qd_world {
     QD_ARRAY(qd_collision) collisions;
     QD_ARRAY(qd_transfer) transfers; /* one for each of those, unless a snapshot brought them */
     qd_keyed_array collision_order;
+    qd_contact_events events;
     char broad_spec[QD_BROAD_SPEC_SIZE];
 };
 
 static inline double qd_world_time_at(const qd_world *world, uint64_t step) {
     return world->progress.time_offset + (double)step * world->def.dt;
+}
+
+/* For a gathered body. */
+static inline qd_entity qd_world_entity_at(const qd_world *world, qd_body_ref body) {
+    return qd_slice_entity(&world->gathering.tables.items[body.slice - world->bodies.slices],
+                           body.row);
 }
 
 /* Finds the entities of the walls and agents again, after the ECS was copied or renumbered. */

@@ -16,6 +16,7 @@ static qd_status begin_stepped(qd_world *world, double *mark, qd_error *error) {
     lap(world, QD_PHASE_SORT, mark);
     QD_TRY(qd_agents_step(world, error));
     lap(world, QD_PHASE_AGENTS, mark);
+    qd_stepped_drive(&world->stepped, world->def.dt);
     qd_stepped_move(&world->stepped, world->def.dt, &world->tally);
     world->is_mid_step = true;
     return QD_OK;
@@ -29,6 +30,7 @@ static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
     } else {
         QD_TRY(begin_stepped(world, mark, error));
     }
+    QD_TRY(qd_stepped_finish_move(stepped, world->def.dt, &world->tally, error));
     lap(world, QD_PHASE_MOVE, mark);
     QD_TRY(qd_stepped_build(stepped, world->broad, error));
     lap(world, QD_PHASE_BUILD, mark);
@@ -59,7 +61,8 @@ static void publish_impacts(qd_world *world) {
     const qd_impact *impacts = world->tally.impacts.items;
     const uint32_t count = world->tally.impacts.count;
     world->tally.impacts.count = 0;
-    if (count == 0 ||
+    qd_contact_events_take(world, impacts, count);
+    if (count == 0 || !world->def.record_collisions ||
         !QD_ARRAY_RESERVE(&world->memory, &world->collision_order, 2 * (size_t)count) ||
         !QD_ARRAY_RESERVE(&world->memory, &world->transfers,
                           (size_t)world->transfers.count + count) ||
@@ -75,6 +78,9 @@ static void publish_impacts(qd_world *world) {
     qd_sort_keyed(order, order + count, count);
     for (uint32_t i = 0; i < count; i++) {
         const qd_impact *impact = &impacts[order[i].value];
+        if (impact->impulse == 0 && world->tally.keeps_touches) {
+            continue;
+        }
         const qd_entity b =
             impact->b != QD_EDGE_ITEM ? qd_world_entity_of(world, impact->b) : (qd_entity){0};
         world->transfers.items[world->transfers.count++] = impact->transfer;
@@ -103,6 +109,7 @@ void qd_world_end_step(qd_world *world) {
     progress->wall_collisions += world->tally.wall_collisions;
     progress->virial += qd_sum_total(&world->tally.virial);
     world->is_mid_step = false;
+    qd_contact_events_end_step(world);
     qd_polylines_step(world);
     qd_world_refresh_stats(world);
 }
@@ -113,7 +120,7 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
     if (!world->is_mid_step) {
         memset(world->phase_ms, 0, sizeof world->phase_ms);
         qd_tally_clear(&world->tally);
-        world->collisions.count = world->transfers.count = 0;
+        world->collisions.count = world->transfers.count = world->events.list.count = 0;
     }
     const qd_status status = world->def.solver == QD_SOLVER_EXACT
                                  ? step_exact(world, &mark, error)

@@ -11,7 +11,7 @@
 #include "geom/transfer.h"
 
 #include <quadrille/agents.h>
-#include <quadrille/world.h>
+#include <quadrille/events.h>
 
 /* Classic mistakes, made on purpose to show what they do. A set of them is their bitwise or. */
 typedef enum qd_defect {
@@ -74,6 +74,12 @@ qd_status qd_world_get_state(qd_world *world, qd_memory *memory, qd_u32_array *w
                              qd_world_state *state, qd_error *error);
 /* The words and flights may come from anywhere: all are checked. */
 qd_status qd_world_set_state(qd_world *world, const qd_world_state *state, qd_error *error);
+
+/* The pairs that are touching, in order, each as the end that it will get. */
+const qd_contact_event *qd_world_touches(const qd_world *world, uint32_t *count);
+/* After the handles. It checks their order, and finds their entities. */
+qd_status qd_world_set_touches(qd_world *world, const qd_contact_event *touches, uint32_t count,
+                               qd_error *error);
 
 typedef enum qd_handle_kind {
     QD_HANDLES_WALLS,     /* in id order */

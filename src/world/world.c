@@ -165,6 +165,7 @@ void qd_world_destroy(qd_world *world) {
     QD_ARRAY_FREE(memory, &world->collisions);
     QD_ARRAY_FREE(memory, &world->transfers);
     QD_ARRAY_FREE(memory, &world->collision_order);
+    qd_contact_events_release(memory, &world->events);
     qd_object_free(world);
 }
 
@@ -240,7 +241,7 @@ qd_status qd_world_set_gravity(qd_world *world, qd_vec2 gravity, qd_error *error
 
 void qd_world_record_collisions(qd_world *world, bool is_on) {
     world->def.record_collisions = is_on;
-    world->tally.impact_memory = is_on ? &world->memory : NULL;
+    world->tally.impact_memory = is_on || world->events.is_on ? &world->memory : NULL;
 }
 
 const qd_world_def *qd_world_get_def(const qd_world *world) {

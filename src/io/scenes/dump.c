@@ -4,6 +4,10 @@
 #include "io/boxes/box_list.h"
 #include "io/text/csv.h"
 
+#include <quadrille/events.h>
+
+#include <inttypes.h>
+
 /* Calls `write` for the first `count` items in order of id. */
 static qd_status write_by_id(qd_world *world, uint32_t count,
                              void (*write)(const qd_world *, uint32_t, FILE *), FILE *stream,
@@ -71,4 +75,24 @@ static void write_box(const qd_world *world, uint32_t item, FILE *stream) {
 qd_status qd_dump_boxes(qd_world *world, FILE *stream, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     return write_by_id(world, qd_world_item_count(world), write_box, stream, error);
+}
+
+void qd_dump_events(const qd_world *world, FILE *stream) {
+    static const char *const kinds[] = {
+        [QD_EVENT_BEGIN] = "begin", [QD_EVENT_END] = "end", [QD_EVENT_HIT] = "hit"};
+    uint32_t count;
+    const qd_contact_event *events = qd_world_events(world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_contact_event *event = &events[i];
+        fprintf(stream, "%" PRIu64 ",%s,%u,%" PRId64, qd_world_get_stats(world)->steps,
+                kinds[event->kind], event->id_a,
+                event->id_b != QD_EDGE_ID ? (int64_t)event->id_b : -1);
+        const double numbers[] = {event->point.x, event->point.y, event->normal.x, event->normal.y,
+                                  event->impulse};
+        for (size_t j = 0; j < QD_COUNT_OF(numbers); j++) {
+            putc(',', stream);
+            fputs(qd_number_exact(numbers[j]).text, stream);
+        }
+        putc('\n', stream);
+    }
 }

@@ -16,6 +16,10 @@ qd_status qd_dump_state(qd_world *world, FILE *stream, qd_error *error);
  */
 qd_status qd_dump_boxes(qd_world *world, FILE *stream, qd_error *error);
 
+#define QD_DUMP_EVENTS_HEADER "step,event,a,b,x,y,nx,ny,impulse\n"
+/* A row for each of the latest step's events. The world's edge is -1. */
+void qd_dump_events(const qd_world *world, FILE *stream);
+
 /* Adds "17", "wall-3" or "agent-0". */
 void qd_dump_id_name(uint32_t id, qd_text *text);
 /* The same, for one of `world->bodies`. Fits qd_names. */

@@ -102,6 +102,9 @@ static bool note_obstacle(void *user, uint32_t item) {
     probe *test = user;
     const qd_body_ref body = qd_world_item(test->occupancy->world, item);
     const qd_body_slice *slice = body.slice;
+    if (slice->is_sensor) {
+        return true;
+    }
     if (slice->polyline != NULL) {
         const qd_box box = qd_box_around(test->footprint.centre, test->footprint.half);
         qd_polyline_query_box(slice->polyline[body.row], box, note_segment, test);

@@ -2,6 +2,7 @@
 #include "io/scenes/scene_reader.h"
 
 #include "io/scenes/scene_handles.h"
+#include "io/scenes/scene_touches.h"
 #include "io/text/names.h"
 
 #include <quadrille/inspect.h>
@@ -109,6 +110,7 @@ static qd_status fill_world(qd_scene_reader *reader, const qd_json *root, const 
     qd_json_blame(place.value != NULL ? &place : root,
                   qd_world_set_solver(reader->world, solver, reader->error));
     qd_scene_read_handles(reader->world, &state);
+    qd_scene_read_touches(reader->world, &reader->memory, &state);
     QD_TRY(qd_json_status(root));
     qd_json_blame(root, qd_world_gather(reader->world, reader->error));
     return qd_json_status(root);

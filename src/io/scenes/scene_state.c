@@ -24,10 +24,10 @@ static void read_id_run(void *user, const qd_json *item) {
 
 void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state) {
     static const char *const keys[] = {
-        "steps",  "ids",         "next_id",         "random",
-        "virial", "collisions",  "free_collisions", "wall_collisions",
-        "agents", "exact_clock", "time_offset",     "handles",
-        NULL};
+        "steps",   "ids",         "next_id",         "random",
+        "virial",  "collisions",  "free_collisions", "wall_collisions",
+        "agents",  "exact_clock", "time_offset",     "handles",
+        "touches", NULL};
     const qd_json ids = qd_json_member(state, "ids");
     qd_json_check_keys(state, keys);
     qd_json_each(&ids, read_id_run, reader);

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "io/choices.h"
 #include "io/scenes/scene_handles.h"
+#include "io/scenes/scene_touches.h"
 #include "io/scenes/scene_traits.h"
 
 #include <quadrille/inspect.h>
@@ -24,7 +25,8 @@ typedef struct contents {
     qd_world_state state;
     qd_keyed_array flights; /* their ids and places, in id order */
     qd_handles handles;
-    bool needs_handles, has_traits;
+    bool needs_handles;
+    bool has_game_keys; /* traits or touches */
 } contents;
 
 static void write_list(FILE *stream, const double *numbers, size_t count) {
@@ -238,6 +240,7 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
     if (saved->needs_handles) {
         qd_scene_write_handles(stream, &saved->handles);
     }
+    qd_scene_write_touches(stream, world);
     for (uint32_t i = 0; i < saved->words.count; i++) {
         fprintf(stream, "%s%s%u", i == 0 ? ",\n    \"agents\": [" : ",",
                 i % WORDS_IN_A_LINE == 0 ? "\n      " : " ", saved->words.items[i]);
@@ -248,8 +251,9 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
 /* The lowest that holds the scene, so that as many releases as possible open it. */
 static int version_needed(const qd_world_def *def, const contents *saved) {
     const qd_vec2 tile = qd_tile_size(def);
-    return saved->needs_handles || saved->has_traits || (def->map != NULL && tile.x != tile.y) ? 2
-                                                                                               : 1;
+    return saved->needs_handles || saved->has_game_keys || (def->map != NULL && tile.x != tile.y)
+               ? 2
+               : 1;
 }
 
 static qd_status check_savable(const qd_world *world, qd_error *error) {
@@ -293,7 +297,9 @@ static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, q
     }
     QD_TRY(qd_world_order_by_id(world, saved->items.items, error));
     saved->items.count = qd_world_body_count(world);
-    saved->has_traits = qd_scene_has_traits(world);
+    uint32_t touches;
+    qd_world_touches(world, &touches);
+    saved->has_game_keys = touches > 0 || qd_scene_has_traits(world);
     for (uint32_t i = 0; i < exact->count; i++) {
         saved->flights.items[saved->flights.count++] = (qd_keyed){exact->flights[i].id, i};
     }

@@ -20,6 +20,22 @@ static bool is_compact(const qd_solver_body *mover) {
     return qd_is_compact(mover->piece.shape == NULL, mover->piece.half);
 }
 
+const qd_obstacles *qd_obstacles_for(const qd_solver_body *mover, const qd_obstacles *all,
+                                     qd_own_obstacles *own) {
+    if (!all->bodies->has_filters && !all->bodies->has_one_way) {
+        return all;
+    }
+    *own = (qd_own_obstacles){
+        *all,
+        {qd_body_filter(mover->body), mover->body.slice->is_sensor, mover->piece, mover->core}};
+    own->obstacles.asker = &own->asker;
+    if (all->starts != NULL) {
+        own->asker.start.position = all->starts[mover->item].position;
+        own->asker.start.turn = all->starts[mover->item].turn;
+    }
+    return &own->obstacles;
+}
+
 /* Makes `hit` the edge that is `room` away along `normal`, if the body gets there first. */
 static bool reach_edge(const qd_piece *piece, qd_vec2 travel, qd_vec2 normal, double room,
                        qd_obstacle_hit *hit) {
@@ -109,6 +125,8 @@ void qd_confine_pushed(qd_solver_body *mover, qd_vec2 start, const qd_obstacles 
         qd_solver_body_keep_inside(mover, &obstacles->bodies->space, tally);
         return;
     }
+    qd_own_obstacles own;
+    obstacles = qd_obstacles_for(mover, obstacles, &own);
     if (is_compact(mover)) {
         cut_push_short(mover, start, obstacles);
     } else if (qd_obstacles_are_clear(obstacles, start, mover->piece.position, mover->piece.half)) {
@@ -141,7 +159,7 @@ static double longest_leg(const qd_solver_body *mover, const qd_space *space, do
 
 /* Flies straight at the present velocity and spin. Returns the distance covered, as a vector. */
 static qd_vec2 fly_straight(qd_solver_body *mover, double time, const qd_obstacles *obstacles,
-                            qd_tally *tally) {
+                            const qd_traffic *traffic, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
     qd_vec2 covered = {0, 0};
     for (int leg = 0; leg < MAX_LEGS && time > 0; leg++) {
@@ -150,6 +168,12 @@ static qd_vec2 fly_straight(qd_solver_body *mover, double time, const qd_obstacl
         const double turning = mover->spin * leg_time;
         qd_obstacle_hit hit;
         const bool is_hit = first_hit(mover, travel, turning, obstacles, &hit);
+        qd_leg cut = {.time_left = time, .time = leg_time * hit.fraction};
+        if (traffic != NULL && traffic->meet(traffic->user, mover, &cut)) {
+            time -= cut.time;
+            covered = qd_add(covered, cut.shift);
+            continue;
+        }
         turn_by(mover, turning * hit.fraction);
         qd_vec2 shift = qd_scale(travel, hit.fraction);
         mover->piece.position = qd_add(mover->piece.position, shift);
@@ -191,21 +215,28 @@ static void settle_energy(qd_solver_body *mover, double owed, const qd_obstacles
     }
 }
 
-static void fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles, qd_tally *tally) {
+static void fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
+                const qd_traffic *traffic, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
 
     /* Gravity acts in two half kicks, so that a free flight ends on the true parabola. */
     const qd_vec2 half_kick = qd_scale(space->gravity, dt / 2);
     const qd_vec2 mean_velocity = qd_add(mover->velocity, half_kick);
     mover->velocity = mean_velocity;
-    const qd_vec2 covered = fly_straight(mover, dt, obstacles, tally);
+    mover->step_fall = qd_scale(space->gravity, dt);
+    const qd_vec2 covered = fly_straight(mover, dt, obstacles, traffic, tally);
     const qd_vec2 final_mean_velocity = mover->velocity;
     mover->velocity = qd_add(mover->velocity, half_kick);
 
     /* After a bounce, the kicks' work differs from what the fall paid for. In speed squared: */
     const double owed = 2 * qd_dot(space->gravity, covered) -
                         2 * qd_dot(half_kick, qd_add(mean_velocity, final_mean_velocity));
-    if (owed != 0 && qd_length(space->gravity) > 0) {
+    if (mover->support.x != 0 || mover->support.y != 0) {
+        /* What it landed on takes the second kick. One that can turn needs that to tip over. */
+        const double sinking =
+            mover->inverse_inertia > 0 ? 0 : qd_dot(mover->velocity, mover->support);
+        mover->velocity = qd_add_scaled(mover->velocity, mover->support, -qd_max(sinking, 0));
+    } else if (owed != 0 && qd_length(space->gravity) > 0) {
         settle_energy(mover, owed, obstacles);
     }
     qd_solver_body_keep_inside(mover, space, tally);
@@ -214,16 +245,18 @@ static void fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
 /* A body that is almost at rest can tip onto a corner, higher than its motion pays for. That flight
  * is taken back, and its motion reversed so that the next one differs. */
 void qd_confine_fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
-                    qd_tally *tally) {
+                    const qd_traffic *traffic, qd_tally *tally) {
+    qd_own_obstacles own;
+    obstacles = qd_obstacles_for(mover, obstacles, &own);
     qd_settle(mover, obstacles, tally);
     if (mover->inverse_inertia == 0) {
-        fly(mover, dt, obstacles, tally);
+        fly(mover, dt, obstacles, traffic, tally);
         return;
     }
     const qd_solver_body start = *mover;
     const qd_body_ref body = mover->body;
     const double angle = body.slice->angle[body.row];
-    fly(mover, dt, obstacles, tally);
+    fly(mover, dt, obstacles, traffic, tally);
     if (mover->unpaid < start.unpaid) {
         *mover = start;
         mover->velocity = qd_negate(start.velocity);

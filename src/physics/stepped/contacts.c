@@ -4,6 +4,7 @@
 #include "broad/packed.h"
 #include "geom/wrap.h"
 #include "physics/stepped/fast_path.h"
+#include "physics/stepped/filter.h"
 #include "physics/stepped/polygon_sift.h"
 #include "physics/stepped/stepped.h"
 
@@ -105,8 +106,26 @@ static bool keep_touching(void *user, uint32_t lane_number, const qd_pair *pairs
            atomic_fetch_add(&job->surplus, added) <= job->most_contacts;
 }
 
+static bool keep_filtered(void *user, uint32_t lane_number, const qd_pair *pairs, uint32_t count) {
+    qd_stepped *stepped = ((contact_job *)user)->stepped;
+    for (uint32_t done = 0; done < count; done += QD_FILTER_PAIRS) {
+        qd_pair solid[QD_FILTER_PAIRS];
+        const uint32_t kept = qd_filter_pairs(stepped->bodies, pairs + done,
+                                              qd_min_u32(count - done, QD_FILTER_PAIRS), solid,
+                                              &stepped->lanes.items[lane_number].tally);
+        if (!keep_touching(user, lane_number, solid, kept)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error) {
     for (uint32_t i = 0; i < stepped->lanes.count; i++) {
+        qd_tally *sensed = &stepped->lanes.items[i].tally;
+        sensed->impacts.count = 0;
+        sensed->impact_memory = stepped->memory;
+        sensed->keeps_touches = stepped->keeps_touches;
         stepped->lanes.items[i].contacts.count = 0;
         stepped->lanes.items[i].ran_out_of_memory = false;
     }
@@ -114,7 +133,8 @@ qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_erro
         stepped, qd_plain_slice(stepped->bodies),
         qd_polygon_sifter_for(stepped->bodies, stepped->boxes.items, stepped->kernels),
         MOST_CONTACTS + (uint64_t)MOST_CONTACTS_PER_BODY * stepped->bodies->count, 0};
-    QD_TRY(qd_broad_candidates(broad, keep_touching, &job, error));
+    QD_TRY(qd_broad_candidates(broad, stepped->bodies->has_filters ? keep_filtered : keep_touching,
+                               &job, error));
     size_t total = 0;
     for (uint32_t i = 0; i < stepped->lanes.count; i++) {
         if (stepped->lanes.items[i].ran_out_of_memory) {

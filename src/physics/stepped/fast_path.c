@@ -119,7 +119,7 @@ static inline twin dot(twin a, twin b) {
 /* Two bodies as one rounded box and a point: see rounded_box.h. */
 typedef struct meeting {
     twin position_a, position_b, half_a, half_b;
-    twin offset, gap, radius;
+    twin offset, gap, radius, radius_a;
 } meeting;
 
 static inline meeting meeting_of(const qd_body_slice *plain, size_t a, size_t b) {
@@ -133,6 +133,7 @@ static inline meeting meeting_of(const qd_body_slice *plain, size_t a, size_t b)
     made.offset = made.position_b - made.position_a;
     made.gap = magnitude(made.offset) - ((made.half_a - radius_a) + (made.half_b - radius_b));
     made.radius = radius_a + radius_b;
+    made.radius_a = radius_a;
     return made;
 }
 
@@ -259,20 +260,53 @@ static void confine(const qd_obstacles *obstacles, const qd_body_slice *plain, u
     }
 }
 
+static inline qd_vec2 vec2_of(twin values) {
+    return (qd_vec2){values[0], values[1]};
+}
+
+/* As qd_piece_contact has it. */
+static inline qd_vec2 contact_point(const meeting *met, twin normal) {
+    const twin most = met->half_a - met->radius_a;
+    const twin below = pick(met->offset < most, met->offset, most);
+    return vec2_of(met->position_a + pick(below > -most, below, -most) + normal * met->radius_a);
+}
+
+static inline qd_transfer_body transfer_of(const qd_body_slice *plain, size_t row, twin before) {
+    return (qd_transfer_body){
+        plain->position[row], {vec2_of(before), 0}, {plain->velocity[row], 0}};
+}
+
 /* As qd_solver_bodies_exchange, for bodies that cannot spin. */
-static inline void exchange(const qd_body_slice *plain, size_t a, size_t b, twin inverse_masses,
-                            twin normal, twin offset, qd_tally *tally) {
+static inline void exchange(const qd_body_slice *plain, uint32_t a, uint32_t b, twin inverse_masses,
+                            const meeting *met, twin normal, twin depth, qd_tally *tally) {
     const twin velocity_a = load(&plain->velocity[a]);
     const twin velocity_b = load(&plain->velocity[b]);
     const double closing = dot(velocity_a - velocity_b, normal)[0];
-    if (closing > 0) {
-        const double impulse =
-            (closing + qd_rebound(QD_ELASTIC, closing)) / (inverse_masses[0] + inverse_masses[1]);
-        *(twin *)&plain->velocity[a] = velocity_a + normal * (-impulse * inverse_masses[0]);
-        *(twin *)&plain->velocity[b] = velocity_b + normal * (impulse * inverse_masses[1]);
-        tally->collisions++;
-        tally->free_collisions++;
-        qd_sum_add(&tally->virial, impulse * dot(offset, normal)[0]);
+    if (!(closing > 0)) {
+        if (tally->keeps_touches) {
+            qd_tally_touch(tally, plain->first + a, plain->first + b, contact_point(met, normal),
+                           vec2_of(normal));
+        }
+        return;
+    }
+    const qd_material material = qd_material_of_pair(qd_material_of((qd_body_ref){plain, a}),
+                                                     qd_material_of((qd_body_ref){plain, b}));
+    const double impulse =
+        (closing + qd_rebound(material, closing)) / (inverse_masses[0] + inverse_masses[1]);
+    *(twin *)&plain->velocity[a] = velocity_a + normal * (-impulse * inverse_masses[0]);
+    *(twin *)&plain->velocity[b] = velocity_b + normal * (impulse * inverse_masses[1]);
+    tally->collisions++;
+    tally->free_collisions++;
+    qd_sum_add(&tally->virial, impulse * dot(met->offset + normal * depth, normal)[0]);
+    qd_impact *impact = qd_tally_keep(tally);
+    if (impact != NULL) {
+        *impact = (qd_impact){
+            plain->first + a,
+            plain->first + b,
+            contact_point(met, normal),
+            vec2_of(normal),
+            impulse,
+            {depth[0], {transfer_of(plain, a, velocity_a), transfer_of(plain, b, velocity_b)}}};
     }
 }
 
@@ -318,7 +352,7 @@ uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstac
         }
         *(twin *)&plain.position[a] = end_a;
         *(twin *)&plain.position[b] = end_b;
-        exchange(&plain, a, b, inverse_masses, normal, met.offset + normal * depth, tally);
+        exchange(&plain, a, b, inverse_masses, &met, normal, depth, tally);
         if (may_meet_wall && !has_gravity) {
             confine(obstacles, slice, a, met.position_a, tally);
             confine(obstacles, slice, b, met.position_b, tally);

@@ -41,7 +41,7 @@ uint32_t qd_plain_sift(const qd_body_slice *plain, const qd_space *space, const 
                        const qd_pair *pairs, uint32_t count, qd_pair **kept, qd_pair *doubtful);
 
 /* Separates and bounces `pairs` until it comes to one that needs the general code, and returns how
- * many it did. Records no impacts. */
+ * many it did. */
 uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstacles,
                           const qd_pair *pairs, uint32_t count, qd_tally *tally);
 

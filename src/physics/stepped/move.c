@@ -23,7 +23,7 @@ static qd_box move_carefully(const move_job *job, uint32_t item, bool is_swept, 
     const qd_bodies *bodies = job->stepped->bodies;
     qd_solver_body mover = qd_solver_body_load(bodies, item);
     if (is_sound(&mover) && is_swept) {
-        qd_confine_fly(&mover, job->dt, &job->stepped->obstacles, tally);
+        qd_confine_fly(&mover, job->dt, &job->stepped->obstacles, NULL, tally);
     } else if (is_sound(&mover)) {
         qd_solver_body_keep_inside(&mover, &bodies->space, tally);
     }
@@ -127,7 +127,7 @@ static void move_share(void *context, uint32_t lane) {
     const bool has_gravity = bodies->space.gravity.x != 0 || bodies->space.gravity.y != 0;
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         const qd_body_slice *slice = &bodies->slices[i];
-        if (slice->role != QD_ROLE_FREE) {
+        if (slice->role != QD_ROLE_FREE || slice->is_bullet) {
             continue;
         }
         const bool has_walls = may_sweep(bodies, slice, has_gravity);
@@ -160,5 +160,6 @@ void qd_stepped_move(qd_stepped *stepped, double dt, qd_tally *tally) {
 void qd_stepped_take_boxes(qd_stepped *stepped) {
     stepped->doubts_motion = true;
     take_boxes_of(stepped, QD_ROLE_FREE);
+    take_boxes_of(stepped, QD_ROLE_KINEMATIC);
     take_boxes_of(stepped, QD_ROLE_AGENT);
 }

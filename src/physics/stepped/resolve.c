@@ -6,8 +6,8 @@
  * sorted. */
 #include "base/forest.h"
 #include "physics/stepped/confine.h"
+#include "physics/stepped/drive.h"
 #include "physics/stepped/fast_path.h"
-#include "physics/stepped/stepped.h"
 
 enum {
     CONTACTS_PER_LANE = 128,
@@ -82,7 +82,6 @@ static void resolve_free_pair(const qd_stepped *stepped, qd_pair pair, qd_tally 
     qd_solver_body_store(&b);
 }
 
-/* An agent is met as if it stood still: a true moving wall would heat the gas without limit. */
 static void resolve_fixed_pair(const qd_stepped *stepped, qd_pair pair, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
     const qd_body_ref other = qd_bodies_at(bodies, pair.b);
@@ -90,9 +89,10 @@ static void resolve_fixed_pair(const qd_stepped *stepped, qd_pair pair, qd_tally
     const qd_vec2 start = mover.piece.position;
     qd_vec2 offset;
     qd_contact contact;
-    if (other.slice->role == QD_ROLE_AGENT &&
-        find_contact(&bodies->space, &mover.piece, qd_piece_of(bodies, other), &offset, &contact)) {
-        qd_solver_body_bounce(&mover, pair.b, &contact, bodies->space.gravity, tally);
+    if (other.slice->role != QD_ROLE_STATIC &&
+        find_contact(&bodies->space, &mover.piece, qd_piece_of(bodies, other), &offset, &contact) &&
+        qd_mover_blocks(stepped, pair.b, &mover, contact.normal)) {
+        qd_solver_body_bounce_off_mover(&mover, pair.b, qd_add(start, offset), &contact, tally);
     }
     qd_confine_pushed(&mover, start, &stepped->obstacles, tally);
     qd_solver_body_store(&mover);
@@ -231,11 +231,14 @@ void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
     const qd_bodies *bodies = stepped->bodies;
     resolve_job job = {.stepped = stepped,
                        .free_items = {bodies->static_count, bodies->static_count}};
-    if (tally->impact_memory == NULL && !stepped->skips_separation) {
+    if (!stepped->skips_separation) {
         job.plain = qd_plain_slice(bodies);
     }
     for (uint32_t i = 0; i < bodies->slice_count; i++) {
         job.free_items.end += bodies->slices[i].role == QD_ROLE_FREE ? bodies->slices[i].count : 0;
+    }
+    for (uint32_t i = 0; i < stepped->lanes.count; i++) {
+        qd_tally_drain(&stepped->lanes.items[i].tally, tally); /* what sensors overlap */
     }
     const uint32_t contacts = count_touches(&job);
     if (contacts == 0) {

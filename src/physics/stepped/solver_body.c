@@ -1,6 +1,7 @@
 #include "physics/stepped/solver_body.h"
 
-#include "physics/response.h"
+/* What is left of a closing speed below this share, after a lift has been paid for, is rounding. */
+static const double SPENT = 1e-3;
 
 void qd_solver_bodies_separate(qd_solver_body *a, qd_solver_body *b, const qd_contact *contact) {
     const double share = contact->depth / (a->inverse_mass + b->inverse_mass);
@@ -32,9 +33,12 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
     const double closing =
         qd_dot(qd_sub(a->velocity, b->velocity), normal) + a->spin * lever_a - b->spin * lever_b;
     if (closing <= 0 && !even_if_parting) {
+        qd_tally_touch(tally, a->item, b->item, contact->point, normal);
         return;
     }
-    const double impulse = (closing + qd_rebound(QD_ELASTIC, closing)) /
+    const qd_material material =
+        qd_material_of_pair(qd_material_of(a->body), qd_material_of(b->body));
+    const double impulse = (closing + qd_rebound(material, closing)) /
                            (a->inverse_mass + lever_a * lever_a * a->inverse_inertia +
                             b->inverse_mass + lever_b * lever_b * b->inverse_inertia);
     const qd_twist before[] = {twist_of(a), twist_of(b)};
@@ -49,15 +53,30 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
     }
 }
 
+static qd_material material_against(const qd_solver_body *mover, uint32_t other) {
+    const qd_material own = qd_material_of(mover->body);
+    return mover->bodies->has_restitution && other != QD_EDGE_ITEM
+               ? qd_material_of_pair(own, qd_material_of(qd_bodies_at(mover->bodies, other)))
+               : own;
+}
+
 void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
                             qd_tally *tally) {
     const qd_vec2 normal = contact->normal;
     const double lever = qd_cross(qd_sub(contact->point, mover->piece.position), normal);
     const double closing = qd_dot(mover->velocity, normal) + mover->spin * lever;
     if (closing <= 0) {
+        qd_tally_touch(tally, mover->item, other, contact->point, normal);
         return;
     }
-    const double change = closing + qd_rebound(QD_ELASTIC, closing);
+    const qd_material material = material_against(mover, other);
+    double rebound = qd_rebound(material, closing);
+    mover->is_lossy |= material.restitution < 1;
+    if (material.restitution < 1 && rebound < qd_dot(mover->step_fall, normal)) {
+        rebound = 0;
+        mover->support = normal;
+    }
+    const double change = closing + rebound;
     const double impulse = change / (mover->inverse_mass + lever * lever * mover->inverse_inertia);
     const qd_twist before = twist_of(mover);
     if (mover->inverse_inertia > 0) {
@@ -73,6 +92,9 @@ void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_cont
 }
 
 void qd_solver_body_add_energy(qd_solver_body *mover, double gain) {
+    if (mover->is_lossy) {
+        return;
+    }
     const double gyration_squared =
         mover->inverse_inertia > 0 ? mover->inverse_mass / mover->inverse_inertia : 0;
     const double held =
@@ -131,8 +153,46 @@ bool qd_solver_bodies_pay(qd_solver_body *a, qd_solver_body *b, qd_vec2 gravity)
 
 void qd_solver_body_bounce(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
                            qd_vec2 gravity, qd_tally *tally) {
-    qd_solver_body_reflect(mover, other, contact, tally);
-    qd_solver_body_shift(mover, qd_scale(contact->normal, -contact->depth), gravity);
+    const qd_vec2 way_out = qd_scale(contact->normal, -contact->depth);
+    if (material_against(mover, other).restitution == 1) {
+        qd_solver_body_reflect(mover, other, contact, tally);
+        qd_solver_body_shift(mover, way_out, gravity);
+        return;
+    }
+    /* The lift comes first, which leaves the speed that it had at the surface. */
+    const double closing = qd_dot(mover->velocity, contact->normal);
+    mover->is_lossy = true;
+    qd_solver_body_shift(mover, way_out, gravity);
+    const double left = qd_dot(mover->velocity, contact->normal);
+    if (closing > 0 && left < SPENT * closing && mover->inverse_inertia == 0) {
+        mover->velocity = qd_add_scaled(mover->velocity, contact->normal, -left);
+        qd_tally_touch(tally, mover->item, other, contact->point, contact->normal);
+    } else {
+        qd_solver_body_reflect(mover, other, contact, tally);
+    }
+}
+
+void qd_solver_body_bounce_off_mover(qd_solver_body *mover, uint32_t other, qd_vec2 centre,
+                                     const qd_contact *contact, qd_tally *tally) {
+    const qd_body_ref body = qd_bodies_at(mover->bodies, other);
+    const qd_vec2 gravity = mover->bodies->space.gravity;
+    if (body.slice->role != QD_ROLE_KINEMATIC) {
+        qd_solver_body_bounce(mover, other, contact, gravity, tally);
+        return;
+    }
+    /* As seen from the surface, it is a wall. */
+    const double spin = body.slice->spin != NULL ? body.slice->spin[body.row] : 0;
+    const qd_vec2 surface = qd_add_scaled(body.slice->velocity[body.row],
+                                          qd_perpendicular(qd_sub(contact->point, centre)), spin);
+    const uint32_t kept = tally->impacts.count;
+    mover->velocity = qd_sub(mover->velocity, surface);
+    qd_solver_body_bounce(mover, other, contact, gravity, tally);
+    mover->velocity = qd_add(mover->velocity, surface);
+    if (tally->impacts.count > kept) {
+        qd_transfer_body *seen = &tally->impacts.items[kept].transfer.bodies[0];
+        seen->before.velocity = qd_add(seen->before.velocity, surface);
+        seen->after.velocity = qd_add(seen->after.velocity, surface);
+    }
 }
 
 static void bounce_off_edge(qd_solver_body *mover, qd_vec2 normal, double depth, qd_vec2 gravity,
@@ -152,6 +212,10 @@ static double wrapped(double value, double period) {
     return inside < period ? inside : 0;
 }
 
+qd_vec2 qd_space_wrap(const qd_space *space, qd_vec2 position) {
+    return (qd_vec2){wrapped(position.x, space->size.x), wrapped(position.y, space->size.y)};
+}
+
 /* Subtracting the depth can leave a body outside by the last bit. */
 static double held_within(double centre, double low, double high, double size) {
     double most = size - high;
@@ -165,7 +229,7 @@ void qd_solver_body_keep_inside(qd_solver_body *mover, const qd_space *space, qd
     qd_vec2 *position = &mover->piece.position;
     const qd_vec2 size = space->size;
     if (space->is_periodic) {
-        *position = (qd_vec2){wrapped(position->x, size.x), wrapped(position->y, size.y)};
+        *position = qd_space_wrap(space, *position);
         return;
     }
     if (qd_box_is_within(qd_box_around(*position, mover->piece.half), size)) {

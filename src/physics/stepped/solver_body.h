@@ -1,10 +1,12 @@
-/* A free body, copied out of its columns while contacts are worked on, and the elastic response. */
+/* A free body, copied out of its columns while contacts are worked on, and its response. */
 #ifndef QD_PHYSICS_STEPPED_SOLVER_BODY_H
 #define QD_PHYSICS_STEPPED_SOLVER_BODY_H
 
 #include "physics/piece.h"
+#include "physics/response.h"
 
 typedef struct qd_solver_body {
+    const qd_bodies *bodies;
     qd_body_ref body;
     uint32_t item;
     qd_piece piece;
@@ -13,12 +15,19 @@ typedef struct qd_solver_body {
     double spin, inverse_inertia;
     double core;   /* the radius of a circle about its position that is inside it */
     double unpaid; /* losses, in speed squared, that it had too little motion to cover: 0 or less */
+    /* It loses energy anyway, so it pays for a lift only from its speed along the lift. Paying from
+     * the rest would be friction. */
+    bool is_lossy;
+    qd_vec2 step_fall; /* in a sweep: gravity times dt. A lossy rebound below this is a landing */
+    qd_vec2 support;   /* the normal of the latest landing, or zero */
 } qd_solver_body;
 
 static inline qd_solver_body qd_solver_body_load(const qd_bodies *bodies, uint32_t item) {
     const qd_body_ref body = qd_bodies_at(bodies, item);
     const qd_body_slice *slice = body.slice;
-    qd_solver_body mover = {.body = body,
+    qd_solver_body mover = {.bodies = bodies,
+                            .body = body,
+                            .is_lossy = slice->restitution != NULL,
                             .item = item,
                             .piece = qd_piece_of(bodies, body),
                             .velocity = slice->velocity[body.row],
@@ -70,6 +79,14 @@ bool qd_solver_bodies_pay(qd_solver_body *a, qd_solver_body *b, qd_vec2 gravity)
 /* Reflects a body off `other` and puts it back to touch it. */
 void qd_solver_body_bounce(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
                            qd_vec2 gravity, qd_tally *tally);
+
+/* The same, off a kinematic body or an agent. An agent is met as if it stood still: a true
+ * moving wall would heat the gas without limit. `centre` is that of the copy that was met. */
+void qd_solver_body_bounce_off_mover(qd_solver_body *mover, uint32_t other, qd_vec2 centre,
+                                     const qd_contact *contact, qd_tally *tally);
+
+/* The same place, inside a periodic space. */
+qd_vec2 qd_space_wrap(const qd_space *space, qd_vec2 position);
 
 /* Bounces a body off each edge of the world that it is past, or wraps it if space is periodic. */
 void qd_solver_body_keep_inside(qd_solver_body *mover, const qd_space *space, qd_tally *tally);

@@ -1,8 +1,9 @@
 /* The stepped solver's memory and lanes. */
 #include "physics/stepped/stepped.h"
 
-#include "broad/algorithm.h"
 #include "broad/packed.h"
+#include "broad/registry.h"
+#include "physics/stepped/drive.h"
 
 enum {
     /* Room for contacts from the start, so that the chance peaks of a gas allocate nothing. */
@@ -21,6 +22,12 @@ void qd_stepped_release(qd_stepped *stepped) {
     QD_ARRAY_FREE(memory, &stepped->touches);
     QD_ARRAY_FREE(memory, &stepped->parents);
     QD_ARRAY_FREE(memory, &stepped->chained);
+    QD_ARRAY_FREE(memory, &stepped->starts);
+    qd_algorithm_destroy(&qd_algorithm_grid, stepped->targets.grid);
+    QD_ARRAY_FREE(memory, &stepped->targets.items);
+    QD_ARRAY_FREE(memory, &stepped->targets.boxes);
+    QD_ARRAY_FREE(memory, &stepped->targets.courses);
+    QD_ARRAY_FREE(memory, &stepped->targets.bullets);
     qd_obstacles_release(&stepped->obstacles);
 }
 
@@ -53,7 +60,7 @@ static bool reserve(qd_stepped *stepped) {
 
 qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error) {
     const qd_bodies *bodies = stepped->bodies;
-    if (!reserve(stepped)) {
+    if (!reserve(stepped) || !qd_starts_prepare(stepped)) {
         return QD_FAIL_MEMORY(error);
     }
     if (stepped->obstacles.version != bodies->static_version) {
@@ -65,25 +72,24 @@ qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error) {
                                error);
 }
 
-static qd_status check_motion(const qd_bodies *bodies, qd_error *error) {
-    for (uint32_t i = 0; i < bodies->slice_count; i++) {
+qd_status qd_stepped_check_motion(qd_stepped *stepped, qd_error *error) {
+    const qd_bodies *bodies = stepped->bodies;
+    for (uint32_t i = 0; stepped->doubts_motion && i < bodies->slice_count; i++) {
         const qd_body_slice *slice = &bodies->slices[i];
-        for (uint32_t row = 0; slice->role == QD_ROLE_FREE && row < slice->count; row++) {
+        for (uint32_t row = 0; slice->role != QD_ROLE_STATIC && row < slice->count; row++) {
             if (!qd_vec2_is_finite(slice->position[row]) ||
                 !qd_vec2_is_finite(slice->velocity[row])) {
                 return qd_body_refuse_motion((qd_body_ref){slice, row}, error);
             }
         }
     }
+    stepped->doubts_motion = false;
     return QD_OK;
 }
 
 qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error) {
     const qd_bodies *bodies = stepped->bodies;
-    if (stepped->doubts_motion) {
-        QD_TRY(check_motion(bodies, error));
-        stepped->doubts_motion = false;
-    }
+    QD_TRY(qd_stepped_check_motion(stepped, error));
     const qd_packed_boxes packed = {.boxes = stepped->boxes.items,
                                     .count = bodies->count,
                                     .bounds = qd_bodies_box,
@@ -96,12 +102,24 @@ qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error
     return qd_broad_build_packed(broad, &packed, error);
 }
 
+static void swap_impacts(qd_tally *a, qd_tally *b) {
+    const __typeof__(a->impacts) first = a->impacts;
+    a->impacts = b->impacts;
+    b->impacts = first;
+}
+
 void qd_stepped_run(qd_stepped *stepped, qd_task_fn *task, void *context, uint32_t lanes,
                     qd_tally *tally) {
     for (uint32_t i = 0; i < lanes; i++) {
-        stepped->lanes.items[i].tally.impact_memory = tally->impact_memory;
+        qd_tally *own = &stepped->lanes.items[i].tally;
+        qd_tally_clear(own);
+        own->impact_memory = tally->impact_memory;
+        own->keeps_touches = tally->keeps_touches;
     }
+    /* The first lane writes straight into the caller's list, which saves copying them there. */
+    swap_impacts(&stepped->lanes.items[0].tally, tally);
     qd_jobs_run(&stepped->jobs, task, context, lanes);
+    swap_impacts(&stepped->lanes.items[0].tally, tally);
     for (uint32_t i = 0; i < lanes; i++) {
         qd_tally_drain(&stepped->lanes.items[i].tally, tally);
     }

@@ -8,6 +8,8 @@
 #include "base/random.h"
 #include "io/scenes/dump.h"
 
+#include <quadrille/events.h>
+
 #include <inttypes.h>
 
 enum {
@@ -20,6 +22,7 @@ enum {
     SAVE,
     TRACE,
     SERIES,
+    EVENTS,
     OUTPUT_COUNT
 };
 
@@ -112,6 +115,10 @@ static qd_status step_world(runner *run, uint64_t total, qd_error *error) {
     if (run->cli->plugin != NULL) {
         qd_cli_check_plugin(run->cli, qd_world_broad(world), this_step(run).text);
     }
+    if (run->outputs[EVENTS].stream != NULL) {
+        qd_dump_events(world, run->outputs[EVENTS].stream);
+        QD_TRY(qd_output_check(&run->outputs[EVENTS], error));
+    }
     double ms = 0;
     for (qd_phase phase = 0; phase < QD_PHASE_COUNT; phase++) {
         run->result.phase_ms[phase] += qd_world_phase_ms(world, phase);
@@ -122,6 +129,9 @@ static qd_status step_world(runner *run, uint64_t total, qd_error *error) {
 }
 
 static void write_headers(const runner *run) {
+    if (run->outputs[EVENTS].stream != NULL) {
+        fputs(QD_DUMP_EVENTS_HEADER, run->outputs[EVENTS].stream);
+    }
     if (run->outputs[TRACE].stream != NULL) {
         qd_box_list_write_header(run->outputs[TRACE].stream, true);
     }
@@ -151,6 +161,7 @@ static qd_status run_world(runner *run, qd_error *error) {
     }
     qd_cli_warn_of_idle_plugin(run->cli, qd_world_broad(world));
     qd_world_set_step_hook(world, settings->verify ? verify_world : NULL, run);
+    qd_world_record_events(world, run->outputs[EVENTS].stream != NULL);
     run->result.energy_start = qd_world_energy(world);
     qd_world_stats warmed = *qd_world_get_stats(world);
     qd_world_stats last_row = *qd_world_get_stats(world);
@@ -180,9 +191,10 @@ static qd_status run_boxes(runner *run, qd_error *error) {
     const qd_box_list *list = run->input.boxes;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         if (run->outputs[i].stream != NULL) {
-            return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                           "a box list has no motion to write, so --dump, --save, --trace and "
-                           "--series need a scene or a map");
+            return QD_FAIL(
+                error, QD_ERROR_ARGUMENT,
+                "a box list has no motion to write, so --dump, --save, --events, --trace and "
+                "--series need a scene or a map");
         }
     }
     qd_broad_def def;
@@ -219,7 +231,8 @@ static qd_status open_and_run(runner *run, qd_error *error) {
     const char *const paths[] = {[DUMP] = settings->dump,
                                  [SAVE] = settings->save,
                                  [TRACE] = settings->trace,
-                                 [SERIES] = settings->series};
+                                 [SERIES] = settings->series,
+                                 [EVENTS] = settings->events};
     QD_TRY(qd_cli_input_open(run->cli, &run->input, error));
     QD_TRY(qd_cli_check_fault_path(run->cli, settings->fault, error));
     for (int i = 0; i < OUTPUT_COUNT; i++) {
@@ -277,6 +290,7 @@ static const qd_option options[] = {
      SETTING(save)},
     {"trace", "F.csv", "write every step's boxes, as a box list", QD_OPTION_TEXT, SETTING(trace)},
     {"series", "F.csv", "write every step's measurements", QD_OPTION_TEXT, SETTING(series)},
+    {"events", "F.csv", "write every begin, end and hit", QD_OPTION_TEXT, SETTING(events)},
     {"every", "N", "write the trace and the series at every Nth step only", QD_OPTION_COUNT,
      SETTING(every), .least = 1, .most = QD_MAX_WHOLE_NUMBER},
     {"warm-up", "N", "leave the first N steps out of the collision rate and the pressure",

@@ -10,7 +10,7 @@
 typedef struct qd_run_settings {
     int64_t steps, warm_up, every;
     bool verify, histogram;
-    const char *dump, *save, *trace, *series, *fault;
+    const char *dump, *save, *trace, *series, *events, *fault;
 } qd_run_settings;
 
 /* What a run found, beside what its world holds. */
