@@ -67,7 +67,7 @@ static void merge(qd_contact_events *events, const qd_keyed *order, uint32_t cou
                 put(&events->next_touches, found, QD_EVENT_END);
             }
         }
-        if (found->impulse != 0) {
+        if (found->impulse != 0 && !found->is_sensor) {
             put(&events->list, found, QD_EVENT_HIT);
         }
     }

@@ -69,7 +69,7 @@ static void a_lossy_body_bounces_lower_then_slides_without_friction(void **state
             step_world(world, 1);
             highest = qd_max(highest, rest - body_with_id(world, 0).position.y);
         }
-        assert_near(highest, 25, 1.5);
+        assert_near(highest, 25, 0.05);
         assert_near(body_with_id(world, 0).position.y, rest, 1e-6);
         assert_vec2_near(body_with_id(world, 0).velocity, 30, 0, 1e-9);
         qd_world_destroy(world);

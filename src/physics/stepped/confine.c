@@ -157,11 +157,32 @@ static double longest_leg(const qd_solver_body *mover, const qd_space *space, do
     return 4 * laps * time > 1 ? 1 / (4 * laps) : time;
 }
 
-/* Flies straight at the present velocity and spin. Returns the distance covered, as a vector. */
-static qd_vec2 fly_straight(qd_solver_body *mover, double time, const qd_obstacles *obstacles,
-                            const qd_traffic *traffic, qd_tally *tally) {
+/* A flight has the velocity of the middle of the step, and a lossy bounce `late` after that should
+ * lose its share of the true one. Returns the difference, in speed squared. */
+static double bounce_in_flight(qd_solver_body *mover, const qd_obstacle_hit *hit, double late,
+                               qd_tally *tally) {
+    const double closing = qd_dot(mover->velocity, hit->contact.normal);
+    qd_solver_body_reflect(mover, hit->item, &hit->contact, tally);
+    if (!mover->is_lossy || mover->inverse_inertia > 0 || !(closing > 0)) {
+        return 0;
+    }
+    const double restitution = qd_dot(mover->velocity, hit->contact.normal) / closing;
+    const double truly = closing + qd_dot(mover->bodies->space.gravity, hit->contact.normal) * late;
+    return (1 - restitution * restitution) * (closing * closing - truly * truly);
+}
+
+typedef struct flown {
+    qd_vec2 covered;
+    double owed; /* in speed squared */
+} flown;
+
+/* Flies straight at the present velocity and spin. */
+static flown fly_straight(qd_solver_body *mover, double time, const qd_obstacles *obstacles,
+                          const qd_traffic *traffic, qd_tally *tally) {
     const qd_space *space = &obstacles->bodies->space;
+    const double middle = time / 2;
     qd_vec2 covered = {0, 0};
+    double owed = 0;
     for (int leg = 0; leg < MAX_LEGS && time > 0; leg++) {
         const double leg_time = longest_leg(mover, space, time);
         const qd_vec2 travel = qd_scale(mover->velocity, leg_time);
@@ -180,7 +201,7 @@ static qd_vec2 fly_straight(qd_solver_body *mover, double time, const qd_obstacl
         time -= leg_time * hit.fraction;
         if (is_hit) {
             if (is_compact(mover) || hit.contact.depth >= 0) {
-                qd_solver_body_reflect(mover, hit.item, &hit.contact, tally);
+                owed += bounce_in_flight(mover, &hit, middle - time, tally);
             }
             const qd_vec2 back = way_back(&hit.contact);
             mover->piece.position = qd_add(mover->piece.position, back);
@@ -191,7 +212,7 @@ static qd_vec2 fly_straight(qd_solver_body *mover, double time, const qd_obstacl
             qd_solver_body_keep_inside(mover, space, tally);
         }
     }
-    return covered;
+    return (flown){covered, owed};
 }
 
 /* Pays from the vertical speed, then from the height, and only then from the rest: otherwise a
@@ -224,13 +245,14 @@ static void fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
     const qd_vec2 mean_velocity = qd_add(mover->velocity, half_kick);
     mover->velocity = mean_velocity;
     mover->step_fall = qd_scale(space->gravity, dt);
-    const qd_vec2 covered = fly_straight(mover, dt, obstacles, traffic, tally);
+    const flown flight = fly_straight(mover, dt, obstacles, traffic, tally);
     const qd_vec2 final_mean_velocity = mover->velocity;
     mover->velocity = qd_add(mover->velocity, half_kick);
 
     /* After a bounce, the kicks' work differs from what the fall paid for. In speed squared: */
-    const double owed = 2 * qd_dot(space->gravity, covered) -
-                        2 * qd_dot(half_kick, qd_add(mean_velocity, final_mean_velocity));
+    const double owed = 2 * qd_dot(space->gravity, flight.covered) -
+                        2 * qd_dot(half_kick, qd_add(mean_velocity, final_mean_velocity)) +
+                        flight.owed;
     if (mover->support.x != 0 || mover->support.y != 0) {
         /* What it landed on takes the second kick. One that can turn needs that to tip over. */
         const double sinking =
