@@ -59,7 +59,7 @@ click 79 553
 sees "Running at step ([3-9][0-9]|[0-9]{3,})\."
 click 79 553
 sees "Paused at"
-click 138 553
+click 230 553
 sees "Paused at step 0\."
 click 471 21
 titled "table.json - quadtree-heap"
