@@ -21,8 +21,8 @@ quadrille_configure_strict(quadrille_io)
 set_target_properties(quadrille_io PROPERTIES OUTPUT_NAME quadrille-io EXPORT_NAME io)
 target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::QUADRILLE_FORMATS Iconv::Iconv)
 
-quadrille_sources(cli_sources app/os app/words app/frame app/simulation app/overlays app/playback
-                  app/cli)
+quadrille_sources(cli_sources app/os app/check app/words app/frame app/simulation app/overlays
+                  app/playback app/cli)
 add_library(quadrille_cli STATIC ${cli_sources})
 quadrille_configure_strict(quadrille_cli)
 target_link_libraries(quadrille_cli PUBLIC quadrille_io ${CMAKE_DL_LIBS})

@@ -22,6 +22,7 @@ window  h:gif_lib.h             libgif-dev               giflib-devel           
 test    pc:cmocka               libcmocka-dev            libcmocka-devel          cmocka                 cmocka
 test    c++                     g++                      gcc-c++                  gcc                    gcc
 test    jq                      jq                       jq                       jq                     jq
+test    python3                 python3                  python3                  python                 python
 test    git                     git                      git                      git                    git
 test    Xvfb                    xvfb                     xorg-x11-server-Xvfb     xorg-server-xvfb       -
 test    xdotool                 xdotool                  xdotool                  xdotool                -
@@ -29,6 +30,8 @@ checks  ninja                   ninja-build              ninja-build            
 checks  clang-format            clang-format             clang-tools-extra        clang                  clang-format
 checks  clang-tidy              clang-tidy               clang-tools-extra        clang                  llvm
 checks  shellcheck              shellcheck               ShellCheck               shellcheck             shellcheck
+checks  flake8                  flake8                   python3-flake8           flake8                 flake8
+checks  mypy                    mypy                     python3-mypy             mypy                   mypy
 checks  groff                   groff-base               groff-base               groff                  groff
 checks  file                    file                     file                     file                   -
 checks  dpkg-shlibdeps          dpkg-dev                 dpkg-dev                 dpkg                   -

@@ -23,17 +23,18 @@ qd_status qd_cli_check_fault_path(const qd_cli *cli, const char *path, qd_error 
     return qd_cli_check_output(path, false, error);
 }
 
-static void choose_new_path(const char *algorithm, char path[PATH_MAX]) {
-    for (uint32_t attempt = 1; attempt == 1 || qd_file_exists(path); attempt++) {
+void qd_fault_file_choose(qd_fault_file *file, const char *name, const char *extension) {
+    char *path = file->path;
+    for (uint32_t attempt = 1; attempt == 1 ? *path == '\0' : qd_file_exists(path); attempt++) {
         qd_text text = qd_text_over(path, PATH_MAX);
         qd_text_add(&text, "wrong-");
-        for (const char *letter = algorithm; *letter != '\0'; letter++) {
+        for (const char *letter = name; *letter != '\0'; letter++) {
             qd_text_add(&text, "%c", isalnum((unsigned char)*letter) ? *letter : '-');
         }
         if (attempt > 1) {
             qd_text_add(&text, "-%u", attempt);
         }
-        qd_text_add(&text, ".csv");
+        qd_text_add(&text, "%s", extension);
     }
 }
 
@@ -82,9 +83,7 @@ qd_status qd_cli_report_fault(const qd_broad *broad, const qd_verdict *verdict,
     qd_shrink_outcome outcome;
     const qd_status status = qd_broad_shrink(broad, items, &file->boxes, &outcome, error);
     if (status == QD_OK) {
-        if (file->path[0] == '\0') {
-            choose_new_path(spec->name, file->path);
-        }
+        qd_fault_file_choose(file, spec->name, ".csv");
         /* The wrong pairs are the news; a folder that cannot be written must not hide it. */
         qd_error failure;
         if (write_boxes(broad, items, names, file, &failure) == QD_OK) {

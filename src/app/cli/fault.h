@@ -15,6 +15,10 @@ typedef struct qd_fault_file {
 /* `path` may be NULL. */
 qd_fault_file qd_fault_file_at(const char *path);
 
+/* If it has no path, gives it one in the current folder that no file has, such as wrong-NAME.csv.
+ */
+void qd_fault_file_choose(qd_fault_file *file, const char *name, const char *extension);
+
 /* Once the input is open, refuses a `path` that would spoil a file or the JSON. It may be NULL. */
 qd_status qd_cli_check_fault_path(const qd_cli *cli, const char *path, qd_error *error);
 

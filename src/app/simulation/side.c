@@ -118,10 +118,19 @@ static void note_figures(qd_side *side, uint64_t tests, uint64_t pairs, double m
     side->has_figures = report->has_figures = true;
 }
 
-/* A sum, since pairs come in no set order. */
-static bool hash_pairs(void *hash, const qd_pair *pairs, uint32_t count) {
+typedef struct pair_sums {
+    const qd_box_frame *boxes; /* NULL for a world */
+    uint64_t count, hash;
+} pair_sums;
+
+/* The hash is a sum, since pairs come in no set order. */
+static bool sum_pairs(void *user, const qd_pair *pairs, uint32_t count) {
+    pair_sums *sums = user;
     for (uint32_t i = 0; i < count; i++) {
-        *(uint64_t *)hash += qd_mix((uint64_t)pairs[i].a << 32 | pairs[i].b);
+        if (sums->boxes == NULL || qd_box_frame_layers_meet(sums->boxes, pairs[i])) {
+            sums->count++;
+            sums->hash += qd_mix((uint64_t)pairs[i].a << 32 | pairs[i].b);
+        }
     }
     return true;
 }
@@ -131,14 +140,15 @@ qd_status qd_side_find_pairs(qd_side *side, qd_error *error) {
     const double start = qd_clock_ms();
     QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
     const double built = qd_clock_ms();
-    side->pairs_hash = 0;
-    QD_TRY(qd_broad_pairs(side->source->broad(side), hash_pairs, &side->pairs_hash, error));
+    pair_sums sums = {side->boxes, 0, 0};
+    QD_TRY(qd_broad_pairs(side->source->broad(side), sum_pairs, &sums, error));
+    side->pairs_hash = sums.hash;
     const double end = qd_clock_ms();
     side->cost = (qd_step_cost){0};
     side->cost.phase_ms[QD_PHASE_BUILD] = (float)(built - start);
     side->cost.phase_ms[QD_PHASE_PAIRS] = (float)(end - built);
     const qd_broad_stats *stats = qd_broad_get_stats(side->source->broad(side));
-    note_figures(side, stats->tests, stats->pairs, end - start);
+    note_figures(side, stats->tests, sums.count, end - start);
     return QD_OK;
 }
 

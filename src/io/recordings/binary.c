@@ -1,5 +1,4 @@
 /* A frame in the form that record.h writes. docs/formats.md has the layout. */
-#include "base/random.h"
 #include "base/text.h"
 #include "io/recordings/draft.h"
 #include "io/recordings/recording.h"
@@ -133,10 +132,11 @@ static qd_status read_record(parser *self, uint8_t tag, const uint8_t *at) {
     }
 }
 
-/* The table's slots, keyed by number: that is several times as fast as by text. */
-static uint32_t *slot_of(const qd_draft *draft, uint64_t number) {
+/* The table's slots, keyed by number, which is several times as fast as by text. The golden ratio
+ * spreads the evenly spaced ids of most games with hardly a clash. */
+static inline uint32_t *slot_of(const qd_draft *draft, uint64_t number) {
     const qd_u32_array *slots = &draft->table.slots;
-    for (uint64_t hash = qd_mix(number);; hash++) {
+    for (uint64_t hash = (number * 0x9e3779b97f4a7c15U >> 32) * slots->count >> 32;; hash++) {
         uint32_t *slot = &slots->items[hash & (slots->count - 1)];
         if (*slot == QD_NO_ROW || draft->numbers.items[*slot] == number) {
             return slot;
@@ -181,9 +181,7 @@ qd_status qd_draft_parse_binary(qd_draft *draft, const uint8_t *bytes, size_t si
     draft->frame.has_pairs = true;
     draft->frame.has_ms = ms >= 0 && isfinite(ms);
     draft->frame.ms = draft->frame.has_ms ? ms : 0;
-    if (!qd_draft_add_number(draft, draft->number, &draft->label)) {
-        return QD_FAIL_MEMORY(error);
-    }
+    QD_TRY(qd_draft_set_label(draft, NULL, error));
     parser self = {draft, 0, QD_EVERY_LAYER, error};
     for (size_t at = QD_BINARY_HEAD_BYTES; at < size;) {
         *fault = at;

@@ -2,6 +2,8 @@
 
 #include "geom/box.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -13,10 +15,13 @@ qd_status qd_draft_begin(qd_draft *draft, qd_error *error) {
     draft->text.count = draft->boxes.count = draft->ids.count = draft->kinds.count = 0;
     draft->layers.count = draft->cells.count = draft->pairs.count = 0;
     draft->numbers.count = draft->pair_numbers.count = 0;
-    return qd_draft_add_text(draft, "", 0, &draft->label) ? QD_OK : QD_FAIL_MEMORY(error);
+    size_t empty;
+    return qd_draft_add_text(draft, "", 0, &empty) ? QD_OK : QD_FAIL_MEMORY(error);
 }
 
 void qd_draft_free(qd_draft *draft) {
+    QD_ARRAY_FREE(draft->memory, &draft->label);
+    QD_ARRAY_FREE(draft->memory, &draft->rest);
     QD_ARRAY_FREE(draft->memory, &draft->text);
     QD_ARRAY_FREE(draft->memory, &draft->boxes);
     QD_ARRAY_FREE(draft->memory, &draft->ids);
@@ -27,6 +32,17 @@ void qd_draft_free(qd_draft *draft) {
     QD_ARRAY_FREE(draft->memory, &draft->table.slots);
     QD_ARRAY_FREE(draft->memory, &draft->numbers);
     QD_ARRAY_FREE(draft->memory, &draft->pair_numbers);
+}
+
+qd_status qd_draft_set_label(qd_draft *draft, const char *label, qd_error *error) {
+    qd_number_text number;
+    snprintf(number.text, sizeof number.text, "%" PRIu64, draft->number);
+    label = label != NULL ? label : number.text;
+    if (!QD_ARRAY_RESIZE(draft->memory, &draft->label, strlen(label) + 1)) {
+        return QD_FAIL_MEMORY(error);
+    }
+    draft->frame.label = memcpy(draft->label.items, label, draft->label.count);
+    return QD_OK;
 }
 
 bool qd_draft_add_text(qd_draft *draft, const char *text, size_t length, size_t *start) {
@@ -128,7 +144,6 @@ static const char *const *settle_texts(const qd_draft *draft, qd_draft_text *tex
 
 void qd_draft_settle(qd_draft *draft) {
     qd_box_frame *frame = &draft->frame;
-    frame->label = draft->text.items + draft->label;
     frame->count = draft->boxes.count;
     frame->boxes = draft->boxes.items;
     frame->ids = settle_texts(draft, draft->ids.items, draft->ids.count);

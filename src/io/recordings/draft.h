@@ -24,20 +24,23 @@ typedef struct qd_draft {
     qd_box_frame frame; /* the parsers set has_pairs, has_ms and ms */
     bool has_number;
     uint64_t number;
-    size_t label; /* in `text`; 0, where "" is, for none */
-    QD_ARRAY(char) text;
+    QD_ARRAY(char) label;
+    QD_ARRAY(char) text; /* starts with "" */
     QD_ARRAY(qd_box) boxes;
     QD_ARRAY(qd_draft_text) ids, kinds; /* `kinds` and `layers` stay empty until a box has some */
     QD_ARRAY(qd_box_layers) layers;
     QD_ARRAY(qd_cell) cells;
     QD_ARRAY(qd_pair) pairs;
     qd_id_table table;
+    QD_ARRAY(char) rest; /* of a line of JSON, less the lists that have been read */
     QD_ARRAY(uint64_t) numbers, pair_numbers; /* the binary form's ids */
 } qd_draft;
 
 qd_status qd_draft_begin(qd_draft *draft, qd_error *error);
 void qd_draft_free(qd_draft *draft);
 
+/* NULL for the draft's number. */
+qd_status qd_draft_set_label(qd_draft *draft, const char *label, qd_error *error);
 /* Each stores a text, and sets `start`. False if memory ran out. */
 bool qd_draft_add_text(qd_draft *draft, const char *text, size_t length, size_t *start);
 bool qd_draft_add_number(qd_draft *draft, uint64_t number, size_t *start);

@@ -1,119 +1,187 @@
-/* A frame as a line of JSON. */
+/* A frame as a line of JSON. The three long lists are taken out of the line row by row, since
+ * jansson's tree of 5,000 boxes takes longer to build than a frame lasts. It reads all the rest,
+ * and any value in a row but a number or plain text, and it says what is wrong with a line. */
 #include "io/recordings/draft.h"
-#include "io/recordings/recording.h"
+#include "io/text/chars.h"
+#include "io/text/json_scan.h"
 
 #include <jansson.h>
 
-#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
     BOX_KIND = 5,
     BOX_LAYERS,
     BOX_MASK,
+    MOST_VALUES,
     CELL_DEPTH = 4
 };
 
-/* Some languages have no whole numbers, and write 7 as 7.0. */
-static bool get_whole(const json_t *value, json_int_t *whole) {
-    const double real = json_real_value(value);
-    const bool is_whole = json_is_real(value) && real == floor(real) && fabs(real) <= 0x1p53;
-    *whole = is_whole ? (json_int_t)real : json_integer_value(value);
-    return is_whole || json_is_integer(value);
+typedef enum value_type {
+    ABSENT, /* or null */
+    NUMBER,
+    TEXT,
+    OTHER
+} value_type;
+
+typedef struct value {
+    value_type type;
+    double number;
+    qd_chars chars; /* a number as it is written; a text, followed by a zero */
+    json_t *owner;  /* of the text; may be NULL */
+} value;
+
+typedef struct row {
+    value values[MOST_VALUES];
+    uint32_t count;
+} row;
+
+static inline char *past_spaces(char *at) {
+    while (qd_is_blank(*at)) {
+        at++;
+    }
+    return at;
 }
 
-/* NULL unless it is text or a whole number. */
-static const char *get_id(const json_t *value, qd_number_text *spare) {
-    json_int_t whole;
-    if (!get_whole(value, &whole)) {
-        return json_string_length(value) > 0 ? json_string_value(value) : NULL;
+/* Each returns the end of what it read, or NULL. */
+static char *scan_value(char *at, value *found) {
+    char *end = at;
+    if (*at == '"') {
+        for (end++; *end >= ' ' && *end <= '~' && *end != '"' && *end != '\\'; end++) {
+        }
+        if (*end == '"') {
+            *end = '\0';
+            *found = (value){.type = TEXT, .chars = {at + 1, end}};
+            return end + 1;
+        }
+    } else {
+        /* NaN and Infinity too, as Python writes them, so that their box is refused by name. */
+        end += strcspn(at, ", ]\t\r");
+        *found = (value){.type = NUMBER, .chars = {at, end}};
+        if (qd_number_parse(at, (size_t)(end - at), &found->number)) {
+            return end;
+        }
     }
-    char *digits = spare->text + sizeof spare->text;
-    *--digits = '\0';
-    uint64_t left = whole < 0 ? -(uint64_t)whole : (uint64_t)whole;
-    do {
-        *--digits = (char)('0' + left % 10);
-        left /= 10;
-    } while (left > 0);
-    if (whole < 0) {
-        *--digits = '-';
-    }
-    return digits;
+    const size_t size = (size_t)(qd_json_past_value(at) - at);
+    json_t *other = json_loadb(at, size, JSON_DECODE_ANY, NULL);
+    const char *text = json_string_value(other);
+    *found = (value){.type = text != NULL          ? TEXT
+                             : json_is_null(other) ? ABSENT
+                                                   : OTHER,
+                     .chars = {text, text != NULL ? text + strlen(text) : NULL},
+                     .owner = other};
+    return other != NULL ? at + size : NULL;
 }
 
-static bool is_absent(const json_t *value) {
-    return value == NULL || json_is_null(value);
+static char *scan_row(char *at, row *found) {
+    found->count = 0;
+    for (char sign = '['; at != NULL && *at == sign && found->count < MOST_VALUES; sign = ',') {
+        at = scan_value(past_spaces(at + 1), &found->values[found->count++]);
+        at = at != NULL ? past_spaces(at) : NULL;
+    }
+    return at != NULL && *at == ']' && found->count > 0 ? at + 1 : NULL;
+}
+
+static const value *value_at(const row *values, uint32_t index) {
+    static const value absent = {ABSENT};
+    return index < values->count ? &values->values[index] : &absent;
+}
+
+static bool is_whole(const value *given, double least, double most) {
+    return given->type == NUMBER && given->number >= least && given->number <= most &&
+           given->number == (double)(int64_t)given->number;
+}
+
+/* NULL unless it is text or a whole number. Some languages have none, and write 7 as 7.0. */
+static const char *text_of(const value *given, qd_number_text *spare) {
+    if (given->type != NUMBER) {
+        return given->type == TEXT ? given->chars.begin : NULL;
+    }
+    const size_t length = qd_chars_length(given->chars);
+    bool is_digits = length > 0 && length < sizeof spare->text;
+    for (size_t i = 0; is_digits && i < length; i++) {
+        spare->text[i] = given->chars.begin[i];
+        spare->text[i + 1] = '\0';
+        is_digits = spare->text[i] >= '0' && spare->text[i] <= '9';
+    }
+    if (!is_digits && !is_whole(given, -0x1p53, 0x1p53)) {
+        return NULL;
+    }
+    if (!is_digits) {
+        snprintf(spare->text, sizeof spare->text, "%.0f", given->number + 0.0);
+    }
+    return spare->text;
 }
 
 /* Signed ones too, since -1 is how many languages say all. */
-static bool get_bits(const json_t *value, uint32_t *bits) {
-    json_int_t whole = UINT32_MAX;
-    const bool is_whole = is_absent(value) || get_whole(value, &whole);
-    *bits = (uint32_t)whole;
-    return is_whole && whole >= INT32_MIN && whole <= UINT32_MAX;
+static bool get_bits(const value *given, uint32_t *bits) {
+    const bool is_given = is_whole(given, INT32_MIN, UINT32_MAX);
+    *bits = is_given ? (uint32_t)(int64_t)given->number : UINT32_MAX;
+    return is_given || given->type == ABSENT;
 }
 
-static bool get_box(const json_t *row, size_t first, qd_box *box) {
+static bool get_box(const row *values, uint32_t first, qd_box *box) {
     double *const edges[] = {&box->min.x, &box->min.y, &box->max.x, &box->max.y};
     bool are_numbers = true;
-    for (size_t i = 0; i < QD_COUNT_OF(edges); i++) {
-        const json_t *edge = json_array_get(row, first + i);
-        are_numbers &= json_is_number(edge);
-        *edges[i] = json_number_value(edge);
+    for (uint32_t i = 0; i < QD_COUNT_OF(edges); i++) {
+        const value *edge = value_at(values, first + i);
+        are_numbers &= edge->type == NUMBER;
+        *edges[i] = edge->number;
     }
     return are_numbers;
 }
 
-static qd_status read_box(qd_draft *draft, const json_t *row, qd_error *error) {
+/* Each of these is given an empty row for what is no row at all. */
+typedef qd_status row_fn(qd_draft *draft, const row *values, qd_error *error);
+
+static qd_status read_box(qd_draft *draft, const row *values, qd_error *error) {
     qd_box box;
-    if (!get_box(row, 1, &box) || json_array_size(row) > BOX_MASK + 1) {
+    if (!get_box(values, 1, &box)) {
         return QD_FAIL(error, QD_ERROR_INPUT,
                        "a box must be [id, min x, min y, max x, max y], and may go on with a kind, "
                        "layers and a mask");
     }
     qd_number_text spares[2];
-    const char *id = get_id(json_array_get(row, 0), &spares[0]);
-    if (id == NULL) {
+    const char *id = text_of(value_at(values, 0), &spares[0]);
+    if (id == NULL || *id == '\0') {
         return QD_FAIL(error, QD_ERROR_INPUT, "an id must be some text or a whole number");
     }
-    const json_t *given = json_array_get(row, BOX_KIND);
-    const char *kind = is_absent(given) || json_is_string(given) ? json_string_value(given)
-                                                                 : get_id(given, &spares[1]);
-    if (kind == NULL && !is_absent(given)) {
+    const value *given = value_at(values, BOX_KIND);
+    const char *kind = given->type == ABSENT ? "" : text_of(given, &spares[1]);
+    if (kind == NULL) {
         return QD_FAIL(error, QD_ERROR_INPUT, "a kind must be text, a whole number or null");
     }
     qd_box_layers layers;
-    if (!get_bits(json_array_get(row, BOX_LAYERS), &layers.layers) ||
-        !get_bits(json_array_get(row, BOX_MASK), &layers.mask)) {
+    if (!get_bits(value_at(values, BOX_LAYERS), &layers.layers) ||
+        !get_bits(value_at(values, BOX_MASK), &layers.mask)) {
         return QD_FAIL(error, QD_ERROR_INPUT, "layers and a mask must be whole numbers of 32 bits");
     }
     size_t starts[2] = {0};
     if (!qd_draft_add_text(draft, id, strlen(id), &starts[0]) ||
-        (kind != NULL && *kind != '\0' &&
-         !qd_draft_add_text(draft, kind, strlen(kind), &starts[1]))) {
+        (*kind != '\0' && !qd_draft_add_text(draft, kind, strlen(kind), &starts[1]))) {
         return QD_FAIL_MEMORY(error);
     }
     return qd_draft_add_box(draft, starts[0], &box, starts[1], layers, error);
 }
 
-static qd_status read_cell(qd_draft *draft, const json_t *row, qd_error *error) {
+static qd_status read_cell(qd_draft *draft, const row *values, qd_error *error) {
     qd_box box;
-    json_int_t depth = 0;
-    const json_t *given = json_array_get(row, CELL_DEPTH);
-    if (!get_box(row, 0, &box) || json_array_size(row) > CELL_DEPTH + 1 ||
-        (given != NULL && !get_whole(given, &depth)) || depth < 0 || depth > UINT32_MAX) {
+    const value *depth = value_at(values, CELL_DEPTH);
+    if (!get_box(values, 0, &box) || values->count > CELL_DEPTH + 1 ||
+        (depth->type != ABSENT && !is_whole(depth, 0, UINT32_MAX))) {
         return QD_FAIL(error, QD_ERROR_INPUT,
                        "a cell must be [min x, min y, max x, max y, depth], with depths from 0");
     }
-    return qd_draft_add_cell(draft, box, (uint32_t)depth, error);
+    return qd_draft_add_cell(draft, box, (uint32_t)depth->number, error);
 }
 
-static qd_status read_pair(qd_draft *draft, const json_t *row, qd_error *error) {
+static qd_status read_pair(qd_draft *draft, const row *values, qd_error *error) {
     uint32_t rows[2];
-    for (size_t i = 0; i < QD_COUNT_OF(rows); i++) {
+    for (uint32_t i = 0; i < QD_COUNT_OF(rows); i++) {
         qd_number_text spare;
-        const char *id = get_id(json_array_get(row, i), &spare);
-        if (id == NULL || json_array_size(row) != QD_COUNT_OF(rows)) {
+        const char *id = text_of(value_at(values, i), &spare);
+        if (id == NULL || values->count != QD_COUNT_OF(rows)) {
             return QD_FAIL(error, QD_ERROR_INPUT, "a pair must be [id, id]");
         }
         rows[i] = qd_id_table_find(&draft->table, id);
@@ -124,30 +192,71 @@ static qd_status read_pair(qd_draft *draft, const json_t *row, qd_error *error) 
     return qd_draft_add_pair(draft, rows[0], rows[1], error);
 }
 
-typedef qd_status row_fn(qd_draft *draft, const json_t *row, qd_error *error);
-
-static qd_status read_list(qd_draft *draft, const json_t *root, const char *key, row_fn *read,
-                           qd_error *error) {
-    const json_t *list = json_object_get(root, key);
-    /* Lua cannot tell an empty list from an empty object. */
-    if (!is_absent(list) && !json_is_array(list) &&
-        !(json_is_object(list) && json_object_size(list) == 0)) {
-        return QD_FAIL(error, QD_ERROR_INPUT, "\"%s\" must be a list", key);
+/* Leaves the list empty in `rest`. */
+static qd_status take_list(qd_draft *draft, const char *key, row_fn *read, qd_error *error) {
+    char *rest = draft->rest.items;
+    const char *list = qd_json_find_member(rest, key);
+    if (list == NULL || *list != '[') {
+        return QD_OK;
     }
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const qd_status status = read(draft, json_array_get(list, i), error);
-        if (status != QD_OK) {
-            qd_error_prefix(error, "%s[%zu]: ", key, i);
+    char *inside = rest + (list - rest) + 1;
+    char *at = past_spaces(inside);
+    bool has_more = *at != ']';
+    for (uint32_t index = 0; has_more; index++) {
+        row values;
+        at = scan_row(at, &values);
+        const qd_status status = read(draft, at != NULL ? &values : &(row){0}, error);
+        for (uint32_t i = 0; i < values.count; i++) {
+            json_decref(values.values[i].owner);
+        }
+        if (status != QD_OK || at == NULL) {
+            qd_error_prefix(error, "%s[%u]: ", key, index);
             return status;
         }
+        at = past_spaces(at);
+        has_more = *at == ',';
+        at = past_spaces(at + has_more);
     }
+    if (*at != ']') {
+        return QD_FAIL(error, QD_ERROR_INPUT, "\"%s\" must be a list", key);
+    }
+    memmove(inside, at, strlen(at) + 1);
     return QD_OK;
 }
 
-static qd_status read_head(qd_draft *draft, const json_t *root, qd_error *error) {
+static qd_status take_lists(qd_draft *draft, qd_error *error) {
+    QD_TRY(take_list(draft, "boxes", read_box, error));
+    qd_draft_settle(draft);
+    const qd_box_frame *frame = &draft->frame;
+    if (!qd_id_table_reset(draft->memory, &draft->table, frame->ids, frame->count)) {
+        return QD_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < frame->count; i++) {
+        if (qd_id_table_add(&draft->table, i) != i) {
+            return qd_draft_refuse_repeated(frame->ids[i], error);
+        }
+    }
+    QD_TRY(take_list(draft, "cells", read_cell, error));
+    return take_list(draft, "pairs", read_pair, error);
+}
+
+static bool is_absent(const json_t *member) {
+    return member == NULL || json_is_null(member);
+}
+
+static qd_status read_rest(qd_draft *draft, const json_t *root, qd_error *error) {
     if (json_object_get(root, "boxes") == NULL) {
         return QD_FAIL(error, QD_ERROR_INPUT,
                        "each line of a recording must be an object with \"boxes\"");
+    }
+    static const char *const keys[] = {"boxes", "cells", "pairs"};
+    for (size_t i = 0; i < QD_COUNT_OF(keys); i++) {
+        /* Lua cannot tell an empty list from an empty object. */
+        const json_t *list = json_object_get(root, keys[i]);
+        if (!is_absent(list) && (!(json_is_array(list) || json_is_object(list)) ||
+                                 json_array_size(list) + json_object_size(list) > 0)) {
+            return QD_FAIL(error, QD_ERROR_INPUT, "\"%s\" must be a list", keys[i]);
+        }
     }
     const json_t *ms = json_object_get(root, "ms");
     if (!is_absent(ms) && !(json_is_number(ms) && json_number_value(ms) >= 0)) {
@@ -158,36 +267,37 @@ static qd_status read_head(qd_draft *draft, const json_t *root, qd_error *error)
     draft->frame.has_pairs = !is_absent(json_object_get(root, "pairs"));
     const json_t *frame = json_object_get(root, "frame");
     if (is_absent(frame)) {
-        return qd_draft_add_number(draft, draft->number, &draft->label) ? QD_OK
-                                                                        : QD_FAIL_MEMORY(error);
+        return qd_draft_set_label(draft, NULL, error);
     }
+    const value given = {.type = json_is_number(frame) ? NUMBER : OTHER,
+                         .number = json_number_value(frame)};
+    draft->has_number = is_whole(&given, 0, 0x1p53);
+    draft->number = draft->has_number ? (uint64_t)given.number : 0;
     qd_number_text spare;
-    const char *label = get_id(frame, &spare);
+    const char *label = json_is_string(frame) ? json_string_value(frame) : text_of(&given, &spare);
     if (label == NULL) {
-        return QD_FAIL(error, QD_ERROR_INPUT, "\"frame\" must be a whole number or some text");
+        return QD_FAIL(error, QD_ERROR_INPUT, "\"frame\" must be a whole number or text");
     }
-    json_int_t number;
-    draft->has_number = get_whole(frame, &number) && number >= 0;
-    draft->number = (uint64_t)number;
-    return qd_draft_add_text(draft, label, strlen(label), &draft->label) ? QD_OK
-                                                                         : QD_FAIL_MEMORY(error);
+    return qd_draft_set_label(draft, label, error);
 }
 
-static qd_status read_frame(qd_draft *draft, const json_t *root, qd_error *error) {
-    QD_TRY(read_head(draft, root, error));
-    QD_TRY(read_list(draft, root, "boxes", read_box, error));
-    qd_draft_settle(draft);
-    const qd_box_frame *frame = &draft->frame;
-    if (!qd_id_table_reset(draft->memory, &draft->table, frame->ids, frame->count)) {
+#define PARSE_FLAGS (JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL)
+
+static qd_status read_line(qd_draft *draft, const char *line, size_t size, qd_error *error) {
+    if (!QD_ARRAY_RESIZE(draft->memory, &draft->rest, size + 1)) {
         return QD_FAIL_MEMORY(error);
     }
-    for (uint32_t row = 0; row < frame->count; row++) {
-        if (qd_id_table_add(&draft->table, row) != row) {
-            return qd_draft_refuse_repeated(frame->ids[row], error);
-        }
+    memcpy(draft->rest.items, line, size);
+    draft->rest.items[size] = '\0';
+    QD_TRY(take_lists(draft, error));
+    json_error_t problem;
+    json_t *root = json_loads(draft->rest.items, PARSE_FLAGS, &problem);
+    if (root == NULL) {
+        return QD_FAIL(error, QD_ERROR_INPUT, "%s", problem.text);
     }
-    QD_TRY(read_list(draft, root, "cells", read_cell, error));
-    return read_list(draft, root, "pairs", read_pair, error);
+    const qd_status status = read_rest(draft, root, error);
+    json_decref(root);
+    return status;
 }
 
 qd_status qd_draft_parse_json(qd_draft *draft, const char *line, size_t size, bool *is_cut,
@@ -199,66 +309,21 @@ qd_status qd_draft_parse_json(qd_draft *draft, const char *line, size_t size, bo
                        "game's other output to standard error",
                        QD_QUOTED(((qd_chars){line, line + size})));
     }
+    const qd_status status = read_line(draft, line, size, error);
+    if (status != QD_ERROR_INPUT) {
+        return status;
+    }
+    /* If it is not even JSON, that is the thing to say. */
     json_error_t problem;
-    json_t *root = json_loadb(line, size, JSON_REJECT_DUPLICATES, &problem);
-    if (root == NULL) {
-        const bool ends_early = json_error_code(&problem) == json_error_premature_end_of_input;
-        *is_cut = ends_early || line[size - 1] != '}';
-        return QD_FAIL(error, QD_ERROR_INPUT, "at column %d, %s%s", problem.column, problem.text,
-                       ends_early ? "; a frame must be all on one line" : "");
-    }
-    const qd_status status = read_frame(draft, root, error);
+    json_t *root = json_loadb(line, size, PARSE_FLAGS, &problem);
+    const bool is_json = root != NULL;
     json_decref(root);
-    return status;
-}
-
-static void write_text(FILE *stream, const char *before, const char *text) {
-    fputs(before, stream);
-    const size_t length = strlen(text);
-    if (length > 0 && length < 16 && strspn(text, "0123456789") == length &&
-        (text[0] != '0' || length == 1)) {
-        fputs(text, stream);
-        return;
+    if (is_json || strstr(problem.text, "'NaN'") != NULL ||
+        strstr(problem.text, "'Infinity'") != NULL) {
+        return status;
     }
-    json_t *string = json_string_nocheck(text);
-    json_dumpf(string, stream, JSON_ENCODE_ANY);
-    json_decref(string);
-}
-
-static void write_box(FILE *stream, const char *before, qd_box box) {
-    fprintf(stream, "%s%s, %s, %s, %s", before, qd_number_exact(box.min.x).text,
-            qd_number_exact(box.min.y).text, qd_number_exact(box.max.x).text,
-            qd_number_exact(box.max.y).text);
-}
-
-void qd_recording_write(FILE *stream, const qd_box_frame *frame) {
-    qd_number_text spare;
-    write_text(stream, "{\"frame\": ", frame->label);
-    if (frame->has_ms) {
-        fprintf(stream, ", \"ms\": %s", qd_number_exact(frame->ms).text);
-    }
-    fputs(", \"boxes\": [", stream);
-    for (uint32_t row = 0; row < frame->count; row++) {
-        write_text(stream, row > 0 ? ", [" : "[", qd_box_frame_id(frame, row, &spare));
-        write_box(stream, ", ", frame->boxes[row]);
-        if (frame->kinds != NULL || frame->layers != NULL) {
-            write_text(stream, ", ", frame->kinds != NULL ? frame->kinds[row] : "");
-        }
-        if (frame->layers != NULL) {
-            fprintf(stream, ", %u, %u", frame->layers[row].layers, frame->layers[row].mask);
-        }
-        putc(']', stream);
-    }
-    fputs(frame->cell_count > 0 ? "], \"cells\": [" : "", stream);
-    for (uint32_t i = 0; i < frame->cell_count; i++) {
-        write_box(stream, i > 0 ? ", [" : "[", frame->cells[i].box);
-        fprintf(stream, ", %u]", frame->cells[i].depth);
-    }
-    fputs(frame->has_pairs ? "], \"pairs\": [" : "", stream);
-    for (uint32_t i = 0; i < frame->pair_count; i++) {
-        write_text(stream, i > 0 ? ", [" : "[", qd_box_frame_id(frame, frame->pairs[i].a, &spare));
-        write_text(stream, ", ", qd_box_frame_id(frame, frame->pairs[i].b, &spare));
-        putc(']', stream);
-    }
-    fputs("]}\n", stream);
+    const bool ends_early = json_error_code(&problem) == json_error_premature_end_of_input;
+    *is_cut = ends_early || line[size - 1] != '}';
+    return QD_FAIL(error, QD_ERROR_INPUT, "at column %d, %s%s", problem.column, problem.text,
+                   ends_early ? "; a frame must be all on one line" : "");
 }

@@ -116,6 +116,9 @@ static qd_status explain_pair(const explainer *self, qd_error *error) {
     char sentence[4 * QD_MESSAGE_SIZE];
     qd_text text = qd_text_over(sentence, sizeof sentence);
     QD_TRY(qd_pair_describe(self->broad, pair, &self->names, false, &text, error));
+    if (!qd_box_frame_layers_meet(&self->frames.list.items[self->number].rows, pair)) {
+        qd_text_add(&text, " Their layers and masks keep them from being a pair.");
+    }
     fprintf(self->stream, "%s\n", sentence);
     return QD_OK;
 }

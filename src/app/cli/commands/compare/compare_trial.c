@@ -90,7 +90,6 @@ static qd_status check_frame(qd_comparison *self, qd_contender *contender, uint3
 
 static void take_figures(qd_contender *contender, const qd_broad_stats *stats) {
     contender->tests += stats->tests;
-    contender->pairs += stats->pairs;
     contender->bytes = stats->bytes > contender->bytes ? stats->bytes : contender->bytes;
 }
 
@@ -128,6 +127,12 @@ static qd_status run_frames(qd_comparison *self, pass *run, qd_broad *broad, qd_
         first_allocations = i == 0 && run->frame_count > 1 ? stats->allocations : first_allocations;
         contender->allocations = stats->allocations - first_allocations;
         take_figures(contender, stats);
+        const qd_box_frame *rows = &self->frames.list.items[i].rows;
+        uint64_t pairs = stats->pairs;
+        QD_TRY(rows->layers != NULL
+                   ? qd_box_frame_count_pairs(rows, broad, QD_TOUCHING_YES, &pairs, error)
+                   : QD_OK);
+        contender->pairs += pairs;
         qd_progress_show(qd_spec_format(run->spec).text, i, run->frame_count);
         if (!contender->is_wrong) {
             QD_TRY(check_frame(self, contender, i, broad, error));
