@@ -11,7 +11,7 @@ toggles() {
     sees_no "$2"
 }
 
-open_window --paused
+open_window showcase --paused
 titled "showcase - quadtree"
 sees "Paused at step 0\."
 press p a

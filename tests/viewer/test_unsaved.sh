@@ -36,7 +36,7 @@ close_window s
 expect 0 quadrille run showcase-3.json --steps 1
 
 # With the folder gone, a save fails, and that outlasts other messages.
-open_window --paused
+open_window showcase --paused
 rm ./*.json
 rmdir "$PWD"
 cd "$scratch"

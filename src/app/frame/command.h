@@ -103,13 +103,6 @@ typedef enum qd_overlay {
     QD_OVERLAY_HIERARCHY = 1 << 9 /* of polylines, with the nodes that the cursor's query visits */
 } qd_overlay;
 
-/* What QD_OVERLAY_WORK unfolds. */
-typedef enum qd_work_kind {
-    QD_WORK_PAIRS,
-    QD_WORK_INSERT,
-    QD_WORK_QUERY /* the view's, if it is a box */
-} qd_work_kind;
-
 /* What the window is looking at. It never changes the motion, and only the latest one counts. */
 typedef struct qd_view {
     qd_box box;        /* the part of the world on screen; with `pixel` 0, all of it */

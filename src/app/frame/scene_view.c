@@ -27,6 +27,7 @@ static const char *const TOOLS[QD_TOOL_COUNT + 1] = {
     [QD_TOOL_PAINT] = "paint",   [QD_TOOL_WATCH] = "search"};
 
 static const char *const QUERY_SHAPES[] = {"box", "ray", NULL};
+static const char *const WORK_KINDS[] = {"pairs", "insert", "query", NULL};
 static const qd_interval ZOOMS = {0x1p-6, 0x1p36};
 
 static void read_overlay(void *user, const qd_json *item) {
@@ -124,8 +125,9 @@ static void read_query(const qd_json *place, qd_scene_view *view) {
 }
 
 qd_scene_view qd_scene_view_read(const qd_json *place, const qd_world *world) {
-    static const char *const keys[] = {"centre", "zoom",  "overlays", "tool",   "query", "stage",
-                                       "paused", "speed", "selected", "search", NULL};
+    static const char *const keys[] = {"centre", "zoom",   "overlays", "tool",     "query",
+                                       "stage",  "paused", "speed",    "selected", "search",
+                                       "work",   "folded", NULL};
     qd_scene_view view = {0};
     if (!qd_json_check_keys(place, keys)) {
         return view;
@@ -148,6 +150,8 @@ qd_scene_view qd_scene_view_read(const qd_json *place, const qd_world *world) {
     view.zoom = qd_json_number(place, "zoom", ZOOMS, 1);
     view.tool = (qd_tool)qd_json_choice(place, "tool", TOOLS);
     view.stage = (uint32_t)qd_json_count(place, "stage", UINT32_MAX, 0);
+    view.work = (qd_work_kind)qd_json_choice(place, "work", WORK_KINDS);
+    view.is_folded = qd_json_flag(place, "folded");
     view.is_paused = qd_json_flag(place, "paused");
     view.speed =
         qd_json_number(place, "speed", (qd_interval){QD_LEAST_SPEED, QD_GREATEST_SPEED}, 1);
@@ -202,6 +206,10 @@ void qd_scene_view_write(const qd_scene_view *view, qd_text *text) {
         qd_text_add(text, "%s%u", i > 0 ? ", " : "", view->selected[i]);
     }
     qd_text_add(text, "]");
+    if (view->work != QD_WORK_PAIRS) {
+        qd_text_add(text, ", \"work\": \"%s\"", WORK_KINDS[view->work]);
+    }
+    qd_text_add(text, "%s", view->is_folded ? ", \"folded\": true" : "");
     if (view->query != QD_QUERY_NONE) {
         qd_text_add(text, ",\n    \"query\": {");
         write_point(text, "from", view->query_from);

@@ -31,6 +31,13 @@ typedef enum qd_query_kind {
     QD_QUERY_RAY
 } qd_query_kind;
 
+/* What QD_OVERLAY_WORK unfolds. */
+typedef enum qd_work_kind {
+    QD_WORK_PAIRS,
+    QD_WORK_INSERT,
+    QD_WORK_QUERY /* the view's, if it is a box */
+} qd_work_kind;
+
 /* As in qd_path_def. */
 typedef struct qd_search_method {
     qd_search search;
@@ -55,6 +62,8 @@ typedef struct qd_scene_view {
     qd_query_kind query;
     qd_vec2 query_from, query_to;
     uint32_t stage;
+    qd_work_kind work; /* goes with the overlays */
+    bool is_folded;    /* the settings start so; likewise */
     bool is_paused;
     double speed;
     uint32_t selected_count, selected[QD_MOST_SELECTED]; /* ids */

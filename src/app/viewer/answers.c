@@ -13,7 +13,7 @@ static void describe_window(const qd_viewer *viewer, char buffer[QD_WINDOW_FACTS
                 exp2(viewer->camera.doublings));
     qd_word_point(&text, qd_add(qd_box_centre(viewer->frame->bounds), viewer->camera.offset));
     qd_text_add(&text, ".\nThe settings are %s.\nThe panels are %s.\n",
-                viewer->folds_settings ? "folded" : "unfolded",
+                qd_viewer_has_folded_settings(viewer) ? "folded" : "unfolded",
                 viewer->hides_sidebar ? "hidden" : "shown");
     qd_text_add(&text, "%s\n",
                 gesture == QD_GESTURE_DRAG  ? "Dragging. G or Enter ends it."

@@ -7,6 +7,8 @@ void qd_viewer_take_view(qd_viewer *viewer, const qd_scene_view *view) {
     }
     if (view->has_overlays) {
         viewer->view.overlays = view->overlays;
+        viewer->view.work = view->work;
+        viewer->starts_folded = view->is_folded;
     }
     if (view->has_tool) {
         viewer->cursor.gesture = QD_GESTURE_NONE;
@@ -29,6 +31,8 @@ qd_scene_view qd_viewer_scene_view(const qd_viewer *viewer) {
         .centre = qd_add(qd_box_centre(viewer->frame->bounds), viewer->camera.offset),
         .zoom = exp2(viewer->camera.doublings),
         .overlays = view->overlays,
+        .work = view->work,
+        .is_folded = viewer->starts_folded,
         .tool = viewer->tool,
         .query = view->query,
         .query_from = view->query_from,

@@ -132,8 +132,9 @@ typedef struct qd_viewer {
 
     double text_size, largest_text_size; /* 1 is usual */
     qd_theme theme;
-    bool is_bare;    /* the world and its legend, with no controls */
-    bool is_compact; /* the window is short for the size of its text */
+    bool is_bare;       /* the world and its legend, with no controls */
+    bool is_compact;    /* the window is short for the size of its text */
+    bool starts_folded; /* the scene asks that of the settings */
     bool hides_sidebar, folds_settings, shows_every_overlay;
     uint32_t sections; /* a bit for each in the sidebar, to tell which are new */
     qd_scroll sidebar_scroll, dialog_scroll;
@@ -172,6 +173,11 @@ void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text);
 
 static inline bool qd_viewer_shows(const qd_viewer *viewer, qd_overlay overlay) {
     return (viewer->view.overlays & overlay) != 0;
+}
+
+/* They may start folded, and the key turns that round. */
+static inline bool qd_viewer_has_folded_settings(const qd_viewer *viewer) {
+    return viewer->folds_settings != (viewer->is_compact || viewer->starts_folded);
 }
 
 static inline qd_lens qd_viewer_lens(const qd_viewer *viewer, uint32_t side) {

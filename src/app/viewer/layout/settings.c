@@ -66,8 +66,7 @@ static void put_parameters(qd_list *list, const qd_viewer *viewer) {
 
 void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
     const qd_frame *frame = viewer->frame;
-    /* In a compact window they start folded, and the key turns that round. */
-    const bool is_folded = viewer->folds_settings != viewer->is_compact;
+    const bool is_folded = qd_viewer_has_folded_settings(viewer);
     const bool has_motion = qd_frame_meets(frame, QD_NEEDS_MOTION);
     const bool has_broad = qd_frame_meets(frame, QD_NEEDS_BROAD);
     qd_list_heading(list, "Settings", QD_ACT_SETTINGS, is_folded ? QD_ICON_RIGHT : QD_ICON_DOWN);

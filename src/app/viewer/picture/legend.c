@@ -10,26 +10,29 @@
 const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
     [QD_MARK_CELL] = {{QD_ICON_FRAME, QD_VIOLET, "cell, tinted if fuller"}, WITH(PARTITION),
         UNDER, QD_FIGURE_TILING, .shade_by_weight = 0.16F, .line = 0.85F, .width = 1},
-    [QD_MARK_BOUND] = {{.colour = QD_GREEN},
+    [QD_MARK_BOUND] = {{QD_ICON_FRAME, QD_GREEN, "bounding box"},
         .layer = UNDER, .shade_by_weight = 0.1F, .line = 0.3F, .line_by_weight = 0.65F, .width = 1},
     [QD_MARK_COUNT] = {{.colour = QD_INK_SOFT},
         .layer = OVER, QD_FIGURE_CORNER, .shade = 0.6F, .line = 1},
-    [QD_MARK_STRADDLER] = {{.colour = QD_VERMILION},
+    [QD_MARK_STRADDLER] = {{QD_ICON_SQUARE, QD_VERMILION, "across a cut"},
         .layer = OVER, .shade = 0.5F, .line = 1, .width = 1, .margin = 1},
     [QD_MARK_ANCESTOR] = {{.colour = QD_YELLOW}, .layer = UNDER, .line = 0.55F, .width = 1},
-    [QD_MARK_NEIGHBOUR] = {{.colour = QD_GREEN},
+    [QD_MARK_NEIGHBOUR] = {{QD_ICON_FRAME, QD_GREEN, "neighbour"},
         .layer = OVER, .shade = 0.2F, .line = 1, .width = 1},
     [QD_MARK_FOCUS] = {{QD_ICON_FRAME, QD_YELLOW, "closer look"}, WITH(CLOSER),
         OVER, .shade = 0.1F, .line = 1, .width = 2},
     [QD_MARK_SUBJECT] = {{.colour = QD_INK},
         .layer = OVER, QD_FIGURE_RING, .shade = 0.3F, .line = 1, .width = 1.5F, .margin = 3},
-    [QD_MARK_SKIPPED] = {{.colour = QD_WALL_EDGE},
+    [QD_MARK_SKIPPED] = {{QD_ICON_STRIPES, QD_WALL_EDGE, "skipped"},
         .layer = OVER, QD_FIGURE_STRIPED, .shade = 0.15F, .line = 1, .width = 1},
-    [QD_MARK_INTERVAL] = {{.colour = QD_PINK}, .layer = OVER, .shade = 0.65F},
+    [QD_MARK_INTERVAL] = {{QD_ICON_SQUARE, QD_PINK, "intervals"},
+        .layer = OVER, .shade = 0.65F},
     [QD_MARK_ACTIVE] = {{.colour = QD_YELLOW},
         .layer = OVER, .shade = 0.6F, .line = 1, .width = 1, .margin = 1},
-    [QD_MARK_TEST_ONCE] = {{.colour = QD_PINK}, .layer = UNDER, .line = 0.35F, .width = 1},
-    [QD_MARK_TEST_TWICE] = {{.colour = QD_VERMILION}, .layer = UNDER, .line = 0.35F, .width = 1},
+    [QD_MARK_TEST_ONCE] = {{QD_ICON_PATH, QD_PINK, "tested once"},
+        .layer = UNDER, .line = 0.35F, .width = 1},
+    [QD_MARK_TEST_TWICE] = {{QD_ICON_PATH, QD_VERMILION, "tested twice"},
+        .layer = UNDER, .line = 0.35F, .width = 1},
     [QD_MARK_HEAT] = {{QD_ICON_SQUARE, QD_VERMILION, "wasted tests, stronger if more"},
         WITH(HEAT), QD_LAYER_VEIL, .shade_by_weight = 0.7F},
     [QD_MARK_CELL_AT_WORK] = {{QD_ICON_FRAME, QD_YELLOW, "at work"}, WITH(WORK),
@@ -153,10 +156,15 @@ qd_legend qd_legend_of(const qd_viewer *viewer) {
     const qd_meaning unused = !jumps                   ? QD_MARK_JUMP
                               : frame->side_count == 1 ? QD_MARK_PARENT
                                                        : QD_MEANING_COUNT;
+    bool is_marked[QD_MEANING_COUNT] = {0};
+    for (uint32_t i = 0; i < frame->mark_count; i++) {
+        is_marked[frame->marks[i].meaning] = true;
+    }
     qd_legend legend = {.count = 0};
     for (qd_meaning meaning = 0; meaning < QD_MEANING_COUNT; meaning++) {
         const qd_mark_style *style = &qd_mark_styles[meaning];
-        if (meaning != unused && (style->panels & panels) != 0) {
+        if (style->panels != 0 ? meaning != unused && (style->panels & panels) != 0
+                               : style->key.label != NULL && is_marked[meaning]) {
             legend.items[legend.count++] = style->key;
         }
     }

@@ -21,7 +21,8 @@ typedef enum qd_mark_figure {
 typedef struct qd_mark_style {
     /* With no label, it is left out of the legend. Its colour must be named in theme.h. */
     qd_legend_item key;
-    uint32_t panels; /* a bit for each qd_panel that puts the key in the legend */
+    uint32_t
+        panels; /* a bit for each qd_panel that puts the key in the legend; or 0: its marks do */
     qd_mark_layer layer;
     qd_mark_figure figure;
     float shade, shade_by_weight; /* the opacity inside */
