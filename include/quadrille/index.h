@@ -23,11 +23,12 @@ typedef struct qd_index_entry {
     qd_box box;
     void *data;
     /* A bit for each layer that it is on, and for each that it meets. Two boxes are a pair only if
-     * each is on a layer that the other meets. */
+     * each is on a layer that the other meets. One that is on no layer costs nothing. */
     uint32_t layers, mask;
 } qd_index_entry;
 
-/* `def` chooses the broad phase, as for qd_broad_create. */
+/* `def` chooses the broad phase, as for qd_broad_create. If it names none, the index takes "rtree",
+ * which it changes in place; or "auto" while it is used only for the pairs of boxes that move. */
 QD_API qd_status qd_index_create(const qd_broad_def *def, qd_index **index, qd_error *error);
 /* Destroy its iterators first. */
 QD_API void qd_index_destroy(qd_index *index);
@@ -45,12 +46,21 @@ QD_API qd_status qd_index_get(const qd_index *index, qd_handle handle, qd_index_
                               qd_error *error);
 QD_API uint32_t qd_index_count(const qd_index *index);
 
+/* As `count` calls of qd_index_add or qd_index_move, but a failure changes nothing. `data`, and the
+ * `handles` of new boxes, may be NULL. Many changes are taken in on every lane of the def's jobs.
+ */
+QD_API qd_status qd_index_add_many(qd_index *index, const qd_box *boxes, void *const *data,
+                                   uint32_t count, qd_handle *handles, qd_error *error);
+QD_API qd_status qd_index_move_many(qd_index *index, const qd_handle *handles, const qd_box *boxes,
+                                    uint32_t count, qd_error *error);
+
 /* Takes in the changes now. Afterwards, and until the next change, any number of threads may make
  * queries at once. Inside a callback, this and the calls that find pairs are refused if there are
  * changes to take in. */
 QD_API qd_status qd_index_refresh(qd_index *index, qd_error *error);
 
-/* The index owns the result. `pairs` is counted before the layers are applied. */
+/* The index owns the result. `pairs` is counted before the layers are applied, among the boxes that
+ * are on any. */
 QD_API const qd_broad_stats *qd_index_get_stats(const qd_index *index);
 
 /* Callbacks return false to stop early. Their entries are valid until they return. */
@@ -87,6 +97,10 @@ typedef struct qd_index_hit {
 
 typedef bool qd_index_hit_fn(void *user, const qd_index_hit *hit);
 
+/* The boxes within `radius` of `centre`, in no particular order. */
+QD_API void qd_index_query_radius(qd_index *index, qd_vec2 centre, double radius, uint32_t mask,
+                                  qd_index_hit_fn *report, void *user);
+
 /* The ray is origin + t * direction, for t from 0 to `limit`, which may be infinite. Hits come in
  * no particular order. */
 QD_API void qd_index_query_ray(qd_index *index, qd_vec2 origin, qd_vec2 direction, double limit,
@@ -99,5 +113,18 @@ QD_API bool qd_index_cast_ray(qd_index *index, qd_vec2 origin, qd_vec2 direction
  * nearest first, and then by slot. Returns how many there are. */
 QD_API uint32_t qd_index_query_nearest(qd_index *index, qd_vec2 point, double limit, uint32_t mask,
                                        qd_index_hit *hits, uint32_t k);
+
+/* `count` queries at once, on every lane of the def's jobs, so only one thread at a time may call
+ * these. Query i finds counts[i] boxes, and writes the first `most` from handles[i * most] on. */
+QD_API void qd_index_query_boxes(qd_index *index, const qd_box *boxes, uint32_t count,
+                                 uint32_t mask, qd_handle *handles, uint32_t most,
+                                 uint32_t *counts);
+/* A ray that hits nothing gets a handle of all zero, and an infinite distance. */
+QD_API void qd_index_cast_rays(qd_index *index, const qd_vec2 *origins, const qd_vec2 *directions,
+                               uint32_t count, double limit, uint32_t mask, qd_index_hit *hits);
+/* Query i writes counts[i] hits, from hits[i * k] on. */
+QD_API void qd_index_query_nearest_many(qd_index *index, const qd_vec2 *points, uint32_t count,
+                                        double limit, uint32_t mask, qd_index_hit *hits, uint32_t k,
+                                        uint32_t *counts);
 
 #endif

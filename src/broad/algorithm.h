@@ -30,6 +30,17 @@ typedef struct qd_algorithm_setup {
     const qd_broad_plugin *plugin;
 } qd_algorithm_setup;
 
+/* The box of a hole: an item that is left out. Only an algorithm with `update` is given any. */
+#define QD_NOWHERE ((qd_box32){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+static inline bool qd_is_nowhere(qd_box32 box) {
+    return box.min_x > box.max_x;
+}
+
+static inline bool qd_box32_equal(qd_box32 a, qd_box32 b) {
+    return a.min_x == b.min_x && a.min_y == b.min_y && a.max_x == b.max_x && a.max_y == b.max_y;
+}
+
 /* The arrays stay valid and unchanged until the next build. */
 typedef struct qd_build_input {
     const qd_box32 *boxes;
@@ -83,13 +94,34 @@ static inline bool qd_sink_add(qd_sink *sink, uint32_t a, uint32_t b) {
     return sink->count < QD_SINK_BATCH || sink->flush(sink);
 }
 
+/* What a caller keeps for an item, and will read if the item is reported. */
+typedef struct qd_record {
+    unsigned char bytes[QD_CACHE_LINE];
+} qd_record;
+
 typedef struct qd_box_query {
     qd_box32 box;
     qd_item_fn *report;
     void *user;
     const qd_observer *observer; /* may be NULL; told of each cell entered */
     uint64_t *tests;             /* may be NULL; see qd_query_add_tests */
+    const qd_record *records;    /* may be NULL; by item, to be fetched ahead */
 } qd_box_query;
+
+/* A descent's coordinates stay within this, so that their squares are finite. */
+#define QD_DESCENT_RANGE 0x1p60F
+
+/* A search in order of cost: the squared distance from `from`, or the time at which `from`, moving
+ * along a ray, meets a box. descent.h fills it in. */
+typedef struct qd_descent {
+    qd_box32 from;
+    /* A ray's time for each unit of x and y; rounded up for leaving a box. */
+    float enter_x, enter_y, leave_x, leave_y;
+    float limit; /* of the cost; `report` may lower it */
+    qd_item_fn *report;
+    void *user;
+    const qd_record *records; /* as in a box query */
+} qd_descent;
 
 static inline void qd_query_add_tests(const qd_box_query *query, uint32_t tests) {
     if (query->tests != NULL) {
@@ -114,6 +146,16 @@ typedef struct qd_algorithm {
     uint32_t (*part_count)(const void *self);
     /* Reports each overlapping item once, changing nothing. False if `report` said stop. */
     bool (*query)(const void *self, const qd_box_query *query);
+    /* After a build: the listed items, at least one, have new boxes or are new. Its cost follows
+     * their number. An algorithm that has this also has `query`, and may fail as `build` does. */
+    qd_status (*update)(void *self, const qd_build_input *input, const uint32_t *items,
+                        uint32_t count);
+    /* Each reports every item whose cost is within the limit, once, and the cheap ones early.
+     * False, with nothing reported, if it holds a box beyond QD_DESCENT_RANGE. */
+    bool (*ray)(const void *self, const qd_descent *descent);
+    bool (*nearest)(const void *self, const qd_descent *descent);
+    /* For tests and debugging: the first rule of its structure that is broken, or NULL. */
+    const char *(*validate)(const void *self, const qd_build_input *input);
     /* Visits the cells that touch `view`, parents first, in the order that they were made. */
     void (*cells)(const void *self, qd_box32 view, qd_cell32_fn *visit, void *user);
     /* Fills in what its cells do not say. A plain tree needs none. */

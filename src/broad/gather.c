@@ -6,6 +6,7 @@
 
 enum {
     GATHERED = 32, /* boxes at a time */
+    SURVEYED = 64,
     BUILDS_BETWEEN_SURVEYS = 16,
     FAR_FROM_ORIGIN = 16 /* times the boxes' own extent */
 };
@@ -123,11 +124,26 @@ static qd_status gather_all(qd_broad *broad, const qd_box_source *source, qd_err
     return QD_OK;
 }
 
+static qd_status keep_listed(qd_broad *broad, uint32_t item, const qd_box *box, qd_error *error) {
+    uint8_t *rest = &broad->cache.rests.items[item];
+    broad->holes -= *rest == QD_REST_HOLE;
+    *rest = 0;
+    if (box->min.x != INFINITY) {
+        return keep(broad, item, box, error);
+    }
+    *rest = QD_REST_HOLE;
+    broad->holes++;
+    broad->exact.items[item] = QD_BOX_EMPTY;
+    broad->rounded.items[item] = QD_NOWHERE;
+    return QD_OK;
+}
+
 static qd_status gather_listed(qd_broad *broad, const qd_box_source *source, qd_error *error) {
     const qd_box_source from = *source;
     const uint32_t known = qd_min_u32(broad->exact.count, from.count);
     uint8_t *rests = broad->cache.rests.items;
-    for (uint32_t item = 0; item < known; item++) {
+    const uint32_t aged = qd_broad_updates_in_place(broad) ? 0 : known;
+    for (uint32_t item = 0; item < aged; item++) {
         rests[item] = (uint8_t)(rests[item] + (rests[item] < QD_REST_LONGEST));
     }
     for (uint32_t first = 0; first < from.listed_count; first += GATHERED) {
@@ -139,13 +155,32 @@ static qd_status gather_listed(qd_broad *broad, const qd_box_source *source, qd_
             __builtin_prefetch(&broad->exact.items[listed[i]]);
         }
         for (uint32_t i = 0; i < count; i++) {
-            if (listed[i] >= known || !is_same_box(&boxes[i], &broad->exact.items[listed[i]])) {
-                rests[listed[i]] = 0;
-                QD_TRY(keep(broad, listed[i], &boxes[i], error));
+            /* Comparing would wait for memory, and spares an update in place little. */
+            if (listed[i] >= aged || !is_same_box(&boxes[i], &broad->exact.items[listed[i]])) {
+                QD_TRY(keep_listed(broad, listed[i], &boxes[i], error));
             }
         }
     }
     return QD_OK;
+}
+
+qd_survey qd_broad_survey(const qd_broad *broad) {
+    if (broad->holes == 0) {
+        return qd_survey_of(broad->input.items, broad->input.bounds, 0, broad->input.count);
+    }
+    qd_box sample[SURVEYED];
+    uint32_t taken = 0;
+    const uint32_t stride = qd_broad_present(broad) / SURVEYED + 1;
+    for (uint32_t item = 0, seen = 0; item < broad->input.count; item++) {
+        if (broad->cache.rests.items[item] != QD_REST_HOLE && ++seen == stride) {
+            sample[taken++] = broad->exact.items[item];
+            seen = 0;
+        }
+    }
+    qd_survey survey = qd_survey_of(taken > 0 ? sample : NULL, qd_bounds_in_array, 0, taken);
+    const double size = qd_min(qd_max(survey.usual_size.x, survey.usual_size.y), DBL_MAX);
+    survey.spacing = qd_max(survey.spacing / sqrt(stride), qd_max(size, DBL_MIN));
+    return survey;
 }
 
 /* Moves the origin to the boxes if they are far from it. */
@@ -159,8 +194,11 @@ static void follow_boxes(qd_broad *broad) {
     }
     broad->origin = survey.middle;
     qd_cache_empty(&broad->cache);
+    broad->moving.count = 0;
     for (uint32_t i = 0; i < broad->exact.count; i++) {
-        broad->rounded.items[i] = qd_broad_round(broad, broad->exact.items[i]);
+        if (!qd_is_nowhere(broad->rounded.items[i])) {
+            broad->rounded.items[i] = qd_broad_round(broad, broad->exact.items[i]);
+        }
     }
 }
 
@@ -170,6 +208,15 @@ static bool is_survey_due(qd_broad *broad, qd_vec2 witness_before) {
     const double before = qd_length(qd_sub(witness_before, broad->origin));
     return broad->builds_since_survey++ % BUILDS_BETWEEN_SURVEYS == 0 ||
            qd_length(qd_sub(witness.min, broad->origin)) > FAR_FROM_ORIGIN * before;
+}
+
+/* For updates in place: each time that about half of the boxes have changed. */
+static bool has_turned_over(qd_broad *broad, uint32_t changes) {
+    broad->updates_since_survey += changes;
+    const bool is_due = broad->moving.count == 0 ||
+                        broad->updates_since_survey > broad->exact.count / 2 + SURVEYED * 4;
+    broad->updates_since_survey = is_due ? 0 : broad->updates_since_survey;
+    return is_due;
 }
 
 qd_status qd_broad_gather(qd_broad *broad, const qd_box_source *source, qd_error *error) {
@@ -187,7 +234,9 @@ qd_status qd_broad_gather(qd_broad *broad, const qd_box_source *source, qd_error
                                      .count = count,
                                      .bounds = qd_bounds_in_array,
                                      .items = broad->exact.items};
-    if (count > 0 && is_survey_due(broad, witness)) {
+    const bool is_in_place = source->listed != NULL && qd_broad_updates_in_place(broad);
+    if (count > broad->holes && (is_in_place ? has_turned_over(broad, source->listed_count)
+                                             : is_survey_due(broad, witness))) {
         follow_boxes(broad);
     }
     return QD_OK;

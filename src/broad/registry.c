@@ -9,6 +9,7 @@ static const qd_algorithm *const ALGORITHMS[] = {
     &qd_algorithm_quadtree,     &qd_algorithm_quadtree_heap, &qd_algorithm_exhaustive,
     &qd_algorithm_deduplicated, &qd_algorithm_partition,     &qd_algorithm_grid,
     &qd_algorithm_sweep,        &qd_algorithm_bvh,           &qd_algorithm_auto,
+    &qd_algorithm_rtree,
 };
 
 static const char *const CACHE_MODES[] = {"auto", "off", "on"};

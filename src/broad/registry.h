@@ -13,6 +13,7 @@ extern const qd_algorithm qd_algorithm_grid;
 extern const qd_algorithm qd_algorithm_sweep;
 extern const qd_algorithm qd_algorithm_bvh;
 extern const qd_algorithm qd_algorithm_auto;
+extern const qd_algorithm qd_algorithm_rtree;
 /* Adapts a qd_broad_plugin, whose name it goes by. */
 extern const qd_algorithm qd_algorithm_plugin;
 

@@ -24,9 +24,11 @@ struct qd_broad {
     bool is_packed;
     QD_ARRAY(qd_box) exact;
     QD_ARRAY(qd_box32) rounded;
+    uint32_t holes; /* items that are left out; see qd_box_source */
     qd_vec2 origin; /* taken off before rounding, since floats are coarse far from zero */
     double spacing; /* from the last survey: how far a query should look at first */
     uint32_t builds_since_survey;
+    uint64_t updates_since_survey;
 
     qd_structure moving; /* everything, while the cache is off */
     qd_cache cache;
@@ -37,6 +39,20 @@ struct qd_broad {
 static inline qd_box qd_broad_box(const qd_broad *broad, uint32_t item) {
     return broad->is_packed ? broad->input.bounds(broad->input.items, item)
                             : broad->exact.items[item];
+}
+
+static inline uint32_t qd_broad_present(const qd_broad *broad) {
+    return broad->input.count - broad->holes;
+}
+
+/* Whether a build from a list of changes costs only as much as they do. */
+static inline bool qd_broad_updates_in_place(const qd_broad *broad) {
+    return broad->algorithm->update != NULL && broad->spec.cache != QD_CACHE_ON;
+}
+
+/* Rounding keeps order, so only edges that rounded to the same float can be in doubt. */
+static inline bool qd_surely_overlap(qd_box32 a, qd_box32 b) {
+    return (a.min_x < b.max_x) & (b.min_x < a.max_x) & (a.min_y < b.max_y) & (b.min_y < a.max_y);
 }
 
 static inline qd_box32 qd_broad_round(const qd_broad *broad, qd_box box) {
@@ -56,9 +72,7 @@ static inline bool qd_broad_is_cached(const qd_broad *broad, uint32_t item) {
                             : broad->cache.rests.items[item] == QD_REST_CACHED;
 }
 
-static inline qd_survey qd_broad_survey(const qd_broad *broad) {
-    return qd_survey_of(broad->input.items, broad->input.bounds, 0, broad->input.count);
-}
+qd_survey qd_broad_survey(const qd_broad *broad);
 
 /* Whether the rounded boxes overlap, which is all that one test can tell. */
 static inline bool qd_broad_test_hits(const qd_broad *broad, uint32_t a, uint32_t b) {
@@ -85,16 +99,29 @@ typedef struct qd_box_source {
     const void *items;
     uint32_t count;
     qd_bounds_fn *bounds;
-    /* Unless NULL: each that is new or may have moved since the last build. No other is read. */
+    /* Unless NULL: each that is new or may have moved since the last build. No other is read.
+     * Its box may be QD_BOX_EMPTY, which makes it a hole. A broad phase that has been given a list
+     * is always given one, and its count never falls. */
     const uint32_t *listed;
     uint32_t listed_count;
 } qd_box_source;
+
+/* Whether so many changes cost more to make in place than a build does. */
+static inline bool qd_broad_is_worth_rebuilding(uint32_t boxes, uint32_t changes) {
+    return changes > 8 + boxes / 6;
+}
+
+/* Takes up another algorithm, and keeps the boxes. It must be built again before it is used. */
+void qd_broad_switch(qd_broad *broad, const qd_spec *spec);
 
 /* As qd_broad_build. */
 qd_status qd_broad_build_from(qd_broad *broad, const qd_box_source *source, qd_error *error);
 
 /* Fills `exact`, `rounded`, `input` and the cache's rests, and keeps the origin near the boxes. */
 qd_status qd_broad_gather(qd_broad *broad, const qd_box_source *source, qd_error *error);
+
+/* For tests and debugging: the first rule that a structure breaks, or NULL. */
+const char *qd_broad_validate(const qd_broad *broad);
 
 /* For a box that is not valid. */
 qd_status qd_broad_refuse_box(const char *name, qd_box box, qd_error *error);

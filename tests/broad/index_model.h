@@ -4,12 +4,18 @@
 
 #include "boxes.h"
 
+#include "broad/index/index.h"
+#include "broad/state.h"
 #include "support/allocator.h"
 
 #include <quadrille/index.h>
 
+#ifndef INDEX_MODEL_MOST
+#define INDEX_MODEL_MOST 220
+#endif
+
 enum {
-    MOST = 220
+    MOST = INDEX_MODEL_MOST
 };
 
 typedef struct model {
@@ -121,21 +127,44 @@ static inline void check_ray(const model *self, qd_vec2 origin, qd_vec2 directio
                              uint32_t mask) {
     tally expected = {0};
     tally found = {0};
-    double first = INFINITY;
+    qd_index_hit first = {{.handle.slot = UINT32_MAX}, INFINITY};
     for (const qd_index_entry *entry = self->entries; entry < self->entries + self->count;
          entry++) {
         double t;
         if ((entry->layers & mask) && qd_box_ray(entry->box, origin, direction, limit, &t)) {
             tally_entry(&expected, entry);
-            first = qd_min(first, t);
+            if (t < first.distance ||
+                (t == first.distance && entry->handle.slot < first.entry.handle.slot)) {
+                first = (qd_index_hit){*entry, t};
+            }
         }
     }
     qd_index_query_ray(self->index, origin, direction, limit, mask, tally_hit, &found);
     assert_same_tally(found, expected);
-    qd_index_hit hit = {.distance = INFINITY};
+    qd_index_hit hit = {{.handle.slot = UINT32_MAX}, INFINITY};
     assert_true(qd_index_cast_ray(self->index, origin, direction, limit, mask, &hit) ==
                 (found.count > 0));
-    assert_true(hit.distance == first);
+    assert_true(hit.distance == first.distance);
+    assert_int_equal(hit.entry.handle.slot, first.entry.handle.slot);
+}
+
+static inline void check_radius(const model *self, qd_vec2 centre, double radius, uint32_t mask) {
+    tally expected = {0};
+    tally found = {0};
+    for (const qd_index_entry *entry = self->entries; entry < self->entries + self->count;
+         entry++) {
+        if ((entry->layers & mask) && sqrt(qd_box_distance_squared(entry->box, centre)) <= radius) {
+            tally_entry(&expected, entry);
+        }
+    }
+    qd_index_query_radius(self->index, centre, radius, mask, tally_hit, &found);
+    assert_same_tally(found, expected);
+}
+
+static inline void check_verdict(const model *self) {
+    qd_verdict verdict;
+    assert_ok(qd_index_verify(self->index, &verdict, NULL));
+    assert_true(verdict.is_right);
 }
 
 static inline void check_nearest(const model *self, qd_vec2 point, double limit, uint32_t mask,
@@ -143,7 +172,9 @@ static inline void check_nearest(const model *self, qd_vec2 point, double limit,
     qd_index_hit hits[MOST + 1];
     const uint32_t count = qd_index_query_nearest(self->index, point, limit, mask, hits, k);
     for (uint32_t i = 1; i < count; i++) {
-        assert_true(hits[i - 1].distance <= hits[i].distance);
+        assert_true(hits[i - 1].distance < hits[i].distance ||
+                    (hits[i - 1].distance == hits[i].distance &&
+                     hits[i - 1].entry.handle.slot < hits[i].entry.handle.slot));
     }
     /* Those that belong are exactly those that are no further than the last. */
     const qd_index_hit last =
@@ -176,7 +207,10 @@ static inline void check_queries(model *self) {
     check_box(self, qd_box_grown(from, dice), mask);
     check_ray(self, from.max, direction, dice % 2 == 0 ? 1 : INFINITY, mask);
     check_nearest(self, from.min, dice % 4 == 0 ? 20 : INFINITY, mask,
-                  dice == 7 ? MOST + 1 : 1 + dice);
+                  dice == 7 ? MOST + 1 : 1 + 2 * dice);
+    check_radius(self, to.max, dice == 5 ? INFINITY : 3.0 * dice, mask);
+    const char *fault = qd_broad_validate(self->index->broad);
+    assert_string_equal(fault != NULL ? fault : "", "");
 }
 
 #endif

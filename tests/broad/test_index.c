@@ -2,7 +2,6 @@
 #include "index_model.h"
 
 #include "base/jobs.h"
-#include "broad/index/index.h"
 
 #include <quadrille/inspect.h>
 
@@ -21,6 +20,7 @@ static void random_sequences_match_a_plain_array(void **state) {
                 check_queries(&self);
                 if (round % 3 != 1) {
                     check_pairs(&self);
+                    check_verdict(&self);
                 }
                 check_queries(&self);
             }
@@ -145,6 +145,83 @@ static void boxes_can_be_changed_while_pairs_are_read(void **state) {
     qd_index_destroy(self.index);
 }
 
+typedef struct upheaval {
+    model *model;
+    tally seen;
+} upheaval;
+
+/* Sends every box away at the first hit, and queries. */
+static bool move_everything(void *user, const qd_index_entry *entry) {
+    upheaval *self = user;
+    model *all = self->model;
+    for (uint32_t i = 0; self->seen.count == 0 && i < all->count; i++) {
+        all->entries[i].box = qd_box_shifted(all->entries[i].box, (qd_vec2){500, 0});
+        assert_ok(qd_index_move(all->index, all->entries[i].handle, all->entries[i].box, NULL));
+    }
+    check_box(all, box_at(490, -9, 8, 8), 1);
+    assert_int_equal(qd_index_refresh(all->index, NULL), QD_ERROR_ARGUMENT);
+    return tally_entry(&self->seen, entry);
+}
+
+static void a_query_goes_on_with_the_boxes_as_they_were(void **state) {
+    (void)state;
+    for (uint32_t is_shared = 0; is_shared < 2; is_shared++) {
+        model self = filled_model(NULL);
+        tally before = {0};
+        qd_index_query_box(self.index, box_at(-9, -9, 8, 8), 1, tally_entry, &before);
+        assert_ok(is_shared ? qd_index_refresh(self.index, NULL) : QD_OK);
+        upheaval during = {&self, {0}};
+        qd_index_query_box(self.index, box_at(-9, -9, 8, 8), 1, move_everything, &during);
+        assert_true(before.count > 5);
+        assert_same_tally(during.seen, before);
+        check_pairs(&self);
+        qd_index_destroy(self.index);
+    }
+}
+
+static void the_iterator_has_one_order(void **state) {
+    (void)state;
+    uint64_t first = 0;
+    FOR_EACH_ALGORITHM(algorithm) {
+        model self = filled_model(qd_broad_algorithm_name(algorithm));
+        const uint64_t allocations = atomic_load(&self.index->memory.allocations);
+        assert_ok(qd_index_move(self.index, self.entries[0].handle, self.entries[0].box, NULL));
+        assert_int_equal(atomic_load(&self.index->memory.allocations), allocations);
+        for (uint32_t i = 0; i < 60; i++) {
+            change(&self);
+            check_box(&self, box_at(0, 0, 1, 1), 1);
+        }
+        uint64_t order = 0;
+        qd_pair_iterator *iterator;
+        assert_ok(qd_pair_iterator_create(self.index, &iterator, NULL));
+        for (qd_index_entry a, b; qd_pair_iterator_next(iterator, &a, &b);) {
+            order = qd_mix(order + (uint64_t)a.handle.slot * MOST + b.handle.slot);
+        }
+        first = algorithm == 0 ? order : first;
+        assert_int_equal(order, first);
+        qd_pair_iterator_destroy(iterator);
+        qd_index_destroy(self.index);
+    }
+}
+
+static void boxes_on_no_layer_are_never_tested(void **state) {
+    (void)state;
+    FOR_EACH_ALGORITHM(algorithm) {
+        qd_index *index = index_of(qd_broad_algorithm_name(algorithm));
+        qd_handle bullets[300];
+        for (size_t i = 0; i < QD_COUNT_OF(bullets); i++) {
+            bullets[i] = add(index, box_at(0, 0, 1, 1));
+            assert_ok(qd_index_set_layers(index, bullets[i], 0, 1, NULL));
+        }
+        assert_int_equal(pairs_of(index).count, 0);
+        assert_int_equal(qd_index_get_stats(index)->tests, 0);
+        assert_ok(qd_index_set_layers(index, bullets[3], 1, 1, NULL));
+        assert_ok(qd_index_set_layers(index, bullets[200], 1, 1, NULL));
+        assert_int_equal(pairs_of(index).count, 1);
+        qd_index_destroy(index);
+    }
+}
+
 static bool stop_at_three(void *user, const qd_index_entry *a, const qd_index_entry *b) {
     tally_pair(user, a, b);
     return ((tally *)user)->count < 3;
@@ -218,6 +295,9 @@ int main(void) {
         cmocka_unit_test(a_bad_box_leaves_the_others_untouched),
         cmocka_unit_test(queries_nest),
         cmocka_unit_test(boxes_can_be_changed_while_pairs_are_read),
+        cmocka_unit_test(a_query_goes_on_with_the_boxes_as_they_were),
+        cmocka_unit_test(the_iterator_has_one_order),
+        cmocka_unit_test(boxes_on_no_layer_are_never_tested),
         cmocka_unit_test(many_pairs_need_little_memory),
         cmocka_unit_test(threads_may_query_a_refreshed_index),
         cmocka_unit_test(any_allocation_may_fail),

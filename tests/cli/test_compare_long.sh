@@ -7,7 +7,7 @@ plugin right.so <"$QUADRILLE_SOURCE/examples/plugin.c"
 sed 's/b->box.min.x <= a->box.max.x/b->box.min.x < a->box.max.x/' "$QUADRILLE_SOURCE/examples/plugin.c" | plugin wrong.so
 
 expect 0 quadrille compare mostly-static --bodies 150 --frames 3 --plugin right.so --json
-json_holds '(.results | length) == 10 and all(.results[]; .correct and .ms_p99 >= .ms_median and .bytes > 0)'
+json_holds '(.results | length) == 11 and all(.results[]; .correct and .ms_p99 >= .ms_median and .bytes > 0)'
 json_holds '(.results | map(.pairs) | unique | length) == 1 and .frames == 3 and .skipped == []'
 json_holds '.best == (.results | min_by(.ms_median) | .broad)'
 
@@ -37,7 +37,14 @@ expect 0 quadrille pairs lattice.csv --broad "$(jq -r .best "$out")"
 # A pile in the first rows must not make the whole list look hopeless.
 awk 'BEGIN { print "x,y,w,h"; for (i = 0; i < 9000; i++) print (i < 1100 ? 0 : i % 90 * 10) "," (i < 1100 ? 0 : i / 9) ",6,6" }' >parked.csv
 expect 0 quadrille compare parked.csv --limit 1e-6 --json
-json_holds '(.results | length) == 7'
+json_holds '(.results | length) == 8'
+
+expect 0 quadrille compare row.csv --queries --broad grid:cell=9 --json
+json_holds '.boxes == 60 and all(.results[]; .correct and .us.ray > 0) and any(.results[]; .broad == "grid:cell=9")'
+json_holds '.best.nearest == (.results | min_by(.us.nearest) | .broad)'
+expect 0 quadrille compare gas --bodies 3 --queries
+out_has 'Fastest for rays'
+refused 'does not go with' quadrille compare row.csv --queries --tune
 
 expect 0 quadrille pairs row.csv --plugin wrong.so --verify
 err_has 'not used; add --broad my-sweep'

@@ -4,7 +4,7 @@ need jq
 
 printf '%s\n' id,x,y,w,h 'z,0,0,10,10' '"a, b",10,10,5,5' '=SUM(1),2,2,1,1' '-1,14,14,9,9' 'far,90,90,1,1' >boxes.csv
 expected=$'a,b\nz,"a, b"\nz,\'=SUM(1)\n"a, b",-1'
-for broad in quadtree quadtree-heap exhaustive deduplicated partition grid sweep bvh auto; do
+for broad in quadtree quadtree-heap exhaustive deduplicated partition grid sweep bvh auto rtree; do
     expect 0 quadrille pairs boxes.csv --broad $broad --verify
     out_is "$expected"
 done

@@ -30,7 +30,7 @@ sees_no "^Key "
 
 # Every broad phase takes a step of the same motion.
 press r
-for broad in quadtree-heap exhaustive deduplicated partition grid sweep bvh auto quadtree; do
+for broad in quadtree-heap exhaustive deduplicated partition grid sweep bvh auto rtree quadtree; do
     press b period
     titled "showcase - $broad"
 done

@@ -20,16 +20,18 @@ static bool pays(const qd_broad *broad, uint32_t stationary, double share) {
         return broad->spec.cache == QD_CACHE_ON && stationary > 0;
     }
     return !broad->spec.algorithm->is_plugin && stationary >= LEAST_WORTHWHILE &&
-           stationary >= share * broad->input.count;
+           stationary >= share * qd_broad_present(broad);
 }
 
 void qd_cache_empty(qd_cache *cache) {
     if (cache->members > 0) {
         for (uint32_t i = 0; i < cache->rests.count; i++) {
-            cache->rests.items[i] = (uint8_t)qd_min_u32(cache->rests.items[i], QD_REST_LONGEST);
+            cache->rests.items[i] =
+                cache->rests.items[i] == QD_REST_CACHED ? QD_REST_LONGEST : cache->rests.items[i];
         }
     }
     cache->still.count = cache->pairs.count = cache->members = 0;
+    cache->has_all_pairs = false;
 }
 
 void qd_cache_release(qd_broad *broad) {
@@ -38,10 +40,30 @@ void qd_cache_release(qd_broad *broad) {
     qd_patches_release(&broad->memory, &cache->patches);
     QD_ARRAY_FREE(&broad->memory, &cache->pairs);
     QD_ARRAY_FREE(&broad->memory, &cache->rests);
+    QD_ARRAY_FREE(&broad->memory, &cache->changed);
+}
+
+/* Builds `structure` over the `count` items that are cached, or over the `count` that are not. */
+static qd_status build_side(qd_broad *broad, qd_structure *structure, bool cached, uint32_t count) {
+    if (!QD_ARRAY_RESERVE(&broad->memory, &structure->items, count + 1)) {
+        return QD_ERROR_MEMORY;
+    }
+    const uint8_t *rests = broad->cache.rests.items;
+    const uint32_t total = broad->input.count;
+    uint32_t *next = structure->items.items;
+    for (uint32_t i = 0; i < total; i++) {
+        *next = i;
+        next += ((rests[i] == QD_REST_CACHED) == cached) & (rests[i] != QD_REST_HOLE);
+    }
+    structure->items.count = count;
+    return qd_structure_build_listed(broad, structure);
 }
 
 static qd_status build_everything(qd_broad *broad) {
     qd_cache_empty(&broad->cache);
+    if (broad->holes > 0) {
+        return build_side(broad, &broad->moving, false, qd_broad_present(broad));
+    }
     return qd_structure_build_range(broad, &broad->moving, (qd_range){0, broad->input.count},
                                     false);
 }
@@ -88,37 +110,17 @@ static uint32_t count_rests_from(const qd_broad *broad, uint8_t least) {
     const uint8_t *rests = broad->cache.rests.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < broad->input.count; i++) {
-        count += rests[i] >= least;
+        count += (rests[i] >= least) & (rests[i] != QD_REST_HOLE);
     }
     return count;
 }
 
-/* Builds `structure` over the `count` items that are cached, or over the `count` that are not. */
-static qd_status build_side(qd_broad *broad, qd_structure *structure, bool cached, uint32_t count) {
-    if (!QD_ARRAY_RESERVE(&broad->memory, &structure->items, count + 1)) {
-        return QD_ERROR_MEMORY;
-    }
-    const uint8_t *rests = broad->cache.rests.items;
-    const uint32_t total = broad->input.count;
-    uint32_t *next = structure->items.items;
-    for (uint32_t i = 0; i < total; i++) {
-        *next = i;
-        next += (rests[i] == QD_REST_CACHED) == cached;
-    }
-    structure->items.count = count;
-    return qd_structure_build_listed(broad, structure);
-}
-
-typedef struct memo {
-    qd_broad *broad;
-    qd_status status;
-} memo;
-
-static bool remember(void *user, const qd_pair *pairs, uint32_t count) {
-    memo *notes = user;
+bool qd_cache_remember(void *user, const qd_pair *pairs, uint32_t count) {
+    qd_cache_memo *notes = user;
     qd_cache *cache = &notes->broad->cache;
     const uint64_t wanted = (uint64_t)cache->pairs.count + count;
-    if (wanted > (uint64_t)MOST_PAIRS_A_BOX * cache->members + SPARE_PAIRS) {
+    const uint32_t boxes = cache->members > 0 ? cache->members : qd_broad_present(notes->broad);
+    if (wanted > (uint64_t)MOST_PAIRS_A_BOX * boxes + SPARE_PAIRS) {
         notes->status = QD_ERROR_LIMIT;
     } else if (!QD_ARRAY_RESERVE(&notes->broad->memory, &cache->pairs, wanted)) {
         notes->status = QD_ERROR_MEMORY;
@@ -133,18 +135,18 @@ static bool remember(void *user, const qd_pair *pairs, uint32_t count) {
 static qd_status refill(qd_broad *broad, uint8_t patience, uint32_t resting) {
     qd_cache *cache = &broad->cache;
     for (uint32_t i = 0; i < broad->input.count; i++) {
-        if (cache->rests.items[i] >= patience) {
+        if (cache->rests.items[i] >= patience && cache->rests.items[i] != QD_REST_HOLE) {
             cache->rests.items[i] = QD_REST_CACHED;
         }
     }
     cache->members = resting;
     cache->pairs.count = 0;
     QD_TRY(build_side(broad, &cache->still, true, resting));
-    memo notes = {broad, QD_OK};
-    qd_pair_search search = {.report = remember, .user = &notes, .only = &cache->still};
+    qd_cache_memo notes = {broad, QD_OK};
+    qd_pair_search search = {.report = qd_cache_remember, .user = &notes, .only = &cache->still};
     QD_TRY(qd_pair_search_run(broad, &search));
     QD_TRY(notes.status);
-    QD_TRY(build_side(broad, &broad->moving, false, broad->input.count - resting));
+    QD_TRY(build_side(broad, &broad->moving, false, qd_broad_present(broad) - resting));
     return build_patches(broad);
 }
 
@@ -155,7 +157,7 @@ static bool is_refill_due(qd_broad *broad, uint32_t resting) {
         cache->missed = 0;
         return false;
     }
-    const uint64_t cost = (uint64_t)REFILL_COST * broad->input.count;
+    const uint64_t cost = (uint64_t)REFILL_COST * qd_broad_present(broad);
     const bool is_forced = broad->spec.cache == QD_CACHE_ON;
     cache->missed += resting - cache->members;
     if (cache->missed < cost && !(is_forced && resting > 2 * cache->members)) {
@@ -181,12 +183,12 @@ qd_status qd_cache_build_noticed(qd_broad *broad) {
         cache->patience = QD_REST_LONGEST;
         qd_cache_empty(cache);
         for (uint32_t i = 0; i < broad->input.count; i++) {
-            cache->rests.items[i] = 0;
+            cache->rests.items[i] = cache->rests.items[i] == QD_REST_HOLE ? QD_REST_HOLE : 0;
         }
     }
     if (!pays(broad, cache->members, SHARE_TO_STOP)) {
         return build_everything(broad);
     }
     cache->saved += cache->members;
-    return build_side(broad, &broad->moving, false, broad->input.count - cache->members);
+    return build_side(broad, &broad->moving, false, qd_broad_present(broad) - cache->members);
 }

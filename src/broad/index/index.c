@@ -13,6 +13,9 @@ qd_status qd_index_create(const qd_broad_def *def, qd_index **index, qd_error *e
         return QD_FAIL_MEMORY(error);
     }
     full.allocator = qd_memory_allocator(&made->memory);
+    made->chooses = full.algorithm == NULL;
+    full.algorithm = made->chooses ? qd_algorithm_rtree.info.name : full.algorithm;
+    made->is_shared = true;
     const qd_status status = qd_broad_create(&full, &made->broad, error);
     if (status != QD_OK) {
         qd_index_destroy(made);
@@ -28,8 +31,7 @@ void qd_index_destroy(qd_index *index) {
         return;
     }
     qd_broad_destroy(index->broad);
-    QD_ARRAY_FREE(&index->memory, &index->slots);
-    QD_ARRAY_FREE(&index->memory, &index->built);
+    qd_free(&index->memory, index->lines.block);
     QD_ARRAY_FREE(&index->memory, &index->changed);
     QD_ARRAY_FREE(&index->memory, &index->unused);
     qd_object_free(index);
@@ -62,28 +64,44 @@ static qd_status find(const qd_index *index, qd_handle handle, qd_index_slot **s
     return QD_OK;
 }
 
-static void note_change(qd_index *index, qd_index_slot *slot) {
-    if (slot->change == 0) {
-        index->changed.items[index->changed.count++] = slot->entry.handle.slot;
-        slot->change = index->changed.count;
+static qd_status make_room(qd_index *index, uint32_t count, qd_error *error) {
+    const uint64_t wanted =
+        (uint64_t)index->slots.count + (count - qd_min_u32(count, index->unused.count));
+    if (wanted <= index->slots.capacity) {
+        return QD_OK;
     }
-}
-
-static qd_status add_unused_slot(qd_index *index, qd_error *error) {
-    qd_memory *memory = &index->memory;
-    const uint32_t number = index->slots.count;
-    if (number == QD_BROAD_MOST_ITEMS) {
+    if (wanted > QD_BROAD_MOST_ITEMS) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "an index holds at most %d boxes",
                        QD_BROAD_MOST_ITEMS);
     }
-    if (!QD_ARRAY_RESERVE(memory, &index->built, number + 1) ||
-        !QD_ARRAY_RESERVE(memory, &index->changed, number + 1) ||
-        !QD_ARRAY_RESERVE(memory, &index->unused, number + 1) ||
-        !QD_ARRAY_PUSH(memory, &index->slots, (qd_index_slot){.entry.handle.slot = number})) {
+    qd_memory *memory = &index->memory;
+    qd_index_slot *slots = qd_lines_reserve(memory, &index->lines, index->slots.count,
+                                            (uint32_t)wanted, sizeof *slots);
+    index->slots.items = slots != NULL ? slots : index->slots.items;
+    const uint32_t capacity = qd_min_u32(index->lines.capacity, QD_BROAD_MOST_ITEMS);
+    if (slots == NULL || !QD_ARRAY_RESERVE(memory, &index->changed, capacity) ||
+        !QD_ARRAY_RESERVE(memory, &index->unused, capacity)) {
         return QD_FAIL_MEMORY(error);
     }
-    index->unused.items[index->unused.count++] = number;
+    index->slots.capacity = capacity;
     return QD_OK;
+}
+
+static QD_ALWAYS_INLINE qd_handle add(qd_index *index, const qd_box *box, void *data) {
+    qd_handle handle = {index->slots.count, 1};
+    if (index->unused.count > 0) {
+        handle.slot = index->unused.items[--index->unused.count];
+        handle.generation += index->slots.items[handle.slot].entry.handle.generation;
+    } else {
+        index->slots.items[handle.slot].built_generation = 0;
+        index->slots.items[index->slots.count++].change = 0;
+    }
+    qd_index_slot *slot = &index->slots.items[handle.slot];
+    slot->entry = (qd_index_entry){handle, *box, data, QD_ALL_LAYERS, QD_ALL_LAYERS};
+    qd_index_note_change(index, slot);
+    index->is_stale = true;
+    index->count++;
+    return handle;
 }
 
 qd_status qd_index_add(qd_index *index, qd_box box, void *data, qd_handle *handle,
@@ -91,31 +109,57 @@ qd_status qd_index_add(qd_index *index, qd_box box, void *data, qd_handle *handl
     if (!qd_box_is_valid(box)) {
         return qd_broad_refuse_box("the new box", box, error);
     }
-    if (index->unused.count == 0) {
-        QD_TRY(add_unused_slot(index, error));
-    }
-    qd_index_slot *slot = &index->slots.items[index->unused.items[--index->unused.count]];
-    const qd_handle made = {slot->entry.handle.slot, slot->entry.handle.generation + 1};
-    slot->entry = (qd_index_entry){made, box, data, QD_ALL_LAYERS, QD_ALL_LAYERS};
-    note_change(index, slot);
-    index->count++;
+    QD_TRY(make_room(index, 1, error));
+    const qd_handle made = add(index, &box, data);
     if (handle != NULL) {
         *handle = made;
     }
     return QD_OK;
 }
 
-qd_status qd_index_move(qd_index *index, qd_handle handle, qd_box box, qd_error *error) {
-    qd_index_slot *slot;
-    QD_TRY(find(index, handle, &slot, error));
-    if (!qd_box_is_valid(box)) {
-        char name[sizeof "the box in slot 4294967295"];
-        qd_text text = qd_text_over(name, sizeof name);
-        qd_text_add(&text, "the box in slot %u", handle.slot);
-        return qd_broad_refuse_box(name, box, error);
+static qd_status refuse(const char *what, uint32_t number, qd_box box, qd_error *error) {
+    char name[sizeof "the box in slot 4294967295"];
+    qd_text text = qd_text_over(name, sizeof name);
+    qd_text_add(&text, "%s %u", what, number);
+    return qd_broad_refuse_box(name, box, error);
+}
+
+qd_status qd_index_add_many(qd_index *index, const qd_box *boxes, void *const *data, uint32_t count,
+                            qd_handle *handles, qd_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!qd_box_is_valid(boxes[i])) {
+            return refuse("new box", i, boxes[i], error);
+        }
     }
-    slot->entry.box = box;
-    note_change(index, slot);
+    QD_TRY(make_room(index, count, error));
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_handle made = add(index, &boxes[i], data != NULL ? data[i] : NULL);
+        if (handles != NULL) {
+            handles[i] = made;
+        }
+    }
+    return QD_OK;
+}
+
+qd_status qd_index_move(qd_index *index, qd_handle handle, qd_box box, qd_error *error) {
+    return qd_index_move_many(index, &handle, &box, 1, error);
+}
+
+qd_status qd_index_move_many(qd_index *index, const qd_handle *handles, const qd_box *boxes,
+                             uint32_t count, qd_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        qd_index_slot *slot;
+        QD_TRY(find(index, handles[i], &slot, error));
+        if (!qd_box_is_valid(boxes[i])) {
+            return refuse("the box in slot", handles[i].slot, boxes[i], error);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        qd_index_slot *slot = &index->slots.items[handles[i].slot];
+        slot->entry.box = boxes[i];
+        qd_index_note_change(index, slot);
+        index->is_stale = true;
+    }
     return QD_OK;
 }
 
@@ -126,7 +170,8 @@ qd_status qd_index_remove(qd_index *index, qd_handle handle, qd_error *error) {
     if (++slot->entry.handle.generation != 0) {
         index->unused.items[index->unused.count++] = handle.slot;
     }
-    note_change(index, slot);
+    qd_index_note_change(index, slot);
+    index->is_stale = true;
     index->count--;
     return QD_OK;
 }
@@ -135,6 +180,10 @@ qd_status qd_index_set_layers(qd_index *index, qd_handle handle, uint32_t layers
                               qd_error *error) {
     qd_index_slot *slot;
     QD_TRY(find(index, handle, &slot, error));
+    if ((slot->entry.layers == 0) != (layers == 0)) {
+        qd_index_note_change(index, slot);
+        index->is_stale |= layers != 0;
+    }
     slot->entry.layers = layers;
     slot->entry.mask = mask;
     return QD_OK;
@@ -148,86 +197,87 @@ qd_status qd_index_get(const qd_index *index, qd_handle handle, qd_index_entry *
     return QD_OK;
 }
 
-/* Items keep their numbers where they can, so that the broad phase sees which have not moved.
- * Returns the item whose box this changes, or UINT32_MAX. */
-static uint32_t take_in_change(qd_index *index, qd_index_slot *slot) {
-    const uint32_t old_item = slot->item - 1;
+/* The broad phase reads each changed slot once, so that is when it is marked as taken in. */
+static qd_box take_in_slot(const void *items, uint32_t item) {
+    qd_index_slot *slot = &((const qd_index *)items)->slots.items[item];
     slot->change = 0;
-    if (qd_index_slot_is_used(slot)) {
-        slot->item = slot->item != 0 ? slot->item : ++index->built.count;
-        index->built.items[slot->item - 1] = slot->entry.handle;
-        return slot->item - 1;
-    }
-    if (slot->item != 0) {
-        const qd_handle last = index->built.items[--index->built.count];
-        index->built.items[slot->item - 1] = last;
-        index->slots.items[last.slot].item = slot->item;
-        slot->item = 0;
-    }
-    return old_item;
+    slot->built_generation = slot->entry.handle.generation;
+    return qd_index_slot_is_used(slot) && slot->entry.layers != 0 ? slot->entry.box : QD_BOX_EMPTY;
 }
 
-/* Empties `changed`, and leaves in its place the items to read again. Returns how many. */
-static uint32_t take_in_changes(qd_index *index) {
-    uint32_t *changed = index->changed.items;
-    for (uint32_t i = 0; i < index->changed.count; i++) {
-        changed[i] = take_in_change(index, &index->slots.items[changed[i]]);
+bool qd_index_is_being_read(const qd_index *index) {
+    uint32_t readers = index->readers;
+    for (size_t i = 0; index->is_shared && i < QD_COUNT_OF(index->stripes); i++) {
+        readers += atomic_load_explicit(&index->stripes[i].count, memory_order_relaxed);
     }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < index->changed.count; i++) {
-        changed[count] = changed[i];
-        count += changed[i] < index->built.count;
-    }
-    index->changed.count = 0;
-    index->scanned = 0;
-    return count;
+    return readers > 0;
 }
 
-static qd_box bounds_of_item(const void *items, uint32_t item) {
-    const qd_index *index = items;
-    return index->slots.items[index->built.items[item].slot].entry.box;
-}
-
-qd_status qd_index_refresh(qd_index *index, qd_error *error) {
-    if (index->changed.count == 0) {
+qd_status qd_index_take_in(qd_index *index, qd_index_purpose purpose, qd_error *error) {
+    if (index->changed.count == 0 && (!index->chooses || qd_broad_updates_in_place(index->broad))) {
         return QD_OK;
     }
-    if (atomic_load(&index->readers) > 0) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "the index has changed, and cannot take that in while a callback runs or an "
-                       "iterator is unfinished");
+    if (qd_index_is_being_read(index)) {
+        return !index->is_stale ? QD_OK
+                                : QD_FAIL(error, QD_ERROR_ARGUMENT,
+                                          "the index has changed, and cannot take that in while a "
+                                          "callback runs or an "
+                                          "iterator is unfinished");
     }
-    const uint32_t listed_count = take_in_changes(index);
-    const qd_box_source source = {index, index->built.count, bounds_of_item, index->changed.items,
-                                  listed_count};
+    if (!(index->chooses && qd_index_choose(index, purpose)) && index->changed.count == 0) {
+        return QD_OK;
+    }
+    const qd_box_source source = {index, index->slots.count, take_in_slot, index->changed.items,
+                                  index->changed.count};
     const qd_status status = qd_broad_build_from(index->broad, &source, error);
-    /* A broad phase that failed is empty, so every box is then a change. */
-    while (status != QD_OK && index->built.count > 0) {
-        qd_index_slot *slot = &index->slots.items[index->built.items[--index->built.count].slot];
-        slot->item = 0;
-        note_change(index, slot);
+    index->changed.count = index->left_by_refresh = 0;
+    index->scanned = 0;
+    index->is_shared = false;
+    index->is_stale = status != QD_OK;
+    /* A broad phase that failed is empty, so every slot is then a change. */
+    for (uint32_t i = 0; status != QD_OK && i < index->slots.count; i++) {
+        index->slots.items[i].change = 0;
+        qd_index_note_change(index, &index->slots.items[i]);
     }
     qd_index_note_stats(index);
     return status;
 }
 
+static void share(qd_index *index) {
+    if (!index->is_shared || index->left_by_refresh != index->changed.count) {
+        index->left_by_refresh = index->changed.count;
+        index->is_shared = true;
+    }
+}
+
+qd_status qd_index_refresh(qd_index *index, qd_error *error) {
+    QD_TRY(qd_index_take_in(index, QD_FOR_QUERIES, error));
+    /* Queries then neither count themselves nor switch the algorithm. */
+    atomic_store_explicit(&index->queries, UINT32_MAX, memory_order_relaxed);
+    share(index);
+    return QD_OK;
+}
+
+qd_status qd_index_prepare_pairs(qd_index *index, qd_error *error) {
+    QD_TRY(qd_index_take_in(index, QD_FOR_PAIRS, error));
+    share(index);
+    if (!qd_index_is_being_read(index)) {
+        qd_cache_renew_pairs(index->broad);
+    }
+    return QD_OK;
+}
+
 qd_status qd_index_cells(qd_index *index, qd_box view, qd_cell_fn *visit, void *user,
                          qd_error *error) {
     QD_TRY(qd_index_refresh(index, error));
-    atomic_fetch_add(&index->readers, 1);
+    index->readers++;
     qd_broad_cells(index->broad, view, visit, user);
-    atomic_fetch_sub(&index->readers, 1);
+    index->readers--;
     return QD_OK;
 }
 
 qd_status qd_index_verify(qd_index *index, qd_verdict *verdict, qd_error *error) {
     QD_TRY(qd_index_refresh(index, error));
-    QD_TRY(qd_broad_verify(index->broad, verdict, error));
-    for (uint32_t i = 0; i < verdict->fault_count; i++) {
-        qd_pair *pair = &verdict->faults[i].pair;
-        const uint32_t a = index->built.items[pair->a].slot;
-        const uint32_t b = index->built.items[pair->b].slot;
-        *pair = (qd_pair){qd_min_u32(a, b), qd_max_u32(a, b)};
-    }
-    return QD_OK;
+    QD_TRY(qd_index_prepare_pairs(index, error));
+    return qd_broad_verify(index->broad, verdict, error);
 }

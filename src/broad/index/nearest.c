@@ -1,30 +1,29 @@
-/* The k nearest boxes, from box queries alone. A square about the point widens until the k nearest
- * in it are nearer than its sides. A crowded area is halved, nearer half first, and a half that is
- * further than the best so far is skipped. */
+/* The k nearest boxes: by descent where the algorithm can, and otherwise from box queries alone.
+ * Then a square about the point widens until the k nearest in it are nearer than its sides. A
+ * crowded area is halved, nearer half first, and a half that is further than the best so far is
+ * skipped. */
 #include "broad/index/query.h"
-#include "broad/state.h"
 
 enum {
+    SORTED_UP_TO = 16, /* more hits than this are kept in a heap */
     AREA_CAPACITY = 96,
     FIRST_WIDENING = 3,
     VAST = 1 << 16 /* times the spacing of the boxes */
 };
 
-/* Wider than the error in a distance. */
-#define REACH_MARGIN (1 + 0x1p-40)
-
 typedef struct nearest_task {
     qd_lookup lookup;
     qd_vec2 point;
     double limit;
-    qd_index_hit *hits; /* once there are k, a heap with the furthest on top */
+    qd_index_hit *hits; /* in order; or, once there are k, a heap with the furthest on top */
     uint32_t k, count;
+    qd_descent descent;
 
     /* The area being searched, and what has been found in it. */
     qd_box area;
     bool takes_any_number;
     uint32_t seen, held;
-    const qd_index_entry *entries[AREA_CAPACITY];
+    uint32_t items[AREA_CAPACITY];
 } nearest_task;
 
 static void sift_down(qd_index_hit *hits, uint32_t count, size_t hole, qd_index_hit hit) {
@@ -45,17 +44,33 @@ static void make_heap(const nearest_task *task) {
 }
 
 static double furthest_wanted(const nearest_task *task) {
-    return task->count == task->k ? task->hits[0].distance : task->limit;
+    return task->count == task->k ? task->hits[task->k <= SORTED_UP_TO ? task->k - 1 : 0].distance
+                                  : task->limit;
 }
 
-static bool keep_if_near(qd_lookup *lookup, const qd_index_entry *entry) {
-    nearest_task *task = lookup->task;
+/* A descent brings them nearly in order, so this seldom moves any. */
+static void keep_in_order(nearest_task *task, const qd_index_hit *hit) {
+    uint32_t hole = task->count;
+    task->count += hole < task->k;
+    for (; hole > 0 && qd_hit_is_nearer(hit, &task->hits[hole - 1]); hole--) {
+        if (hole < task->k) {
+            task->hits[hole] = task->hits[hole - 1];
+        }
+    }
+    if (hole < task->k) {
+        task->hits[hole] = *hit;
+    }
+}
+
+static void keep_if_near(nearest_task *task, const qd_index_entry *entry) {
     const double distance = sqrt(qd_box_distance_squared(entry->box, task->point));
     if (distance > furthest_wanted(task)) {
-        return true;
+        return;
     }
     const qd_index_hit hit = {*entry, distance};
-    if (task->count < task->k) {
+    if (task->k <= SORTED_UP_TO) {
+        keep_in_order(task, &hit);
+    } else if (task->count < task->k) {
         task->hits[task->count++] = hit;
         if (task->count == task->k) {
             make_heap(task);
@@ -63,6 +78,47 @@ static bool keep_if_near(qd_lookup *lookup, const qd_index_entry *entry) {
     } else if (qd_hit_is_nearer(&hit, &task->hits[0])) {
         sift_down(task->hits, task->count, 0, hit);
     }
+}
+
+static void keep_changed(nearest_task *task) {
+    for (uint32_t i = 0; i < task->lookup.changes; i++) {
+        const qd_index_entry *entry = qd_lookup_change(&task->lookup, i);
+        if (entry != NULL) {
+            keep_if_near(task, entry);
+        }
+    }
+}
+
+static void keep_held(nearest_task *task) {
+    for (uint32_t i = 0; i < task->held; i++) {
+        const qd_index_slot *slot = qd_lookup_slot(&task->lookup, task->items[i]);
+        if (slot != NULL) {
+            keep_if_near(task, &slot->entry);
+        }
+    }
+    task->held = 0;
+}
+
+/* Until there could be k, nothing can lower the limit; so items wait while their slots arrive. */
+static bool hold_nearest(void *user, uint32_t item) {
+    nearest_task *task = user;
+    task->items[task->held++] = item;
+    if (task->count + task->held >= task->k || task->held == AREA_CAPACITY) {
+        keep_held(task);
+        qd_descent_limit_distance(&task->descent, furthest_wanted(task));
+    }
+    return true;
+}
+
+static bool descend(nearest_task *task) {
+    task->descent = (qd_descent){
+        .report = hold_nearest, .user = task, .records = qd_lookup_records(&task->lookup)};
+    if (!qd_broad_descend_nearest(task->lookup.index->broad, qd_box_of_point(task->point),
+                                  task->limit, &task->descent)) {
+        return false;
+    }
+    keep_held(task);
+    keep_changed(task);
     return true;
 }
 
@@ -72,13 +128,13 @@ static bool hold(void *user, uint32_t item) {
     task->seen++;
     const qd_vec2 nearest =
         qd_box_clamp(qd_broad_box(task->lookup.index->broad, item), task->point);
-    const qd_index_entry *entry = qd_box_overlaps(qd_box_of_point(nearest), task->area)
-                                      ? qd_lookup_entry(&task->lookup, item)
-                                      : NULL;
-    if (entry == NULL || task->takes_any_number) {
-        return entry == NULL || keep_if_near(&task->lookup, entry);
+    if (qd_box_overlaps(qd_box_of_point(nearest), task->area) &&
+        qd_lookup_slot(&task->lookup, item) != NULL) {
+        task->items[task->held++] = item;
     }
-    task->entries[task->held++] = entry;
+    if (task->takes_any_number) {
+        keep_held(task);
+    }
     return task->held < AREA_CAPACITY;
 }
 
@@ -99,7 +155,7 @@ static bool halve(const nearest_task *task, qd_box halves[2]) {
     const qd_broad *broad = task->lookup.index->broad;
     const qd_box area = task->area;
     const qd_vec2 size = qd_box_size(area);
-    const qd_vec2 crowd = qd_box_clamp(task->entries[0]->box, task->point);
+    const qd_vec2 crowd = qd_box_clamp(qd_broad_box(broad, task->items[0]), task->point);
     const bool on_x = size.x >= size.y;
     const double cut = on_x ? cut_between(area.min.x, area.max.x, crowd.x, broad->spacing)
                             : cut_between(area.min.y, area.max.y, crowd.y, broad->spacing);
@@ -115,10 +171,11 @@ static bool look_in_area(nearest_task *task, bool takes_any_number) {
     task->takes_any_number = takes_any_number;
     task->seen = task->held = 0;
     qd_broad_query_box(task->lookup.index->broad, task->area, hold, task);
-    for (uint32_t i = 0; task->held < AREA_CAPACITY && i < task->held; i++) {
-        keep_if_near(&task->lookup, task->entries[i]);
+    if (task->held == AREA_CAPACITY) {
+        return false;
     }
-    return task->held < AREA_CAPACITY;
+    keep_held(task);
+    return true;
 }
 
 /* Returns whether the area overlaps every box of the broad phase, where that is known. */
@@ -129,7 +186,7 @@ static bool search_area(nearest_task *task, qd_box area) {
     qd_box halves[2];
     task->area = area;
     if (look_in_area(task, false) || (!halve(task, halves) && look_in_area(task, true))) {
-        return task->seen == task->lookup.index->broad->input.count;
+        return task->seen == qd_broad_present(task->lookup.index->broad);
     }
     const bool second_is_nearer = qd_box_distance_squared(halves[1], task->point) <
                                   qd_box_distance_squared(halves[0], task->point);
@@ -138,23 +195,15 @@ static bool search_area(nearest_task *task, qd_box area) {
     return false;
 }
 
-static qd_box square_about(qd_vec2 point, double reach) {
-    const double rounding = (fabs(point.x) + fabs(point.y)) * DBL_EPSILON + sqrt(DBL_MIN);
-    const qd_box square = qd_box_grown(qd_box_of_point(point), reach * REACH_MARGIN + rounding);
-    return (qd_box){{qd_max(square.min.x, -DBL_MAX), qd_max(square.min.y, -DBL_MAX)},
-                    {qd_min(square.max.x, DBL_MAX), qd_min(square.max.y, DBL_MAX)}};
-}
-
-static void find_nearest(nearest_task *task) {
+static void widen(nearest_task *task) {
     const qd_broad *broad = task->lookup.index->broad;
     double reach = broad->algorithm->query != NULL ? broad->spacing * sqrt(task->k) : INFINITY;
     double widening = FIRST_WIDENING;
     while (true) {
         reach = qd_min(reach, task->limit);
         task->count = 0;
-        const qd_box square = square_about(task->point, reach);
-        const bool has_all = search_area(task, square);
-        qd_lookup_changes(&task->lookup, has_all ? QD_BOX_EVERYWHERE : square);
+        const bool has_all = search_area(task, qd_square_about(task->point, reach));
+        keep_changed(task);
         if (has_all || furthest_wanted(task) <= reach) {
             return;
         }
@@ -168,15 +217,19 @@ uint32_t qd_index_query_nearest(qd_index *index, qd_vec2 point, double limit, ui
     if (k == 0 || !qd_vec2_is_finite(point) || !(limit >= 0)) {
         return 0;
     }
-    nearest_task task = {.lookup = qd_lookup_begin(index, mask),
-                         .point = point,
-                         .limit = limit,
-                         .hits = hits,
-                         .k = k};
-    task.lookup.consider = keep_if_near;
-    task.lookup.task = &task;
-    find_nearest(&task);
-    qd_lookup_end(&task.lookup);
+    nearest_task task; /* set field by field, to leave its items unwritten */
+    task.lookup = qd_lookup_begin(index, mask);
+    task.point = point;
+    task.limit = limit;
+    task.hits = hits;
+    task.k = k;
+    task.count = task.held = 0;
+    if (!descend(&task)) {
+        widen(&task);
+    }
+    if (k <= SORTED_UP_TO) {
+        return task.count;
+    }
     make_heap(&task);
     for (uint32_t count = task.count; count > 1; count--) {
         const qd_index_hit last = hits[count - 1];

@@ -4,33 +4,15 @@
 #include "broad/pairs/cursor.h"
 
 enum {
-    SLOTS_AHEAD = 8,
-    HANDLES_AHEAD = 2 * SLOTS_AHEAD
+    AHEAD = 12 /* pairs */
 };
-
-static QD_ALWAYS_INLINE void fetch_slot(const qd_index *index, uint32_t item) {
-    const qd_index_entry *entry = &index->slots.items[index->built.items[item].slot].entry;
-    __builtin_prefetch(&entry->handle);
-    __builtin_prefetch(&entry->mask);
-}
-
-/* Pairs come in order of space and slots do not, so each would wait for memory twice: for its
- * handles, and then for their slots. */
-static QD_ALWAYS_INLINE void fetch_ahead(const qd_index *index, const qd_pair *next,
-                                         uint32_t left) {
-    if (left > HANDLES_AHEAD) {
-        __builtin_prefetch(&index->built.items[next[HANDLES_AHEAD].a]);
-        __builtin_prefetch(&index->built.items[next[HANDLES_AHEAD].b]);
-        fetch_slot(index, next[SLOTS_AHEAD].a);
-        fetch_slot(index, next[SLOTS_AHEAD].b);
-    }
-}
 
 /* Copies the entries, since a callback that adds a box may move the slots. */
 static bool read_pair(const qd_index *index, qd_pair pair, qd_index_entry *a, qd_index_entry *b) {
-    const qd_index_slot *first = qd_index_slot_of(index, pair.a);
-    const qd_index_slot *second = qd_index_slot_of(index, pair.b);
-    if (first == NULL || second == NULL || (first->entry.layers & second->entry.mask) == 0 ||
+    const qd_index_slot *first = &index->slots.items[pair.a];
+    const qd_index_slot *second = &index->slots.items[pair.b];
+    if (!qd_index_slot_is_built(first) || !qd_index_slot_is_built(second) ||
+        (first->entry.layers & second->entry.mask) == 0 ||
         (second->entry.layers & first->entry.mask) == 0) {
         return false;
     }
@@ -48,7 +30,11 @@ typedef struct listener {
 static bool pass_on(void *user, const qd_pair *pairs, uint32_t count) {
     const listener *to = user;
     for (uint32_t i = 0; i < count; i++) {
-        fetch_ahead(to->index, pairs + i, count - i);
+        /* Pairs come in order of space, and slots do not. */
+        if (i + AHEAD < count) {
+            __builtin_prefetch(&to->index->slots.items[pairs[i + AHEAD].a]);
+            __builtin_prefetch(&to->index->slots.items[pairs[i + AHEAD].b]);
+        }
         qd_index_entry a, b;
         if (read_pair(to->index, pairs[i], &a, &b) && !to->report(to->user, &a, &b)) {
             return false;
@@ -58,11 +44,11 @@ static bool pass_on(void *user, const qd_pair *pairs, uint32_t count) {
 }
 
 qd_status qd_index_pairs(qd_index *index, qd_index_pair_fn *report, void *user, qd_error *error) {
-    QD_TRY(qd_index_refresh(index, error));
+    QD_TRY(qd_index_prepare_pairs(index, error));
     listener to = {index, report, user};
-    atomic_fetch_add(&index->readers, 1);
+    index->readers++;
     const qd_status status = qd_broad_pairs(index->broad, pass_on, &to, error);
-    atomic_fetch_sub(&index->readers, 1);
+    index->readers--;
     qd_index_note_stats(index);
     return status;
 }
@@ -75,14 +61,14 @@ struct qd_pair_iterator {
 
 static void stop_reading(qd_pair_iterator *iterator) {
     if (iterator->is_reading) {
-        atomic_fetch_sub(&iterator->index->readers, 1);
+        iterator->index->readers--;
         iterator->is_reading = false;
     }
 }
 
 qd_status qd_pair_iterator_create(qd_index *index, qd_pair_iterator **iterator, qd_error *error) {
     *iterator = NULL;
-    QD_TRY(qd_index_refresh(index, error));
+    QD_TRY(qd_index_prepare_pairs(index, error));
     qd_pair_iterator *made = qd_allocate(&index->memory, 1, sizeof *made);
     if (made == NULL) {
         return QD_FAIL_MEMORY(error);
@@ -95,7 +81,7 @@ qd_status qd_pair_iterator_create(qd_index *index, qd_pair_iterator **iterator, 
         return status;
     }
     made->is_reading = true;
-    atomic_fetch_add(&index->readers, 1);
+    index->readers++;
     qd_index_note_stats(index);
     *iterator = made;
     return QD_OK;

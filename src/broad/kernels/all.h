@@ -2,6 +2,7 @@
 #ifndef QD_BROAD_KERNELS_ALL_H
 #define QD_BROAD_KERNELS_ALL_H
 
+#include "broad/kernels/nodes.h"
 #include "broad/kernels/overlap.h"
 #include "broad/kernels/quarters.h"
 #include "broad/kernels/resort.h"
@@ -26,6 +27,12 @@ const qd_kernel_table KERNEL_TABLE = {
     .resort_row = resort_row,
     .sweep = sweep_row,
     .query_row = query_row,
+    .node_bounds = node_bounds,
+    .query_nodes = query_nodes,
+    .join_nodes = join_nodes,
+    .descend_ray = descend_ray,
+    .descend_nearest = descend_nearest,
+    .choose_node = choose_node,
 };
 
 #endif

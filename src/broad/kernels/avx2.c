@@ -38,6 +38,10 @@ OPERATION floats greatest(floats a, floats b) {
     return _mm256_max_ps(a, b);
 }
 
+OPERATION ints least_ints(ints a, ints b) {
+    return (ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
 OPERATION ints load_some(const uint32_t *from, uint32_t count) {
     const ints present = lane_numbers() < (int32_t)count;
     return (ints)_mm256_maskload_epi32((const int *)from, (__m256i)present) |

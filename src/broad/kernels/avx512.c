@@ -43,6 +43,10 @@ OPERATION floats greatest(floats a, floats b) {
     return _mm512_max_ps(a, b);
 }
 
+OPERATION ints least_ints(ints a, ints b) {
+    return (ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
 OPERATION ints load_some(const uint32_t *from, uint32_t count) {
     return (ints)_mm512_mask_loadu_epi32((__m512i)repeat_int(from[0]),
                                          (__mmask16)first_lanes(count), from);

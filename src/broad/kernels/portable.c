@@ -45,6 +45,10 @@ OPERATION floats greatest(floats a, floats b) {
     return pick(a > b, a, b);
 }
 
+OPERATION ints least_ints(ints a, ints b) {
+    return (ints)pick(a < b, (floats)a, (floats)b);
+}
+
 OPERATION ints load_some(const uint32_t *from, uint32_t count) {
     const uint32_t items[] = {from[0], from[count > 1], from[count > 2 ? 2 : 0],
                               from[count > 3 ? 3 : 0]};

@@ -92,6 +92,9 @@ typedef struct qd_row_sweep {
     uint32_t row; /* which owns the pairs whose overlap starts in it */
 } qd_row_sweep;
 
+typedef struct qd_rtree qd_rtree;
+struct qd_rtree_node;
+
 typedef struct qd_kernel_table {
     /* The union of the boxes; inside out if there are none. */
     qd_box32 (*bounds)(const qd_box32 *boxes, uint32_t count);
@@ -133,6 +136,18 @@ typedef struct qd_kernel_table {
     bool (*sweep)(qd_sink *sink, const qd_row_sweep *sweep);
     /* Reports the boxes whose overlap with the query starts in this row. */
     bool (*query_row)(const qd_box_query *query, qd_subset boxes, qd_ruler rows, uint32_t row);
+
+    /* The R-tree's. The nodes that each is given are at `level`. */
+    qd_box32 (*node_bounds)(const struct qd_rtree_node *node);
+    bool (*query_nodes)(const qd_rtree *tree, const uint32_t *nodes, uint32_t count, uint32_t level,
+                        const qd_box_query *query);
+    /* The pairs between two nodes, or within one. */
+    bool (*join_nodes)(const qd_rtree *tree, qd_pair nodes, uint32_t level, uint32_t part,
+                       qd_sink *sink);
+    bool (*descend_ray)(const qd_rtree *tree, const qd_descent *descent);
+    bool (*descend_nearest)(const qd_rtree *tree, const qd_descent *descent);
+    /* The node at `level`, which is below the root's, that `box` stretches least. */
+    uint32_t (*choose_node)(const qd_rtree *tree, qd_box32 box, uint32_t level);
 } qd_kernel_table;
 
 extern const qd_kernel_table qd_kernels_portable;

@@ -27,6 +27,7 @@ OPERATION ints mark_overlaps(ints marks, box_lanes a, box_lanes b, uint32_t bit)
 OPERATION ints count_at_most(ints counts, ints a, ints b);
 OPERATION floats least(floats a, floats b);
 OPERATION floats greatest(floats a, floats b);
+OPERATION ints least_ints(ints a, ints b);
 /* Reads only `count` items, from 1 to LANES, and repeats the first in the other lanes. */
 OPERATION ints load_some(const uint32_t *from, uint32_t count);
 /* Moves the chosen lanes to the front, in order. */

@@ -69,11 +69,6 @@ static uint32_t drop_static(uint32_t static_count, qd_pair *pairs, uint32_t coun
     return kept;
 }
 
-/* Rounding keeps order, so only edges that rounded to the same float can be in doubt. */
-static bool surely_overlap(qd_box32 a, qd_box32 b) {
-    return (a.min_x < b.max_x) & (b.min_x < a.max_x) & (a.min_y < b.max_y) & (b.min_y < a.max_y);
-}
-
 static bool is_true_pair(const qd_lane *lane, qd_pair entries) {
     return qd_broad_is_pair(lane->broad, qd_structure_item(lane->structure, entries.a),
                             qd_structure_item(second_structure(lane), entries.b));
@@ -86,7 +81,7 @@ static uint32_t drop_near_misses(const qd_lane *lane, qd_pair *pairs, uint32_t c
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const qd_pair pair = pairs[i];
-        const bool is_sure = surely_overlap(first.boxes[pair.a], second.boxes[pair.b]) &
+        const bool is_sure = qd_surely_overlap(first.boxes[pair.a], second.boxes[pair.b]) &
                              (pair.a < first.originals) & (pair.b < second.originals);
         if (is_sure || is_true_pair(lane, pair)) {
             pairs[kept++] = pair;

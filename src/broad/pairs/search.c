@@ -132,7 +132,9 @@ qd_status qd_pair_search_run(qd_broad *broad, qd_pair_search *search) {
     const qd_algorithm *algorithm = broad->algorithm;
     const qd_structure *structure = search->only != NULL ? search->only : &broad->moving;
     shared_search shared = {.broad = broad, .search = search, .structure = structure};
-    if (structure->count > 0) {
+    if (search->only == NULL && broad->cache.has_all_pairs && broad->cache.changes == 0) {
+        shared.remembered_parts = parts_of(broad->cache.pairs.count, QD_SINK_BATCH);
+    } else if (structure->count > 0) {
         shared.structure_parts =
             algorithm->part_count != NULL ? algorithm->part_count(structure->self) : 1;
     }

@@ -38,12 +38,26 @@ static qd_status reconsider_skipped(qd_comparison *self, qd_error *error) {
     return QD_OK;
 }
 
+static qd_status compare_queries(qd_comparison *self, const qd_spec *chosen, qd_error *error) {
+    if (self->settings->tune || self->settings->frames > 0 || self->def.plugin != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "--queries times the built-in broad phases on the first frame, so it does "
+                       "not go with --tune, --frames or --plugin");
+    }
+    self->cli->input.broad = "auto";
+    QD_TRY(qd_cli_frames_open(self->cli, &self->frames, error));
+    return qd_compare_queries(self, chosen, error);
+}
+
 static qd_status compare(qd_comparison *self, qd_error *error) {
     QD_TRY(qd_cli_broad_def(self->cli, &self->def, error));
     const qd_broad_plugin *plugin = self->def.plugin;
     const bool is_chosen = self->cli->input.broad != NULL;
     qd_spec chosen;
     QD_TRY(qd_spec_parse(self->cli->input.broad, plugin, &chosen, error));
+    if (self->settings->queries) {
+        return compare_queries(self, &chosen, error);
+    }
     QD_TRY(gather_frames(self, error));
     QD_TRY(qd_cli_check_fault_path(self->cli, self->settings->fault, error));
     const uint32_t count = qd_spec_count(plugin);
@@ -82,6 +96,10 @@ static const qd_option options[] = {
              "--broad, tune only that one",
      .kind = QD_OPTION_FLAG,
      .offset = offsetof(qd_compare_settings, tune)},
+    {.name = "queries",
+     .help = "in place of pairs, time an index's box, ray and nearest queries and its moves",
+     .kind = QD_OPTION_FLAG,
+     .offset = offsetof(qd_compare_settings, queries)},
     {.name = "frames",
      .value = "N",
      .help = "how many frames (default: all of a box list, and up to 30 steps of a scene)",

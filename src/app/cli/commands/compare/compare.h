@@ -1,6 +1,6 @@
 /* The parts of `compare`: compare_trial.c measures one broad phase, compare_limit.c decides whether
  * it may run, compare_tune.c searches its parameters, and compare_report.c prints what they found.
- */
+ * compare_queries.c does the same for an index's queries. */
 #ifndef QD_APP_CLI_COMMANDS_COMPARE_H
 #define QD_APP_CLI_COMMANDS_COMPARE_H
 
@@ -9,7 +9,7 @@
 #include "base/os/clock.h"
 
 typedef struct qd_compare_settings {
-    bool tune;
+    bool tune, queries;
     int64_t frames;
     double limit; /* seconds for one broad phase */
     const char *fault;
@@ -78,5 +78,8 @@ qd_status qd_compare_glance(qd_comparison *comparison, const qd_spec *spec, doub
 qd_status qd_compare_tune(qd_comparison *comparison, uint32_t contender, qd_error *error);
 
 qd_status qd_compare_report(const qd_comparison *comparison, qd_error *error);
+
+/* Measures, checks and reports queries and moves, in place of pairs. */
+qd_status qd_compare_queries(qd_comparison *comparison, const qd_spec *chosen, qd_error *error);
 
 #endif
