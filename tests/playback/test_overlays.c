@@ -29,11 +29,11 @@ static void looking_changes_nothing_and_has_words(void **state) {
     DO(&player, QD_DO_TOGGLE_VERIFY);
     DO(&player, QD_DO_WATCH_SEARCH, .point = {24, 24}, .to = {600, 100});
     DO(&player, QD_DO_SELECT_NEXT, .amount = 1);
-    for (int step = 0; step < 9; step++) {
+    for (int step = 0; step < 10; step++) {
         DO(&player, QD_DO_NEXT_BROAD, .amount = 1);
         DO(&player, QD_DO_STEP, .amount = 1);
     }
-    assert_int_equal(rig_hash(player.frame), headless_hash(&def, 9));
+    assert_int_equal(rig_hash(player.frame), headless_hash(&def, 10));
     assert_false(player.frame->notice.is_error);
     const char *words = described(player.frame);
     for (uint32_t panel = 0; panel < QD_PANEL_COUNT; panel++) {
@@ -41,7 +41,7 @@ static void looking_changes_nothing_and_has_words(void **state) {
         assert_contains(words, qd_panel_title((qd_panel)panel));
         assert_contains(words, player.frame->panels[panel]);
     }
-    assert_contains(words, "Paused at step 9");
+    assert_contains(words, "Paused at step 10");
     assert_contains(words, "the median is");
     assert_contains(words, "Timeline: agent 0");
     assert_contains(words, "Rayleigh");

@@ -34,12 +34,12 @@ for broad in quadtree-heap exhaustive deduplicated partition grid sweep bvh auto
     press b period
     titled "showcase - $broad"
 done
-sees "Paused at step 9\."
-expect 0 quadrille run showcase --steps 9 --json
+sees "Paused at step 10\."
+expect 0 quadrille run showcase --steps 10 --json
 expected=$(jq -r .state_hash "$out")
 same "$(state_hash)" "$expected"
 press shift+b
-titled "showcase - auto"
+titled "showcase - rtree"
 press b
 
 for pattern in blocking offloaded pool interlaced; do

@@ -72,7 +72,7 @@ qd_status qd_cell_tree_read(const qd_overlay_context *context, const qd_broad *b
         return QD_OK;
     }
     tree->is_quadtree = strncmp(info->name, "quadtree", strlen("quadtree")) == 0;
-    tree->is_of_bounds = strcmp(info->name, "bvh") == 0;
+    tree->is_of_bounds = strcmp(info->name, "bvh") == 0 || strcmp(info->name, "rtree") == 0;
     if (qd_broad_count(broad) > MOST_READ_LIVE && !context->canvas.frame->is_paused) {
         tree->excuse = "Pause to see the tree.";
         return QD_OK;
@@ -109,11 +109,18 @@ uint32_t qd_cell_tree_children(const qd_cell_tree *tree, uint32_t at) {
     return count;
 }
 
-static void add_children(const qd_cell_tree *tree, uint32_t at, uint32_t column, uint32_t *listed,
-                         qd_diagram_row *row) {
+/* Of more children than a row has room for, it takes the rowful that leads to the focus. */
+static void add_children(const qd_cell_tree *tree, uint32_t at, uint32_t column, uint32_t focus,
+                         uint32_t *listed, qd_diagram_row *row) {
     const qd_tree_node *nodes = tree->nodes.items;
     uint8_t turn = 0;
     for (uint32_t child = at + 1; child < nodes[at].end; child = nodes[child].end) {
+        if (row->count == QD_DIAGRAM_COLUMNS) {
+            if (focus < child) {
+                return;
+            }
+            row->count = 0;
+        }
         listed[row->count] = child;
         row->nodes[row->count++] = (qd_diagram_node){.parent = (uint8_t)column, .turn = turn++};
     }
@@ -148,7 +155,7 @@ void qd_cell_tree_show_diagram(const qd_overlay_context *context, const qd_cell_
                 diagram->focus.turns[diagram->focus.length++] = node->turn;
             }
             if (is_open) {
-                add_children(tree, at, column, listed[(depth + 1) % 2], row + 1);
+                add_children(tree, at, column, focus, listed[(depth + 1) % 2], row + 1);
             }
         }
     }

@@ -36,7 +36,7 @@ static void move_focus(qd_viewer *viewer, qd_arrow arrow) {
         path.turns[path.length++] = 0;
     } else if (arrow == QD_LEFTWARD && *turn > 0) {
         --*turn;
-    } else if (arrow == QD_RIGHTWARD && *turn < QD_DIAGRAM_COLUMNS) {
+    } else if (arrow == QD_RIGHTWARD && *turn < UINT8_MAX) {
         ++*turn;
     }
     pin(viewer, path);
