@@ -63,7 +63,9 @@ static bool announce_new_lines(qd_viewer *viewer, const char *title, const char 
     qd_text text = qd_text_over(buffer, sizeof buffer);
     for (size_t length; *after != '\0'; after += length + (after[length] == '\n')) {
         length = strcspn(after, "\n");
-        if (length > 0 && !has_line(before, after, length)) {
+        const bool is_said =
+            viewer->answers.has_spoken && strncmp(viewer->message.text, after, length) == 0;
+        if (length > 0 && !is_said && !has_line(before, after, length)) {
             if (text.length > 0) {
                 qd_text_add(&text, "\n");
             } else if (title != NULL) {
