@@ -86,20 +86,27 @@ static qd_line label_of(window_shape shape) {
     return qd_line_of("%.0f×%.0f", shape.width * shape.scale, shape.height * shape.scale);
 }
 
-static void showcase(void) {
+static void scene_at_each_size(const char *scene) {
     const uint32_t overlays =
         QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS | QD_OVERLAY_STATS | QD_OVERLAY_TIMELINE;
     for (size_t i = 0; i < QD_COUNT_OF(shapes); i++) {
         const qd_line label = label_of(shapes[i]);
         if (bench_wants("%s", label.text)) {
-            const frame_costs costs =
-                measure("showcase", NULL, overlays, shapes[i], SHOWCASE_FRAMES);
+            const frame_costs costs = measure(scene, NULL, overlays, shapes[i], SHOWCASE_FRAMES);
             const double rate = 1000 / costs.whole.p99;
             bench_row("%s | %s | %s | %s | %s", label.text, bench_figure(costs.draw.median).text,
                       bench_figure(costs.whole.median).text, bench_figure(costs.whole.p99).text,
                       bench_figure(rate).text);
         }
     }
+}
+
+static void opening(void) {
+    scene_at_each_size("opening");
+}
+
+static void showcase(void) {
+    scene_at_each_size("showcase");
 }
 
 static void million(void) {
@@ -121,6 +128,8 @@ static void million(void) {
 
 int main(int argc, char **argv) {
     static const bench_table tables[] = {
+        {"draw-opening",
+         "pixels | drawing, ms | with the step, ms | p99, ms | frames a second at p99", opening},
         {"draw-showcase",
          "pixels | drawing, ms | with the step, ms | p99, ms | frames a second at p99", showcase},
         {"draw-million",

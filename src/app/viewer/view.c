@@ -262,10 +262,10 @@ static const qd_option options[] = {
 const qd_command qd_command_view = {
     .name = "view",
     .operand = "INPUT",
-    .default_operand = "showcase",
+    .default_operand = "opening",
     .summary = "Watch and steer a scene, box list or map in a window.",
     .description =
-        "Opens INPUT in a window; with none, the showcase scene. There, H lists every key,\n"
+        "Opens INPUT in a window; with none, the opening scene. There, H lists every key,\n"
         "and F2 prints what is shown as text.\n",
     .options = options,
     .shared = QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS,
