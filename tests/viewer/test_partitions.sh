@@ -5,7 +5,7 @@ play() { expect 0 quadrille view --paused --announce --frames 2 --screenshot a.p
 # 1,900 bodies, 12 walls and 5 agents make 1,917 × 1,916 ÷ 2 pairs.
 play F2
 out_has "opening: 1,900 bodies and 5 agents"
-out_has "against 1,836,486 for brute force"
+out_has $'Brute force:\t1,836,486'
 
 echo '{"size": [400, 400], "broad": "quadtree:leaf=2", "bodies": [
     {"shape": "circle", "radius": 5, "position": [30, 30]},
