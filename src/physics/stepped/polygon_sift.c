@@ -174,10 +174,13 @@ static bool circles_may_meet(qd_box32 a, qd_box32 b, double slack) {
 
 uint32_t qd_polygon_sift(const qd_polygon_sifter *sifter, qd_pair *pairs, uint32_t count,
                          qd_pair **kept) {
+    if (sifter->slice.count == 0) {
+        return count;
+    }
     const qd_body_slice slice = sifter->slice;
     const qd_space space = sifter->bodies->space;
     const double slack = SLACK * qd_max(space.size.x, space.size.y);
-    qd_pair close[QD_SIFT_PAIRS]; /* as rows */
+    qd_pair close[QD_SIFT_PAIRS] = {{0}}; /* as rows */
     uint32_t close_count = 0;
     uint32_t doubts = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -98,6 +98,25 @@ static void resolve_fixed_pair(const qd_stepped *stepped, qd_pair pair, qd_tally
     qd_solver_body_store(&mover);
 }
 
+/* A general shape is spread over twice as many columns, and its values are found through one. */
+static QD_ALWAYS_INLINE void fetch_general(const qd_bodies *bodies, uint32_t next, uint32_t later) {
+    qd_body_ref body = qd_bodies_at(bodies, later);
+    qd_body_fetch(body);
+    if (body.slice->spin != NULL) {
+        __builtin_prefetch(&body.slice->geometry[body.row]);
+        __builtin_prefetch(&body.slice->turn[body.row]);
+        __builtin_prefetch(&body.slice->spin[body.row]);
+        __builtin_prefetch(&body.slice->inertia[body.row]);
+        __builtin_prefetch(&body.slice->core[body.row]);
+    }
+    body = qd_bodies_at(bodies, next);
+    if (body.slice->geometry != NULL && body.slice->geometry[body.row].count > 0) {
+        const qd_span span = body.slice->geometry[body.row];
+        __builtin_prefetch(&body.slice->values[span.offset]);
+        __builtin_prefetch(&body.slice->values[span.offset + span.count - 1]);
+    }
+}
+
 static void resolve_contacts(const resolve_job *job, const qd_pair *pairs, uint32_t count,
                              qd_tally *tally) {
     const qd_stepped *stepped = job->stepped;
@@ -105,6 +124,10 @@ static void resolve_contacts(const resolve_job *job, const qd_pair *pairs, uint3
     for (uint32_t i = 0; i < count; i++) {
         if (qd_plain_holds(&job->plain, pairs[i])) {
             i += qd_plain_resolve(&job->plain, &stepped->obstacles, pairs + i, count - i, tally);
+        }
+        if (i + 2 < count && !qd_plain_holds(&job->plain, pairs[i + 1])) {
+            fetch_general(stepped->bodies, pairs[i + 1].a, pairs[i + 2].a);
+            fetch_general(stepped->bodies, pairs[i + 1].b, pairs[i + 2].b);
         }
         if (i < count) {
             (is_free(job, pairs[i].b) ? resolve_free_pair : resolve_fixed_pair)(stepped, pairs[i],
