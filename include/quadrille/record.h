@@ -52,8 +52,9 @@ static inline uint64_t qd_record_dropped(const qd_recorder *recorder);
 #include <quadrille/world.h>
 #define QD_RECORD_HAS_LIBRARY
 /* With the library, each of these records a whole frame, and searches for its pairs again to do so.
- * Ids are those of the bodies, or the handles' slots. Pairs across the edge of a periodic world are
- * left out, and so are an index's boxes that are on no layer. */
+ * Ids are those of the bodies, or the handles' slots. A world's pairs are its broad phase's, before
+ * the bodies' layers apply, less those across a periodic edge. An index's boxes that are on no
+ * layer are left out. */
 static inline void qd_record_world(qd_recorder *recorder, qd_world *world);
 static inline void qd_record_index(qd_recorder *recorder, qd_index *index, double ms);
 #endif
@@ -574,9 +575,8 @@ static inline void qd_record_world(qd_recorder *recorder, qd_world *world) {
     for (uint32_t i = 0; is_built && (slice = qd_world_slice(world, i)) != NULL; i++) {
         /* Static bodies never pair with each other. */
         const int is_static = slice->first < qd_broad_static_count(broad);
-        qd_record_kind(recorder, slice->role == QD_ROLE_STATIC  ? "static"
-                                 : slice->role == QD_ROLE_AGENT ? "agent"
-                                                                : "free");
+        static const char *const roles[] = {"static", "free", "agent", "kinematic"};
+        qd_record_kind(recorder, slice->role <= QD_ROLE_KINEMATIC ? roles[slice->role] : NULL);
         qd_record_layers(recorder, is_static ? 1 : 2, is_static ? 2 : 3);
         for (uint32_t row = 0; row < slice->count; row++) {
             const qd_box box = qd_world_item_box(world, slice->first + row);

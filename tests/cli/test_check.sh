@@ -66,6 +66,8 @@ expect 0 quadrille pairs small.jsonl --touching no --count
 out_is 0
 expect 0 quadrille explain small.jsonl --pair player,ghost
 out_has "layers and masks"
+expect 0 quadrille run small.jsonl --json
+json_holds '.pairs == 1'
 expect 0 quadrille compare small.jsonl --json
 json_holds '.results | all(.pairs == 1 and .correct)'
 play_c none >game.qdr

@@ -51,16 +51,16 @@ const qd_box_frame *qd_checker_frame(const qd_checker *checker) {
 
 /* Finds each box in the frame before. Most games keep their order, and then need no table. */
 static bool match_rows(qd_checker *self, const qd_box_frame *frame) {
-    const qd_box_frame *before = self->before;
-    self->has_past = before != NULL && frame->follows;
+    const qd_box_frame *before = frame->follows ? self->before : NULL;
+    self->has_past = before != NULL;
     if (!QD_ARRAY_RESIZE(&self->memory, &self->rows_before, frame->count)) {
         return false;
     }
     bool has_table = false;
     for (uint32_t row = 0; row < frame->count; row++) {
         uint32_t *found = &self->rows_before.items[row];
-        *found = self->has_past && row < before->count ? row : QD_NO_ROW;
-        if (!self->has_past || frame->ids == NULL || before->ids == NULL ||
+        *found = before != NULL && row < before->count ? row : QD_NO_ROW;
+        if (before == NULL || frame->ids == NULL || before->ids == NULL ||
             (*found == row && strcmp(frame->ids[row], before->ids[row]) == 0)) {
             continue;
         }

@@ -142,8 +142,7 @@ static qd_status feed_line(qd_recording *self, qd_chars *bytes, bool *is_whole, 
                        QD_RECORDING_MAX_LINE_BYTES / QD_MEGABYTE);
     }
     *is_whole = end != NULL;
-    /* Zeros that end a file are what a crash of the machine leaves. */
-    if (memchr(bytes->begin, '\0', count) != NULL && (*is_whole || self->frames == 0)) {
+    if (memchr(bytes->begin, '\0', count) != NULL) {
         return QD_FAIL(error, QD_ERROR_INPUT,
                        "this is neither JSON Lines in UTF-8 nor what record.h writes");
     }

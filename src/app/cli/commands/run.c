@@ -210,9 +210,10 @@ static qd_status run_boxes(runner *run, qd_error *error) {
         qd_cli_warn_of_pile(run->input.name, &frame.rows);
         const double start = qd_clock_ms();
         QD_TRY(qd_cli_frame_build(&frame, run->broad, error));
-        QD_TRY(qd_broad_count_pairs(run->broad, error));
-        const qd_broad_stats *found = qd_broad_get_stats(run->broad);
-        QD_TRY(count_step(run, qd_clock_ms() - start, found->tests, found->pairs, steps, error));
+        uint64_t pairs;
+        QD_TRY(qd_box_frame_count_pairs(&frame.rows, run->broad, QD_TOUCHING_YES, &pairs, error));
+        const uint64_t tests = qd_broad_get_stats(run->broad)->tests;
+        QD_TRY(count_step(run, qd_clock_ms() - start, tests, pairs, steps, error));
         run->result.boxes = qd_max_u32(run->result.boxes, frame.rows.count);
         const qd_frame_place when = qd_cli_frame_place(&frame);
         if (run->settings->verify) {
