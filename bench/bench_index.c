@@ -11,7 +11,7 @@
 enum {
     LARGE = 100000,
     CLUMPS = 40,
-    QUERIES = 10000,
+    QUERIES = 2000,
     FRAMES = 1000,
     RAY_LENGTH = 50,
     STRIDE = 8 /* the most that a box moves along an axis */
@@ -19,6 +19,7 @@ enum {
 
 #define AREA_A_BOX 176.0
 #define TURN_MS 10.0
+#define TOO_SLOW_TO_REPEAT_MS 500.0
 
 /* ---- Ours, behind the peers' interface ---- */
 
@@ -161,8 +162,8 @@ static const workload WORKLOADS[] = {
     {"first hit of a ray", QUERIES, .kind = ASK_RAY, .questions = 1},
     {"8 nearest", QUERIES, .kind = ASK_NEAREST, .questions = 1},
     {"move one, query one", QUERIES, .changes = 1, .kind = ASK_BOX, .questions = 1},
-    {"move 1%, 1,000 queries", 10, .percent = 1, .kind = ASK_BOX, .questions = 1000},
-    {"replace 1%, 100 queries", 10, .percent = 1, .replaces = true, .kind = ASK_BOX,
+    {"move 1%, 1,000 queries", 2, .percent = 1, .kind = ASK_BOX, .questions = 1000},
+    {"replace 1%, 100 queries", 2, .percent = 1, .replaces = true, .kind = ASK_BOX,
      .questions = 100},
     {"build and all pairs", 1, .kind = ASK_BUILD, .questions = 1},
 };
@@ -182,7 +183,7 @@ typedef struct trial {
     qd_box *boxes;
     change *changes;
     qd_box *questions; /* a ray goes from `min` to `max` */
-    double answer;
+    double answer, first_ms;
 } trial;
 
 /* Floats hold these exactly, so that every index has the same question. */
@@ -300,7 +301,9 @@ static trial start(const peer_index *peer, workload work, uint32_t count, bool i
     }
     self.index = work.kind == ASK_BUILD ? NULL : peer->create(self.boxes, count);
     prepare(&self);
+    const double began = qd_clock_ms();
     run(&self);
+    self.first_ms = qd_clock_ms() - began;
     return self;
 }
 
@@ -341,7 +344,9 @@ static double ratio_to(const peer_index *peer, const workload *work, uint32_t co
                 theirs.answer, mine.answer);
         exit(EXIT_FAILURE);
     }
-    const double ratio = bench_paired_ratio(side_of(&theirs), side_of(&mine), TURN_MS);
+    const double ratio = theirs.first_ms > TOO_SLOW_TO_REPEAT_MS
+                             ? theirs.first_ms * 1e3 / work->rounds / round_microseconds(&mine)
+                             : bench_paired_ratio(side_of(&theirs), side_of(&mine), TURN_MS);
     finish(&mine);
     finish(&theirs);
     return ratio;

@@ -19,7 +19,7 @@ typedef struct qd_lines {
 static inline void *qd_lines_reserve(qd_memory *memory, qd_lines *lines, uint32_t kept,
                                      uint32_t wanted, size_t size) {
     if (wanted > lines->capacity || lines->block == NULL) {
-        const uint32_t capacity = qd_max_u32(wanted, lines->capacity + lines->capacity / 2 + 4);
+        const uint32_t capacity = qd_max_u32(wanted, 2 * lines->capacity + 4);
         unsigned char *block = qd_reallocate(memory, lines->block, (size_t)capacity + 1, size);
         if (block == NULL) {
             return NULL;

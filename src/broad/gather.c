@@ -153,6 +153,8 @@ static qd_status gather_listed(qd_broad *broad, const qd_box_source *source, qd_
         for (uint32_t i = 0; i < count; i++) {
             boxes[i] = from.bounds(from.items, listed[i]);
             __builtin_prefetch(&broad->exact.items[listed[i]]);
+            __builtin_prefetch(&broad->rounded.items[listed[i]]);
+            __builtin_prefetch(&rests[listed[i]]);
         }
         for (uint32_t i = 0; i < count; i++) {
             /* Comparing would wait for memory, and spares an update in place little. */

@@ -46,7 +46,7 @@ static uint32_t list_lanes(const qd_rtree_node *node, uint32_t lanes, uint32_t *
 static qd_cell32 cell_of(const qd_rtree *tree, uint32_t node, uint32_t level, uint32_t *children) {
     const qd_rtree_link link = tree->links.items[node];
     const uint32_t count = list_lanes(&tree->nodes[node], link.used, children);
-    return (qd_cell32){.box = node == tree->root ? tree->kernels->node_bounds(&tree->nodes[node])
+    return (qd_cell32){.box = node == tree->root ? qd_rtree_bounds(tree, node)
                                                  : qd_rtree_box_at(tree, link.place),
                        .depth = tree->height - level,
                        .load = level == 0 ? count : 0,

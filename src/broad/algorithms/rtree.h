@@ -71,6 +71,10 @@ static inline qd_box32 qd_rtree_box_at(const qd_rtree *tree, uint32_t place) {
     return qd_rtree_box(&tree->nodes[place / QD_RTREE_WIDTH], place % QD_RTREE_WIDTH);
 }
 
+static inline qd_box32 qd_rtree_bounds(const qd_rtree *tree, uint32_t node) {
+    return tree->kernels->node_bounds(&tree->nodes[node], tree->links.items[node].used);
+}
+
 static inline void qd_rtree_clear(qd_rtree *tree, uint32_t node) {
     for (uint32_t lane = 0; lane < QD_RTREE_WIDTH; lane++) {
         qd_rtree_set_box(&tree->nodes[node], lane, QD_NOWHERE);

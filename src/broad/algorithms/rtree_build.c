@@ -173,8 +173,7 @@ static void pack(qd_rtree *tree, const qd_box32 *boxes, qd_rtree_task task) {
             }
         }
         pack(tree, boxes, children[lane]);
-        qd_rtree_set_box(&tree->nodes[task.node], lane,
-                         tree->kernels->node_bounds(&tree->nodes[children[lane].node]));
+        qd_rtree_set_box(&tree->nodes[task.node], lane, qd_rtree_bounds(tree, children[lane].node));
     }
 }
 
@@ -197,7 +196,7 @@ static qd_box32 fit_top(qd_rtree *tree, uint32_t at, uint32_t level) {
          lane++) {
         qd_rtree_set_box(node, lane, fit_top(tree, node->children[lane], level - 1));
     }
-    return tree->kernels->node_bounds(node);
+    return qd_rtree_bounds(tree, at);
 }
 
 typedef struct packing {

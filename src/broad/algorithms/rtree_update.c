@@ -38,15 +38,21 @@ static void grow_from(qd_rtree *tree, uint32_t place, qd_box32 box) {
     }
 }
 
-static void shrink_from(qd_rtree *tree, uint32_t node) {
-    for (uint32_t place = tree->links.items[node].place; place != QD_RTREE_NONE;
-         node = place / QD_RTREE_WIDTH, place = place_above(tree, place)) {
-        const qd_box32 bounds = tree->kernels->node_bounds(&tree->nodes[node]);
-        if (contains(bounds, qd_rtree_box_at(tree, place))) {
-            return;
+/* Gives a place a box no larger than it had, and tightens those above. Each node is read before it
+ * is written, since a vector load of what was just stored in part has to wait. */
+static void shrink(qd_rtree *tree, uint32_t place, qd_box32 box) {
+    for (uint32_t above; (above = place_above(tree, place)) != QD_RTREE_NONE; place = above) {
+        const uint32_t node = place / QD_RTREE_WIDTH;
+        const uint32_t others = tree->links.items[node].used & ~(1U << place % QD_RTREE_WIDTH);
+        const qd_box32 bounds =
+            qd_box32_union(tree->kernels->node_bounds(&tree->nodes[node], others), box);
+        if (contains(bounds, qd_rtree_box_at(tree, above))) {
+            break;
         }
-        set_box_at(tree, place, bounds);
+        set_box_at(tree, place, box);
+        box = bounds;
     }
+    set_box_at(tree, place, box);
 }
 
 /* There must be room. */
@@ -165,11 +171,10 @@ static bool insert(qd_rtree *tree, uint32_t level, child added) {
 
 static bool detach(qd_rtree *tree, uint32_t place, uint32_t level) {
     const uint32_t node = place / QD_RTREE_WIDTH;
-    set_box_at(tree, place, QD_NOWHERE);
     tree->links.items[node].used &= ~(1U << place % QD_RTREE_WIDTH);
     const qd_rtree_link link = tree->links.items[node];
     if (node == tree->root || __builtin_popcount(link.used) >= LEAST_CHILDREN) {
-        shrink_from(tree, node);
+        shrink(tree, place, QD_NOWHERE);
         return true;
     }
     child orphans[QD_RTREE_WIDTH];

@@ -4,6 +4,7 @@
 
 #include "broad/algorithms/rtree.h"
 #include "broad/kernels/overlap.h"
+#include "geom/survey.h"
 
 #define FOR_EACH_VECTOR(at)                                                                        \
     _Pragma("GCC unroll 4") for (uint32_t at = 0; (at) < QD_RTREE_WIDTH; (at) += LANES)
@@ -18,6 +19,14 @@ enum {
 OPERATION box_lanes load_node(const qd_rtree_node *node, uint32_t at) {
     return (box_lanes){load(node->min_x + at), load(node->min_y + at), load(node->max_x + at),
                        load(node->max_y + at)};
+}
+
+OPERATION uint32_t lanes_overlapping(const qd_rtree_node *node, box_lanes box) {
+    uint32_t lanes = 0;
+    FOR_EACH_VECTOR(at) {
+        lanes |= overlaps(box, load_node(node, at)) << at;
+    }
+    return lanes;
 }
 
 /* Each fold swaps halves of the width that is left, so that all lanes end with the answer. */
@@ -49,18 +58,20 @@ OPERATION float fold_least(floats values) {
     return values[0];
 }
 
-OPERATION box_lanes fold_node(const qd_rtree_node *node) {
-    box_lanes all = load_node(node, 0);
-    for (uint32_t at = LANES; at < QD_RTREE_WIDTH; at += LANES) {
-        const box_lanes more = load_node(node, at);
-        all = (box_lanes){least(all.min_x, more.min_x), least(all.min_y, more.min_y),
-                          greatest(all.max_x, more.max_x), greatest(all.max_y, more.max_y)};
-    }
-    return all;
+OPERATION floats only(ints is_kept, floats values, float others) {
+    return (floats)(((ints)values & is_kept) | ((ints)repeat(others) & ~is_kept));
 }
 
-KERNEL qd_box32 node_bounds(const qd_rtree_node *node) {
-    const box_lanes all = fold_node(node);
+KERNEL qd_box32 node_bounds(const qd_rtree_node *node, uint32_t lanes) {
+    box_lanes all = repeat_box(QD_NOWHERE);
+    FOR_EACH_VECTOR(at) {
+        const box_lanes more = load_node(node, at);
+        const ints is_kept = (repeat_int(lanes >> at) & repeat_int(1) << lane_numbers()) != 0;
+        all = (box_lanes){least(all.min_x, only(is_kept, more.min_x, INFINITY)),
+                          least(all.min_y, only(is_kept, more.min_y, INFINITY)),
+                          greatest(all.max_x, only(is_kept, more.max_x, -INFINITY)),
+                          greatest(all.max_y, only(is_kept, more.max_y, -INFINITY))};
+    }
     return (qd_box32){fold_least(all.min_x), fold_least(all.min_y), -fold_least(-all.max_x),
                       -fold_least(-all.max_y)};
 }
@@ -100,6 +111,9 @@ KERNEL bool query_nodes(const qd_rtree *tree, const uint32_t *nodes, uint32_t co
             qd_rtree_show_visit(tree, nodes[i], level, query);
         }
         if (level > 0 && next == count) {
+            for (uint32_t i = 0; level == 1 && i < found_count; i++) {
+                qd_rtree_fetch(&tree->nodes[found[i]]);
+            }
             nodes = found;
             count = found_count;
             next = 0;
@@ -120,11 +134,7 @@ OPERATION uint32_t lanes_near(const qd_rtree *tree, qd_pair nodes) {
         return tree->links.items[nodes.a].used;
     }
     const box_lanes other = repeat_box(qd_rtree_box_at(tree, tree->links.items[nodes.b].place));
-    uint32_t lanes = 0;
-    FOR_EACH_VECTOR(at) {
-        lanes |= overlaps(other, load_node(&tree->nodes[nodes.a], at)) << at;
-    }
-    return lanes;
+    return lanes_overlapping(&tree->nodes[nodes.a], other);
 }
 
 /* Writes the pairs of one of a's children with b's `allowed` lanes. Returns how many. */
@@ -268,22 +278,28 @@ OPERATION ints set_best(frontier *open, uint32_t count, uint32_t index, int32_t 
     return all;
 }
 
-OPERATION int32_t open_node(cost_kind kind, frontier *open, uint32_t index,
-                            const qd_rtree_node *node, uint32_t level, bool is_last,
-                            const qd_descent *descent) {
+/* Returns the least. */
+OPERATION int32_t fill_keys(cost_kind kind, uint32_t *to, uint32_t index, const qd_rtree_node *node,
+                            bool is_last, const qd_descent *descent) {
     __builtin_prefetch(node->children);
-    open->nodes[index] = node;
-    open->levels[index] = level;
     ints best = repeat_int(NO_KEY);
     FOR_EACH_VECTOR(at) {
         ints is_hit;
         const ints costs = (ints)costs_of(kind, node, at, descent, is_last, &is_hit);
         const ints places = lane_numbers() + (int32_t)(index * QD_RTREE_WIDTH + at);
         const ints keys = unless(~is_hit, (costs & ~KEY_PLACE) | places);
-        store_ints(open->keys[index] + at, keys);
+        store_ints(to + at, keys);
         best = least_ints(best, keys);
     }
-    const int32_t key = fold_least_int(best);
+    return fold_least_int(best);
+}
+
+OPERATION int32_t open_node(cost_kind kind, frontier *open, uint32_t index,
+                            const qd_rtree_node *node, uint32_t level, bool is_last,
+                            const qd_descent *descent) {
+    open->nodes[index] = node;
+    open->levels[index] = level;
+    const int32_t key = fill_keys(kind, open->keys[index], index, node, is_last, descent);
     set_best(open, index + 1, index, key);
     return key;
 }
@@ -362,9 +378,14 @@ KERNEL bool descend_by_stretch(const qd_rtree *tree, uint32_t node, uint32_t lev
 }
 
 OPERATION bool is_in_range(const qd_rtree *tree) {
-    const box_lanes all = fold_node(&tree->nodes[tree->root]);
-    const floats furthest = greatest(greatest(all.max_x, all.max_y), -least(all.min_x, all.min_y));
-    return at_most(furthest, repeat(QD_DESCENT_RANGE)) == ALL_LANES;
+    uint32_t lanes = ALL_LANES;
+    FOR_EACH_VECTOR(at) {
+        const box_lanes all = load_node(&tree->nodes[tree->root], at);
+        const floats furthest =
+            greatest(greatest(all.max_x, all.max_y), -least(all.min_x, all.min_y));
+        lanes &= at_most(furthest, repeat(QD_DESCENT_RANGE));
+    }
+    return lanes == ALL_LANES;
 }
 
 KERNEL bool descend_ray(const qd_rtree *tree, const qd_descent *descent) {
@@ -388,11 +409,38 @@ static bool take_first(void *chosen, uint32_t node) {
     return false;
 }
 
+/* Goes straight down through nodes that hold the box, to one that it hardly stretches. That mostly
+ * works, and is quicker than finding the best. */
+OPERATION uint32_t guess_node(const qd_rtree *tree, const qd_descent *descent, uint32_t level) {
+    const qd_box32 box = descent->from;
+    /* To overlap a box that is turned inside out is to hold it. */
+    const box_lanes held = repeat_box((qd_box32){box.max_x, box.max_y, box.min_x, box.min_y});
+    const qd_rtree_node *node = &tree->nodes[tree->root];
+    for (uint32_t above = tree->height; above > level + 1; above--) {
+        const uint32_t lanes = lanes_overlapping(node, held);
+        if (lanes == 0) {
+            return QD_RTREE_NONE;
+        }
+        node = &tree->nodes[node->children[__builtin_ctz(lanes)]];
+    }
+    uint32_t keys[QD_RTREE_WIDTH];
+    const uint32_t lane =
+        (uint32_t)fill_keys(COST_STRETCH, keys, 0, node, true, descent) % QD_RTREE_WIDTH;
+    const qd_box32 best = qd_rtree_box(node, lane);
+    return qd_box32_girth(qd_box32_union(best, box)) <= 1.125F * qd_box32_girth(best)
+               ? node->children[lane]
+               : QD_RTREE_NONE;
+}
+
 KERNEL uint32_t choose_node(const qd_rtree *tree, qd_box32 box, uint32_t level) {
     uint32_t chosen = 0;
     const qd_descent descent = {
         .from = box, .limit = FLT_MAX, .report = take_first, .user = &chosen};
-    descend_by_stretch(tree, tree->root, tree->height, level + 1, &descent);
+    chosen = guess_node(tree, &descent, level);
+    if (chosen == QD_RTREE_NONE) {
+        descend_by_stretch(tree, tree->root, tree->height, level + 1, &descent);
+    }
+    qd_rtree_fetch(&tree->nodes[chosen]);
     return chosen;
 }
 

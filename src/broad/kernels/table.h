@@ -138,7 +138,7 @@ typedef struct qd_kernel_table {
     bool (*query_row)(const qd_box_query *query, qd_subset boxes, qd_ruler rows, uint32_t row);
 
     /* The R-tree's. The nodes that each is given are at `level`. */
-    qd_box32 (*node_bounds)(const struct qd_rtree_node *node);
+    qd_box32 (*node_bounds)(const struct qd_rtree_node *node, uint32_t lanes);
     bool (*query_nodes)(const qd_rtree *tree, const uint32_t *nodes, uint32_t count, uint32_t level,
                         const qd_box_query *query);
     /* The pairs between two nodes, or within one. */
