@@ -68,7 +68,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
     world->stats = snapshot->stats;
     world->def.solver = snapshot->def.solver;
     world->def.gravity = world->bodies.space.gravity = snapshot->def.gravity;
-    world->transfers.count = 0;
+    world->impact_places.count = 0;
     world->def.size = world->bodies.space.size = snapshot->def.size;
     world->first_size = snapshot->first_size;
     qd_world_set_defects(world, snapshot->defects);

@@ -79,7 +79,8 @@ struct qd_world {
     qd_entity_array walls;
     bool are_walls_stale;
     QD_ARRAY(qd_collision) collisions;
-    QD_ARRAY(qd_transfer) transfers; /* one for each of those, unless a snapshot brought them */
+    qd_u32_array impact_places; /* of each in the tally, unless a snapshot brought them */
+    uint32_t published;         /* of the tally's impacts, when a step is done in parts */
     qd_keyed_array collision_order;
     qd_contact_events events;
     char broad_spec[QD_BROAD_SPEC_SIZE];

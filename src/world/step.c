@@ -58,36 +58,47 @@ static qd_status step_exact(qd_world *world, double *mark, qd_error *error) {
 /* Turns the impacts so far into collisions, while their item numbers still hold. The stepped
  * solver's are put in order of id, since the order of its rows and lanes is not repeatable. */
 static void publish_impacts(qd_world *world) {
-    const qd_impact *impacts = world->tally.impacts.items;
-    const uint32_t count = world->tally.impacts.count;
-    world->tally.impacts.count = 0;
+    const uint32_t first = world->published;
+    const uint32_t count = world->tally.impacts.count - first;
+    if (count == 0) {
+        return;
+    }
+    const qd_impact *impacts = world->tally.impacts.items + first;
+    const size_t most = (size_t)world->collisions.count + count;
+    world->published += count;
     qd_contact_events_take(world, impacts, count);
-    if (count == 0 || !world->def.record_collisions ||
+    if (!world->def.record_collisions ||
         !QD_ARRAY_RESERVE(&world->memory, &world->collision_order, 2 * (size_t)count) ||
-        !QD_ARRAY_RESERVE(&world->memory, &world->transfers,
-                          (size_t)world->transfers.count + count) ||
-        !QD_ARRAY_RESERVE(&world->memory, &world->collisions,
-                          (size_t)world->collisions.count + count)) {
+        !QD_ARRAY_RESERVE(&world->memory, &world->impact_places, most) ||
+        !QD_ARRAY_RESERVE(&world->memory, &world->collisions, most)) {
         return;
     }
     qd_keyed *order = world->collision_order.items;
+    qd_keyed *places = order + count;
+    const bool is_timed = world->def.solver == QD_SOLVER_EXACT;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const bool is_timed = world->def.solver == QD_SOLVER_EXACT;
-        order[i] = (qd_keyed){is_timed ? 0 : qd_bodies_id(&world->bodies, impacts[i].a), i};
+        order[kept] =
+            (qd_keyed){is_timed ? 0 : qd_bodies_id(&world->bodies, impacts[i].a), qd_pack(kept, i)};
+        kept += impacts[i].impulse != 0 || !world->tally.keeps_touches;
     }
-    qd_sort_keyed(order, order + count, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const qd_impact *impact = &impacts[order[i].value];
-        if (impact->impulse == 0 && world->tally.keeps_touches) {
-            continue;
-        }
+    qd_sort_keyed(order, places, kept);
+    for (uint32_t i = 0; i < kept; i++) {
+        places[qd_packed_high(order[i].value)] =
+            (qd_keyed){world->collisions.count + i, qd_packed_low(order[i].value)};
+    }
+    /* In the impacts' own order, which follows the rows, the look-ups walk forward in memory. */
+    for (uint32_t i = 0; i < kept; i++) {
+        const qd_impact *impact = &impacts[places[i].value];
         const qd_entity b =
             impact->b != QD_EDGE_ITEM ? qd_world_entity_of(world, impact->b) : (qd_entity){0};
-        world->transfers.items[world->transfers.count++] = impact->transfer;
-        world->collisions.items[world->collisions.count++] =
+        world->impact_places.items[places[i].key] = first + (uint32_t)places[i].value;
+        world->collisions.items[places[i].key] =
             (qd_collision){qd_world_entity_of(world, impact->a), b, impact->point, impact->normal,
                            impact->impulse};
     }
+    world->impact_places.count += kept;
+    world->collisions.count += kept;
 }
 
 void qd_world_refresh_stats(qd_world *world) {
@@ -120,7 +131,8 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
     if (!world->is_mid_step) {
         memset(world->phase_ms, 0, sizeof world->phase_ms);
         qd_tally_clear(&world->tally);
-        world->collisions.count = world->transfers.count = world->events.list.count = 0;
+        world->published = 0;
+        world->collisions.count = world->impact_places.count = world->events.list.count = 0;
     }
     const qd_status status = world->def.solver == QD_SOLVER_EXACT
                                  ? step_exact(world, &mark, error)

@@ -24,8 +24,8 @@ void qd_world_set_defects(qd_world *world, uint32_t defects);
 uint32_t qd_world_get_defects(const qd_world *world);
 void qd_broad_set_defects(qd_broad *broad, uint32_t defects);
 
-/* One for each of qd_world_collisions. NULL from restoring a snapshot until the next step. */
-const qd_transfer *qd_world_transfers(const qd_world *world);
+/* Of one of qd_world_collisions. NULL past the last, and from a restore until the next step. */
+const qd_transfer *qd_world_transfer(const qd_world *world, uint32_t place);
 
 /* Saving a world, and making it again: create it, add its bodies, then set its state and handles.
  */

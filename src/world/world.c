@@ -163,7 +163,7 @@ void qd_world_destroy(qd_world *world) {
     QD_ARRAY_FREE(memory, &world->tally.impacts);
     QD_ARRAY_FREE(memory, &world->walls);
     QD_ARRAY_FREE(memory, &world->collisions);
-    QD_ARRAY_FREE(memory, &world->transfers);
+    QD_ARRAY_FREE(memory, &world->impact_places);
     QD_ARRAY_FREE(memory, &world->collision_order);
     qd_contact_events_release(memory, &world->events);
     qd_object_free(world);
@@ -269,8 +269,10 @@ const qd_collision *qd_world_collisions(const qd_world *world, uint32_t *count) 
     return world->collisions.items;
 }
 
-const qd_transfer *qd_world_transfers(const qd_world *world) {
-    return world->transfers.count == world->collisions.count ? world->transfers.items : NULL;
+const qd_transfer *qd_world_transfer(const qd_world *world, uint32_t place) {
+    return place < world->impact_places.count
+               ? &world->tally.impacts.items[world->impact_places.items[place]].transfer
+               : NULL;
 }
 
 const qd_world_stats *qd_world_get_stats(const qd_world *world) {

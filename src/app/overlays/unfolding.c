@@ -44,7 +44,7 @@ static qd_collider collider_of(qd_side *side, qd_entity entity, const qd_transfe
 static void take(qd_unfolding *unfolding, qd_side *side, uint32_t place) {
     uint32_t count;
     const qd_collision *collision = &qd_world_collisions(side->world, &count)[place];
-    const qd_transfer *transfer = &qd_world_transfers(side->world)[place];
+    const qd_transfer *transfer = qd_world_transfer(side->world, place);
     *unfolding =
         (qd_unfolding){.stage = QD_STAGE_OVERLAP,
                        .serial = unfolding->serial + 1,
@@ -76,16 +76,15 @@ bool qd_unfolding_begin(qd_unfolding *unfolding, qd_side *side, uint32_t place,
                         const uint32_t *id) {
     uint32_t count;
     const qd_collision *collisions = qd_world_collisions(side->world, &count);
-    const qd_transfer *transfers = qd_world_transfers(side->world);
     uint32_t item = 0;
-    if (transfers == NULL || place >= count ||
+    if (qd_world_transfer(side->world, place) == NULL ||
         (id != NULL && !qd_world_find_id(side->world, *id, &item))) {
         return false;
     }
     const uint32_t index = id != NULL ? qd_world_entity_of(side->world, item).index : 0;
     for (uint32_t i = place; i < count; i++) {
         const qd_collision *hit = &collisions[i];
-        if (id == NULL ? has_two_free_bodies(&transfers[i])
+        if (id == NULL ? has_two_free_bodies(qd_world_transfer(side->world, i))
                        : hit->a.index == index ||
                              (hit->b.index == index && !qd_collision_is_with_edge(hit))) {
             take(unfolding, side, i);
