@@ -39,7 +39,10 @@ typedef enum qd_form {
 typedef enum qd_sprite_kind {
     QD_SPRITE_FREE,
     QD_SPRITE_STATIC,
-    QD_SPRITE_WALL, /* of the tile map */
+    QD_SPRITE_KINEMATIC,
+    QD_SPRITE_BULLET,
+    QD_SPRITE_SENSOR, /* of any role */
+    QD_SPRITE_WALL,   /* of the tile map */
     QD_SPRITE_AGENT_WAITING,
     QD_SPRITE_AGENT_SEARCHING,
     QD_SPRITE_AGENT_WALKING,
@@ -117,6 +120,7 @@ typedef enum qd_meaning {
 
     /* Lines from `a` to `b`. */
     QD_MARK_POLYLINE,     /* a wall, so always drawn; weight: its radius */
+    QD_MARK_ONE_WAY,      /* an arrow the way that a wall lets bodies through */
     QD_MARK_POLYLINE_LIT, /* the part under the cursor; likewise */
     QD_MARK_PATH,         /* weight: 1 for a watched search or the selected agent */
     QD_MARK_TEST_ONCE,    /* by brute force */

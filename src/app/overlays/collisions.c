@@ -136,7 +136,7 @@ static void place_sprites(qd_overlay_context *context, uint32_t id, qd_vec2 plac
         qd_sub(qd_add(place, qd_world_image_shift(context->side->world, end, place)), end);
     for (qd_sprite *sprite = frame->sprites; sprite < frame->sprites + frame->sprite_count;
          sprite++) {
-        if (sprite->id == id && sprite->kind == QD_SPRITE_FREE) {
+        if (sprite->id == id && sprite->kind < QD_SPRITE_WALL) {
             sprite->at = (qd_point32){sprite->at.x + (float)shift.x, sprite->at.y + (float)shift.y};
             sprite->speed = 0; /* the darkest, so that arrows show on it */
         }

@@ -106,6 +106,7 @@ qd_overlay_fn qd_show_partition, qd_show_heat, qd_show_work, qd_show_diagnosis;
 qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict;
 qd_overlay_fn qd_show_tile_grid, qd_show_cursor;
 qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight;
+qd_overlay_fn qd_show_one_way;
 qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
 qd_overlay_fn qd_show_energy, qd_show_measures;
 qd_overlay_fn qd_show_collisions, qd_show_unfolding, qd_show_gas, qd_show_piston, qd_show_trail;

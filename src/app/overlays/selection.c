@@ -28,6 +28,35 @@ static void word_box(qd_text *text, const qd_side *side, uint32_t item) {
     word_place(text, box, "with its centre at", qd_box_centre(box));
 }
 
+static void word_traits(qd_text *text, const qd_world *world, uint32_t item) {
+    double sizes[2];
+    qd_body_def def = qd_body_def_default();
+    qd_world_get_body_def(world, qd_world_entity_of(world, item), &def, sizes);
+    qd_text_add(text, def.is_sensor ? " It is a sensor: bodies pass through it." : "");
+    qd_text_add(text, def.is_kinematic ? " It is kinematic: nothing pushes it." : "");
+    qd_text_add(text, def.is_bullet ? " It is a bullet: it is swept against moving bodies." : "");
+    if (def.one_way.x != 0 || def.one_way.y != 0) {
+        const bool is_level = fabs(def.one_way.y) >= fabs(def.one_way.x);
+        qd_text_add(text, " It is one-way: it blocks only what comes from %s.",
+                    is_level ? (def.one_way.y < 0 ? "above" : "below")
+                             : (def.one_way.x < 0 ? "the left" : "the right"));
+    }
+    if (def.restitution != 1) {
+        qd_text_add(text, " Restitution %g.", def.restitution);
+    }
+    if (def.damping != 0) {
+        qd_text_add(text, " Damping %g.", def.damping);
+    }
+    if (def.force.x != 0 || def.force.y != 0) {
+        qd_text_add(text, " Force ");
+        qd_word_point(text, def.force);
+        qd_text_add(text, ".");
+    }
+    if (def.layers != UINT32_MAX || def.mask != UINT32_MAX) {
+        qd_text_add(text, " Layers 0x%x, mask 0x%x.", def.layers, def.mask);
+    }
+}
+
 static void word_body(qd_text *text, const qd_world *world, uint32_t item) {
     qd_body_info body;
     if (!qd_world_get_body(world, qd_world_entity_of(world, item), &body)) {
@@ -45,6 +74,7 @@ static void word_body(qd_text *text, const qd_world *world, uint32_t item) {
         qd_text_add(text, body.spin != 0 ? "; spin " : "");
         qd_text_add(text, "%s.", body.spin != 0 ? qd_word_length(body.spin).text : "");
     }
+    word_traits(text, world, item);
 }
 
 void qd_selected_describe(qd_side *side, uint32_t item, qd_text *text) {

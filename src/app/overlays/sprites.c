@@ -72,12 +72,18 @@ static qd_point32 motion_of(const sprite_pass *work, const qd_body_slice *slice,
     return seen->motion;
 }
 
-static qd_sprite_kind kind_of(const qd_world *world, qd_role role, uint32_t id) {
+static qd_sprite_kind kind_of(const qd_world *world, const qd_body_slice *slice, uint32_t id) {
     static const qd_sprite_kind of_agents[] = {[QD_AGENT_WAITING] = QD_SPRITE_AGENT_WAITING,
                                                [QD_AGENT_SEARCHING] = QD_SPRITE_AGENT_SEARCHING,
                                                [QD_AGENT_WALKING] = QD_SPRITE_AGENT_WALKING,
                                                [QD_AGENT_AT_GOAL] = QD_SPRITE_AGENT_ARRIVED,
                                                [QD_AGENT_UNREACHABLE] = QD_SPRITE_AGENT_WAITING};
+    const qd_role role = slice->role;
+    if (slice->is_sensor || slice->is_bullet || role == QD_ROLE_KINEMATIC) {
+        return slice->is_sensor   ? QD_SPRITE_SENSOR
+               : slice->is_bullet ? QD_SPRITE_BULLET
+                                  : QD_SPRITE_KINEMATIC;
+    }
     if (role == QD_ROLE_AGENT) {
         return of_agents[qd_agents_state(world, id - QD_FIRST_AGENT_ID)];
     }
@@ -133,7 +139,7 @@ static QD_ALWAYS_INLINE void show_image(const sprite_pass *work, const qd_body_s
         .half = {(float)half.x, (float)half.y},
         .id = slice->id[row],
         .form = slice->shape[row] == QD_SHAPE_BOX ? QD_FORM_BOX : QD_FORM_CIRCLE,
-        .kind = (uint8_t)kind_of(work->side->world, slice->role, slice->id[row]),
+        .kind = (uint8_t)kind_of(work->side->world, slice, slice->id[row]),
         .speed = (uint8_t)qd_min(qd_length(slice->velocity[row]) * work->speed_scale, UINT8_MAX)};
     if (work->shows_motion && slice->role != QD_ROLE_STATIC) {
         sprite->motion = motion_of(work, slice, row);
@@ -298,6 +304,7 @@ void qd_sprites_show(qd_canvas *canvas, const qd_side *side, const qd_body_stats
     work.shows_motion = store->last_seen.count > 0 &&
                         (!is_culled || body_stats->rms_speed * work.def->dt >= canvas->pixel);
     show_role(&work, QD_ROLE_STATIC);
+    show_role(&work, QD_ROLE_KINEMATIC);
     show_free(&work, in_view, stride);
     show_role(&work, QD_ROLE_AGENT);
 }

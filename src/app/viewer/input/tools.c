@@ -75,7 +75,7 @@ static void grab_or_pan(qd_viewer *viewer) {
     if (is_on_velocity_handle(viewer)) {
         qd_viewer_send(viewer,
                        &(qd_player_command){QD_DO_GRAB, .amount = 1, .point = cursor->pressed});
-    } else if (cursor->is_on_body && cursor->target.kind <= QD_SPRITE_STATIC &&
+    } else if (cursor->is_on_body && cursor->target.kind < QD_SPRITE_WALL &&
                !viewer->frame->is_box_list) {
         send_at(viewer, QD_DO_GRAB, target_now(viewer));
     } else {

@@ -5,6 +5,7 @@
 static const double SPECK_HALF = 0.7; /* nothing is drawn smaller */
 static const double RIMMED_HALF = 7;  /* from here on a body has a darker middle */
 static const double RIM_WIDTH = 1.5;
+static const double LONGEST_STREAK = 60;
 static const double LEAST_AGENT = 6.5;
 static const double CLEAR_AGENT = 11;
 
@@ -38,16 +39,54 @@ static void draw_outline(const qd_picture *picture, const qd_sprite *sprite, qd_
     }
 }
 
+static qd_colour colour_of(const qd_picture *picture, const qd_sprite *sprite) {
+    if (sprite->kind == QD_SPRITE_STATIC) {
+        return QD_WALL_EDGE;
+    }
+    const qd_colour own = sprite->kind == QD_SPRITE_FREE
+                              ? qd_speed_colour(picture->raster.theme, sprite->speed)
+                              : qd_body_looks[sprite->kind - QD_SPRITE_KINEMATIC].colour;
+    return qd_picture_mix(picture, own, QD_FLOOR, picture->dimming);
+}
+
+/* What is inside it shows through. */
+static void draw_sensor(const qd_picture *picture, const qd_sprite *sprite) {
+    const qd_raster *raster = &picture->raster;
+    const qd_vec2 centre = qd_lens_point(&picture->lens, centre_of(picture, sprite));
+    const qd_vec2 half = half_of(picture, sprite);
+    const qd_colour colour = colour_of(picture, sprite);
+    const qd_colour tint = qd_colour_faded(colour, 0.12);
+    if (sprite->form == QD_FORM_BOX) {
+        const qd_rect rect = qd_raster_snapped(raster, qd_box_around(centre, half));
+        qd_fill_rect(raster, rect, tint);
+        qd_stroke_rect(raster, rect, qd_picture_width(picture, RIM_WIDTH), colour);
+    } else if (sprite->form == QD_FORM_CIRCLE) {
+        qd_fill_disc(raster, centre, half.x, tint);
+        qd_stroke_circle(raster, centre, half.x, RIM_WIDTH * picture->point, colour);
+    } else {
+        draw_outline(picture, sprite, colour, tint);
+    }
+}
+
+/* Back along its latest step. */
+static void draw_streak(const qd_picture *picture, const qd_sprite *sprite) {
+    const qd_vec2 centre = qd_lens_point(&picture->lens, centre_of(picture, sprite));
+    const qd_vec2 motion = {sprite->motion.x, sprite->motion.y};
+    const double length = qd_length(motion);
+    if (length > 0) {
+        const double scale = qd_min(picture->lens.zoom, LONGEST_STREAK * picture->point / length);
+        qd_stroke_line(&picture->raster, centre, qd_add_scaled(centre, motion, -scale),
+                       RIM_WIDTH * picture->point,
+                       qd_colour_faded(colour_of(picture, sprite), 0.6));
+    }
+}
+
 static void draw_body(const qd_picture *picture, const qd_sprite *sprite, double least_strength) {
     const qd_raster *raster = &picture->raster;
     const qd_vec2 centre = qd_lens_point(&picture->lens, centre_of(picture, sprite));
     const qd_vec2 half = half_of(picture, sprite);
     const qd_box box = qd_box_around(centre, half);
-    const qd_colour colour =
-        sprite->kind == QD_SPRITE_STATIC
-            ? QD_WALL_EDGE
-            : qd_picture_mix(picture, qd_speed_colour(picture->raster.theme, sprite->speed),
-                             QD_FLOOR, picture->dimming);
+    const qd_colour colour = colour_of(picture, sprite);
     const double rim = RIM_WIDTH * picture->point;
     /* The middle darkens by degrees, so that zooming shows no jump. */
     const double hollow =
@@ -109,6 +148,13 @@ void qd_picture_bodies(const qd_picture *picture, qd_rect floor) {
             draw_listed_box(picture, sprite);
         } else if (sprite->kind <= QD_SPRITE_STATIC) {
             draw_body(picture, sprite, least_strengths[sprite->kind]);
+        } else if (sprite->kind == QD_SPRITE_SENSOR) {
+            draw_sensor(picture, sprite);
+        } else if (sprite->kind < QD_SPRITE_WALL) {
+            if (sprite->kind == QD_SPRITE_BULLET) {
+                draw_streak(picture, sprite);
+            }
+            draw_body(picture, sprite, 1);
         }
     }
 }

@@ -98,6 +98,8 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         OVER, .line = 0.3F, .line_by_weight = 0.7F, .width = 1.5F},
     [QD_MARK_POLYLINE] = {{.colour = QD_WALL_EDGE},
         .layer = UNDER, QD_FIGURE_WALL, .line = 1, .width = 1.2F},
+    [QD_MARK_ONE_WAY] = {{QD_ICON_RAY, QD_INK_SOFT, "one way"},
+        .layer = OVER, QD_FIGURE_VECTOR, .line = 0.9F, .width = 1.5F},
     [QD_MARK_POLYLINE_LIT] = {{.colour = QD_AMBER},
         .layer = OVER, QD_FIGURE_WALL, .line = 1, .width = 3},
     [QD_MARK_PATH] = {{QD_ICON_PATH, QD_AMBER, "path"}, WITH_SEARCHES,
@@ -130,6 +132,12 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
 };
 /* clang-format on */
 
+const qd_legend_item qd_body_looks[QD_BODY_LOOKS] = {
+    {QD_ICON_SQUARE, QD_AMBER, "kinematic"},
+    {QD_ICON_DOT, QD_VERMILION, "bullet"},
+    {QD_ICON_RING, QD_GREEN, "sensor"},
+};
+
 const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS] = {
     {QD_ICON_RING, QD_VERMILION, "waiting"},
     {QD_ICON_DIAMOND, QD_YELLOW, "searching"},
@@ -145,6 +153,25 @@ static uint32_t marking_panels(const qd_frame *frame) {
     }
     return panels & ~(frame->tile_size > 0 ? 0 : WITH_SEARCHES | WITH(SIGHT)) &
            ~(frame->hierarchy_levels > 0 ? 0 : WITH(HIERARCHY));
+}
+
+/* For the special bodies that are in view. */
+static void add_body_looks(const qd_frame *frame, qd_legend *legend) {
+    uint32_t kinds = 0;
+    for (uint32_t i = 0; i < frame->sprite_count; i++) {
+        kinds |= 1U << frame->sprites[i].kind;
+    }
+    for (uint32_t i = 0; i < QD_BODY_LOOKS; i++) {
+        if (kinds >> (QD_SPRITE_KINEMATIC + i) & 1) {
+            legend->items[legend->count++] = qd_body_looks[i];
+        }
+    }
+    for (uint32_t i = 0; i < frame->mark_count; i++) {
+        if (frame->marks[i].meaning == QD_MARK_ONE_WAY) {
+            legend->items[legend->count++] = qd_mark_styles[QD_MARK_ONE_WAY].key;
+            break;
+        }
+    }
 }
 
 qd_legend qd_legend_of(const qd_viewer *viewer) {
@@ -168,6 +195,7 @@ qd_legend qd_legend_of(const qd_viewer *viewer) {
             legend.items[legend.count++] = style->key;
         }
     }
+    add_body_looks(frame, &legend);
     for (uint32_t i = 0; i < QD_AGENT_LOOKS && frame->agents > 0; i++) {
         legend.items[legend.count++] = qd_agent_looks[i];
     }

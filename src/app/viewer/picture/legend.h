@@ -36,14 +36,17 @@ typedef struct qd_mark_style {
 extern const qd_mark_style qd_mark_styles[QD_MEANING_COUNT];
 
 enum {
+    QD_BODY_LOOKS = QD_SPRITE_SENSOR - QD_SPRITE_KINEMATIC + 1,
     QD_AGENT_LOOKS = QD_SPRITE_AGENT_ARRIVED - QD_SPRITE_AGENT_WAITING + 1
 };
 
+/* From QD_SPRITE_KINEMATIC on. */
+extern const qd_legend_item qd_body_looks[QD_BODY_LOOKS];
 /* From QD_SPRITE_AGENT_WAITING on. */
 extern const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS];
 
 typedef struct qd_legend {
-    qd_legend_item items[QD_MEANING_COUNT + QD_AGENT_LOOKS + 2];
+    qd_legend_item items[QD_MEANING_COUNT + QD_BODY_LOOKS + QD_AGENT_LOOKS + 2];
     uint32_t count;
 } qd_legend;
 
