@@ -166,12 +166,6 @@ static void add_body_looks(const qd_frame *frame, qd_legend *legend) {
             legend->items[legend->count++] = qd_body_looks[i];
         }
     }
-    for (uint32_t i = 0; i < frame->mark_count; i++) {
-        if (frame->marks[i].meaning == QD_MARK_ONE_WAY) {
-            legend->items[legend->count++] = qd_mark_styles[QD_MARK_ONE_WAY].key;
-            break;
-        }
-    }
 }
 
 qd_legend qd_legend_of(const qd_viewer *viewer) {
