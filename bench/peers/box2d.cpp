@@ -77,6 +77,51 @@ void destroy(void *state) {
     delete static_cast<engine *>(state);
 }
 
+struct first_hit : b2RayCastCallback {
+    float least = 1;
+
+    float ReportFixture(b2Fixture *, const b2Vec2 &, const b2Vec2 &, float fraction) override {
+        return least = fraction;
+    }
+};
+
+double cast_ray(void *state, qd_vec2 origin, qd_vec2 travel) {
+    const auto *self = static_cast<engine *>(state);
+    first_hit hit;
+    self->world.RayCast(&hit, self->scaled(origin), self->scaled(origin) + self->scaled(travel));
+    return hit.least;
+}
+
+/* Box2D has only a query of bounds. This true test is less work than its b2TestOverlap. */
+struct circle_count : b2QueryCallback {
+    b2Vec2 centre;
+    float radius = 0;
+    uint32_t count = 0;
+
+    bool ReportFixture(b2Fixture *fixture) override {
+        const b2Shape *shape = fixture->GetShape();
+        b2Vec2 gap = b2Abs(fixture->GetBody()->GetPosition() - centre);
+        float reach = radius;
+        if (shape->GetType() == b2Shape::e_circle) {
+            reach += shape->m_radius;
+        } else {
+            gap = b2Max(gap - static_cast<const b2PolygonShape *>(shape)->m_vertices[2], {0, 0});
+        }
+        count += gap.LengthSquared() <= reach * reach;
+        return true;
+    }
+};
+
+uint32_t query_circle(void *state, qd_vec2 centre, double radius) {
+    const auto *self = static_cast<engine *>(state);
+    circle_count found;
+    found.centre = self->scaled(centre);
+    found.radius = static_cast<float>(radius * self->scale);
+    const b2Vec2 half = self->scaled({radius, radius});
+    self->world.QueryAABB(&found, {found.centre - half, found.centre + half});
+    return found.count;
+}
+
 } // namespace
 
-const peer_engine peer_box2d = {create, step, destroy};
+const peer_engine peer_box2d = {create, step, destroy, cast_ray, query_circle};

@@ -112,5 +112,28 @@ static void destroy(void *state) {
     free(self);
 }
 
-const peer_engine peer_chipmunk_tree = {create_with_tree, step, destroy};
-const peer_engine peer_chipmunk_hash = {create_with_hash, step, destroy};
+static double cast_ray(void *state, qd_vec2 origin, qd_vec2 travel) {
+    const engine *self = state;
+    const cpVect from = cpv(origin.x, origin.y);
+    cpSegmentQueryInfo hit;
+    cpSpaceSegmentQueryFirst(self->space, from, cpvadd(from, cpv(travel.x, travel.y)), 0,
+                             CP_SHAPE_FILTER_ALL, &hit);
+    return hit.alpha;
+}
+
+static void count_shape(cpShape *shape, cpVect point, cpFloat distance, cpVect normal,
+                        void *count) {
+    (void)shape, (void)point, (void)distance, (void)normal;
+    ++*(uint32_t *)count;
+}
+
+static uint32_t query_circle(void *state, qd_vec2 centre, double radius) {
+    const engine *self = state;
+    uint32_t count = 0;
+    cpSpacePointQuery(self->space, cpv(centre.x, centre.y), radius, CP_SHAPE_FILTER_ALL,
+                      count_shape, &count);
+    return count;
+}
+
+const peer_engine peer_chipmunk_tree = {create_with_tree, step, destroy, cast_ray, query_circle};
+const peer_engine peer_chipmunk_hash = {create_with_hash, step, destroy, cast_ray, query_circle};

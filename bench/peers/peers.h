@@ -32,6 +32,9 @@ typedef struct peer_engine {
     void *(*create)(const peer_scene *scene);
     void (*step)(void *self);
     void (*destroy)(void *self);
+    /* The fraction at which a ray first hits a body, or 1; how many bodies a circle touches. */
+    double (*cast_ray)(void *self, qd_vec2 origin, qd_vec2 travel);
+    uint32_t (*query_circle)(void *self, qd_vec2 centre, double radius);
 } peer_engine;
 
 extern const peer_engine peer_chipmunk_tree, peer_chipmunk_hash, peer_box2d;

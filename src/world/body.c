@@ -83,6 +83,7 @@ static qd_status create_from(qd_world *world, const qd_checked_def *checked, uin
     }
     *QD_GET(uint32_t, ecs, body, columns->body.id) = id;
     fill_columns(world, checked, body);
+    qd_query_tree_note(world, body);
     if (created != NULL) {
         *created = body;
     }
@@ -192,7 +193,9 @@ qd_status qd_world_remove_body(qd_world *world, qd_entity body, qd_error *error)
     if (polyline != NULL) {
         qd_polylines_forget(world, *polyline);
     }
-    return qd_entity_destroy_sealed(world->ecs, body, error);
+    QD_TRY(qd_entity_destroy_sealed(world->ecs, body, error));
+    qd_query_tree_note(world, body);
+    return QD_OK;
 }
 
 qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, qd_vec2 velocity,
@@ -215,6 +218,7 @@ qd_status qd_world_move_body(qd_world *world, qd_entity body, qd_vec2 position, 
         *QD_GET(qd_vec2, ecs, body, columns->body.velocity) = velocity;
     }
     *QD_GET(qd_vec2, ecs, body, columns->body.position) = position;
+    qd_query_tree_note(world, body);
     return QD_OK;
 }
 
@@ -276,6 +280,7 @@ qd_status qd_world_set_body(qd_world *world, qd_entity body, const qd_body_def *
         qd_entity_get_list(world->ecs, body, world->columns.geometry, sizeof(double), &count);
     qd_copy_items(geometry, values, count, sizeof(double));
     fill_columns(world, &checked, body);
+    qd_query_tree_note(world, body);
     world->gathering.ecs_version = 0;
     return QD_OK;
 }

@@ -6,8 +6,7 @@
 #include "world/limits.h"
 #include "world/state.h"
 
-static qd_status find_shape(qd_world *world, const qd_shape *shape, uint8_t *index,
-                            qd_error *error) {
+static qd_status check_table(const qd_shape *shape, qd_error *error) {
     if (shape == NULL || !QD_DEF_HAS(shape, rounding) || shape->name == NULL ||
         shape->bounds == NULL || shape->mass == NULL || shape->outline == NULL ||
         shape->support == NULL || shape->rounding == NULL) {
@@ -15,6 +14,12 @@ static qd_status find_shape(qd_world *world, const qd_shape *shape, uint8_t *ind
                        "the body needs a shape with its struct_size, name, bounds, mass, outline, "
                        "support and rounding all set");
     }
+    return QD_OK;
+}
+
+static qd_status find_shape(qd_world *world, const qd_shape *shape, uint8_t *index,
+                            qd_error *error) {
+    QD_TRY(check_table(shape, error));
     for (*index = 0; *index < QD_MAX_SHAPES; ++*index) {
         if (*index >= QD_SHAPE_FIRST_GENERAL && world->shapes[*index] == NULL) {
             world->shapes[*index] = shape;
@@ -112,6 +117,12 @@ static qd_status check_motion(const qd_body_def *def, qd_error *error) {
                        def->shape->name);
     }
     return QD_OK;
+}
+
+qd_status qd_body_def_check_shape(const qd_body_def *def, double *values, qd_error *error) {
+    QD_TRY(check_table(def->shape, error));
+    QD_TRY(prepare_geometry(def, false, values, error));
+    return check_motion(def, error);
 }
 
 qd_status qd_body_def_read(const qd_body_def *given, qd_body_def *def, qd_error *error) {

@@ -31,6 +31,9 @@ qd_status qd_body_def_read(const qd_body_def *given, qd_body_def *def, qd_error 
 qd_status qd_body_def_check(qd_world *world, const qd_body_def *given, bool keeps_geometry,
                             double *values, qd_checked_def *checked, qd_error *error);
 
+/* Checks only its shape, geometry and motion, with no world, and prepares `values` as above. */
+qd_status qd_body_def_check_shape(const qd_body_def *def, double *values, qd_error *error);
+
 /* Refuses a body that cannot be in this space. */
 qd_status qd_body_check_fit(const qd_checked_def *checked, const qd_space *space, qd_error *error);
 

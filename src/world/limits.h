@@ -22,6 +22,15 @@ static inline qd_status qd_check_vector(qd_vec2 value, const char *what, qd_erro
     return qd_check_number(value.y, what, error);
 }
 
+static inline qd_status qd_check_range(double value, double most, const char *what,
+                                       qd_error *error) {
+    if (value >= 0 && value <= most) {
+        return QD_OK;
+    }
+    return QD_FAIL(error, QD_ERROR_ARGUMENT, "%s is %s, and must be from 0 to %g", what,
+                   qd_number_exact(value).text, most);
+}
+
 static inline qd_status qd_check_size(double value, const char *what, qd_error *error) {
     if (value >= 1 / QD_MAX_MAGNITUDE && value <= QD_MAX_MAGNITUDE) {
         return QD_OK;

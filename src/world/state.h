@@ -5,6 +5,7 @@
 #include "physics/stepped/stepped.h"
 #include "world/events.h"
 #include "world/polylines.h"
+#include "world/query_tree.h"
 #include "world/traits.h"
 #include "world/unstable.h"
 
@@ -83,6 +84,7 @@ struct qd_world {
     uint32_t published;         /* of the tally's impacts, when a step is done in parts */
     qd_keyed_array collision_order;
     qd_contact_events events;
+    qd_query_tree query_tree;
     char broad_spec[QD_BROAD_SPEC_SIZE];
 };
 

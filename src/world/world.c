@@ -166,6 +166,7 @@ void qd_world_destroy(qd_world *world) {
     QD_ARRAY_FREE(memory, &world->impact_places);
     QD_ARRAY_FREE(memory, &world->collision_order);
     qd_contact_events_release(memory, &world->events);
+    qd_query_tree_release(memory, &world->query_tree);
     qd_object_free(world);
 }
 
@@ -230,6 +231,7 @@ qd_status qd_world_set_size(qd_world *world, qd_vec2 size, qd_error *error) {
         }
     }
     world->def.size = world->bodies.space.size = size;
+    world->query_tree.is_current = false;
     return QD_OK;
 }
 

@@ -1,0 +1,158 @@
+#include "world/query_tree.h"
+
+#include "broad/state.h"
+#include "world/state.h"
+
+_Static_assert(sizeof(qd_target) == sizeof(qd_record), "the tree fetches a target ahead");
+
+void qd_query_tree_release(qd_memory *memory, qd_query_tree *tree) {
+    qd_broad_destroy(tree->broad);
+    qd_free(memory, tree->lines.block);
+    QD_ARRAY_FREE(memory, &tree->changed);
+    *tree = (qd_query_tree){0};
+}
+
+static void mark_changed(qd_query_tree *tree, uint32_t index) {
+    if (!tree->targets[index].is_changed) {
+        tree->targets[index].is_changed = true;
+        tree->changed.items[tree->changed.count++] = index;
+    }
+}
+
+static bool make_room(qd_memory *memory, qd_query_tree *tree, uint32_t index) {
+    if (index < tree->count) {
+        return true;
+    }
+    qd_target *targets =
+        qd_lines_reserve(memory, &tree->lines, tree->count, index + 1, sizeof *targets);
+    tree->targets = targets != NULL ? targets : tree->targets;
+    if (targets == NULL || !QD_ARRAY_RESERVE(memory, &tree->changed, tree->lines.capacity)) {
+        return false;
+    }
+    while (tree->count <= index) {
+        targets[tree->count] = (qd_target){0};
+        mark_changed(tree, tree->count++);
+    }
+    return true;
+}
+
+static void forget(qd_query_tree *tree, uint32_t index) {
+    if (tree->targets[index].layers != 0) {
+        tree->targets[index].layers = 0;
+        mark_changed(tree, index);
+    }
+}
+
+static bool differ(qd_vec2 a, qd_vec2 b) {
+    return a.x != b.x || a.y != b.y;
+}
+
+static bool take_body(qd_world *world, qd_body_ref body, qd_entity entity) {
+    qd_query_tree *tree = &world->query_tree;
+    if (!make_room(&world->memory, tree, entity.index)) {
+        return false;
+    }
+    const qd_body_slice *slice = body.slice;
+    const qd_space *space = &world->bodies.space;
+    qd_vec2 position = slice->position[body.row];
+    if (space->is_periodic && slice->role != QD_ROLE_STATIC) {
+        position =
+            qd_add(position, qd_space_image_shift(space, qd_scale(space->size, 0.5), position));
+    }
+    qd_target *target = &tree->targets[entity.index];
+    const uint32_t layers = qd_vec2_is_finite(position) ? qd_body_filter(body).layers : 0;
+    if (differ(position, target->position) || differ(slice->half[body.row], target->half) ||
+        layers != target->layers) {
+        mark_changed(tree, entity.index);
+    }
+    *target = (qd_target){.position = position,
+                          .half = slice->half[body.row],
+                          .user_data = slice->user_data != NULL ? slice->user_data[body.row] : 0,
+                          .body = entity,
+                          .id = slice->id[body.row],
+                          .layers = layers,
+                          .shape = slice->shape[body.row],
+                          .is_sensor = slice->is_sensor,
+                          .is_one_way = slice->one_way != NULL,
+                          .is_changed = target->is_changed,
+                          .is_seen = !tree->is_current};
+    return true;
+}
+
+void qd_query_tree_note(qd_world *world, qd_entity body) {
+    qd_query_tree *tree = &world->query_tree;
+    qd_body_slice slice;
+    qd_body_ref found = {&slice, 0};
+    if (!tree->is_current) {
+        return;
+    }
+    if (qd_world_locate(world, body, &slice, &found.row)) {
+        tree->is_current = take_body(world, found, body);
+    } else {
+        forget(tree, body.index);
+    }
+}
+
+static qd_status take_all(qd_world *world, qd_error *error) {
+    qd_query_tree *tree = &world->query_tree;
+    tree->is_current = false;
+    QD_TRY(qd_world_gather(world, error));
+    for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
+        for (qd_body_ref body = {&world->bodies.slices[i], 0}; body.row < body.slice->count;
+             body.row++) {
+            if (!take_body(world, body, qd_world_entity_at(world, body))) {
+                return QD_FAIL_MEMORY(error);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < tree->count; i++) {
+        if (!tree->targets[i].is_seen) {
+            forget(tree, i);
+        }
+        tree->targets[i].is_seen = false;
+    }
+    tree->is_current = true;
+    return QD_OK;
+}
+
+/* The tree reads each changed target once. */
+static qd_box take_in_target(const void *tree, uint32_t item) {
+    qd_target *target = &((const qd_query_tree *)tree)->targets[item];
+    target->is_changed = false;
+    return target->layers != 0 ? qd_box_around(target->position, target->half) : QD_BOX_EMPTY;
+}
+
+static qd_status update(qd_world *world, qd_error *error) {
+    qd_query_tree *tree = &world->query_tree;
+    if (tree->broad == NULL) {
+        qd_broad_def def = qd_broad_def_default();
+        def.algorithm = "rtree";
+        def.allocator = qd_memory_allocator(&world->memory);
+        def.jobs = world->def.jobs;
+        def.kernels = world->def.kernels;
+        QD_TRY(qd_broad_create(&def, &tree->broad, error));
+    }
+    if (!tree->is_current || world->are_walls_stale) {
+        QD_TRY(take_all(world, error));
+    }
+    if (tree->changed.count > 0) {
+        const qd_box_source source = {tree, tree->count, take_in_target, tree->changed.items,
+                                      tree->changed.count};
+        QD_TRY(qd_broad_build_from(tree->broad, &source, error));
+        tree->changed.count = 0;
+    }
+    return QD_OK;
+}
+
+qd_status qd_query_tree_update(qd_world *world, qd_error *error) {
+    const qd_status status = update(world, error);
+    if (status != QD_OK) {
+        qd_query_tree_release(&world->memory, &world->query_tree);
+    }
+    return status;
+}
+
+qd_status qd_world_refresh_queries(qd_world *world, qd_error *error) {
+    world->query_tree.is_current = false;
+    return qd_query_tree_update(world, error);
+}
