@@ -254,7 +254,7 @@ static qd_status check_change(qd_world *world, qd_body_ref body, const qd_body_d
     if ((checked->shape >= QD_SHAPE_FIRST_GENERAL ? def.geometry.count : 0) != old.geometry.count) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED,
                        "body %u cannot become a %s of %u values; remove it and add another",
-                       body.slice->id[body.row], def.shape->name, def.geometry.count);
+                       body.slice->id[body.row], checked->def.shape->name, def.geometry.count);
     }
     return QD_OK;
 }

@@ -7,6 +7,7 @@
 
 #define BALL "{'shape': 'circle', 'radius': 5, "
 #define CRATE "{'shape': 'box', 'size': [10, 10], "
+#define BULLET "{'shape': 'circle', 'radius': 5, 'bullet': true, "
 #define PLANK "{'shape': 'box', 'size': [30, 10], "
 #define SQUARE "{'shape': 'polygon', 'points': [[0, 0], [10, 0], [10, 10], [0, 10]], "
 
@@ -32,7 +33,7 @@ static qd_entity entity_with_id(qd_world *world, uint32_t id) {
 }
 
 static void restitution_scales_the_approach_speed_and_keeps_momentum(void **state) {
-    static const char *const shapes[] = {BALL, CRATE, SQUARE, BALL "'bullet': true, "};
+    static const char *const shapes[] = {BALL, CRATE, SQUARE, BULLET};
     for (size_t i = 0; i < QD_COUNT_OF(shapes); i++) {
         for (int quarters = 0; quarters <= 4; quarters++) {
             const double e = quarters / 4.0;
@@ -153,7 +154,7 @@ static void a_kinematic_body_pushes_lifts_and_is_never_pushed(void **state) {
 }
 
 static void a_one_way_wall_lets_a_body_up_and_holds_it(void **state) {
-    static const char *const shapes[] = {BALL, CRATE, PLANK, SQUARE, BALL "'bullet': true, "};
+    static const char *const shapes[] = {BALL, CRATE, PLANK, SQUARE, BULLET};
     static const char *const walls[] = {
         "{'shape': 'box', 'size': [200, 4], 'position': [500, 502], 'static': true",
         "{'shape': 'box', 'size': [200, 4], 'position': [500, 502], 'kinematic': true",
@@ -205,7 +206,7 @@ static bool shot_hits(qd_random *random, double speed, const char *target, const
 
 static void two_hundred_bullets_hit_at_any_speed(void **state) {
     static const double speeds[] = {400, 1200, 3e4, 1e7, 1e20};
-    static const char *const targets[] = {BALL, CRATE, BALL "'bullet': true, ", BALL};
+    static const char *const targets[] = {BALL, CRATE, BULLET, BALL};
     qd_random random = {16};
     for (size_t i = 0; i < QD_COUNT_OF(speeds); i++) {
         int hits = 0;
