@@ -22,10 +22,11 @@ typedef enum qd_verb {
     /* Files. A failure leaves the running scene alone. The first four finish any save that is
      * waiting, and are then refused if there is unsaved work, unless `discards` is set. */
     QD_DO_RESTART,
-    QD_DO_QUIT,       /* only asks: see the frame's may_quit */
-    QD_DO_OPEN,       /* text: a built-in scene's name, or a path */
-    QD_DO_NEXT_SCENE, /* amount: 1 or -1 */
-    QD_DO_SAVE,       /* text: a path; a box list's present frame is saved as a box list */
+    QD_DO_QUIT,        /* only asks: see the frame's may_quit */
+    QD_DO_OPEN,        /* text: a built-in scene's name, or a path */
+    QD_DO_NEXT_SCENE,  /* amount: 1 or -1 */
+    QD_DO_SAVE,        /* text: a path; a box list's present frame is saved as a box list */
+    QD_DO_LESSON_STEP, /* amount: 1 or -1; one that restarts is refused as a restart is */
 
     /* Finding pairs. The motion does not change. */
     QD_DO_NEXT_BROAD,      /* side; amount: 1 or -1 */

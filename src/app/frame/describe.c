@@ -37,6 +37,15 @@ bool qd_panel_is_standing(qd_panel panel) {
            panel == QD_PANEL_MEASURES || panel == QD_PANEL_GAS || panel == QD_PANEL_TRAIL;
 }
 
+void qd_lesson_describe(const qd_lesson_report *lesson, qd_text *text) {
+    if (lesson->count > 0) {
+        qd_text_add(text, "Lesson, step %u of %u: %s%s%s %s", lesson->number, lesson->count,
+                    lesson->words.say, lesson->words.task[0] != '\0' ? " Try: " : "",
+                    lesson->words.task,
+                    lesson->number < lesson->count ? "F5 goes on." : "This is the last step.");
+    }
+}
+
 static void describe_scene(const qd_frame *frame, qd_text *text) {
     qd_text_add(text, "%s: ", frame->scene);
     qd_word_count(text, frame->bodies, frame->is_box_list ? "box" : "body",
@@ -162,6 +171,8 @@ void qd_frame_describe_from(const qd_frame *frame, qd_panel first, qd_text *text
         describe_panel(frame, first, text);
     }
     describe_panels(frame, first, false, text);
+    qd_lesson_describe(&frame->lesson, text);
+    qd_text_add(text, "%s", frame->lesson.count > 0 ? "\n" : "");
     describe_scene(frame, text);
     describe_sides(frame, text);
     if ((frame->view.overlays & QD_OVERLAY_STATS) != 0) {

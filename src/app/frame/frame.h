@@ -138,6 +138,7 @@ typedef enum qd_meaning {
     QD_MARK_JUMP,         /* an arrow to a jump point */
     QD_MARK_JUMP_BEND,    /* the diagonal before it */
     QD_MARK_WAY_BACK,     /* from the current or the hovered tile to the start */
+    QD_MARK_TILE_PLATE,   /* keeps an open tile's stripes from its numbers */
     QD_MARK_TILE_COSTS,   /* labels: g and h */
     QD_MARK_TILE_F,
     QD_MARK_TILE_HOVERED,
@@ -254,6 +255,23 @@ typedef struct qd_watch_report {
     qd_search_report sides[QD_MAX_SIDES];
 } qd_watch_report;
 
+enum {
+    QD_LESSON_TEXT_SIZE = 401
+};
+
+typedef struct qd_lesson_words {
+    char say[QD_LESSON_TEXT_SIZE];
+    char task[QD_LESSON_TEXT_SIZE]; /* something to try; may be empty */
+} qd_lesson_words;
+
+typedef struct qd_lesson_report {
+    uint32_t number, count; /* of steps, from 1; both 0 without a lesson */
+    qd_lesson_words words;
+} qd_lesson_report;
+
+/* Adds nothing without a lesson. */
+void qd_lesson_describe(const qd_lesson_report *lesson, qd_text *text);
+
 typedef struct qd_notice {
     uint32_t serial; /* goes up with each new one; 0 before the first */
     bool is_error;
@@ -273,6 +291,7 @@ typedef struct qd_frame {
     uint32_t scene_serial; /* goes up when another input opens: fit the view to `bounds` */
     uint32_t view_serial;  /* goes up when the window is to take its parts of `scene_view` */
     qd_scene_view scene_view;
+    qd_lesson_report lesson;
     char input[QD_PATH_SIZE];      /* as it was opened */
     char scene[QD_NAME_SIZE];      /* its name, without folders */
     char caption[QD_PANEL_SIZE];   /* what to look for; may be empty */

@@ -57,6 +57,7 @@ static void read_selected(void *user, const qd_json *item) {
     }
 }
 
+/* `map` may be NULL, to take any tile. */
 static qd_tile read_end(const qd_json *search, const char *key, const char *role,
                         const qd_tilemap *map) {
     qd_json_require(search, key);
@@ -70,7 +71,9 @@ static qd_tile read_end(const qd_json *search, const char *key, const char *role
         return (qd_tile){0, 0};
     }
     const qd_tile tile = {(int32_t)at.x, (int32_t)at.y};
-    qd_json_blame(&place, qd_tilemap_check_open(map, tile, role, search->document->error));
+    if (map != NULL) {
+        qd_json_blame(&place, qd_tilemap_check_open(map, tile, role, search->document->error));
+    }
     return tile;
 }
 
@@ -85,7 +88,8 @@ static qd_search_method read_method(const qd_json *place, const char *neighbours
     return (qd_search_method){def.search, def.four_neighbours, def.manhattan};
 }
 
-static void read_search(const qd_json *place, const qd_world *world, qd_view_search *search) {
+static void read_search(const qd_json *place, const qd_world *world, bool checks_ends,
+                        qd_view_search *search) {
     static const char *const keys[] = {"from",      "to",        "closed",     "against",
                                        "algorithm", "heuristic", "neighbours", NULL};
     static const char *const against_keys[] = {"algorithm", "heuristic", NULL};
@@ -97,8 +101,8 @@ static void read_search(const qd_json *place, const qd_world *world, qd_view_sea
         qd_json_refuse(place, "a search needs the scene to have a \"map\"");
         return;
     }
-    search->from = read_end(place, "from", "start", map);
-    search->to = read_end(place, "to", "goal", map);
+    search->from = read_end(place, "from", "start", checks_ends ? map : NULL);
+    search->to = read_end(place, "to", "goal", checks_ends ? map : NULL);
     search->closed = (uint32_t)qd_json_count(place, "closed", QD_MAX_MAP_TILES, 0);
     const qd_json given = qd_json_member(place, "neighbours");
     const double number = qd_json_as_number(&given, QD_ANY_NUMBER, 8);
@@ -124,7 +128,7 @@ static void read_query(const qd_json *place, qd_scene_view *view) {
     }
 }
 
-qd_scene_view qd_scene_view_read(const qd_json *place, const qd_world *world) {
+qd_scene_view qd_scene_view_read(const qd_json *place, const qd_world *world, bool checks_ends) {
     static const char *const keys[] = {"centre", "zoom",   "overlays", "tool",     "query",
                                        "stage",  "paused", "speed",    "selected", "search",
                                        "work",   "folded", NULL};
@@ -158,7 +162,7 @@ qd_scene_view qd_scene_view_read(const qd_json *place, const qd_world *world) {
     qd_json_each(&overlays, read_overlay, &view);
     qd_json_each(&selected, read_selected, &view);
     read_query(&query, &view);
-    read_search(&search, world, &view.search);
+    read_search(&search, world, checks_ends, &view.search);
     return view;
 }
 

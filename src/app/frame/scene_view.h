@@ -75,8 +75,10 @@ typedef struct qd_scene_view {
 
 struct qd_json;
 
-/* Reads the object at `place`, which may be absent. Failure goes to its document. */
-qd_scene_view qd_scene_view_read(const struct qd_json *place, const qd_world *world);
+/* Reads the object at `place`, which may be absent. Failure goes to its document. With
+ * `checks_ends`, a search must run between open tiles. */
+qd_scene_view qd_scene_view_read(const struct qd_json *place, const qd_world *world,
+                                 bool checks_ends);
 /* As a JSON object. It must have a camera, and is written whole. */
 void qd_scene_view_write(const qd_scene_view *view, qd_text *text);
 

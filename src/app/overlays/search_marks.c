@@ -103,6 +103,9 @@ static void mark_numbers(qd_overlay_context *context, qd_box box, const qd_searc
     qd_canvas *canvas = &context->canvas;
     const double f = found->g + found->h;
     const int decimals = f < 99.95;
+    if (found->mark == QD_MARK_OPEN) {
+        qd_canvas_box(canvas, QD_MARK_TILE_PLATE, qd_box_grown(box, -0.1 * tile_side(context)), 0);
+    }
     if (tile_points(context) < ROOM_FOR_ALL) {
         qd_canvas_label(canvas, QD_MARK_TILE_F, box, "%.*f", decimals, f);
         return;

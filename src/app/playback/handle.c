@@ -26,6 +26,7 @@ static const struct {
     [QD_DO_OPEN] = {qd_handle_file, AT_ONCE},
     [QD_DO_NEXT_SCENE] = {qd_handle_file, AT_ONCE},
     [QD_DO_SAVE] = {qd_handle_file, AT_STEP_END},
+    [QD_DO_LESSON_STEP] = {qd_handle_lesson, AT_STEP_END},
     [QD_DO_NEXT_BROAD] = {qd_handle_broad, AT_ONCE},
     [QD_DO_SET_BROAD] = {qd_handle_broad, AT_ONCE},
     [QD_DO_SCALE_PARAMETER] = {qd_handle_broad, AT_ONCE},

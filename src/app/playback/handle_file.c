@@ -2,6 +2,7 @@
 #include "app/playback/player_state.h"
 #include "io/text/output.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* What is lost if this fails is only a setting, which the frame shows. */
@@ -51,6 +52,9 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
     QD_TRY(qd_simulation_open(&def, &simulation, error));
     if (old != NULL) {
         carry_over(old, simulation, is_restart);
+        if (is_restart && old->lesson.at < simulation->lesson.count) {
+            simulation->lesson.at = old->lesson.at;
+        }
         player->past_revisions += old->revision + 1;
     }
     const qd_watch_methods methods = player->inspector.watch.methods;
@@ -66,6 +70,9 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
     player->edited_step = 0;
     player->pace.clock_ms = NAN;
     player->is_slow = true; /* for all that is known */
+    if (simulation->lesson.count > 0 && (is_restart || !simulation->has_view)) {
+        return qd_player_take_lesson_step(player, error);
+    }
     if (!is_restart) {
         return qd_player_take_view(player, &simulation->view, error);
     }
@@ -97,17 +104,17 @@ static qd_status open_next_scene(qd_player *player, bool is_onward, qd_error *er
 }
 
 /* A file is read again, so that changes to it show; standard input cannot be. */
-static qd_status restart(qd_player *player, qd_error *error) {
+qd_status qd_player_restart(qd_player *player, qd_error *error) {
     qd_simulation *simulation = player->simulation;
-    if (strcmp(simulation->name, "-") == 0) {
-        const bool was_paused = player->is_paused;
-        qd_player_start_jump(player, QD_JUMP_SEEK, qd_simulation_first_step(simulation));
-        player->is_paused = was_paused;
-    } else {
-        QD_TRY(qd_player_open(player, simulation->name, &player->options, true, error));
+    if (strcmp(simulation->name, "-") != 0) {
+        return qd_player_open(player, simulation->name, &player->options, true, error);
     }
-    qd_player_notify(player, "Restarted.");
-    return QD_OK;
+    const bool was_paused = player->is_paused;
+    qd_player_start_jump(player, QD_JUMP_SEEK, qd_simulation_first_step(simulation));
+    player->is_paused = was_paused;
+    return simulation->lesson.count > 0 && !simulation->is_mid_step
+               ? qd_player_take_lesson_step(player, error)
+               : QD_OK;
 }
 
 static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
@@ -122,12 +129,18 @@ static void write_boxes(const qd_box_frame *boxes, FILE *stream) {
 qd_status qd_player_write(const qd_player *player, const char *view, FILE *stream,
                           qd_error *error) {
     const qd_simulation *simulation = player->simulation;
-    if (qd_simulation_world(simulation) != NULL) {
-        return qd_scene_write_with_view(qd_simulation_world(simulation), simulation->input.note,
-                                        view, stream, error);
+    if (qd_simulation_world(simulation) == NULL) {
+        write_boxes(simulation->sides[0].boxes, stream);
+        return QD_OK;
     }
-    write_boxes(simulation->sides[0].boxes, stream);
-    return QD_OK;
+    char *lesson = simulation->lesson.count > 0 ? qd_lesson_format(&simulation->lesson) : NULL;
+    if (simulation->lesson.count > 0 && lesson == NULL) {
+        return QD_FAIL_MEMORY(error);
+    }
+    const qd_status status = qd_scene_write_with_view(
+        qd_simulation_world(simulation), simulation->input.note, view, lesson, stream, error);
+    free(lesson);
+    return status;
 }
 
 void qd_player_notify_saved(qd_player *player, const char *path, const char *cause) {
@@ -181,7 +194,9 @@ qd_status qd_handle_file(qd_player *player, const qd_player_command *command, qd
     }
     switch (command->verb) {
     case QD_DO_RESTART:
-        return restart(player, error);
+        QD_TRY(qd_player_restart(player, error));
+        qd_player_notify(player, "Restarted.");
+        return QD_OK;
     case QD_DO_OPEN:
         return open_other(player, command->text, error);
     case QD_DO_NEXT_SCENE:

@@ -90,6 +90,11 @@ void qd_player_execute(qd_player *player, const qd_player_command *command);
 qd_status qd_player_open(qd_player *player, const char *name, const qd_input_options *options,
                          bool is_restart, qd_error *error);
 
+/* Without asking about unsaved work. A lesson keeps its place. */
+qd_status qd_player_restart(qd_player *player, qd_error *error);
+/* Takes the settings of the lesson's present step. The player must not be mid-step. */
+qd_status qd_player_take_lesson_step(qd_player *player, qd_error *error);
+
 /* Takes the parts that `view` gives, and passes the window's on in the next frame. Its subjects are
  * the selection and the watched search. The player must not be mid-step. */
 qd_status qd_player_take_view(qd_player *player, const qd_scene_view *view, qd_error *error);
@@ -102,7 +107,7 @@ typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command
 qd_verb_fn qd_handle_time, qd_handle_file, qd_handle_broad, qd_handle_setting, qd_handle_edit,
     qd_handle_selection, qd_handle_search;
 
-qd_verb_fn qd_handle_physics, qd_handle_collision;
+qd_verb_fn qd_handle_physics, qd_handle_collision, qd_handle_lesson;
 
 /* An edit that is the user's work, and so is asked about before it is discarded. */
 qd_status qd_player_edit(qd_player *player, qd_edit edit, qd_error *error);

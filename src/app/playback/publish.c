@@ -28,10 +28,15 @@ static void report_playing(const qd_player *player, qd_frame *frame) {
     frame->view_serial = player->view_serial;
     frame->scene_view = player->scene_view;
     SET_TEXT(frame->scene, simulation->input.name);
+    const qd_lesson *lesson = &simulation->lesson;
+    if (lesson->count > 0) {
+        frame->lesson =
+            (qd_lesson_report){lesson->at + 1, lesson->count, lesson->steps[lesson->at].words};
+    }
+    const char *note = lesson->count > 0 ? "" : simulation->input.note;
     qd_text caption = qd_text_over(frame->caption, sizeof frame->caption);
     qd_text_add(&caption, "%s%s%s", simulation->warnings,
-                simulation->warnings[0] != '\0' && simulation->input.note[0] != '\0' ? " " : "",
-                simulation->input.note);
+                simulation->warnings[0] != '\0' && note[0] != '\0' ? " " : "", note);
     frame->is_paused = player->is_paused;
     frame->is_verifying = simulation->sides[0].is_verifying;
     frame->defects = simulation->sides[0].defects;

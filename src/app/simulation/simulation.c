@@ -26,7 +26,10 @@ static void log_warning(void *user, const char *message) {
 static void read_view(void *user, const qd_json *scene, const qd_world *world) {
     qd_simulation *simulation = user;
     const qd_json view = qd_json_member(scene, "view");
-    simulation->view = qd_scene_view_read(&view, world);
+    const qd_json lesson = qd_json_member(scene, "lesson");
+    simulation->view = qd_scene_view_read(&view, world, true);
+    simulation->has_view = view.value != NULL;
+    qd_lesson_read(&lesson, world, &simulation->lesson);
 }
 
 static qd_status begin(qd_simulation *simulation, const qd_simulation_def *def, qd_error *error) {
@@ -74,6 +77,7 @@ void qd_simulation_close(qd_simulation *simulation) {
     for (uint32_t i = 0; i < QD_MAX_SIDES; i++) {
         qd_side_close(&simulation->sides[i]);
     }
+    qd_lesson_release(&simulation->lesson);
     qd_history_release(&simulation->history);
     QD_ARRAY_FREE(&simulation->memory, &simulation->samples.ring);
     qd_free(&simulation->memory, simulation->frame_ms);

@@ -4,6 +4,7 @@
 #define QD_APP_SIMULATION_SIMULATION_H
 
 #include "app/simulation/history.h"
+#include "app/simulation/lesson.h"
 #include "app/simulation/samples.h"
 #include "io/input.h"
 
@@ -18,6 +19,8 @@ typedef struct qd_simulation {
     char warnings[QD_MESSAGE_SIZE]; /* from reading it, as sentences; may be empty */
     qd_box bounds;                  /* what is worth fitting in the window */
     qd_scene_view view;             /* as the scene gives it */
+    bool has_view;
+    qd_lesson lesson;
     qd_side sides[QD_MAX_SIDES];
     uint32_t side_count;
 

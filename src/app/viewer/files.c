@@ -36,9 +36,9 @@ void qd_save_scene(qd_viewer *viewer) {
 
 const char *qd_files_question(const qd_viewer *viewer) {
     const qd_verb verb = viewer->files.leaving.verb;
-    return verb == QD_DO_QUIT      ? "Save before quitting?"
-           : verb == QD_DO_RESTART ? "Save before restarting?"
-                                   : "Save before opening another?";
+    return verb == QD_DO_QUIT                                   ? "Save before quitting?"
+           : verb == QD_DO_RESTART || verb == QD_DO_LESSON_STEP ? "Save before restarting?"
+                                                                : "Save before opening another?";
 }
 
 static void ask(qd_viewer *viewer) {
@@ -140,6 +140,9 @@ bool qd_files_take_command(qd_viewer *viewer, const qd_player_command *command) 
         if (viewer->failure != NULL) {
             rescue(viewer, command->text);
         }
+        return viewer->failure != NULL;
+    case QD_DO_LESSON_STEP:
+        viewer->files.leaving = *command;
         return viewer->failure != NULL;
     case QD_DO_RESTART:
     case QD_DO_OPEN:

@@ -8,6 +8,9 @@ void qd_viewer_take_view(qd_viewer *viewer, const qd_scene_view *view) {
     if (view->has_overlays) {
         viewer->view.overlays = view->overlays;
         viewer->view.work = view->work;
+        viewer->view.tree_path.length = 0;
+        viewer->view.tree_levels = 0;
+        viewer->sidebar_scroll.first = 0;
         viewer->starts_folded = view->is_folded;
     }
     if (view->has_tool) {

@@ -134,6 +134,15 @@ static void announce_time(qd_viewer *viewer) {
     }
 }
 
+static void announce_lesson(qd_viewer *viewer) {
+    qd_line line;
+    qd_text text = qd_text_over(line.text, sizeof line.text);
+    qd_lesson_describe(&viewer->frame->lesson, &text);
+    if (text.length > 0) {
+        qd_viewer_announce(viewer, line.text);
+    }
+}
+
 /* The camera goes to an unfolded collision, and back afterwards unless the user has moved it. */
 static void follow_collision(qd_viewer *viewer) {
     const qd_physics_report *report = &viewer->frame->physics;
@@ -188,6 +197,7 @@ static void take_frame(qd_viewer *viewer) {
     if (frame->view_serial != viewer->view_serial) {
         viewer->view_serial = frame->view_serial;
         qd_viewer_take_view(viewer, &frame->scene_view);
+        announce_lesson(viewer);
     }
     follow_collision(viewer);
     qd_files_take_frame(viewer);
@@ -219,11 +229,13 @@ void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale) {
     if (viewer->frame != NULL) {
         look(viewer);
     }
+    const uint32_t view_serial = viewer->view_serial;
     take_frame(viewer);
     qd_layout(viewer, width, height, scale);
     const qd_frame *frame = viewer->frame;
-    const bool is_settled =
-        viewer->behind_since_ms == 0 && !(frame->is_provisional && frame->is_paused);
+    /* A view that has only just been taken is in no frame yet. */
+    const bool is_settled = viewer->view_serial == view_serial && viewer->behind_since_ms == 0 &&
+                            !(frame->is_provisional && frame->is_paused);
     viewer->answers.has_spoken |= viewer->wants_print;
     qd_answers_update(viewer, is_settled);
     if (viewer->wants_print &&

@@ -12,9 +12,9 @@ const char *const qd_boundary_names[] = {"walls", "periodic", NULL};
 
 static void check_outline(const qd_json *root) {
     static const char *const keys[] = {
-        "version", "size",   "cover", "shrink",      "boundary", "dt",     "gravity",
-        "seed",    "solver", "broad", "map",         "agents",   "bodies", "scatter",
-        "note",    "order",  "state", "restitution", "damping",  "view",   NULL};
+        "version", "size",        "cover",   "shrink", "boundary", "dt",      "gravity", "seed",
+        "solver",  "broad",       "map",     "agents", "bodies",   "scatter", "note",    "order",
+        "state",   "restitution", "damping", "view",   "lesson",   NULL};
     /* The version comes first, since a later one may well have other keys. */
     const qd_json version = qd_json_member(root, "version");
     const double number = qd_json_as_number(&version, QD_ANY_NUMBER, QD_SCENE_VERSION);

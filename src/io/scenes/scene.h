@@ -39,9 +39,9 @@ qd_status qd_scene_parse(const qd_source *source, const qd_scene_request *reques
 qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, FILE *stream,
                          qd_error *error);
 
-/* Likewise, without handles. `view` is the JSON of that key, or NULL. */
+/* Likewise, without handles. `view` and `lesson` are the JSON of those keys, or NULL. */
 qd_status qd_scene_write_with_view(qd_world *world, const char *note, const char *view,
-                                   FILE *stream, qd_error *error);
+                                   const char *lesson, FILE *stream, qd_error *error);
 
 typedef struct qd_built_in_scene {
     char name[QD_SCENE_NAME_SIZE];

@@ -310,14 +310,19 @@ static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, q
 }
 
 static qd_status write_scene(qd_world *world, const char *note, const char *view,
-                             bool keeps_handles, FILE *stream, qd_error *error) {
+                             const char *lesson, bool keeps_handles, FILE *stream,
+                             qd_error *error) {
     const qd_world_def *def = qd_world_get_def(world);
     contents saved = {.memory.allocator = def->allocator};
     const qd_status status = collect(world, keeps_handles, &saved, error);
     if (status == QD_OK) {
-        write_settings(stream, world, view != NULL ? 2 : version_needed(def, &saved), note);
+        write_settings(stream, world,
+                       view != NULL || lesson != NULL ? 2 : version_needed(def, &saved), note);
         if (view != NULL) {
             fprintf(stream, ",\n  \"view\": %s", view);
+        }
+        if (lesson != NULL) {
+            fprintf(stream, ",\n  \"lesson\": %s", lesson);
         }
         if (def->map != NULL) {
             write_map(stream, def);
@@ -337,10 +342,10 @@ static qd_status write_scene(qd_world *world, const char *note, const char *view
 
 qd_status qd_scene_write(qd_world *world, const char *note, bool keeps_handles, FILE *stream,
                          qd_error *error) {
-    return write_scene(world, note, NULL, keeps_handles, stream, error);
+    return write_scene(world, note, NULL, NULL, keeps_handles, stream, error);
 }
 
 qd_status qd_scene_write_with_view(qd_world *world, const char *note, const char *view,
-                                   FILE *stream, qd_error *error) {
-    return write_scene(world, note, view, false, stream, error);
+                                   const char *lesson, FILE *stream, qd_error *error) {
+    return write_scene(world, note, view, lesson, false, stream, error);
 }

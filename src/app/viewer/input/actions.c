@@ -167,6 +167,7 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_SELECT_SECOND] = {send, .verb = QD_DO_SELECT_NEXT, .side = 1},
     [QD_ACT_DELETE] = {send, .verb = QD_DO_DELETE_SELECTED},
     [QD_ACT_SCENE] = {send, .verb = QD_DO_NEXT_SCENE},
+    [QD_ACT_LESSON] = {send, .verb = QD_DO_LESSON_STEP},
     [QD_ACT_QUIT] = {send, .verb = QD_DO_QUIT},
     [QD_ACT_UNDO] = {send, .verb = QD_DO_UNDO},
     [QD_ACT_NEXT_COLLISION] = {send, .verb = QD_DO_NEXT_COLLISION},

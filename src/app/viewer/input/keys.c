@@ -122,6 +122,7 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
 
     [QD_ACT_SCENE] = {BOTH_WAYS("Tab"), .help = "next, previous scene",
                       .group = "Scenes and files"},
+    [QD_ACT_LESSON] = {BOTH_WAYS("F5"), .help = "on, back in a lesson"},
     [QD_ACT_SCENE_MENU] = {{{"O", 0}, {"Ctrl+O", 0}}, .help = "open a scene or a file"},
     [QD_ACT_SAVE] = {ONLY("Ctrl+S"), .help = "save the scene"},
     [QD_ACT_SCREENSHOT] = {{{"F12", 0}, {"Ctrl+P", 0}}, .help = "save a screenshot"},

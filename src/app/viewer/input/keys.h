@@ -91,6 +91,7 @@ typedef enum qd_action {
     QD_ACT_THEME,
 
     QD_ACT_SCENE,
+    QD_ACT_LESSON,
     QD_ACT_SCENE_MENU,
     QD_ACT_SAVE,
     QD_ACT_SCREENSHOT,

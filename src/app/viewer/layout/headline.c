@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    LEAST_LINES = 22 /* a world that has fewer of them needs the room more */
+    LEAST_LINES = 18 /* a world that has fewer of them needs the room more */
 };
 
 void qd_layout_headline(qd_viewer *viewer, qd_rect *area) {

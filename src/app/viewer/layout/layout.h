@@ -45,6 +45,7 @@ void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_sidebar(qd_viewer *viewer, qd_rect *area);
+void qd_layout_lesson(qd_viewer *viewer, qd_rect *area);
 void qd_layout_headline(qd_viewer *viewer, qd_rect *area);
 /* Takes all of `area`. */
 void qd_layout_viewports(qd_viewer *viewer, qd_rect area);

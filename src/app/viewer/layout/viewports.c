@@ -163,6 +163,7 @@ qd_line qd_layout_warning(const qd_frame *frame) {
 void qd_layout_viewports(qd_viewer *viewer, qd_rect area) {
     const qd_frame *frame = viewer->frame;
     viewer->viewport_count = frame->side_count > 1 ? QD_MAX_SIDES : 1;
+    qd_layout_lesson(viewer, &area);
     if (!qd_layout_has_notes_aside(viewer)) {
         if (viewer->viewport_count == 1) {
             qd_layout_headline(viewer, &area);

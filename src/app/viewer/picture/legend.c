@@ -124,6 +124,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         .layer = UNDER, .line = 0.9F, .width = 1.5F},
     [QD_MARK_WAY_BACK] = {{.colour = QD_YELLOW},
         .layer = UNDER, .line = 0.9F, .width = 0.9F},
+    [QD_MARK_TILE_PLATE] = {{.colour = QD_FLOOR}, .layer = SHADING, .shade = 1},
     [QD_MARK_TILE_COSTS] = {{.colour = QD_INK_SOFT}, .font = QD_FONT_TINY},
     [QD_MARK_TILE_F] = {{.colour = QD_INK}, .font = QD_FONT_TINY},
     [QD_MARK_TILE_HOVERED] = {{.colour = QD_INK}},
