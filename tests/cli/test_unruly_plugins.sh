@@ -11,7 +11,7 @@ with() { expect "$2" env VICE="$1" timeout 60 quadrille "${@:3}" --plugin unruly
 loops() {
     for vice in hangs deaf; do
         with $vice 0 compare b.csv --limit 0.01 --json
-        json_holds '(.skipped | map([.broad, .stopped])) == [["unruly", true]] and (.results | length) == 9'
+        json_holds '(.skipped | map([.broad, .stopped])) == [["unruly", true]] and (.results | length) == 10'
     done
     with repeats 1 compare b.csv
     err_has repeated

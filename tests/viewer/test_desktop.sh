@@ -21,7 +21,7 @@ done
 
 with_layout ru
 press "$right_bracket"
-sees "^One step's work: "
+sees "^Unfolded work: "
 close_window "$q"
 
 with_layout de
