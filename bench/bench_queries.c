@@ -1,5 +1,6 @@
 /* A world's rays and circle queries against Box2D's and Chipmunk's, on the same bodies. */
 #include "base/random.h"
+#include "geom/vec2.h"
 #include "peers/peers.h"
 #include "support/scene.h"
 
@@ -169,7 +170,11 @@ static void step(void *world) {
 }
 
 static void first_query(void *world) {
-    query_circle(world, (qd_vec2){0, 0}, 1);
+    query_circle(world, qd_scale(qd_world_get_def(world)->size, 0.5), 10);
+}
+
+static void take_in(void *world) {
+    bench_check(qd_world_refresh_queries(world, NULL), NULL);
 }
 
 static void after_a_step(void) {
@@ -177,8 +182,9 @@ static void after_a_step(void) {
         if (bench_wants("%s", bench_count(bodies).text)) {
             qd_world *world = bench_scene("gas", bodies, (qd_jobs){0}, QD_KERNELS_BEST);
             const double ms = bench_time_prepared(step, first_query, world, 100).median;
-            bench_row("%s | %s | %s", bench_count(bodies).text, bench_figure(ms).text,
-                      bench_figure(bench_step_ms(world, 100)).text);
+            const double tree_ms = bench_time_prepared(step, take_in, world, 100).median;
+            bench_row("%s | %s | %s | %s", bench_count(bodies).text, bench_figure(ms).text,
+                      bench_figure(tree_ms).text, bench_figure(bench_step_ms(world, 100)).text);
             qd_world_destroy(world);
         }
     }
@@ -191,6 +197,7 @@ int main(int argc, char **argv) {
          "| "
          "most answers that differ",
          against_peers},
-        {"first-query", "bodies of `gas` | first query after a step, ms | step, ms", after_a_step}};
+        {"first-query", "bodies of `gas` | a scan, ms | updating the tree, ms | step, ms",
+         after_a_step}};
     return bench_main(argc, argv, tables, QD_COUNT_OF(tables));
 }

@@ -3,9 +3,10 @@
  *
  * Queries see every body, a map's walls and the agents, as the latest step or edit left them; the
  * world's edge is no body. Answers do not depend on the broad phase or the solver, and of two as
- * good the lower id wins. The first query after a step looks at every body; a world that makes none
- * pays nothing. In a periodic world a query wraps, across up to 16 worlds, and its points are given
- * beside the query's own. A query that fails finds nothing. */
+ * good the lower id wins. The first few queries after a step look at every body, and the rest
+ * search a tree; a world that makes none pays nothing. In a periodic world a query wraps, across up
+ * to 16 worlds, and its points are given beside the query's own. A query that fails finds nothing.
+ */
 #ifndef QUADRILLE_QUERY_H
 #define QUADRILLE_QUERY_H
 

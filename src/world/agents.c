@@ -78,7 +78,7 @@ qd_status qd_agents_create(qd_world *world, const qd_agents_def *def, const uint
 }
 
 static void remove_bodies(qd_world *world, const qd_agents *agents, uint32_t count) {
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     while (count > 0) {
         (void)qd_entity_destroy_sealed(world->ecs, agents->bodies.items[--count], NULL);
     }

@@ -51,7 +51,7 @@ bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk) {
 }
 
 void qd_world_relist(qd_world *world) {
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     for (qd_body_walk walk = {0}; qd_body_walk_next(world, &walk);) {
         for (uint32_t row = 0; walk.slice.role != QD_ROLE_FREE && row < walk.slice.count; row++) {
             const uint32_t id = walk.slice.id[row];

@@ -10,6 +10,7 @@
 
 enum {
     MOST_PERIODS = 16,
+    MOST_SCANS = 32,  /* updating the tree costs some dozens */
     RANKED_UP_TO = 32 /* more overlaps than this are sorted in a heap */
 };
 
@@ -24,6 +25,7 @@ typedef struct images {
 
 typedef struct search {
     const qd_world *world;
+    bool scans; /* it goes through every body, and not through the tree */
     const qd_target *targets;
     const qd_search_def *def;
     qd_query_filter filter;
@@ -73,7 +75,14 @@ static qd_status begin(search *self, qd_world *world, const qd_search_def *def, 
     if (world->bodies.space.is_periodic) {
         QD_TRY(find_images(&world->bodies.space, swept, &self->images, error));
     }
-    QD_TRY(qd_query_tree_update(world, error));
+    qd_query_tree *tree = &world->query_tree;
+    self->scans = !tree->is_current && tree->scans < MOST_SCANS;
+    if (self->scans) {
+        QD_TRY(qd_world_gather(world, error));
+        tree->scans += self->images.count;
+    } else {
+        QD_TRY(qd_query_tree_update(world, error));
+    }
     self->world = world;
     self->targets = world->query_tree.targets;
     self->def = def;
@@ -98,13 +107,6 @@ static QD_ALWAYS_INLINE bool is_wanted(const search *self, const qd_target *targ
            (!target->is_sensor || self->filter.sees_sensors) &&
            !is_same(target->body, self->filter.ignored) &&
            !is_same(target->body, self->def->also_ignored);
-}
-
-/* For numbers beyond the range of a descent. */
-static void report_all(search *self) {
-    for (uint32_t item = 0; item < self->world->query_tree.count; item++) {
-        self->descent.report(self, item);
-    }
 }
 
 static const qd_polyline *polyline_of(const qd_world *world, const qd_target *target) {
@@ -226,6 +228,62 @@ static qd_box loose_bounds(const qd_piece *piece) {
                         1e-14 * (far + piece->half.x + piece->half.y));
 }
 
+/* What can hold a body that beats the best so far. */
+typedef qd_box area_fn(const search *self);
+
+static qd_box overlap_area(const search *self) {
+    return loose_bounds(&self->piece);
+}
+
+static qd_box nearest_area(const search *self) {
+    return qd_box_grown(overlap_area(self), qd_max(self->least, 0) * (1 + QD_DESCENT_MARGIN));
+}
+
+static qd_box cast_area(const search *self) {
+    const qd_box from = overlap_area(self);
+    const qd_vec2 travel = qd_scale(self->travel, self->least + QD_DESCENT_MARGIN);
+    return qd_box_union(from, qd_box_shifted(from, travel));
+}
+
+static void scan(search *self, area_fn *area_of) {
+    const qd_bodies *bodies = &self->world->bodies;
+    const qd_space space = bodies->space;
+    qd_box area = area_of(self);
+    qd_target target;
+    self->targets = &target;
+    for (uint32_t i = 0; i < bodies->slice_count; i++) {
+        const qd_body_slice slice = bodies->slices[i];
+        for (uint32_t row = 0; row < slice.count; row++) {
+            const qd_box box = qd_box_around(qd_target_position(&space, (qd_body_ref){&slice, row}),
+                                             slice.half[row]);
+            if (qd_max(qd_max(box.min.x - area.max.x, area.min.x - box.max.x),
+                       qd_max(box.min.y - area.max.y, area.min.y - box.max.y)) <= 0) {
+                const qd_body_ref body = {&bodies->slices[i], row};
+                target = qd_target_of(&space, body, qd_world_entity_at(self->world, body));
+                self->descent.report(self, 0);
+                area = area_of(self);
+            }
+        }
+    }
+    self->targets = NULL;
+}
+
+/* Reports every body in the area, with no descent. */
+static void search_area(search *self, area_fn *area_of) {
+    const qd_broad *broad = self->world->query_tree.broad;
+    if (self->scans) {
+        scan(self, area_of);
+    } else if (qd_broad_is_direct(broad)) {
+        const qd_box_query query = {.box = qd_broad_round(broad, area_of(self)),
+                                    .report = self->descent.report,
+                                    .user = self,
+                                    .records = self->descent.records};
+        broad->algorithm->query(broad->moving.self, &query);
+    } else {
+        qd_broad_query_box(broad, area_of(self), self->descent.report, self);
+    }
+}
+
 static qd_status find_overlaps(qd_world *world, const qd_search_def *def, qd_overlap *found,
                                uint32_t capacity, uint32_t *count, qd_error *error) {
     search self;
@@ -233,18 +291,10 @@ static qd_status find_overlaps(qd_world *world, const qd_search_def *def, qd_ove
     self.found = found;
     self.capacity = capacity;
     self.count = 0;
-    const qd_broad *broad = world->query_tree.broad;
+    self.descent.report = consider_overlap;
     for (self.image = 0; self.image < self.images.count; self.image++) {
         self.piece = image_of(&self, self.image);
-        if (qd_broad_is_direct(broad)) {
-            const qd_box_query query = {.box = qd_broad_round(broad, loose_bounds(&self.piece)),
-                                        .report = consider_overlap,
-                                        .user = &self,
-                                        .records = self.descent.records};
-            broad->algorithm->query(broad->moving.self, &query);
-        } else {
-            qd_broad_query_box(broad, loose_bounds(&self.piece), consider_overlap, &self);
-        }
+        search_area(&self, overlap_area);
     }
     sort_by_id(found, qd_min_u32(self.count, capacity));
     *count = self.count;
@@ -348,9 +398,10 @@ qd_status qd_search_nearest(qd_world *world, const qd_search_def *def, double re
     self.descent.report = consider_nearest;
     for (self.image = 0; self.image < self.images.count; self.image++) {
         self.piece = image_of(&self, self.image);
-        if (!qd_broad_descend_nearest(world->query_tree.broad, loose_bounds(&self.piece),
+        if (self.scans ||
+            !qd_broad_descend_nearest(world->query_tree.broad, loose_bounds(&self.piece),
                                       qd_max(self.least, 0), &self.descent)) {
-            report_all(&self);
+            search_area(&self, nearest_area);
         }
     }
     hit->distance = hit->is_hit ? self.least : 0;
@@ -427,10 +478,9 @@ static qd_status cast(qd_world *world, const qd_search_def *def, qd_vec2 travel,
     const qd_broad *broad = world->query_tree.broad;
     for (self.image = 0; self.image < self.images.count; self.image++) {
         self.piece = image_of(&self, self.image);
-        const qd_box from = loose_bounds(&self.piece);
-        if (!qd_broad_descend_ray(broad, from, travel, self.least, &self.descent)) {
-            qd_broad_query_box(broad, qd_box_union(from, qd_box_shifted(from, travel)), consider,
-                               &self);
+        if (self.scans || !qd_broad_descend_ray(broad, loose_bounds(&self.piece), travel,
+                                                self.least, &self.descent)) {
+            search_area(&self, cast_area);
         }
     }
     hit->fraction = self.least;

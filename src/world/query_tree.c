@@ -47,35 +47,34 @@ static bool differ(qd_vec2 a, qd_vec2 b) {
     return a.x != b.x || a.y != b.y;
 }
 
+qd_target qd_target_of(const qd_space *space, qd_body_ref body, qd_entity entity) {
+    const qd_body_slice *slice = body.slice;
+    const qd_vec2 position = qd_target_position(space, body);
+    return (qd_target){.position = position,
+                       .half = slice->half[body.row],
+                       .user_data = slice->user_data != NULL ? slice->user_data[body.row] : 0,
+                       .body = entity,
+                       .id = slice->id[body.row],
+                       .layers = qd_vec2_is_finite(position) ? qd_body_filter(body).layers : 0,
+                       .shape = slice->shape[body.row],
+                       .is_sensor = slice->is_sensor,
+                       .is_one_way = slice->one_way != NULL};
+}
+
 static bool take_body(qd_world *world, qd_body_ref body, qd_entity entity) {
     qd_query_tree *tree = &world->query_tree;
     if (!make_room(&world->memory, tree, entity.index)) {
         return false;
     }
-    const qd_body_slice *slice = body.slice;
-    const qd_space *space = &world->bodies.space;
-    qd_vec2 position = slice->position[body.row];
-    if (space->is_periodic && slice->role != QD_ROLE_STATIC) {
-        position =
-            qd_add(position, qd_space_image_shift(space, qd_scale(space->size, 0.5), position));
-    }
     qd_target *target = &tree->targets[entity.index];
-    const uint32_t layers = qd_vec2_is_finite(position) ? qd_body_filter(body).layers : 0;
-    if (differ(position, target->position) || differ(slice->half[body.row], target->half) ||
-        layers != target->layers) {
+    qd_target next = qd_target_of(&world->bodies.space, body, entity);
+    if (differ(next.position, target->position) || differ(next.half, target->half) ||
+        next.layers != target->layers) {
         mark_changed(tree, entity.index);
     }
-    *target = (qd_target){.position = position,
-                          .half = slice->half[body.row],
-                          .user_data = slice->user_data != NULL ? slice->user_data[body.row] : 0,
-                          .body = entity,
-                          .id = slice->id[body.row],
-                          .layers = layers,
-                          .shape = slice->shape[body.row],
-                          .is_sensor = slice->is_sensor,
-                          .is_one_way = slice->one_way != NULL,
-                          .is_changed = target->is_changed,
-                          .is_seen = !tree->is_current};
+    next.is_changed = target->is_changed;
+    next.is_seen = !tree->is_current;
+    *target = next;
     return true;
 }
 
@@ -153,6 +152,6 @@ qd_status qd_query_tree_update(qd_world *world, qd_error *error) {
 }
 
 qd_status qd_world_refresh_queries(qd_world *world, qd_error *error) {
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     return qd_query_tree_update(world, error);
 }

@@ -1,11 +1,13 @@
-/* The R-tree that queries search, made by the first of them. The step's broad phase will not do: it
- * holds the bodies as they were before their contacts, and may be one that cannot follow a ray.
- * Items are entities' indexes, which no sorting or edit changes, so the tree changes in place. */
+/* The R-tree that queries search, made once there are enough of them. The step's broad phase will
+ * not do: it holds the bodies as they were before their contacts, and may be one that cannot follow
+ * a ray. Items are entities' indexes, which no sorting or edit changes, so the tree changes in
+ * place. */
 #ifndef QD_WORLD_QUERY_TREE_H
 #define QD_WORLD_QUERY_TREE_H
 
 #include "base/array.h"
 #include "base/lines.h"
+#include "physics/bodies.h"
 
 #include <quadrille/query.h>
 #include <stdalign.h>
@@ -30,8 +32,26 @@ typedef struct qd_query_tree {
     uint32_t count;
     qd_lines lines;
     qd_u32_array changed; /* has room for every target */
-    bool is_current;      /* the targets are; clear it when any body may have changed */
+    bool is_current;      /* the targets are */
+    uint32_t scans;       /* queries that went through every body instead, since they last were */
 } qd_query_tree;
+
+/* After any body may have changed. */
+static inline void qd_query_tree_outdate(qd_query_tree *tree) {
+    tree->is_current = false;
+    tree->scans = 0;
+}
+
+/* Where queries take a body to be. One that moves may have been put outside a periodic world. */
+static inline qd_vec2 qd_target_position(const qd_space *space, qd_body_ref body) {
+    const qd_vec2 at = body.slice->position[body.row];
+    return !space->is_periodic || qd_box_is_within(qd_box_of_point(at), space->size) ||
+                   body.slice->role == QD_ROLE_STATIC
+               ? at
+               : qd_add(at, qd_space_image_shift(space, qd_scale(space->size, 0.5), at));
+}
+
+qd_target qd_target_of(const qd_space *space, qd_body_ref body, qd_entity entity);
 
 void qd_query_tree_release(qd_memory *memory, qd_query_tree *tree);
 

@@ -57,7 +57,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
         !qd_polylines_prepare(world, &snapshot->polylines, &made->polylines)) {
         return QD_FAIL_MEMORY(error);
     }
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     QD_TRY(qd_ecs_copy(world->ecs, snapshot->ecs, error));
     qd_polylines_swap(world, &made->polylines);
     memcpy((void *)world->shapes, (const void *)snapshot->shapes, sizeof world->shapes);

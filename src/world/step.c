@@ -40,7 +40,7 @@ static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
     world->stats.tests = found->tests;
     world->stats.pairs = found->pairs;
     if (world->hook != NULL) {
-        world->query_tree.is_current = false;
+        qd_query_tree_outdate(&world->query_tree);
         QD_TRY(world->hook(world->hook_user, world, error));
         *mark = qd_clock_ms();
     }
@@ -138,7 +138,7 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
     const qd_status status = world->def.solver == QD_SOLVER_EXACT
                                  ? step_exact(world, &mark, error)
                                  : step_stepped(world, &mark, error);
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     publish_impacts(world);
     if (status == QD_OK) {
         qd_world_end_step(world);

@@ -14,7 +14,7 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
     if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, count)) {
         return QD_FAIL_MEMORY(error);
     }
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     while (world->walls.count > 0) {
         qd_entity_destroy_sealed(world->ecs, world->walls.items[--world->walls.count], NULL);
     }

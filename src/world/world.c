@@ -231,7 +231,7 @@ qd_status qd_world_set_size(qd_world *world, qd_vec2 size, qd_error *error) {
         }
     }
     world->def.size = world->bodies.space.size = size;
-    world->query_tree.is_current = false;
+    qd_query_tree_outdate(&world->query_tree);
     return QD_OK;
 }
 

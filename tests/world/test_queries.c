@@ -288,6 +288,10 @@ static void check_queries(qd_world *world, qd_random *random, qd_entity ignored)
         qd_overlap found[MOST_FOUND];
         uint32_t count;
         qd_hit hit;
+        /* After a step, the first queries scan the bodies, and later ones search a tree. */
+        for (int i = 0; round == 2 && i < 100; i++) {
+            assert_ok(qd_world_query_point(world, at, &filter, NULL, 0, &count, NULL));
+        }
         assert_ok(qd_world_query_shape(world, &placed, &filter, found, room, &count, NULL));
         check_overlaps(&all, &shape, found, room, count);
         assert_ok(qd_world_query_point(world, at, &filter, found, room, &count, NULL));
@@ -432,10 +436,13 @@ static void ties_go_to_the_lower_id(void **state) {
     assert_ok(qd_world_remove_body(world, first, NULL));
     add_circle(world, 5, (qd_vec2){50, 50}, (qd_vec2){0, 0}, STATIC);
     qd_hit hit;
-    assert_ok(qd_world_cast_ray(world, (qd_vec2){0, 50}, (qd_vec2){90, 0}, NULL, &hit, NULL));
-    assert_true(hit.id == 1 && hit.fraction == 0.5);
-    assert_ok(qd_world_query_nearest(world, (qd_vec2){1e25, 0}, INFINITY, NULL, &hit, NULL));
-    assert_true(hit.is_hit && hit.id == 1);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(qd_world_cast_ray(world, (qd_vec2){0, 50}, (qd_vec2){90, 0}, NULL, &hit, NULL));
+        assert_true(hit.id == 1 && hit.fraction == 0.5);
+        assert_ok(qd_world_query_nearest(world, (qd_vec2){1e25, 0}, INFINITY, NULL, &hit, NULL));
+        assert_true(hit.is_hit && hit.id == 1);
+        assert_ok(qd_world_refresh_queries(world, NULL));
+    }
     qd_world_destroy(world);
 }
 
@@ -451,6 +458,9 @@ static void bad_values_are_refused(void **state) {
     assert_ok(qd_world_cast_ray(world, at, at, NULL, &hit, &error));
     assert_ok(qd_world_query_point(world, at, NULL, NULL, 0, &count, &error));
     assert_true(!hit.is_hit && count == 0);
+    assert_ok(qd_world_refresh_queries(world, &error));
+    assert_ok(qd_world_query_nearest(world, at, INFINITY, NULL, &hit, &error));
+    assert_false(hit.is_hit);
     assert_true(qd_world_cast_ray(world, at, (qd_vec2){NAN, 0}, NULL, &hit, &error) != QD_OK);
     assert_contains(error.message, "the travel is");
     assert_true(qd_world_cast_ray(world, at, (qd_vec2){1e9, 0}, NULL, &hit, &error) != QD_OK);
@@ -473,7 +483,7 @@ static void query_with_little_memory(qd_allocator allocator, void *user) {
     qd_body_def body = qd_body_def_default();
     body.shape = qd_shape_circle();
     body.geometry = (qd_geometry){(double[]){1}, 1};
-    for (uint32_t i = 1; i < 40; i++) {
+    for (uint32_t i = 1; i < 70; i++) {
         uint32_t count;
         body.position.x = i;
         assert_ok_on_retry(qd_world_add_body(world, &body, NULL, NULL));
