@@ -166,16 +166,28 @@ static qd_status open_named(const char *name, qd_scene_request request, qd_input
 
 qd_status qd_input_open(const char *name, const qd_input_options *options, const qd_world_def *host,
                         qd_input *input, qd_error *error) {
+    return qd_input_read(name, NULL, options, host, input, error);
+}
+
+qd_status qd_input_read(const char *name, FILE *stream, const qd_input_options *options,
+                        const qd_world_def *host, qd_input *input, qd_error *error) {
     *input = (qd_input){0};
     const qd_scene_request request = {.options = options, .host = host, .note = input->note};
-    const qd_status status = open_named(name, request, input, error);
+    qd_source source = {.name = strcmp(name, "-") == 0 ? "stdin" : name, .text = ""};
+    const qd_status status = stream != NULL
+                                 ? open_stream(name, stream, &source, &request, input, error)
+                                 : open_named(name, request, input, error);
     if (status != QD_OK) {
         qd_input_close(input);
         return status;
     }
+    qd_input_set_name(input, name);
+    return QD_OK;
+}
+
+void qd_input_set_name(qd_input *input, const char *name) {
     qd_copy_utf8(input->name, sizeof input->name,
                  strcmp(name, "-") == 0 ? "stdin" : qd_file_name_of(name));
-    return QD_OK;
 }
 
 void qd_input_close(qd_input *input) {

@@ -16,6 +16,11 @@ typedef struct qd_input {
  * jobs, interrupt, kernels and record_collisions. After a failure `input` is all zero. */
 qd_status qd_input_open(const char *name, const qd_input_options *options, const qd_world_def *host,
                         qd_input *input, qd_error *error);
+/* Likewise, from a stream that holds what `name` gave. */
+qd_status qd_input_read(const char *name, FILE *stream, const qd_input_options *options,
+                        const qd_world_def *host, qd_input *input, qd_error *error);
+/* What the window calls it. */
+void qd_input_set_name(qd_input *input, const char *name);
 /* To keep the world or the boxes, set that pointer to NULL first. */
 void qd_input_close(qd_input *input);
 

@@ -14,7 +14,8 @@ typedef enum qd_verb {
     /* Time. Stepping, seeking and going to the slowest step also pause. */
     QD_DO_TOGGLE_PAUSE,
     QD_DO_STEP,        /* amount: steps on, or back if negative */
-    QD_DO_SEEK,        /* amount: a step; kept within the frame's first_step to last_step */
+    QD_DO_SEEK,        /* amount: a step; kept within the frame's first_step to last_step.
+ INT64_MAX goes live, where there is a game to follow */
     QD_DO_RUN_TO,      /* amount: a step to run to at full speed, and pause at */
     QD_DO_SLOWEST,     /* goes to the slowest step in history, or frame of a box list */
     QD_DO_SCALE_SPEED, /* factor: multiplies the speed; 0 goes back to real time */
@@ -34,6 +35,7 @@ typedef enum qd_verb {
     QD_DO_SCALE_PARAMETER, /* side; text: "leaf", "depth" or "cell"; amount: 1 up or -1 down */
     QD_DO_TOGGLE_SPLIT,    /* a second world, in lockstep, with a broad phase of its own */
     QD_DO_TOGGLE_VERIFY,
+    QD_DO_TOGGLE_GAME, /* the first side shows a recording's own cells and pairs, or ours */
 
     /* Edits. They wait for the step's end, and are part of history. */
     QD_DO_TOGGLE_SOLVER,
@@ -122,6 +124,8 @@ typedef struct qd_view {
     uint32_t work_stage;      /* from 0 to the frame's work_stages */
     uint32_t hierarchy_level; /* from 0, the root, to below the frame's hierarchy_levels */
     uint32_t sight_method;    /* a qd_sight */
+    uint32_t kind;   /* 0 shows all; or else one of the frame's kinds, from 1, is shown alone */
+    bool hides_kind; /* or is the one left out */
 } qd_view;
 
 #endif

@@ -27,6 +27,8 @@ const char *qd_panel_title(qd_panel panel) {
                                                        [QD_PANEL_COLLISION] = "Collisions",
                                                        [QD_PANEL_GAS] = "Gas",
                                                        [QD_PANEL_TRAIL] = "Trail",
+                                                       [QD_PANEL_GAME] = "The game",
+                                                       [QD_PANEL_KINDS] = "Kinds",
                                                        [QD_PANEL_MEASURES] = "Measurements"};
     return titles[panel];
 }
@@ -34,7 +36,8 @@ const char *qd_panel_title(qd_panel panel) {
 bool qd_panel_is_standing(qd_panel panel) {
     return panel == QD_PANEL_CURSOR || panel == QD_PANEL_VERIFY || panel == QD_PANEL_DIAGNOSIS ||
            panel == QD_PANEL_HEAT || panel == QD_PANEL_PARTITION || panel == QD_PANEL_AGENTS ||
-           panel == QD_PANEL_MEASURES || panel == QD_PANEL_GAS || panel == QD_PANEL_TRAIL;
+           panel == QD_PANEL_MEASURES || panel == QD_PANEL_GAS || panel == QD_PANEL_TRAIL ||
+           panel == QD_PANEL_GAME || panel == QD_PANEL_KINDS;
 }
 
 void qd_lesson_describe(const qd_lesson_report *lesson, qd_text *text) {
@@ -88,6 +91,10 @@ static void describe_sides(const qd_frame *frame, qd_text *text) {
     }
     for (uint32_t i = 0; i < frame->side_count && !is_exact; i++) {
         const qd_side_report *side = &frame->sides[i];
+        if (side->is_game && frame->side_count > 1) {
+            qd_text_add(text, "On the left is the game's own.\n");
+            continue;
+        }
         qd_text_add(text, "%s is %s: ",
                     frame->side_count == 1 ? "The broad phase"
                     : i == 0               ? "On the left"
@@ -101,7 +108,7 @@ static void describe_sides(const qd_frame *frame, qd_text *text) {
         qd_word_count(text, side->pairs, "pair", "pairs");
         qd_text_add(text, " in %.3g milliseconds.\n", side->ms);
     }
-    if (frame->has_hash && frame->side_count > 1) {
+    if (frame->has_hash && frame->side_count > 1 && !frame->sides[0].is_game) {
         qd_text_add(text, "The two sides' hashes %s.\n",
                     frame->sides[0].hash == frame->sides[1].hash ? "are the same" : "differ");
     }

@@ -23,6 +23,8 @@ enum {
     QD_MAX_CHARTS = 8,
     QD_LABELS_SIZE = 1 << 17,
     QD_NAME_SIZE = 128,
+    QD_MAX_KINDS = 16,
+    QD_KIND_SIZE = 256,
     QD_PANEL_SIZE = 2048
 };
 
@@ -58,9 +60,12 @@ typedef struct qd_sprite {
     uint32_t id;
     uint32_t first_corner;
     uint8_t corner_count;
-    uint8_t form;  /* a qd_form */
-    uint8_t kind;  /* a qd_sprite_kind */
-    uint8_t speed; /* 0 at rest, 255 at twice the scene's root mean square or more */
+    uint8_t form; /* a qd_form */
+    uint8_t kind; /* a qd_sprite_kind */
+    union {
+        uint8_t speed;     /* 0 at rest, 255 at twice the scene's root mean square or more */
+        uint8_t game_kind; /* in a box list: one of the frame's `kinds`, or 0 */
+    };
 } qd_sprite;
 
 /* Stands in for bodies that are too small and too many to be sprites. Draw it under them. */
@@ -73,29 +78,30 @@ typedef struct qd_density {
 /* What a mark stands for; how it looks is the window's business. `weight` is 0 unless named. */
 typedef enum qd_meaning {
     /* Boxes, with `a` the least corner and `b` the greatest. */
-    QD_MARK_CELL,         /* of the partition; weight: its load, from 0 to 1 */
-    QD_MARK_BOUND,        /* a node of a tree of bounding boxes; weight: 1 at the level shown */
-    QD_MARK_COUNT,        /* a label: the boxes in a cell */
-    QD_MARK_STRADDLER,    /* the bounds of a body that a branch holds itself */
-    QD_MARK_ANCESTOR,     /* of the focus; or in a grid, the block around it */
-    QD_MARK_NEIGHBOUR,    /* a cell of a grid, next to the focus */
-    QD_MARK_FOCUS,        /* the cell or scanline of the closer look */
-    QD_MARK_SUBJECT,      /* the bounds of the body that the look is about */
-    QD_MARK_SKIPPED,      /* a child that an unfolded query does not enter */
-    QD_MARK_INTERVAL,     /* a bar: one or more boxes' extents along a sweep's axis */
-    QD_MARK_ACTIVE,       /* the bounds or the interval of a body that the scanline crosses */
-    QD_MARK_HEAT,         /* weight: wasted tests, from 0 to 1 */
-    QD_MARK_CELL_AT_WORK, /* what the present stage of the work deals with */
-    QD_MARK_CELL_OF_BODY, /* holds a selected body; weight: 0 the first, 1 the second */
-    QD_MARK_CELL_VISITED, /* by the query */
-    QD_MARK_SELECTED,     /* a body's bounds; weight: 0 the first, 1 the second */
-    QD_MARK_TESTED,       /* the bounds of a body tested against it; weight: 1 if they overlap */
-    QD_MARK_CULPRIT,      /* the bounds of a body that the diagnosis finds costly */
-    QD_MARK_QUERY_BOX,    /* the query itself */
-    QD_MARK_HIT,          /* the bounds of a body that it found */
-    QD_MARK_MISSED_PAIR,  /* the bounds of each of its bodies */
-    QD_MARK_EXTRA_PAIR,   /* likewise; a repeated pair counts as extra */
-    QD_MARK_TILES_OPEN,   /* a run of tiles, as are the next four */
+    QD_MARK_CELL,           /* of the partition; weight: its load, from 0 to 1 */
+    QD_MARK_BOUND,          /* a node of a tree of bounding boxes; weight: 1 at the level shown */
+    QD_MARK_COUNT,          /* a label: the boxes in a cell */
+    QD_MARK_STRADDLER,      /* the bounds of a body that a branch holds itself */
+    QD_MARK_ANCESTOR,       /* of the focus; or in a grid, the block around it */
+    QD_MARK_NEIGHBOUR,      /* a cell of a grid, next to the focus */
+    QD_MARK_FOCUS,          /* the cell or scanline of the closer look */
+    QD_MARK_SUBJECT,        /* the bounds of the body that the look is about */
+    QD_MARK_SKIPPED,        /* a child that an unfolded query does not enter */
+    QD_MARK_INTERVAL,       /* a bar: one or more boxes' extents along a sweep's axis */
+    QD_MARK_ACTIVE,         /* the bounds or the interval of a body that the scanline crosses */
+    QD_MARK_HEAT,           /* weight: wasted tests, from 0 to 1 */
+    QD_MARK_CELL_AT_WORK,   /* what the present stage of the work deals with */
+    QD_MARK_CELL_OF_BODY,   /* holds a selected body; weight: 0 the first, 1 the second */
+    QD_MARK_CELL_VISITED,   /* by the query */
+    QD_MARK_SELECTED,       /* a body's bounds; weight: 0 the first, 1 the second */
+    QD_MARK_TESTED,         /* the bounds of a body tested against it; weight: 1 if they overlap */
+    QD_MARK_CULPRIT,        /* the bounds of a body that the diagnosis finds costly */
+    QD_MARK_QUERY_BOX,      /* the query itself */
+    QD_MARK_HIT,            /* the bounds of a body that it found */
+    QD_MARK_MISSED_PAIR,    /* the bounds of each of its bodies */
+    QD_MARK_EXTRA_PAIR,     /* likewise; a repeated pair counts as extra */
+    QD_MARK_CELL_OF_MISSED, /* a game's cell that a box of a missed pair reaches into */
+    QD_MARK_TILES_OPEN,     /* a run of tiles, as are the next four */
     QD_MARK_TILES_CLOSED,
     QD_MARK_TILES_SEEN,
     QD_MARK_TILES_DISPUTED, /* the methods of sight disagree */
@@ -183,6 +189,8 @@ typedef enum qd_panel {
     QD_PANEL_GAS,
     QD_PANEL_TRAIL,
     QD_PANEL_MEASURES,
+    QD_PANEL_GAME,
+    QD_PANEL_KINDS,
     QD_PANEL_COUNT
 } qd_panel;
 
@@ -199,6 +207,9 @@ typedef struct qd_side_report {
     uint64_t hash;                 /* of the state, or a box list's pairs; see qd_frame.has_hash */
     uint64_t missed, extra;        /* while verifying */
     uint64_t checks, wrong_checks; /* steps verified since this broad phase was chosen */
+    bool is_game;                  /* it shows a recording's own cells and pairs */
+    uint32_t game_pairs;
+    double game_ms; /* 0 if it gives none */
 } qd_side_report;
 
 typedef struct qd_step_cost {
@@ -272,6 +283,13 @@ typedef struct qd_lesson_report {
 /* Adds nothing without a lesson. */
 void qd_lesson_describe(const qd_lesson_report *lesson, qd_text *text);
 
+/* Those that a game gives its boxes. */
+typedef struct qd_kinds {
+    uint32_t count;
+    char names[QD_MAX_KINDS][QD_KIND_SIZE];
+    uint32_t boxes[QD_MAX_KINDS]; /* in this frame */
+} qd_kinds;
+
 typedef struct qd_notice {
     uint32_t serial; /* goes up with each new one; 0 before the first */
     bool is_error;
@@ -303,12 +321,14 @@ typedef struct qd_frame {
 
     uint32_t defects; /* a set of qd_defect */
     bool is_paused, is_verifying;
-    bool is_holding;     /* a grab caught a body */
-    bool is_watching;    /* a search */
-    bool is_seeking;     /* on its way to another step */
-    bool is_mid_step;    /* a slow step was abandoned, and will be finished */
-    bool is_provisional; /* figures or overlays are still being worked out */
-    bool has_hash;       /* with QD_OVERLAY_STATS, a split view or a pause, between steps */
+    bool has_game;             /* the recording has cells or pairs of its own */
+    bool is_arriving, is_live; /* more frames may come; each is shown as it does */
+    bool is_holding;           /* a grab caught a body */
+    bool is_watching;          /* a search */
+    bool is_seeking;           /* on its way to another step */
+    bool is_mid_step;          /* a slow step was abandoned, and will be finished */
+    bool is_provisional;       /* figures or overlays are still being worked out */
+    bool has_hash;             /* with QD_OVERLAY_STATS, a split view or a pause, between steps */
     uint32_t selected_count;
     uint32_t work_stages, hierarchy_levels; /* while those overlays are on */
 
@@ -331,6 +351,7 @@ typedef struct qd_frame {
     qd_physics_report physics;
     qd_watch_report watch; /* while `is_watching` */
     qd_recent_steps recent;
+    qd_kinds kinds;
     char panels[QD_PANEL_COUNT][QD_PANEL_SIZE];
 
     qd_vec2 origin;

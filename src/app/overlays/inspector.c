@@ -44,13 +44,17 @@ static const struct {
     {qd_show_query, 0, NEEDS_SIDE},
     {qd_show_selection, 0, NEEDS_ITEMS},
     {qd_show_reasons, 0, NEEDS_SEARCH},
+    {qd_show_game, 0, NEEDS_ITEMS},
+    {qd_show_kinds, 0, NEEDS_ITEMS},
     {qd_show_verdict, 0, NEEDS_SIDE},
 };
 
 void qd_inspector_clear(qd_inspector *inspector) {
     qd_watch_stop(&inspector->watch);
+    qd_game_check_destroy(inspector->game_check);
     qd_sprite_store_release(inspector->memory, &inspector->sprites);
-    *inspector = (qd_inspector){.memory = inspector->memory, .view = inspector->view};
+    *inspector = (qd_inspector){
+        .memory = inspector->memory, .view = inspector->view, .touching = inspector->touching};
 }
 
 const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,

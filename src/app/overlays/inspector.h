@@ -3,6 +3,7 @@
 #ifndef QD_APP_OVERLAYS_INSPECTOR_H
 #define QD_APP_OVERLAYS_INSPECTOR_H
 
+#include "app/overlays/game_check.h"
 #include "app/overlays/sprites.h"
 #include "app/overlays/unfolding.h"
 #include "app/overlays/watch.h"
@@ -29,6 +30,8 @@ typedef struct qd_kept_diagnosis {
 typedef struct qd_inspector {
     qd_memory *memory;
     qd_view view;
+    qd_touching touching;
+    qd_game_check *game_check; /* NULL until it is needed */
     uint32_t selected_count;
     qd_tag selected[QD_MOST_SELECTED];
     qd_watch watch;
@@ -46,7 +49,8 @@ typedef struct qd_inspector {
     float heat[QD_HEAT_SIDE * QD_HEAT_SIDE];
 } qd_inspector;
 
-/* Forgets all but the view, and frees what it held. Call it when the simulation is replaced. */
+/* Forgets all but the view and `touching`, and frees what it held. Call it when the simulation is
+ * replaced. */
 void qd_inspector_clear(qd_inspector *inspector);
 
 const qd_body_stats *qd_inspector_body_stats(qd_inspector *inspector,
@@ -108,6 +112,7 @@ qd_overlay_fn qd_show_tile_grid, qd_show_cursor;
 qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight;
 qd_overlay_fn qd_show_one_way;
 qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
+qd_overlay_fn qd_show_game, qd_show_game_cells, qd_show_game_check, qd_show_kinds;
 qd_overlay_fn qd_show_energy, qd_show_measures;
 qd_overlay_fn qd_show_collisions, qd_show_unfolding, qd_show_gas, qd_show_piston, qd_show_trail;
 

@@ -190,6 +190,9 @@ static qd_status show_broad(qd_overlay_context *context, cell_list *list, qd_tex
 }
 
 qd_status qd_show_partition(qd_overlay_context *context, qd_error *error) {
+    if (qd_side_is_game(context->side) && context->side->boxes->cell_count > 0) {
+        return qd_show_game_cells(context, error);
+    }
     if (qd_side_broad(context->side) != NULL) {
         QD_TRY(qd_side_refit(context->side, QD_FIT_AS_STEPPED, error));
     }

@@ -1,6 +1,7 @@
 #include "app/overlays/sprites.h"
 
 #include "app/frame/density.h"
+#include "app/overlays/kinds.h"
 #include "world/unstable.h"
 
 #include <string.h>
@@ -228,8 +229,17 @@ static void show_free(const sprite_pass *work, uint32_t in_view, uint32_t stride
 static void show_boxes(const sprite_pass *work) {
     const qd_box_frame *boxes = work->side->boxes;
     qd_frame *frame = work->canvas->frame;
+    qd_kinds *kinds = &work->store->kinds;
+    memset(kinds->boxes, 0, sizeof kinds->boxes);
+    uint32_t kind = 0;
     for (uint32_t row = 0; row < boxes->count; row++) {
-        if (!qd_box_overlaps(boxes->boxes[row], work->view)) {
+        if (boxes->kinds != NULL) {
+            const bool is_same = row > 0 && boxes->kinds[row] == boxes->kinds[row - 1];
+            kind = is_same ? kind : qd_kinds_number(kinds, boxes->kinds[row]);
+            kinds->boxes[kind]++;
+        }
+        if (!qd_box_overlaps(boxes->boxes[row], work->view) ||
+            (boxes->kinds != NULL && !qd_view_shows_kind(&frame->view, kind))) {
             continue;
         }
         const qd_box box = qd_canvas_clip(work->canvas, boxes->boxes[row]);
@@ -245,9 +255,10 @@ static void show_boxes(const sprite_pass *work) {
                             .id = row,
                             .form = QD_FORM_BOX,
                             .kind = is_static ? QD_SPRITE_STATIC : QD_SPRITE_FREE,
-                            .speed = UINT8_MAX / 2};
+                            .game_kind = (uint8_t)kind};
         }
     }
+    frame->kinds = *kinds;
 }
 
 /* `walls` gets how many of them are the map's walls and agents. */

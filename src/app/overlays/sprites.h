@@ -18,6 +18,7 @@ typedef struct qd_sprite_store {
     QD_ARRAY(qd_last_seen)
     last_seen;                /* by id; bodies that share a slot go by their velocity instead */
     QD_ARRAY(uint64_t) found; /* a bit for each item, all clear between frames */
+    qd_kinds kinds;
 } qd_sprite_store;
 
 /* `is_thorough` spends longer, for a finer density image. */

@@ -2,10 +2,12 @@
 #include "app/overlays/inspector.h"
 
 qd_status qd_show_verdict(qd_overlay_context *context, qd_error *error) {
-    (void)error;
     const qd_side *side = context->side;
     if (!side->is_verifying) {
         return QD_OK;
+    }
+    if (qd_side_is_game(side)) {
+        return qd_show_game_check(context, error);
     }
     qd_text text = qd_overlay_panel(context, QD_PANEL_VERIFY);
     if (!side->has_verdict) {

@@ -31,6 +31,7 @@ static const struct {
     [QD_DO_SET_BROAD] = {qd_handle_broad, AT_ONCE},
     [QD_DO_SCALE_PARAMETER] = {qd_handle_broad, AT_ONCE},
     [QD_DO_TOGGLE_SPLIT] = {qd_handle_broad, AT_STEP_END},
+    [QD_DO_TOGGLE_GAME] = {qd_handle_broad, AT_ONCE},
     [QD_DO_TOGGLE_VERIFY] = {qd_handle_broad, AT_ONCE},
     [QD_DO_TOGGLE_SOLVER] = {qd_handle_setting, AT_STEP_END},
     [QD_DO_NEXT_SEARCH] = {qd_handle_setting, AT_STEP_END},

@@ -76,6 +76,7 @@ static qd_status choose_broad(qd_player *player, const qd_player_command *comman
     }
     remember(player, side);
     QD_TRY(qd_simulation_set_broad(simulation, side, &spec, error));
+    simulation->sides[side].prefers_game = false;
     player->has_chosen_broad |= side == 0;
     player->is_slow = true; /* for all that is known */
     player->inspector.diagnoses[side].freshness.is_set = false;
@@ -97,10 +98,11 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     const qd_spec *left = &simulation->sides[0].spec;
     qd_spec right;
     QD_TRY(qd_spec_parse(left->index == 0 ? "grid" : NULL, NULL, &right, error));
-    right = recall(player, 1, right);
+    const bool is_game = qd_side_is_game(simulation->sides);
+    right = is_game ? *left : recall(player, 1, right);
     QD_TRY(qd_simulation_split(simulation, &right, error));
     player->inspector.diagnoses[1].freshness.is_set = false;
-    const char *names[QD_MAX_SIDES] = {left->name, right.name};
+    const char *names[QD_MAX_SIDES] = {is_game ? "the game" : left->name, right.name};
     const qd_watch *watch = &player->inspector.watch;
     for (uint32_t side = 0; side < QD_MAX_SIDES && watch->is_on; side++) {
         names[side] =
@@ -110,7 +112,21 @@ static qd_status toggle_split(qd_player *player, qd_error *error) {
     return QD_OK;
 }
 
+static qd_status toggle_game(qd_player *player, qd_error *error) {
+    qd_side *side = player->simulation->sides;
+    if (!qd_side_has_game(side)) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this input has no cells or pairs of its own");
+    }
+    side->prefers_game = !side->prefers_game;
+    qd_player_notify(player, "Showing the cells and pairs of %s.",
+                     side->prefers_game ? "the game" : side->spec.name);
+    return QD_OK;
+}
+
 qd_status qd_handle_broad(qd_player *player, const qd_player_command *command, qd_error *error) {
+    if (command->verb == QD_DO_TOGGLE_GAME) {
+        return toggle_game(player, error);
+    }
     if (command->verb == QD_DO_TOGGLE_SPLIT) {
         return toggle_split(player, error);
     }

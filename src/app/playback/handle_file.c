@@ -103,10 +103,10 @@ static qd_status open_next_scene(qd_player *player, bool is_onward, qd_error *er
     return open_other(player, scenes[next].name, error);
 }
 
-/* A file is read again, so that changes to it show; standard input cannot be. */
+/* A file is read again, so that changes to it show; a pipe cannot be. */
 qd_status qd_player_restart(qd_player *player, qd_error *error) {
     qd_simulation *simulation = player->simulation;
-    if (strcmp(simulation->name, "-") != 0) {
+    if (!simulation->is_read_once) {
         return qd_player_open(player, simulation->name, &player->options, true, error);
     }
     const bool was_paused = player->is_paused;

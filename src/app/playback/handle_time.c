@@ -15,7 +15,7 @@ static void step_by(qd_player *player, int64_t amount) {
     if (amount < 0 && -(uint64_t)amount > from - first) {
         target = first;
         qd_player_notify(player, "This is as far back as it goes.");
-    } else if (qd_simulation_world(simulation) == NULL) {
+    } else if (qd_simulation_world(simulation) == NULL && simulation->feed == NULL) {
         target %= qd_simulation_last_step(simulation) + 1;
     }
     qd_player_start_jump(player, amount > 1 ? QD_JUMP_RUN : QD_JUMP_SEEK, target);
@@ -31,6 +31,11 @@ static void go_to(qd_player *player, const qd_player_command *command) {
     uint64_t target = command->amount > (int64_t)first ? (uint64_t)command->amount : first;
     target = target > last && !is_run ? last : target;
     qd_player_start_jump(player, is_run ? QD_JUMP_RUN : QD_JUMP_SEEK, target);
+    if (command->amount == INT64_MAX && simulation->feed != NULL && !simulation->news.has_ended) {
+        player->is_paused = false;
+        player->simulation->is_live = true;
+        qd_player_notify(player, "Live.");
+    }
 }
 
 qd_status qd_handle_time(qd_player *player, const qd_player_command *command, qd_error *error) {
@@ -42,6 +47,7 @@ qd_status qd_handle_time(qd_player *player, const qd_player_command *command, qd
             player->jump = QD_JUMP_NONE;
         } else {
             player->is_paused = !player->is_paused;
+            player->simulation->is_live = false;
         }
         break;
     case QD_DO_STEP:

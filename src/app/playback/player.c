@@ -18,6 +18,7 @@ qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_pl
     made->inspector.memory = &made->memory;
     made->inspector.view = def->view;
     made->has_chosen_broad = def->options.broad != NULL;
+    made->inspector.touching = def->touching;
     made->pace.speed = 1;
     qd_status status = qd_pool_create(def->threads, &def->allocator, &made->pool, error);
     if (status == QD_OK) {
@@ -30,7 +31,9 @@ qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_pl
         made->simulation_def.broad = broad;
         made->simulation_def.history_bytes =
             def->history_bytes > 0 ? def->history_bytes : USUAL_HISTORY_MEGABYTES * QD_MEGABYTE;
-        status = qd_player_open(made, def->input, &def->options, false, error);
+        status = qd_feed_suits(def->input, def->follows)
+                     ? qd_player_open_live(made, def, error)
+                     : qd_player_open(made, def->input, &def->options, false, error);
     }
     if (status != QD_OK) {
         qd_player_destroy(made);
@@ -50,6 +53,7 @@ void qd_player_destroy(qd_player *player) {
     }
     qd_inspector_clear(&player->inspector);
     qd_simulation_close(player->simulation);
+    qd_feed_close(player->feed);
     qd_pool_destroy(player->pool);
     QD_ARRAY_FREE(&player->memory, &player->waiting);
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {

@@ -40,6 +40,8 @@ struct qd_player {
     qd_input_options options;         /* that the present input was opened with */
     bool has_chosen_broad;            /* so it carries over to other inputs */
     qd_simulation *simulation;
+    qd_feed *feed; /* read to its end even if another input is opened, so that the game runs on */
+    bool has_told_end;
     uint32_t scene_serial, view_serial;
     qd_scene_view scene_view;                   /* the latest taken */
     uint64_t past_revisions;                    /* of the simulations before this one */
@@ -94,6 +96,10 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
 qd_status qd_player_restart(qd_player *player, qd_error *error);
 /* Takes the settings of the lesson's present step. The player must not be mid-step. */
 qd_status qd_player_take_lesson_step(qd_player *player, qd_error *error);
+
+/* The first input, if it is still being written; and taking in what has come of it since. */
+qd_status qd_player_open_live(qd_player *player, const qd_host_def *def, qd_error *error);
+void qd_player_hear_feed(qd_player *player);
 
 /* Takes the parts that `view` gives, and passes the window's on in the next frame. Its subjects are
  * the selection and the watched search. The player must not be mid-step. */

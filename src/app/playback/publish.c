@@ -97,6 +97,11 @@ static void report_sides(const qd_simulation *simulation, qd_frame *frame) {
         qd_side_report *report = &frame->sides[i];
         *report = qd_side_broad(side) != NULL ? side->report : (qd_side_report){0};
         SET_TEXT(report->broad, qd_spec_format(&side->spec).text);
+        report->is_game = qd_side_is_game(side);
+        if (report->is_game) {
+            report->game_pairs = side->boxes->pair_count;
+            report->game_ms = side->boxes->has_ms ? side->boxes->ms : 0;
+        }
         frame->has_hash &= side->world != NULL || side->has_figures;
         if (frame->has_hash) {
             report->hash = side->world != NULL ? qd_world_hash(side->world) : side->pairs_hash;
@@ -119,6 +124,9 @@ void qd_player_publish(qd_player *player, bool is_hurried, qd_frame *frame) {
         report_world(player, world, frame);
     } else {
         frame->is_box_list = true;
+        frame->has_game = qd_side_has_game(simulation->sides);
+        frame->is_arriving = simulation->feed != NULL && !simulation->news.has_ended;
+        frame->is_live = frame->is_arriving && simulation->is_live;
         frame->bodies = simulation->sides[0].boxes->count;
     }
     report_sides(simulation, frame);

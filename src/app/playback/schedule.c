@@ -12,6 +12,8 @@ static const double SLOW_MS = 25;        /* a piece of work that holds up a fram
 static const double LONGEST_LAG_MS = 40; /* steps so short that more of them fit may lag by this */
 static const double LONGEST_PERIOD_MS = 250;
 static const double LIST_PERIOD_MS = 1000.0 / 60;
+static const double LIVE_FEED_MS = 3; /* between looks for a new frame */
+static const double IDLE_FEED_MS = 200;
 static const double RATE_WINDOW_MS = 500;
 static const double QUIET_JUMP_MS = 150; /* the steps on the way are not shown for this long */
 
@@ -21,6 +23,7 @@ void qd_player_start_jump(qd_player *player, qd_jump jump, uint64_t target) {
     }
     player->jump = jump;
     player->target = target;
+    player->simulation->is_live = false;
     player->is_paused = true;
     player->drag.is_on = false;
 }
@@ -50,7 +53,8 @@ static qd_status run_jump(qd_player *player, qd_error *error) {
     if (simulation->step != player->target || simulation->is_mid_step) {
         QD_TRY(qd_simulation_approach(simulation, player->target, error));
     }
-    if (simulation->step == player->target) {
+    /* A live input may have lost that frame, and shows the nearest. */
+    if (simulation->step == player->target || simulation->feed != NULL) {
         player->jump = QD_JUMP_NONE;
     }
     return QD_OK;
@@ -113,10 +117,11 @@ static task_fn *next_task(const qd_player *player) {
     if (player->waiting.count > 0 && !simulation->is_mid_step) {
         return handle_next;
     }
-    if (simulation->is_mid_step || (!player->is_paused && player->pace.steps_due >= 1)) {
+    const bool is_running = !player->is_paused && qd_simulation_can_step(simulation);
+    if (simulation->is_mid_step || (is_running && player->pace.steps_due >= 1)) {
         return take_step;
     }
-    if (!player->is_paused && period_ms(player) < LONGEST_LAG_MS) {
+    if (is_running && period_ms(player) < LONGEST_LAG_MS) {
         return NULL; /* the next step will see to the rest soon enough */
     }
     const qd_view *view = &player->inspector.view;
@@ -195,14 +200,17 @@ static void follow_clock(qd_player *player, double now_ms) {
 
 double qd_player_advance(qd_player *player, double now_ms) {
     const double start = qd_clock_ms();
+    qd_player_hear_feed(player);
     follow_clock(player, now_ms);
     for (task_fn *task = next_task(player); task != NULL; task = next_task(player)) {
         if (qd_clock_ms() - start > BATCH_MS || !do_task(player, task)) {
             return 0;
         }
     }
-    if (player->is_paused) {
-        return INFINITY;
+    if (player->is_paused || !qd_simulation_can_step(player->simulation)) {
+        return player->simulation->feed == NULL                          ? INFINITY
+               : player->is_paused || player->simulation->news.has_ended ? IDLE_FEED_MS
+                                                                         : LIVE_FEED_MS;
     }
     return isnan(player->pace.clock_ms)
                ? 0
@@ -210,6 +218,7 @@ double qd_player_advance(qd_player *player, double now_ms) {
 }
 
 void qd_player_advance_once(qd_player *player) {
+    qd_player_hear_feed(player);
     player->pace.steps_due = 1;
     task_fn *task = next_task(player);
     while (task != NULL && do_task(player, task)) {

@@ -152,16 +152,20 @@ qd_status qd_side_find_pairs(qd_side *side, qd_error *error) {
     return QD_OK;
 }
 
+/* The game's pairs have a check of their own. */
+static bool lacks_verdict(const qd_side *side) {
+    return side->is_verifying && !side->has_verdict && !qd_side_is_game(side);
+}
+
 bool qd_side_lacks_figures(const qd_side *side) {
-    return qd_side_broad(side) != NULL &&
-           (!side->has_figures || (side->is_verifying && !side->has_verdict));
+    return qd_side_broad(side) != NULL && (!side->has_figures || lacks_verdict(side));
 }
 
 qd_status qd_side_find_figures(qd_side *side, qd_error *error) {
     if (!side->has_figures) {
         QD_TRY(qd_side_find_pairs(side, error));
     }
-    if (side->is_verifying && !side->has_verdict) {
+    if (lacks_verdict(side)) {
         QD_TRY(qd_side_refit(side, QD_FIT_EXACT, error));
         QD_TRY(verify(side, error));
     }

@@ -22,6 +22,7 @@ typedef struct qd_side {
     const qd_box_frame *boxes;
     qd_broad *list_broad;
     uint64_t pairs_hash;
+    bool prefers_game; /* its own cells and pairs to ours, where it has any */
 
     qd_broad_def def; /* its algorithm is `spec` */
     qd_spec spec;
@@ -39,6 +40,14 @@ typedef struct qd_side {
     qd_box faulty[QD_FAULTS_LISTED][2]; /* the boxes of each fault, when it was found */
     char verdict_text[QD_MESSAGE_SIZE];
 } qd_side;
+
+static inline bool qd_side_has_game(const qd_side *side) {
+    return side->boxes != NULL && (side->boxes->cell_count > 0 || side->boxes->has_pairs);
+}
+
+static inline bool qd_side_is_game(const qd_side *side) {
+    return side->prefers_game && qd_side_has_game(side);
+}
 
 /* `def->algorithm` is read here alone. Give the side a world or boxes next. */
 qd_status qd_side_open(qd_side *side, const qd_frame_source *source, const qd_broad_def *def,
@@ -77,8 +86,8 @@ qd_names qd_side_names(qd_side *side);
 
 /* Stands for an item from step to step, which its number does not. */
 typedef struct qd_tag {
-    uint32_t id;      /* a body's, or a box's row */
-    const char *name; /* a box's id, if its list has them */
+    uint32_t id;   /* a body's, or a box's row */
+    uint64_t name; /* a hash of a box's id, which outlasts its frame; 0 if its list has none */
 } qd_tag;
 
 qd_tag qd_side_tag(const qd_side *side, uint32_t item);

@@ -50,7 +50,13 @@ static qd_status begin(qd_simulation *simulation, const qd_simulation_def *def, 
     qd_input_options options = *def->options;
     options.warnings = (qd_warnings){log_warning, &log};
     options.view_reader = (qd_view_reader){read_view, simulation};
-    QD_TRY(qd_input_open(def->name, &options, &host, &simulation->input, error));
+    simulation->is_read_once = strcmp(def->name, "-") == 0;
+    simulation->feed = def->feed;
+    if (def->feed != NULL) {
+        qd_input_set_name(&simulation->input, def->name);
+        return qd_source_live.begin(simulation, broad, error);
+    }
+    QD_TRY(qd_input_read(def->name, def->stream, &options, &host, &simulation->input, error));
     const qd_frame_source *source =
         simulation->input.world != NULL ? &qd_source_world : &qd_source_box_list;
     return source->begin(simulation, broad, error);

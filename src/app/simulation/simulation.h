@@ -3,6 +3,7 @@
 #ifndef QD_APP_SIMULATION_SIMULATION_H
 #define QD_APP_SIMULATION_SIMULATION_H
 
+#include "app/simulation/feed.h"
 #include "app/simulation/history.h"
 #include "app/simulation/lesson.h"
 #include "app/simulation/samples.h"
@@ -40,6 +41,15 @@ typedef struct qd_simulation {
     uint64_t plays;
     float *frame_ms;       /* of each frame of a box list, at best; 0 if not timed */
     uint64_t frames_timed; /* frames timed so far in the search for the slowest */
+
+    bool has_game_times; /* a whole recording gives its own */
+
+    bool has_bounds;   /* a live input has had a box */
+    bool is_read_once; /* its name cannot be opened again */
+    qd_feed *feed;     /* borrowed; NULL unless the frames are played as they arrive */
+    qd_feed_news news; /* as last heard */
+    bool is_live;      /* a step goes to the newest frame */
+    uint64_t skipped;  /* frames that such steps have passed over */
 } qd_simulation;
 
 typedef struct qd_simulation_def {
@@ -47,6 +57,8 @@ typedef struct qd_simulation_def {
     const qd_input_options *options;
     qd_broad_def broad;
     size_t history_bytes;
+    FILE *stream; /* either of these is read in place of `name` */
+    qd_feed *feed;
 } qd_simulation_def;
 
 qd_status qd_simulation_open(const qd_simulation_def *def, qd_simulation **simulation,
@@ -60,6 +72,15 @@ static inline qd_world *qd_simulation_world(const qd_simulation *simulation) {
 
 uint64_t qd_simulation_first_step(const qd_simulation *simulation);
 uint64_t qd_simulation_last_step(const qd_simulation *simulation);
+
+/* False while a live input has no newer frame. */
+bool qd_simulation_can_step(const qd_simulation *simulation);
+/* Of its feed. Shows the first frame, if that has just come. */
+qd_status qd_simulation_take_news(qd_simulation *simulation, const qd_feed_news *news,
+                                  qd_error *error);
+/* A box list's frame, as a block for qd_free. NULL if it is not kept, or memory ran out. */
+qd_box_frame *qd_simulation_copy_boxes(const qd_simulation *simulation, uint64_t step,
+                                       qd_memory *memory);
 
 /* One step on, with the edits that history has for it. A box list goes round. */
 qd_status qd_simulation_step(qd_simulation *simulation, qd_error *error);

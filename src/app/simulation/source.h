@@ -38,6 +38,6 @@ struct qd_frame_source {
     uint64_t (*slowest_step)(const qd_simulation *simulation);
 };
 
-extern const qd_frame_source qd_source_world, qd_source_box_list;
+extern const qd_frame_source qd_source_world, qd_source_box_list, qd_source_live;
 
 #endif

@@ -13,7 +13,7 @@ static qd_items items(const qd_side *side) {
 }
 
 static qd_tag tag_of(const qd_side *side, uint32_t item) {
-    return (qd_tag){qd_world_id_of(side->world, item), NULL};
+    return (qd_tag){qd_world_id_of(side->world, item), 0};
 }
 
 static bool find(const qd_side *side, qd_tag tag, uint32_t *item) {

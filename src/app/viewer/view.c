@@ -26,7 +26,8 @@ typedef struct view_settings {
     int64_t frames, every;
     const char *screenshot, *record, *script, *size;
     double scale;
-    bool is_paused, is_bare, announces;
+    bool is_paused, is_bare, announces, follows;
+    qd_touching touching;
 } view_settings;
 
 /* The settings, checked and made use of. */
@@ -209,6 +210,8 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         .view = {.overlays = QD_OVERLAY_PARTITION | QD_OVERLAY_AGENTS},
         .takes_overlays = true,
         .starts_paused = settings->is_paused,
+        .follows = settings->follows,
+        .touching = settings->touching,
         .steps_once_a_frame = is_picture,
         .has_input = {is_picture ? NULL : has_input, &show.events},
     };
@@ -229,10 +232,17 @@ static const char *const physics_names[] = {
 static const char *const theme_names[] = {
     [QD_THEME_DARK] = "dark", [QD_THEME_LIGHT] = "light", NULL};
 
+static const char *const touching_names[] = {
+    [QD_TOUCHING_YES] = "yes", [QD_TOUCHING_NO] = "no", NULL};
+
 static const qd_option options[] = {
     {"physics", "WHERE", "where the world is stepped", QD_OPTION_CHOICE,
      offsetof(view_settings, physics), .choices = physics_names},
     {"paused", NULL, "start paused", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
+    {"follow", NULL, "play a recording or box list while it is being written", QD_OPTION_FLAG,
+     .offset = offsetof(view_settings, follows)},
+    {"touching", "WORD", "whether boxes that only touch are a pair to the game", QD_OPTION_CHOICE,
+     offsetof(view_settings, touching), .choices = touching_names},
     {"size", "WxH", "the size of the window or screenshot, in points", QD_OPTION_TEXT,
      .offset = offsetof(view_settings, size)},
     {"scale", "S", "pixels to a point, in place of what the desktop says", QD_OPTION_POSITIVE,

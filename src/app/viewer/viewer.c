@@ -189,6 +189,7 @@ static void take_frame(qd_viewer *viewer) {
         viewer->view.query = QD_QUERY_NONE;
         viewer->view.tree_path.length = 0;
         viewer->view.tree_levels = 0;
+        viewer->view.kind = 0;
         viewer->starts_folded = false;
         viewer->sidebar_scroll.first = 0;
         viewer->has_acted = false;

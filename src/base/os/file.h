@@ -10,6 +10,7 @@
 typedef struct qd_file_facts {
     bool exists, is_regular;
     uint64_t size, device, number;
+    bool is_pipe;
 } qd_file_facts;
 
 /* Follows symbolic links. */
@@ -24,6 +25,19 @@ static inline bool qd_file_is_same(qd_file_facts a, qd_file_facts b) {
 bool qd_file_exists(const char *path);
 /* False if `path` is not a symbolic link. */
 bool qd_file_read_link(const char *path, char link[PATH_MAX]);
+
+typedef enum qd_arrival {
+    QD_ARRIVAL_OPEN, /* more may come */
+    QD_ARRIVAL_END,  /* of a pipe, or of a file as it is now */
+    QD_ARRIVAL_FAILED
+} qd_arrival;
+
+/* For reading. Does not wait for a named pipe's writer. */
+FILE *qd_file_open_at_once(const char *path);
+/* Reads what has come, after waiting up to `wait_ms` for any. These two go round the stream's
+ * buffer, so do not mix them with its own functions. */
+qd_arrival qd_file_read_some(FILE *stream, char *bytes, size_t room, int wait_ms, size_t *count);
+bool qd_file_rewind(FILE *stream);
 
 /* Makes a file that is to replace `target`, with its permissions, and adds a unique ending to the
  * name in `temporary`. NULL also if `target` may not be written. */

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,8 +35,12 @@ uint32_t qd_cpu_cores(void) {
 }
 
 static qd_file_facts facts_of(const struct stat *file) {
-    return (qd_file_facts){true, S_ISREG(file->st_mode), (uint64_t)file->st_size,
-                           (uint64_t)file->st_dev, file->st_ino};
+    return (qd_file_facts){true,
+                           S_ISREG(file->st_mode),
+                           (uint64_t)file->st_size,
+                           (uint64_t)file->st_dev,
+                           file->st_ino,
+                           S_ISFIFO(file->st_mode) || S_ISSOCK(file->st_mode)};
 }
 
 qd_file_facts qd_file_at(const char *path) {
@@ -80,4 +85,31 @@ FILE *qd_file_create_for(const char *target, char temporary[PATH_MAX]) {
 
 bool qd_file_replace(FILE *stream, const char *temporary, const char *target) {
     return (fsync(fileno(stream)) == 0 || errno == EINVAL) && rename(temporary, target) == 0;
+}
+
+FILE *qd_file_open_at_once(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "rb") : NULL;
+    if (stream == NULL && descriptor >= 0) {
+        close(descriptor);
+    }
+    return stream;
+}
+
+qd_arrival qd_file_read_some(FILE *stream, char *bytes, size_t room, int wait_ms, size_t *count) {
+    *count = 0;
+    struct pollfd wanted = {.fd = fileno(stream), .events = POLLIN};
+    if (poll(&wanted, 1, wait_ms) <= 0) {
+        return QD_ARRIVAL_OPEN;
+    }
+    const ssize_t got = read(wanted.fd, bytes, room);
+    if (got < 0) {
+        return errno == EINTR || errno == EAGAIN ? QD_ARRIVAL_OPEN : QD_ARRIVAL_FAILED;
+    }
+    *count = (size_t)got;
+    return got > 0 ? QD_ARRIVAL_OPEN : QD_ARRIVAL_END;
+}
+
+bool qd_file_rewind(FILE *stream) {
+    return lseek(fileno(stream), 0, SEEK_SET) == 0;
 }

@@ -4,6 +4,7 @@
 #define QD_APP_PLAYBACK_HOSTS_HOST_H
 
 #include "app/frame/frame.h"
+#include "io/boxes/box_frame.h"
 #include "io/input_options.h"
 
 typedef enum qd_host_mode {
@@ -25,6 +26,8 @@ typedef struct qd_host_def {
     qd_view view;         /* for the first frame */
     bool takes_overlays;  /* of the scene's own view, if it names any, for that frame */
     bool starts_paused;
+    bool follows;         /* the input is a file that is still being written */
+    qd_touching touching; /* for checking a game's pairs */
 
     /* Inline only. */
     bool steps_once_a_frame; /* whatever the clock says, so that pictures are repeatable */

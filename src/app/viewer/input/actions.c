@@ -137,6 +137,22 @@ static void switch_more_overlays(qd_viewer *viewer, const effect *self, int64_t 
     viewer->shows_every_overlay = !viewer->shows_every_overlay;
 }
 
+/* Goes through the kinds, and then shows them all again. */
+static void filter_kinds(qd_viewer *viewer, const effect *self, int64_t hides) {
+    (void)self;
+    const qd_kinds *kinds = &viewer->frame->kinds;
+    qd_view *view = &viewer->view;
+    const bool is_turned = view->kind > 0 && view->hides_kind != (hides != 0);
+    view->kind = (view->kind + !is_turned) % (kinds->count + 1);
+    view->hides_kind = hides != 0;
+    qd_viewer_say(viewer, false,
+                  kinds->count == 0 ? "This input gives its boxes no kinds."
+                  : view->kind == 0 ? "Showing every kind."
+                                    : qd_line_of("Showing %s %s.", hides ? "all but" : "only",
+                                                 kinds->names[view->kind - 1])
+                                          .text);
+}
+
 static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_PAUSE] = {send, .verb = QD_DO_TOGGLE_PAUSE},
     [QD_ACT_STEP] = {send, .verb = QD_DO_STEP},
@@ -150,6 +166,8 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_SECOND_BROAD] = {send, .verb = QD_DO_NEXT_BROAD, .side = 1},
     [QD_ACT_SPLIT] = {send, .verb = QD_DO_TOGGLE_SPLIT},
     [QD_ACT_VERIFY] = {send, .verb = QD_DO_TOGGLE_VERIFY},
+    [QD_ACT_GAME] = {send, .verb = QD_DO_TOGGLE_GAME},
+    [QD_ACT_KIND] = {.run = filter_kinds},
     [QD_ACT_LEAF] = {send, .verb = QD_DO_SCALE_PARAMETER, .parameter = "leaf"},
     [QD_ACT_DEPTH] = {send, .verb = QD_DO_SCALE_PARAMETER, .parameter = "depth"},
     [QD_ACT_CELL] = {send, .verb = QD_DO_SCALE_PARAMETER, .parameter = "cell"},
@@ -353,6 +371,7 @@ static void do_other(qd_viewer *viewer, qd_action action, int64_t amount) {
 
 bool qd_action_is_on(const qd_viewer *viewer, qd_action action) {
     return action == QD_ACT_VERIFY  ? viewer->frame->is_verifying
+           : action == QD_ACT_GAME  ? viewer->frame->sides[0].is_game
            : action == QD_ACT_SPLIT ? viewer->frame->side_count > 1
                                     : qd_viewer_shows(viewer, effects[action].overlay);
 }

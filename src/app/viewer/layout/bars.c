@@ -88,6 +88,7 @@ static const struct overlay_button {
     const char *label;
 } overlay_buttons[] = {
     {QD_ACT_PARTITION, QD_NEEDS_BROAD, "Partition"},
+    {QD_ACT_GAME, QD_NEEDS_GAME, "Game's own"},
     {QD_ACT_WORK, QD_NEEDS_BROAD, "Unfold"},
     {QD_ACT_HEAT, QD_NEEDS_BROAD, "Waste"},
     {QD_ACT_DIAGNOSIS, QD_NEEDS_BROAD, "Diagnose"},
@@ -196,12 +197,13 @@ static void put_scrubber(qd_ui *ui, qd_rect rect, const qd_frame *frame) {
     const qd_control slider = {qd_rect_inset(rect, qd_ui_px(ui, QD_PADDING), qd_ui_px(ui, QD_GAP)),
                                QD_ACT_SEEK, (int64_t)frame->first_step,
                                .span = (int64_t)(frame->last_step - frame->first_step)};
-    if (frame->is_paused && slider.span > 0) {
+    if (frame->is_paused && slider.span > 0 && frame->slowest_step >= frame->first_step) {
         const qd_rect slowest = {qd_slider_x(&slider, (int64_t)frame->slowest_step), rect.y, 0,
                                  rect.h};
         qd_ui_rounded(ui, qd_rect_centred(slowest, qd_ui_px(ui, 2), qd_ui_px(ui, 14)), 1, QD_AMBER);
     }
-    qd_slider_put(ui, slider, (int64_t)frame->step);
+    qd_slider_put(ui, slider,
+                  (int64_t)(frame->step > frame->first_step ? frame->step : frame->first_step));
 }
 
 void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area) {
@@ -223,6 +225,11 @@ void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area) {
     if (!frame->is_box_list && row.w >= qd_ui_px(ui, ROOM_FOR_UNDO)) {
         qd_button_put_left(ui, &row, &(qd_button){QD_ACT_UNDO, 1, "Undo", .is_flat = true});
         qd_button_put_left(ui, &row, &(qd_button){QD_ACT_UNDO, -1, "Redo", .is_flat = true});
+    }
+    if (frame->is_arriving) {
+        qd_button_put_left(
+            ui, &row,
+            &(qd_button){QD_ACT_HISTORY_END, 1, "Live", .is_on = frame->is_live, .is_flat = true});
     }
     const qd_line speed = frame->speed < 1 ? qd_line_of("1/%.3g×", 1 / frame->speed)
                                            : qd_line_of("%.3g×", frame->speed);

@@ -12,8 +12,8 @@ void qd_layout_headline(qd_viewer *viewer, qd_rect *area) {
     qd_ui *ui = &viewer->ui;
     const qd_frame *frame = viewer->frame;
     const int height = ui->fonts[QD_FONT_TITLE].line;
-    if (!qd_viewer_shows(viewer, QD_OVERLAY_PARTITION) || strcmp(frame->solver, "exact") == 0 ||
-        area->h < LEAST_LINES * height) {
+    if (frame->sides[0].is_game || !qd_viewer_shows(viewer, QD_OVERLAY_PARTITION) ||
+        strcmp(frame->solver, "exact") == 0 || area->h < LEAST_LINES * height) {
         return;
     }
     qd_cut_top(area, qd_ui_px(ui, QD_GAP));

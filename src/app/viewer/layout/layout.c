@@ -17,6 +17,8 @@ bool qd_frame_meets(const qd_frame *frame, qd_need need) {
         return !frame->is_box_list;
     case QD_NEEDS_MOTION:
         return !frame->is_box_list && frame->bodies > 0;
+    case QD_NEEDS_GAME:
+        return frame->has_game;
     case QD_NEEDS_MAP:
         return frame->tile_size > 0;
     case QD_NEEDS_AGENTS:

@@ -19,6 +19,7 @@ typedef enum qd_need {
     QD_NEEDS_BROAD,  /* a broad phase, and bodies or boxes for it */
     QD_NEEDS_WORLD,  /* not a box list */
     QD_NEEDS_MOTION, /* a world with bodies */
+    QD_NEEDS_GAME,   /* a recording with cells or pairs */
     QD_NEEDS_MAP,
     QD_NEEDS_AGENTS,
     QD_NEEDS_POLYLINES

@@ -41,6 +41,18 @@ static void put_search_slider(qd_list *list, const qd_frame *frame) {
     put_slider(list, QD_ACT_SEEK_SEARCH, frame->watch.closed, frame->watch.total);
 }
 
+static void put_kind_buttons(qd_list *list, const qd_frame *frame) {
+    qd_rect row;
+    if (qd_list_row(list, qd_ui_px(list->ui, QD_BUTTON_SIZE + 4), &row)) {
+        for (int hides = 0; hides < 2; hides++) {
+            const bool is_on = frame->view.kind > 0 && frame->view.hides_kind == (hides != 0);
+            qd_button_put_left(list->ui, &row,
+                               &(qd_button){QD_ACT_KIND, hides, hides ? "Hide next" : "Only next",
+                                            .is_on = is_on});
+        }
+    }
+}
+
 /* Answers to a particular question come first; what is usually left on comes last. */
 static const section sections[] = {
     {QD_ACT_CLOSE_COLLISIONS, QD_PANEL_COLLISION, .chart = qd_layout_collision},
@@ -58,6 +70,8 @@ static const section sections[] = {
     {QD_ACT_MEASURES, .panel = QD_PANEL_MEASURES},
     {QD_ACT_STATS, QD_PANEL_COUNT, "Frame times", qd_layout_stats},
     {QD_ACT_TIMELINE, QD_PANEL_COUNT, "Timeline", qd_layout_timeline},
+    {QD_ACT_NONE, .panel = QD_PANEL_GAME},
+    {QD_ACT_NONE, QD_PANEL_KINDS, .chart = put_kind_buttons},
     {QD_ACT_PARTITION, QD_PANEL_CLOSER, .chart = qd_layout_tree},
     {QD_ACT_PARTITION, .panel = QD_PANEL_PARTITION},
     {QD_ACT_AGENTS, .panel = QD_PANEL_AGENTS},

@@ -60,6 +60,11 @@ static qd_legend_item verdict_of(const qd_frame *frame, const qd_side_report *si
         *words = qd_line_of("%" PRIu64 " missed, %" PRIu64 " extra", side->missed, side->extra);
         return (qd_legend_item){QD_ICON_WARNING, QD_VERMILION, words->text};
     }
+    if (frame->sides[0].is_game) {
+        *words = qd_line_of("%s pairs",
+                            qd_number_grouped(side->is_game ? side->game_pairs : side->pairs).text);
+        return (qd_legend_item){QD_ICON_NONE, QD_INK, words->text};
+    }
     if (!frame->has_hash) {
         return (qd_legend_item){QD_ICON_NONE, QD_INK, "in mid-step"};
     }
@@ -76,7 +81,10 @@ static void put_figures(qd_ui *ui, qd_rect *card, const qd_side_report *side, bo
     const int line = ui->fonts[QD_FONT_SMALL].line;
     const qd_line time = qd_ms_text(side->ms);
     const qd_line tests = qd_line_of("%s tests", qd_number_grouped(side->tests).text);
-    if (!side->has_figures) {
+    if (side->is_game) {
+        qd_ui_text(ui, qd_cut_top(card, (1 + is_narrow) * line), pen,
+                   side->game_ms > 0 ? qd_ms_text(side->game_ms).text : "no time recorded");
+    } else if (!side->has_figures) {
         qd_ui_text(ui, qd_cut_top(card, (1 + is_narrow) * line), pen, "no figures");
     } else if (is_narrow) {
         qd_ui_text(ui, qd_cut_top(card, line), pen, time.text);
@@ -108,7 +116,9 @@ static void put_side_heading(qd_viewer *viewer, qd_rect *area, uint32_t index) {
     const bool has_room = qd_ui_width(ui, QD_FONT_BODY, side->broad) <= row.w;
     qd_ui_text(
         ui, row, (qd_pen){QD_FONT_BODY, QD_SKY, QD_ALIGN_LEFT},
-        qd_line_of("%.*s", (int)strcspn(side->broad, has_room ? "" : ":"), side->broad).text);
+        side->is_game
+            ? "the game"
+            : qd_line_of("%.*s", (int)strcspn(side->broad, has_room ? "" : ":"), side->broad).text);
     put_figures(ui, &card, side, is_narrow);
     qd_line words;
     const qd_legend_item verdict =

@@ -120,7 +120,9 @@ static void draw_listed_box(const qd_picture *picture, const qd_sprite *sprite) 
     const qd_box box = qd_box_around(qd_lens_point(&picture->lens, centre_of(picture, sprite)),
                                      half_of(picture, sprite));
     const qd_rect rect = qd_raster_snapped(&picture->raster, box);
-    const qd_colour colour = sprite->kind == QD_SPRITE_STATIC ? QD_INK_FAINT : QD_SKY;
+    const qd_colour colour = sprite->kind == QD_SPRITE_STATIC && picture->frame->kinds.count == 0
+                                 ? QD_INK_FAINT
+                                 : qd_kind_colour(sprite->game_kind);
     qd_fill_rect(&picture->raster, rect, qd_colour_faded(colour, 0.2));
     qd_stroke_rect(&picture->raster, rect, qd_picture_width(picture, 1),
                    qd_colour_faded(colour, 0.85));

@@ -56,6 +56,8 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         OVER, QD_FIGURE_RING, .shade = 0.3F, .line = 1, .width = 2, .margin = 3},
     [QD_MARK_EXTRA_PAIR] = {{QD_ICON_FIT, QD_YELLOW, "extra pair"}, WITH(VERIFY),
         OVER, QD_FIGURE_BRACKETS, .shade = 0.3F, .line = 1, .width = 2, .margin = 3},
+    [QD_MARK_CELL_OF_MISSED] = {{QD_ICON_STRIPES, QD_VIOLET, "cells of a missed pair"},
+        .layer = UNDER, QD_FIGURE_STRIPED, .shade = 0.05F, .line = 1, .width = 2},
     [QD_MARK_TILES_OPEN] = {{QD_ICON_STRIPES, QD_GREEN, "open tile"}, WITH_SEARCHES,
         SHADING, QD_FIGURE_STRIPED, .shade = 0.25F},
     [QD_MARK_TILES_CLOSED] = {{QD_ICON_SQUARE, QD_TEAL, "closed"}, WITH_SEARCHES,
@@ -146,6 +148,13 @@ const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS] = {
     {QD_ICON_SQUARE, QD_GREEN, "arrived"},
 };
 
+qd_colour qd_kind_colour(uint32_t kind) {
+    /* Vermilion is left to faults, and violet to cells. */
+    static const qd_colour colours[] = {QD_SKY, QD_AMBER,  QD_GREEN, QD_PINK,
+                                        QD_INK, QD_YELLOW, QD_BLUE,  QD_INK_FAINT};
+    return colours[kind % QD_COUNT_OF(colours)];
+}
+
 /* A bit for each panel that has something to mark. One may only be saying why it has not. */
 static uint32_t marking_panels(const qd_frame *frame) {
     uint32_t panels = 0;
@@ -193,6 +202,10 @@ qd_legend qd_legend_of(const qd_viewer *viewer) {
     add_body_looks(frame, &legend);
     for (uint32_t i = 0; i < QD_AGENT_LOOKS && frame->agents > 0; i++) {
         legend.items[legend.count++] = qd_agent_looks[i];
+    }
+    for (uint32_t i = 0; i < frame->kinds.count; i++) {
+        legend.items[legend.count++] =
+            (qd_legend_item){QD_ICON_SQUARE, qd_kind_colour(i), frame->kinds.names[i]};
     }
     if (frame->density.width > 0) {
         legend.items[legend.count++] = (qd_legend_item){QD_ICON_DOTS, QD_SKY, "stronger if denser"};

@@ -45,8 +45,11 @@ extern const qd_legend_item qd_body_looks[QD_BODY_LOOKS];
 /* From QD_SPRITE_AGENT_WAITING on. */
 extern const qd_legend_item qd_agent_looks[QD_AGENT_LOOKS];
 
+/* Of one of a frame's kinds. */
+qd_colour qd_kind_colour(uint32_t kind);
+
 typedef struct qd_legend {
-    qd_legend_item items[QD_MEANING_COUNT + QD_BODY_LOOKS + QD_AGENT_LOOKS + 2];
+    qd_legend_item items[QD_MEANING_COUNT + QD_BODY_LOOKS + QD_AGENT_LOOKS + QD_MAX_KINDS + 2];
     uint32_t count;
 } qd_legend;
 
