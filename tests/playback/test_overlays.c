@@ -36,7 +36,7 @@ static void looking_changes_nothing_and_has_words(void **state) {
     assert_int_equal(rig_hash(player.frame), headless_hash(&def, 10));
     assert_false(player.frame->notice.is_error);
     const char *words = described(player.frame);
-    for (uint32_t panel = 0; panel < QD_PANEL_COUNT; panel++) {
+    for (uint32_t panel = 0; panel < QD_PANEL_GAME; panel++) { /* the rest are a recording's */
         assert_true(player.frame->panels[panel][0] != '\0');
         assert_contains(words, qd_panel_title((qd_panel)panel));
         assert_contains(words, player.frame->panels[panel]);

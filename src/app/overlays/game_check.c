@@ -5,7 +5,7 @@
 
 enum {
     MOST_MARKED = 256, /* faults of a frame */
-    MOST_WITH_CELLS = 8,
+    MOST_WITH_CELLS = 32,
     CELLS_A_BOX = 16,
     STEPS_REMEMBERED = 1 << 15,
     /* One frame is little to name a cause from, so those before it are checked too, up to these. */

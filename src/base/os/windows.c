@@ -4,7 +4,7 @@
 #include "base/os/file.h"
 
 #include <errno.h>
-#include <io.h>
+#include <fcntl.h> /* brings the descriptor functions */
 #include <windows.h>
 
 double qd_clock_ms(void) {

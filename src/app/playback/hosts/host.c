@@ -32,7 +32,8 @@ static bool is_same_view(const qd_view *a, const qd_view *b) {
            a->tree_levels == b->tree_levels &&
            memcmp(&a->tree_path, &b->tree_path, sizeof a->tree_path) == 0 &&
            a->work_stage == b->work_stage && a->hierarchy_level == b->hierarchy_level &&
-           a->sight_method == b->sight_method;
+           a->sight_method == b->sight_method && a->kind == b->kind &&
+           a->hides_kind == b->hides_kind;
 }
 
 static void wake(qd_host *host, bool is_urgent) {

@@ -71,7 +71,8 @@ void qd_layout_top_bar(qd_viewer *viewer, qd_rect *area) {
         qd_cut_left(&row, qd_ui_px(ui, QD_PADDING));
         put_label(ui, &row, caption, "broad phase", 2);
     }
-    const char *broad = viewer->frame->sides[0].broad;
+    const qd_side_report *side = viewer->frame->sides;
+    const char *broad = side->is_game ? "the game's own" : side->broad;
     put_chooser(ui, &row, QD_ACT_BROAD, QD_ACT_BROAD_MENU,
                 qd_line_of("%.*s", (int)strcspn(broad, ":"), broad).text);
     qd_cut_right(&row, qd_ui_px(ui, 8));
