@@ -39,12 +39,11 @@ static void show_cursor_query(qd_overlay_context *context, qd_text *text) {
 qd_status qd_show_hierarchy(qd_overlay_context *context, qd_error *error) {
     (void)error;
     qd_frame *frame = context->canvas.frame;
-    const qd_body_slice *slice = qd_overlay_polylines(context);
     qd_text text = qd_overlay_panel(context, QD_PANEL_HIERARCHY);
     node_list nodes = {.canvas = &context->canvas, .meaning = QD_MARK_NODE};
     uint64_t segments = 0;
-    for (uint32_t row = 0; slice != NULL && row < slice->count; row++) {
-        const qd_polyline *polyline = slice->polyline[row];
+    for (qd_polylines_walk walk = {0}; qd_polylines_walk_next(context->side->world, &walk);) {
+        const qd_polyline *polyline = walk.polyline;
         if (polyline->level_count > 0) {
             frame->hierarchy_levels = qd_max_u32(frame->hierarchy_levels, polyline->level_count);
             segments += polyline->last_live - polyline->first_live + 1;

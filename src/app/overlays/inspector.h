@@ -94,8 +94,14 @@ qd_vec2 qd_overlay_shift(const qd_side *side, qd_box from, qd_box to);
 /* Joins two boxes, the short way round in periodic space. */
 void qd_overlay_link(qd_overlay_context *context, qd_box a, qd_box b);
 
-/* The slice of all the polylines; NULL if there are none. */
-const qd_body_slice *qd_overlay_polylines(const qd_overlay_context *context);
+/* Through a world's polylines, from all zero. They lie in as many slices as they have kinds. */
+typedef struct qd_polylines_walk {
+    const qd_polyline *polyline;
+    qd_body_ref body;
+    uint32_t next_slice;
+} qd_polylines_walk;
+
+bool qd_polylines_walk_next(const qd_world *world, qd_polylines_walk *walk);
 /* To the cursor. False without a cursor or a polyline. */
 bool qd_overlay_nearest_polyline(const qd_overlay_context *context, qd_body_ref *body,
                                  qd_polyline_place *place);

@@ -27,24 +27,28 @@ static qd_draw draw_into(segment_list *list) {
     return draw;
 }
 
-const qd_body_slice *qd_overlay_polylines(const qd_overlay_context *context) {
-    const qd_body_slice *slice = qd_world_slice(context->side->world, 0);
-    for (uint32_t next = 1; slice != NULL && slice->polyline == NULL; next++) {
-        slice = qd_world_slice(context->side->world, next);
+bool qd_polylines_walk_next(const qd_world *world, qd_polylines_walk *walk) {
+    for (walk->body.row++; walk->body.slice == NULL || walk->body.slice->polyline == NULL ||
+                           walk->body.row >= walk->body.slice->count;) {
+        walk->body = (qd_body_ref){qd_world_slice(world, walk->next_slice++), 0};
+        if (walk->body.slice == NULL) {
+            return false;
+        }
     }
-    return slice;
+    walk->polyline = walk->body.slice->polyline[walk->body.row];
+    return true;
 }
 
 bool qd_overlay_nearest_polyline(const qd_overlay_context *context, qd_body_ref *body,
                                  qd_polyline_place *place) {
     const qd_view *view = &context->inspector->view;
-    const qd_body_slice *slice = view->has_cursor ? qd_overlay_polylines(context) : NULL;
     body->slice = NULL;
-    for (uint32_t row = 0; slice != NULL && row < slice->count; row++) {
+    for (qd_polylines_walk walk = {0};
+         view->has_cursor && qd_polylines_walk_next(context->side->world, &walk);) {
         qd_polyline_place found;
-        if (qd_polyline_nearest(slice->polyline[row], view->cursor, &found) &&
+        if (qd_polyline_nearest(walk.polyline, view->cursor, &found) &&
             (body->slice == NULL || found.distance < place->distance)) {
-            *body = (qd_body_ref){slice, row};
+            *body = walk.body;
             *place = found;
         }
     }
@@ -56,7 +60,8 @@ qd_status qd_show_polylines(qd_overlay_context *context, qd_error *error) {
     segment_list list = {canvas, NULL};
     qd_draw draw = draw_into(&list);
     const uint32_t first = canvas->frame->mark_count;
-    canvas->frame->has_polylines = qd_overlay_polylines(context) != NULL;
+    canvas->frame->has_polylines =
+        qd_polylines_walk_next(context->side->world, &(qd_polylines_walk){0});
     /* Coarser if need be: a wall must never be drawn with a part missing. */
     do {
         canvas->frame->mark_count = first;
