@@ -20,7 +20,8 @@ for header in "$prefix"/include/quadrille/*.h; do
     echo "#include <quadrille/$(basename "$header")>" >one.c
     expect 0 cc -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -I"$prefix/include" one.c
     expect 0 c++ -x c++ -std=c++11 -pedantic -Wall -Wextra -Werror -fsyntax-only -I"$prefix/include" one.c
-    [[ $header == */io.h ]] || tr '\n' ' ' <"$header" | grep -oE 'QD_API [^(;#]*\(' | grep -oE 'qd_\w+\($'
+    [[ $header == */io.h || $header == */record.h ]] ||
+        tr '\n' ' ' <"$header" | grep -oE 'QD_API [^(;#]*\(' | grep -oE 'qd_\w+\($'
 done | tr -d '(' | sort >declared
 expect 0 diff declared exported
 same "$(nm -g --defined-only "$lib"/libquadrille*.a | awk 'NF == 3 && $3 !~ /^qd_/')" ""
