@@ -251,11 +251,13 @@ static bool may_resort(const qd_grid *grid, uint32_t count) {
 /* From the first build on, so that the second allocates nothing. */
 static bool reserve_before(qd_grid *grid) {
     qd_memory *memory = grid->setup.memory;
+    const uint32_t wanted = grid->entries.count + QD_WIDEST_VECTOR;
     return !may_resort(grid, grid->count) ||
            (QD_ARRAY_RESERVE(memory, &grid->before.begins, grid->rows.capacity) &&
             QD_ARRAY_RESERVE(memory, &grid->grown, grid->count / BOXES_PER_NEWCOMER) &&
-            (grid->before.entries.capacity >= grid->entries.count + QD_WIDEST_VECTOR ||
-             QD_ARRAY_RESERVE(memory, &grid->before.entries, grid->entries.capacity)));
+            (grid->before.entries.capacity >= wanted ||
+             QD_ARRAY_RESERVE(memory, &grid->before.entries,
+                              qd_min_u32(grid->entries.capacity, wanted + wanted / 2))));
 }
 
 /* Sets the last build aside, if this one can start from it. */
