@@ -31,10 +31,19 @@ static bool collect(void *user, const qd_pair *pairs, uint32_t count) {
 qd_status qd_pair_cursor_open(qd_pair_cursor *cursor, qd_memory *memory, qd_broad *broad,
                               qd_error *error) {
     *cursor = (qd_pair_cursor){.memory = memory, .broad = broad, .row = broad->input.count};
-    if (!QD_ARRAY_RESERVE(memory, &cursor->pairs, 2 * (size_t)broad->input.count + 1)) {
+    const uint32_t row_room = 2 * broad->input.count + 1;
+    if (!QD_ARRAY_RESERVE(memory, &cursor->pairs, row_room)) {
         return QD_FAIL_MEMORY(error);
     }
     QD_TRY(qd_broad_pairs(broad, collect, cursor, error));
+    if (cursor->row == 0) {
+        /* Going row by row needs none of the room that the attempt took. */
+        qd_keyed *kept = qd_reallocate(memory, cursor->pairs.items, row_room, sizeof *kept);
+        if (kept != NULL) {
+            cursor->pairs.items = kept;
+            cursor->pairs.capacity = row_room;
+        }
+    }
     sort(cursor);
     return QD_OK;
 }
