@@ -23,8 +23,15 @@ endif()
 # These start no threads that other tests do not.
 if(QUADRILLE_SANITIZE STREQUAL thread)
   list(FILTER test_files EXCLUDE REGEX "^(geom|io)/|test_(usage|mishaps|number)\\.")
-  list(FILTER test_files EXCLUDE REGEX
-       "test_(collisions|convex|exact|exact_random|spin|shapes|world|cache|inspect|search)\\.c$")
+  foreach(names
+      "broad/test_(cache|inspect)" "tiles/test_(search|sight)" "package/test_first_release"
+      "physics/test_(collisions|convex|exact|exact_random|spin|energy|sealed_rooms|walls)"
+      "world/test_(shapes|world|character|queries)"
+      "cli/test_(box_files|check|control_codes|example_quadtree|inputs_kept|tiled_features)"
+      "playback/test_(partitions|physics|undo|watch)"
+      "viewer/test_(announce|answers|debugger|desktop|export|figures|layout|partitions|physics)")
+    list(FILTER test_files EXCLUDE REGEX "^${names}\\.")
+  endforeach()
 endif()
 
 set(environment QUADRILLE=${PROJECT_BINARY_DIR}/quadrille QUADRILLE_SOURCE=${PROJECT_SOURCE_DIR}
