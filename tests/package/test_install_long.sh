@@ -20,7 +20,7 @@ for header in "$prefix"/include/quadrille/*.h; do
     echo "#include <quadrille/$(basename "$header")>" >one.c
     expect 0 cc -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -I"$prefix/include" one.c
     expect 0 c++ -x c++ -std=c++11 -pedantic -Wall -Wextra -Werror -fsyntax-only -I"$prefix/include" one.c
-    [[ $header == */io.h || $header == */record.h ]] ||
+    [[ $header == */io.h ]] || ! grep -q QD_API "$header" ||
         tr '\n' ' ' <"$header" | grep -oE 'QD_API [^(;#]*\(' | grep -oE 'qd_\w+\($'
 done | tr -d '(' | sort >declared
 expect 0 diff declared exported
