@@ -117,15 +117,14 @@ static qd_status find_form(qd_feed *self, qd_chars *bytes, qd_error *error) {
     char *last = strrchr(text, '\n');
     if (*text == QD_RECORDING_FIRST_BYTE || qd_recording_is_named(self->name)) {
         self->form = FORM_RECORDING;
-    } else if (self->is_encoded || text + strlen(text) < end) {
+    } else if (self->is_encoded || text + strlen(text) < end ||
+               (last == NULL && self->head.count > QD_RECORDING_MAX_LINE_BYTES)) {
         self->form = FORM_WHOLE;
     } else if (last != NULL) {
         const char next = last[1];
         last[1] = '\0';
         self->form = form_of_lines(self, text);
         last[1] = next;
-    } else if (self->head.count > QD_RECORDING_MAX_LINE_BYTES) {
-        self->form = FORM_WHOLE;
     }
     *bytes = (qd_chars){text, end};
     if (self->form != FORM_RECORDING) {

@@ -15,7 +15,7 @@ enum {
 };
 
 static qd_rect place_of(const qd_ui *ui, qd_rect row, uint32_t count, uint32_t column) {
-    const int pitch = row.w / (int)count;
+    const int pitch = row.w / qd_max_i32((int)count, 1);
     const qd_rect slot = {row.x + (int)column * pitch, row.y + qd_ui_px(ui, EDGE_HEIGHT), pitch,
                           qd_ui_px(ui, NODE_HEIGHT)};
     return qd_rect_centred(slot, qd_min_i32(pitch - qd_ui_px(ui, 3), qd_ui_px(ui, WIDEST_NODE)),
