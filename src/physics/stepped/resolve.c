@@ -152,8 +152,8 @@ static void resolve_islands(const resolve_job *job, qd_stepped_lane *lane) {
                                                : qd_pack(LAST | a, b);
     }
     qd_sort_keyed(contacts, contacts + stepped->chained_count, count);
+    qd_pair pairs[PAIRS_AT_A_TIME] = {0};
     for (uint32_t done = 0; done < count; done += PAIRS_AT_A_TIME) {
-        qd_pair pairs[PAIRS_AT_A_TIME];
         const uint32_t taken = qd_min_u32(count - done, PAIRS_AT_A_TIME);
         for (uint32_t i = 0; i < taken; i++) {
             pairs[i] = pair_in(contacts[done + i]);
