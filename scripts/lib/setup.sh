@@ -26,6 +26,7 @@ test    python3                 python3                  python3                
 test    git                     git                      git                      git                    git
 test    Xvfb                    xvfb                     xorg-x11-server-Xvfb     xorg-server-xvfb       -
 test    xdotool                 xdotool                  xdotool                  xdotool                -
+test    xprop                   x11-utils                xprop                    xorg-xprop             -
 checks  ninja                   ninja-build              ninja-build              ninja                  ninja
 checks  clang-format            clang-format             clang-tools-extra        clang                  clang-format
 checks  clang-tidy              clang-tidy               clang-tools-extra        clang                  llvm
