@@ -30,12 +30,20 @@ export LSAN_OPTIONS=detect_leaks=0
 
 find_window() { window=$(xdotool search --onlyvisible --name ' - Quadrille$' 2>/dev/null); }
 
+# focus_window: waits for the window and gives it the keyboard.
+focus_window() {
+    eventually find_window
+    xdotool windowmove "$window" 0 0 mousemove 1 1 windowfocus --sync "$window"
+}
+
 # open_window ARGUMENT...: starts quadrille at 800x600, and sets $viewer, its process, and $window.
 open_window() {
     quadrille view --size 800x600 "$@" >"$printed" 2>"$err" &
     viewer=$!
-    eventually find_window
-    xdotool windowmove "$window" 0 0 mousemove 1 1 windowfocus --sync "$window"
+    focus_window
+    # SDL reads the modifiers when it learns of the focus. If that is late, it would apply a later
+    # key's Ctrl to the keys in its queue.
+    look
 }
 
 # close_window KEY: it must end the program, with status 0.

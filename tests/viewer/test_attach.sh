@@ -6,8 +6,7 @@ mkfifo pipe
 quadrille view - --size 800x600 <pipe >"$printed" 2>"$err" &
 viewer=$!
 exec 4>pipe
-eventually find_window
-xdotool windowmove "$window" 0 0 mousemove 1 1 windowfocus --sync "$window"
+focus_window
 sees "Waiting for the first frame"
 
 python3 "$QUADRILLE_SOURCE/examples/game.py" --bug straddle --frames 1000000 --fps 60 >&4 &

@@ -13,8 +13,7 @@ uses() { [[ $(xdotool getwindowname "$window") == "$1: "[1-9]*" tests for "* ]];
 SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 \
     "$QUADRILLE_BUILD/examples/minimal_window" 2>"$err" &
 viewer=$!
-eventually find_window
-xdotool windowmove "$window" 0 0 mousemove 1 1 windowfocus --sync "$window"
+focus_window
 
 for algorithm in quadtree:leaf=4 partition:leaf=4 bvh:leaf=4 grid exhaustive quadtree:leaf=4; do
     eventually uses $algorithm
