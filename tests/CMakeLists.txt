@@ -25,9 +25,11 @@ if(QUADRILLE_SANITIZE STREQUAL thread)
   list(FILTER test_files EXCLUDE REGEX "^(geom|io)/|test_(usage|mishaps|number)\\.")
   foreach(names
       "broad/test_(cache|inspect)" "tiles/test_(search|sight)" "package/test_first_release"
-      "physics/test_(collisions|convex|exact|exact_random|spin|energy|sealed_rooms|walls)"
+      "physics/test_(game_bodies|collisions|convex|exact|exact_random|spin|energy|sealed_rooms|walls)"
       "world/test_(shapes|world|character|queries)"
       "cli/test_(box_files|check|control_codes|example_quadtree|inputs_kept|tiled_features)"
+      "cli/test_(awkward_scenes|explain|pairs|physics_scenes|tiled_maps|unruly_plugins)"
+      "viewer/test_(minimal_window|mouse|saved_view|screenshot|steering)"
       "playback/test_(partitions|physics|undo|watch)"
       "viewer/test_(announce|answers|debugger|desktop|export|figures|layout|partitions|physics)")
     list(FILTER test_files EXCLUDE REGEX "^${names}\\.")

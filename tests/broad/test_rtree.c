@@ -212,5 +212,6 @@ int main(void) {
         cmocka_unit_test(the_choice_follows_the_work),
         cmocka_unit_test(the_validator_sees_damage),
     };
+    keep_for_thread_sanitizer("batches_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -426,8 +426,6 @@ int main(void) {
         cmocka_unit_test(auto_picks_again_as_the_boxes_change),
         cmocka_unit_test(a_failed_build_can_be_tried_again),
     };
-#ifdef __SANITIZE_THREAD__
-    cmocka_set_test_filter("*lanes"); /* the rest use one thread */
-#endif
+    keep_for_thread_sanitizer("*lanes");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

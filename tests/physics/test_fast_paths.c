@@ -155,5 +155,6 @@ int main(void) {
         cmocka_unit_test(sifting_polygons_keeps_the_same_contacts),
         cmocka_unit_test(lanes_share_a_gas_without_changing_it),
     };
+    keep_for_thread_sanitizer("lanes_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

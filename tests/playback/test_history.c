@@ -222,5 +222,6 @@ int main(void) {
         cmocka_unit_test(a_box_list_plays_and_scrubs),
         cmocka_unit_test(a_world_with_no_bodies_steps_on_and_back),
     };
+    keep_for_thread_sanitizer("every_kind_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -373,5 +373,6 @@ int main(void) {
         cmocka_unit_test(a_crowd_becomes_an_image_until_the_view_is_near),
         cmocka_unit_test(the_many_walls_of_a_large_map_stay_walls),
     };
+    keep_for_thread_sanitizer("agents_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

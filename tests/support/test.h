@@ -32,4 +32,13 @@ void check_contains(const char *text, const char *part, const char *file, int li
  * file is absent. */
 const char *public_data_or_skip(const char *relative_path);
 
+/* The thread sanitizer is slow, so it runs only the tests that match: those that start threads. */
+static inline void keep_for_thread_sanitizer(const char *pattern) {
+#ifdef __SANITIZE_THREAD__
+    cmocka_set_test_filter(pattern);
+#else
+    (void)pattern;
+#endif
+}
+
 #endif

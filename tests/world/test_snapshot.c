@@ -419,5 +419,6 @@ int main(void) {
         cmocka_unit_test(a_world_of_another_kind_is_refused),
         cmocka_unit_test(a_resized_world_gets_its_size_back),
     };
+    keep_for_thread_sanitizer("any_snapshot_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
