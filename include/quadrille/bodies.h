@@ -23,6 +23,12 @@ typedef struct qd_filter {
     uint32_t layers, mask;
 } qd_filter;
 
+/* A free body that walks toward a point, among others that do. A speed of 0 is no steering. */
+typedef struct qd_steer {
+    qd_vec2 to;
+    double speed;
+} qd_steer;
+
 /* A body's place in its world's list of shapes; see qd_world_shape. */
 typedef enum qd_shape_index {
     QD_SHAPE_CIRCLE,
@@ -62,6 +68,7 @@ typedef struct qd_body_slice {
     const double *restitution, *damping;
     const qd_vec2 *force, *one_way;
     bool is_sensor, is_bullet;
+    const qd_steer *steer;
 } qd_body_slice;
 
 typedef struct qd_body_ref {

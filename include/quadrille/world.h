@@ -122,6 +122,7 @@ typedef struct qd_body_def {
     bool is_bullet;        /* a free body that is swept against moving bodies too */
     /* Set by qd_body_def_default. Without it, 0 in layers, mask or restitution is the default. */
     bool zero_is_meant;
+    qd_steer steer; /* of a free body */
 } qd_body_def;
 
 static inline qd_body_def qd_body_def_default(void) {
@@ -159,8 +160,12 @@ QD_API qd_status qd_world_set_velocity(qd_world *world, qd_entity body, qd_vec2 
                                        qd_error *error);
 QD_API qd_status qd_world_set_force(qd_world *world, qd_entity body, qd_vec2 force,
                                     qd_error *error);
+QD_API qd_status qd_world_set_steer(qd_world *world, qd_entity body, qd_steer steer,
+                                    qd_error *error);
 QD_API qd_status qd_world_apply_impulse(qd_world *world, qd_entity body, qd_vec2 impulse,
                                         const qd_vec2 *point, qd_error *error);
+/* Sends every steered body that is on a layer in `mask` to a new point, each at its own speed. */
+QD_API qd_status qd_world_steer_all(qd_world *world, uint32_t mask, qd_vec2 to, qd_error *error);
 
 /* The bodies that you added and have not removed; a map's walls and the agents are not counted. */
 QD_API uint32_t qd_world_body_count(const qd_world *world);

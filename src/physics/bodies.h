@@ -20,12 +20,14 @@ typedef struct qd_space {
     bool is_periodic;
 } qd_space;
 
-/* Item numbers run through the slices in order: static, free, kinematic, then agents. */
+/* Item numbers run through the slices in order: static, free, kinematic, then agents. The steered
+ * bodies are the last of the free ones. */
 typedef struct qd_bodies {
     const qd_body_slice *slices;
     uint32_t slice_count;
     uint32_t count;
     uint32_t static_count;
+    uint32_t first_steered, steered_count;
     uint64_t version;        /* changes when item numbers do */
     uint64_t static_version; /* changes when a static body's box or item number does */
     const qd_shape *const *shapes;

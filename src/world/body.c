@@ -26,17 +26,10 @@ static void list_add(component_list *list, const qd_component *components, size_
 
 static component_list components_for(const qd_world_columns *columns,
                                      const qd_checked_def *checked) {
-    const qd_component common[] = {qd_role_tag(columns, checked->role),
-                                   columns->body.id,
-                                   columns->body.position,
-                                   columns->body.velocity,
-                                   columns->body.mass,
-                                   columns->half,
-                                   columns->shape};
     const qd_component general[] = {columns->geometry, columns->angle,   columns->spin,
                                     columns->turn,     columns->inertia, columns->core};
-    component_list list = {0};
-    list_add(&list, common, QD_COUNT_OF(common));
+    component_list list = {.count = QD_COMMON_COMPONENTS};
+    qd_common_components(columns, checked->role, list.items);
     list_add(&list, general, checked->shape >= QD_SHAPE_FIRST_GENERAL ? QD_COUNT_OF(general) : 0);
     list_add(&list, &columns->polyline, checked->polyline != NULL);
     list.count += qd_traits_list(&columns->traits, &checked->def, list.items + list.count);
@@ -309,18 +302,33 @@ qd_status qd_world_set_velocity(qd_world *world, qd_entity body, qd_vec2 velocit
     return QD_OK;
 }
 
-qd_status qd_world_set_force(qd_world *world, qd_entity body, qd_vec2 force, qd_error *error) {
-    qd_body_slice slice;
-    uint32_t row;
-    QD_TRY(find_mover(world, body, false, "force", &slice, &row, error));
-    qd_checked_def checked = {.def = qd_traits_of((qd_body_ref){&slice, row}),
-                              .role = QD_ROLE_FREE,
-                              .shape = slice.shape[row]};
-    checked.def.force = force;
+/* `def` is qd_traits_of the free body, with a change. */
+static qd_status change_traits(qd_world *world, qd_entity body, qd_body_ref found,
+                               const qd_body_def *def, qd_error *error) {
+    qd_checked_def checked = {
+        .def = *def, .role = QD_ROLE_FREE, .shape = found.slice->shape[found.row]};
     QD_TRY(qd_traits_check(&checked.def, error));
     QD_TRY(change_columns(world, &checked, body, error));
     qd_traits_store(&world->columns.traits, &checked.def, world->ecs, body);
     return QD_OK;
+}
+
+qd_status qd_world_set_force(qd_world *world, qd_entity body, qd_vec2 force, qd_error *error) {
+    qd_body_slice slice;
+    qd_body_ref found = {&slice, 0};
+    QD_TRY(find_mover(world, body, false, "force", &slice, &found.row, error));
+    qd_body_def def = qd_traits_of(found);
+    def.force = force;
+    return change_traits(world, body, found, &def, error);
+}
+
+qd_status qd_world_set_steer(qd_world *world, qd_entity body, qd_steer steer, qd_error *error) {
+    qd_body_slice slice;
+    qd_body_ref found = {&slice, 0};
+    QD_TRY(find_mover(world, body, false, "steering", &slice, &found.row, error));
+    qd_body_def def = qd_traits_of(found);
+    def.steer = steer;
+    return change_traits(world, body, found, &def, error);
 }
 
 qd_status qd_world_apply_impulse(qd_world *world, qd_entity body, qd_vec2 impulse,

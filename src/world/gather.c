@@ -28,23 +28,28 @@ static qd_body_slice slice_of(const qd_world_columns *columns, const qd_slice *t
 
 bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk) {
     const qd_world_columns *columns = &world->columns;
-    static const qd_role roles[] = {QD_ROLE_STATIC, QD_ROLE_FREE, QD_ROLE_KINEMATIC, QD_ROLE_AGENT};
-    for (; walk->role < QD_COUNT_OF(roles); walk->role++, walk->next_table = 0) {
-        const qd_component tag = qd_role_tag(columns, roles[walk->role]);
-        const qd_component wanted[] = {tag,
-                                       columns->body.id,
-                                       columns->body.position,
-                                       columns->body.velocity,
-                                       columns->body.mass,
-                                       columns->half,
-                                       columns->shape};
+    static const struct {
+        qd_role role;
+        bool is_steered;
+    } groups[] = {{QD_ROLE_STATIC, false},
+                  {QD_ROLE_FREE, false},
+                  {QD_ROLE_FREE, true},
+                  {QD_ROLE_KINEMATIC, false},
+                  {QD_ROLE_AGENT, false}};
+    for (; walk->group < QD_COUNT_OF(groups); walk->group++, walk->next_table = 0) {
+        const qd_role role = groups[walk->group].role;
+        qd_component wanted[QD_COMMON_COMPONENTS];
+        qd_common_components(columns, role, wanted);
         qd_query query = qd_query_of(wanted, QD_COUNT_OF(wanted));
         query.next_table = walk->next_table;
-        if (qd_query_next(world->ecs, &query, &walk->table)) {
-            walk->next_table = query.next_table;
-            walk->slice = slice_of(columns, &walk->table, roles[walk->role],
-                                   walk->slice.first + walk->slice.count);
-            return true;
+        while (qd_query_next(world->ecs, &query, &walk->table)) {
+            const qd_body_slice slice =
+                slice_of(columns, &walk->table, role, walk->slice.first + walk->slice.count);
+            if ((slice.steer != NULL) == groups[walk->group].is_steered) {
+                walk->next_table = query.next_table;
+                walk->slice = slice;
+                return true;
+            }
         }
     }
     return false;
@@ -100,6 +105,10 @@ static void note_traits(qd_bodies *bodies) {
         bodies->has_restitution |= slice->restitution != NULL;
         bodies->has_one_way |= slice->one_way != NULL;
         bodies->has_bullets |= slice->is_bullet;
+        if (slice->steer != NULL) {
+            bodies->first_steered = slice->first - bodies->steered_count;
+            bodies->steered_count += slice->count;
+        }
     }
 }
 
@@ -111,7 +120,7 @@ qd_status qd_world_gather(qd_world *world, qd_error *error) {
     qd_bodies *bodies = &world->bodies;
     /* Emptied first, so that a failure leaves no slice that points at a moved column. */
     gathering->ecs_version = gathering->slices.count = gathering->tables.count = 0;
-    bodies->slice_count = bodies->count = bodies->static_count = 0;
+    bodies->slice_count = bodies->count = bodies->static_count = bodies->steered_count = 0;
     QD_TRY(qd_walls_refresh(world, error));
     qd_body_walk walk = {0};
     uint32_t static_count = 0;

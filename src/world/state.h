@@ -9,6 +9,8 @@
 #include "world/traits.h"
 #include "world/unstable.h"
 
+#include <string.h>
+
 enum {
     QD_BROAD_SPEC_SIZE = 128
 };
@@ -47,6 +49,23 @@ static inline qd_component qd_role_tag(const qd_world_columns *columns, qd_role 
                                  [QD_ROLE_AGENT] = columns->is_agent,
                                  [QD_ROLE_KINEMATIC] = columns->is_kinematic};
     return tags[role];
+}
+
+enum {
+    QD_COMMON_COMPONENTS = 7
+};
+
+/* Writes those that every body of this role has. */
+static inline void qd_common_components(const qd_world_columns *columns, qd_role role,
+                                        qd_component *components) {
+    const qd_component common[QD_COMMON_COMPONENTS] = {qd_role_tag(columns, role),
+                                                       columns->body.id,
+                                                       columns->body.position,
+                                                       columns->body.velocity,
+                                                       columns->body.mass,
+                                                       columns->half,
+                                                       columns->shape};
+    memcpy(components, common, sizeof common);
 }
 
 struct qd_world {
@@ -114,7 +133,7 @@ qd_status qd_sorter_step(qd_world *world, qd_error *error);
 typedef struct qd_body_walk {
     qd_body_slice slice;
     qd_slice table;
-    uint32_t role, next_table;
+    uint32_t group, next_table;
 } qd_body_walk;
 
 bool qd_body_walk_next(const qd_world *world, qd_body_walk *walk);

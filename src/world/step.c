@@ -2,6 +2,7 @@
 #include "base/os/clock.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
+#include "world/steering.h"
 
 /* Charges the time since `*mark` to a phase. */
 static void lap(qd_world *world, qd_phase phase, double *mark) {
@@ -45,6 +46,7 @@ static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
         *mark = qd_clock_ms();
     }
     qd_stepped_resolve(stepped, &world->tally);
+    qd_steering_step(world);
     lap(world, QD_PHASE_RESOLVE, mark);
     return QD_OK;
 }

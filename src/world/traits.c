@@ -20,6 +20,7 @@ static const trait TRAITS[] = {TRAIT(user_data, user_data, sizeof(uint64_t)),
                                TRAIT(damping, damping, sizeof(double)),
                                TRAIT(force, force, sizeof(qd_vec2)),
                                TRAIT(one_way, one_way, sizeof(qd_vec2)),
+                               TRAIT(steer, steer, sizeof(qd_steer)),
                                TRAIT(is_sensor, is_sensor, 0),
                                TRAIT(is_bullet, is_bullet, 0)};
 
@@ -45,6 +46,10 @@ static qd_status check_role(const qd_body_def *def, qd_error *error) {
                        def->is_static ? "static" : "kinematic",
                        def->is_bullet ? "be a bullet" : "take a force");
     }
+    if (!is_free && def->steer.speed != 0) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "a %s body cannot steer",
+                       def->is_static ? "static" : "kinematic");
+    }
     if (is_free && (def->one_way.x != 0 || def->one_way.y != 0)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "one_way needs a static or kinematic body");
     }
@@ -67,6 +72,9 @@ qd_status qd_traits_check(qd_body_def *def, qd_error *error) {
     }
     QD_TRY(qd_check_vector(def->force, "the force", error));
     QD_TRY(qd_check_vector(def->one_way, "one_way", error));
+    QD_TRY(qd_check_vector(def->steer.to, "the point to steer to", error));
+    QD_TRY(qd_check_range(def->steer.speed, QD_MAX_MAGNITUDE, "the speed to steer at", error));
+    def->steer = def->steer.speed != 0 ? def->steer : (qd_steer){0};
     /* Adding 0 turns -0 into 0, whose bytes are the default's. */
     def->damping = def->is_static || def->is_kinematic ? 0 : def->damping + 0;
     def->force = (qd_vec2){def->force.x + 0, def->force.y + 0};
@@ -74,27 +82,35 @@ qd_status qd_traits_check(qd_body_def *def, qd_error *error) {
     return check_role(def, error);
 }
 
-static bool is_used(const trait *self, const qd_body_def *def) {
+/* A bit for each trait that differs from the default. Unrolled, each comparison is of a known size
+ * with a constant. */
+static uint32_t traits_used(const qd_body_def *def) {
     const qd_body_def plain = qd_body_def_default();
-    return memcmp((const char *)def + self->in_def, (const char *)&plain + self->in_def,
-                  self->size > 0 ? self->size : sizeof(bool)) != 0;
+    uint32_t used = 0;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < QD_COUNT_OF(TRAITS); i++) {
+        const size_t at = TRAITS[i].in_def;
+        const size_t size = TRAITS[i].size > 0 ? TRAITS[i].size : sizeof(bool);
+        used |= (uint32_t)(memcmp((const char *)def + at, (const char *)&plain + at, size) != 0)
+                << i;
+    }
+    return used;
 }
 
 uint32_t qd_traits_list(const qd_trait_columns *columns, const qd_body_def *def,
                         qd_component *components) {
     uint32_t count = 0;
-    for (size_t i = 0; i < QD_COUNT_OF(TRAITS); i++) {
-        if (is_used(&TRAITS[i], def)) {
-            components[count++] = columns->of[i];
-        }
+    for (uint32_t used = traits_used(def); used != 0; used &= used - 1) {
+        components[count++] = columns->of[__builtin_ctz(used)];
     }
     return count;
 }
 
 void qd_traits_store(const qd_trait_columns *columns, const qd_body_def *def, const qd_ecs *ecs,
                      qd_entity body) {
-    for (size_t i = 0; i < QD_COUNT_OF(TRAITS); i++) {
-        if (TRAITS[i].size > 0 && is_used(&TRAITS[i], def)) {
+    for (uint32_t used = traits_used(def); used != 0; used &= used - 1) {
+        const int i = __builtin_ctz(used);
+        if (TRAITS[i].size > 0) {
             memcpy(qd_entity_get(ecs, body, columns->of[i], TRAITS[i].size),
                    (const char *)def + TRAITS[i].in_def, TRAITS[i].size);
         }

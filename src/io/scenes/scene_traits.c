@@ -13,6 +13,7 @@ typedef enum value_kind {
     VECTOR,
     BITS,
     FLAG,
+    STEER,
     WORD /* 64 bits: a whole number, or hexadecimal text where JSON's numbers end */
 } value_kind;
 
@@ -34,6 +35,7 @@ static const trait_key KEYS[] = {KEY("restitution", SHARE, restitution),
                                  KEY("kinematic", FLAG, is_kinematic),
                                  KEY("bullet", FLAG, is_bullet),
                                  KEY("one_way", VECTOR, one_way),
+                                 KEY("steer", STEER, steer),
                                  KEY("user_data", WORD, user_data)};
 
 static uint64_t read_word(const qd_json *place) {
@@ -45,6 +47,17 @@ static uint64_t read_word(const qd_json *place) {
         qd_json_refuse_value(place, "a whole number, or 16 hexadecimal digits");
     }
     return strtoull(text, NULL, 16);
+}
+
+static qd_steer read_steer(const qd_json *place) {
+    static const char *const keys[] = {"to", "speed", NULL};
+    if (!qd_json_check_keys(place, keys)) {
+        return (qd_steer){0};
+    }
+    qd_json_require(place, "to");
+    qd_json_require(place, "speed");
+    const qd_vec2 to = qd_json_vec2(place, "to", QD_ANY_NUMBER, (qd_vec2){0, 0});
+    return (qd_steer){to, qd_json_number(place, "speed", QD_NOT_NEGATIVE, 0)};
 }
 
 static void read_value(const qd_json *object, const trait_key *key, void *value) {
@@ -63,6 +76,9 @@ static void read_value(const qd_json *object, const trait_key *key, void *value)
         break;
     case FLAG:
         *(bool *)value = qd_json_flag(object, key->name);
+        break;
+    case STEER:
+        *(qd_steer *)value = read_steer(&place);
         break;
     case WORD:
         *(uint64_t *)value = read_word(&place);
@@ -94,6 +110,12 @@ static void write_value(FILE *stream, value_kind kind, const void *value) {
     case FLAG:
         fputs("true", stream);
         break;
+    case STEER: {
+        const qd_steer *steer = value;
+        fprintf(stream, "{\"to\": [%s, %s], \"speed\": %s}", qd_number_exact(steer->to.x).text,
+                qd_number_exact(steer->to.y).text, qd_number_exact(steer->speed).text);
+        break;
+    }
     case WORD: {
         const uint64_t word = *(const uint64_t *)value;
         fprintf(stream, word < QD_MAX_WHOLE_NUMBER ? "%" PRIu64 : "\"%016" PRIx64 "\"", word);

@@ -10,7 +10,7 @@
 
 #define QD_TRAIT_KEYS                                                                              \
     "restitution", "damping", "force", "layers", "mask", "sensor", "kinematic", "bullet",          \
-        "one_way", "user_data"
+        "one_way", "steer", "user_data"
 
 /* Changes the fields whose keys the object has. */
 void qd_scene_read_traits(const qd_json *object, qd_body_def *def);

@@ -56,6 +56,7 @@ static const char *unsupported_trait(const qd_body_slice *slice) {
         bool is_used;
         const char *words;
     } traits[] = {{slice->role == QD_ROLE_KINEMATIC, "is kinematic"},
+                  {slice->steer != NULL, "has steer"},
                   {slice->is_sensor, "is a sensor"},
                   {slice->is_bullet, "is a bullet"},
                   {slice->one_way != NULL, "is one_way"},

@@ -8,6 +8,7 @@
 #include "physics/stepped/confine.h"
 #include "physics/stepped/drive.h"
 #include "physics/stepped/fast_path.h"
+#include "physics/stepped/steered.h"
 
 enum {
     CONTACTS_PER_LANE = 128,
@@ -263,6 +264,7 @@ void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally) {
     for (uint32_t i = 0; i < stepped->lanes.count; i++) {
         qd_tally_drain(&stepped->lanes.items[i].tally, tally); /* what sensors overlap */
     }
+    qd_steered_take_contacts(stepped);
     const uint32_t contacts = count_touches(&job);
     if (contacts == 0) {
         return;

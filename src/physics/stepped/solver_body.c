@@ -54,7 +54,9 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
 }
 
 static qd_material material_against(const qd_solver_body *mover, uint32_t other) {
-    const qd_material own = qd_material_of(mover->body);
+    /* A steered body walks along a wall, and does not bounce off it. */
+    const qd_material own =
+        mover->body.slice->steer != NULL ? (qd_material){0} : qd_material_of(mover->body);
     return mover->bodies->has_restitution && other != QD_EDGE_ITEM
                ? qd_material_of_pair(own, qd_material_of(qd_bodies_at(mover->bodies, other)))
                : own;

@@ -4,6 +4,7 @@
 #include "broad/packed.h"
 #include "broad/registry.h"
 #include "physics/stepped/drive.h"
+#include "physics/stepped/steered.h"
 
 enum {
     /* Room for contacts from the start, so that the chance peaks of a gas allocate nothing. */
@@ -23,6 +24,7 @@ void qd_stepped_release(qd_stepped *stepped) {
     QD_ARRAY_FREE(memory, &stepped->parents);
     QD_ARRAY_FREE(memory, &stepped->chained);
     QD_ARRAY_FREE(memory, &stepped->starts);
+    QD_ARRAY_FREE(memory, &stepped->steered);
     qd_algorithm_destroy(&qd_algorithm_grid, stepped->targets.grid);
     QD_ARRAY_FREE(memory, &stepped->targets.items);
     QD_ARRAY_FREE(memory, &stepped->targets.boxes);
@@ -60,7 +62,7 @@ static bool reserve(qd_stepped *stepped) {
 
 qd_status qd_stepped_prepare(qd_stepped *stepped, qd_error *error) {
     const qd_bodies *bodies = stepped->bodies;
-    if (!reserve(stepped) || !qd_starts_prepare(stepped)) {
+    if (!reserve(stepped) || !qd_starts_prepare(stepped) || !qd_steered_prepare(stepped)) {
         return QD_FAIL_MEMORY(error);
     }
     if (stepped->obstacles.version != bodies->static_version) {

@@ -9,6 +9,7 @@
 /* One thread's share of a step. */
 typedef struct qd_stepped_lane {
     QD_ARRAY(qd_pair) contacts; /* a is free */
+    qd_range steered_contacts;  /* between steered bodies: set aside, past the count of those */
     atomic_uint next_contact;   /* the first that no lane has taken to resolve */
     qd_range islands;           /* its part of `chained` */
     bool ran_out_of_memory;
@@ -45,6 +46,7 @@ typedef struct qd_stepped {
     QD_ARRAY(qd_pose) starts; /* for each item, in a world with bullets or one-way walls */
     uint64_t starts_version;  /* of the bodies */
     qd_targets targets;
+    QD_ARRAY(char) steered; /* see steered.c */
     bool is_move_unfinished;
 } qd_stepped;
 
@@ -67,6 +69,7 @@ qd_status qd_stepped_check_motion(qd_stepped *stepped, qd_error *error);
 qd_status qd_stepped_build(qd_stepped *stepped, qd_broad *broad, qd_error *error);
 /* Keeps the pairs that truly touch. */
 qd_status qd_stepped_find_contacts(qd_stepped *stepped, qd_broad *broad, qd_error *error);
+/* Leaves the contacts between steered bodies for qd_steered_resolve. */
 void qd_stepped_resolve(qd_stepped *stepped, qd_tally *tally);
 
 /* Runs `task` on `lanes` lanes, then adds what they tallied to `tally`. */
