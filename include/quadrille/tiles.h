@@ -48,9 +48,24 @@ QD_API bool qd_tilemap_is_blocked(const qd_tilemap *map, qd_tile tile);
 /* True if that changed the map. A tile off the map is ignored. */
 QD_API bool qd_tilemap_set_blocked(qd_tilemap *map, qd_tile tile, bool blocked);
 
-/* These refuse as the calls that take a size or a tile do, so that input can be checked where it is
- * read. The message calls the tile by its `role`, such as "start". Any thread. */
+/* Costs. A move costs its length times the cost of the tile that it enters. That is 1 until it is
+ * set, and off the map. A wall keeps its cost for when it is opened. */
+
+#define QD_MIN_TILE_COST 1e-3
+#define QD_MAX_TILE_COST 1e6
+
+QD_API double qd_tilemap_cost(const qd_tilemap *map, qd_tile tile);
+/* Whether any tile's cost is not 1. */
+QD_API bool qd_tilemap_has_costs(const qd_tilemap *map);
+/* A tile off the map is ignored. */
+QD_API qd_status qd_tilemap_set_cost(qd_tilemap *map, qd_tile tile, double cost, qd_error *error);
+/* `costs` has one for each tile, row by row; NULL makes them all 1. */
+QD_API qd_status qd_tilemap_set_costs(qd_tilemap *map, const double *costs, qd_error *error);
+
+/* These refuse as the calls that take a size, a cost or a tile do, so that input can be checked
+ * where it is read. The message calls the tile by its `role`, such as "start". Any thread. */
 QD_API qd_status qd_tilemap_check_size(int64_t width, int64_t height, qd_error *error);
+QD_API qd_status qd_tilemap_check_cost(double cost, qd_error *error);
 QD_API qd_status qd_tilemap_check_inside(const qd_tilemap *map, qd_tile tile, const char *role,
                                          qd_error *error);
 QD_API qd_status qd_tilemap_check_open(const qd_tilemap *map, qd_tile tile, const char *role,
@@ -70,7 +85,7 @@ QD_API qd_status qd_tilemap_walls(qd_tilemap *map, const qd_tile_rect **walls, u
 typedef enum qd_search {
     QD_SEARCH_ASTAR = 0,
     QD_SEARCH_DIJKSTRA,
-    QD_SEARCH_JPS /* jump point search; 8 neighbours only */
+    QD_SEARCH_JPS /* jump point search; 8 neighbours only, and no costs */
 } qd_search;
 
 typedef struct qd_path_def {
@@ -106,6 +121,7 @@ typedef struct qd_path {
     double length;        /* this and the rest are set once it is found */
     const qd_tile *tiles; /* every tile from start to goal, both included */
     uint32_t tile_count;
+    double cost; /* of all its moves; the length, on a map with no costs */
 } qd_path;
 
 /* Runs one search after another on one map, which it only reads: give each thread a searcher of

@@ -45,6 +45,7 @@ static uint32_t tile_count(const qd_crowd *crowd) {
 
 qd_status qd_crowd_switch(qd_crowd *crowd, const qd_agents_def *def, qd_error *error) {
     QD_TRY(qd_crowd_check_def(def, error));
+    QD_TRY(qd_search_check_costs(def->search, qd_tilemap_has_costs(crowd->map), error));
     const uint32_t default_budget =
         qd_max_u32(qd_min_u32(tile_count(crowd) / MAP_TILES_A_BUDGET_UNIT, MOST_DEFAULT_BUDGET),
                    LEAST_DEFAULT_BUDGET);

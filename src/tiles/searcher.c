@@ -123,10 +123,20 @@ qd_status qd_path_def_check_search(const qd_path_def *def, qd_error *error) {
     return QD_OK;
 }
 
+qd_status qd_search_check_costs(qd_search search, bool has_costs, qd_error *error) {
+    if (search == QD_SEARCH_JPS && has_costs) {
+        return QD_FAIL(
+            error, QD_ERROR_UNSUPPORTED,
+            "jps needs every tile to cost the same; with costs, choose astar or dijkstra");
+    }
+    return QD_OK;
+}
+
 qd_status qd_searcher_begin(qd_searcher *searcher, const qd_path_def *def, qd_error *error) {
     qd_path_def full;
     QD_TRY(qd_def_read(&full, sizeof full, def, "qd_path_def", error));
     QD_TRY(qd_path_def_check_search(&full, error));
+    QD_TRY(qd_search_check_costs(full.search, qd_tilemap_has_costs(searcher->map), error));
     QD_TRY(qd_tilemap_check_open(searcher->map, full.start, "start", error));
     QD_TRY(qd_tilemap_check_open(searcher->map, full.goal, "goal", error));
     if (full.obstacles == NULL && full.obstacle_count > 0) {
@@ -162,9 +172,21 @@ static uint32_t add_leg_backward(qd_tile_array *tiles, qd_tile parent, qd_tile t
     return (uint32_t)qd_min_i32(across, down);
 }
 
+static double cost_of(const qd_tilemap *map, const qd_tile_array *tiles) {
+    double sums[2] = {0, 0}; /* straight, and diagonal */
+    for (uint32_t i = 1; i < tiles->count; i++) {
+        const uint32_t direction = qd_direction_toward(tiles->items[i - 1], tiles->items[i]);
+        sums[qd_direction_is_diagonal(direction)] += qd_tilemap_cost(map, tiles->items[i]);
+    }
+    return sums[0] + sums[1] * sqrt(2.0);
+}
+
 static bool trace_path(qd_searcher *searcher) {
     qd_tile_array *tiles = &searcher->tiles;
-    const uint64_t most = qd_node_cost(searcher->nodes[searcher->goal_cell]) / QD_STRAIGHT_COST + 1;
+    const bool has_costs = qd_tilemap_has_costs(searcher->map);
+    const uint64_t most =
+        has_costs ? searcher->path.expanded
+                  : qd_node_cost(searcher->nodes[searcher->goal_cell]) / QD_STRAIGHT_COST + 1;
     if (!QD_ARRAY_RESERVE(&searcher->memory, tiles, most)) {
         return false;
     }
@@ -185,6 +207,7 @@ static bool trace_path(qd_searcher *searcher) {
     }
     searcher->path.state = QD_PATH_FOUND;
     searcher->path.length = (tiles->count - 1 - diagonals) + diagonals * sqrt(2.0);
+    searcher->path.cost = has_costs ? cost_of(searcher->map, tiles) : searcher->path.length;
     searcher->path.tiles = tiles->items;
     searcher->path.tile_count = tiles->count;
     return true;
@@ -205,6 +228,8 @@ static bool goal_is_closed(const qd_searcher *searcher) {
 qd_status qd_searcher_run(qd_searcher *searcher, uint64_t budget, qd_error *error) {
     qd_path *path = &searcher->path;
     if (searcher->revision != 0 && searcher->revision != searcher->map->revision) {
+        QD_TRY(qd_search_check_costs(searcher->def.search, qd_tilemap_has_costs(searcher->map),
+                                     error));
         restart(searcher);
     }
     if (path->state != QD_PATH_SEARCHING) {

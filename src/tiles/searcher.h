@@ -41,6 +41,29 @@ static inline qd_node qd_node_onward(qd_node node, uint64_t more) {
     return (node & ~(QD_NODE_CLOSED | (QD_DIRECTIONS - 1))) - (more << QD_NODE_COST_SHIFT);
 }
 
+/* On a map with costs, sums are not whole. A node or an estimate then holds a float of its own
+ * width, with 6 bits of exponent, which sorts as a whole number does. It starts at 1, and so does
+ * the sum at the start tile. Costs such as 3 and 1.5 still add up exactly. */
+enum {
+    QD_NODE_DROPPED_BITS = 14,    /* of a double's 52, leaving 38 */
+    QD_ESTIMATE_DROPPED_BITS = 20 /* leaving 32 */
+};
+
+#define QD_BITS_OF_ONE UINT64_C(0x3ff0000000000000)
+
+static inline uint64_t qd_sum_pack(double sum, uint32_t dropped_bits) {
+    uint64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    return (bits - QD_BITS_OF_ONE + ((uint64_t)1 << (dropped_bits - 1))) >> dropped_bits;
+}
+
+static inline double qd_node_sum(qd_node node) {
+    const uint64_t bits = (qd_node_cost(node) << QD_NODE_DROPPED_BITS) + QD_BITS_OF_ONE;
+    double sum;
+    memcpy(&sum, &bits, sizeof sum);
+    return sum;
+}
+
 typedef QD_ARRAY(qd_tile) qd_tile_array;
 
 struct qd_searcher {
@@ -111,6 +134,9 @@ static QD_ALWAYS_INLINE bool qd_searcher_advance(qd_searcher *searcher, uint64_t
 /* qd_searcher_advance for A* and Dijkstra's search, and for jump points. */
 bool qd_astar_advance(qd_searcher *searcher, uint64_t work_limit);
 bool qd_jps_advance(qd_searcher *searcher, uint64_t work_limit);
+
+/* Refuses a search that cannot be done with this map's costs. */
+qd_status qd_search_check_costs(qd_search search, bool has_costs, qd_error *error);
 
 /* Gets now the memory that searches of this kind need, but for unusually long ones. */
 bool qd_searcher_prepare(qd_searcher *searcher, qd_search search);

@@ -11,6 +11,7 @@ bool qd_terrain_allocate(qd_terrain *terrain, qd_memory *memory, int32_t width, 
                        .height = height,
                        .stride = (uint32_t)width + 2,
                        .cell_count = (uint32_t)((width + 2) * (height + 2)),
+                       .least_cost = 1,
                        .rows.pitch = pitch_for(width),
                        .columns.pitch = pitch_for(height)};
     const size_t row_bytes = made.rows.pitch * (size_t)(height + 2);
@@ -86,6 +87,24 @@ void qd_terrain_set(qd_terrain *terrain, qd_tile tile, bool blocked) {
     set_bits(terrain, tile, blocked);
     update_moves(terrain, qd_tile_moved(tile, QD_NORTH_WEST, 1),
                  qd_tile_moved(tile, QD_SOUTH_EAST, 1));
+}
+
+/* Across each row, and then down each column, a wall blocks the `side` tiles that end at it. */
+void qd_terrain_fit_unit(qd_terrain *to, const qd_terrain *from, int32_t side) {
+    memset(to->rows.bytes, UINT8_MAX, to->size - to->cell_count);
+    for (int32_t y = 0; y < to->height; y++) {
+        for (int32_t x = to->width - 1, room = 0; x >= 0; x--) {
+            room = qd_terrain_is_blocked(from, (qd_tile){x, y}) ? 0 : room + 1;
+            set_bit(&to->columns, x, y, room < side);
+        }
+    }
+    for (int32_t x = 0; x < to->width; x++) {
+        for (int32_t y = to->height - 1, room = 0; y >= 0; y--) {
+            room = qd_bit_line_is_blocked(qd_bit_line(&to->columns, x), y) ? 0 : room + 1;
+            set_bits(to, (qd_tile){x, y}, room < side);
+        }
+    }
+    update_moves(to, (qd_tile){0, 0}, (qd_tile){to->width, to->height});
 }
 
 qd_tile qd_terrain_next_open(const qd_terrain *terrain, qd_tile tile) {

@@ -86,6 +86,9 @@ typedef struct qd_terrain {
     uint8_t *moves; /* for each cell, the directions that can be taken; owns the lines too */
     qd_bit_lines rows, columns;
     size_t size; /* bytes in all three */
+    /* By cell, or NULL when all are 1. A map's own terrain has these; tiles/costs.h keeps them. */
+    const double *costs;
+    double least_cost; /* of any open tile; 1 if none is open */
 } qd_terrain;
 
 /* Its tiles are not set until it is filled or copied to. False if memory ran out. */
@@ -102,7 +105,12 @@ uint32_t qd_terrain_open_around(const qd_terrain *terrain, qd_tile tile);
 qd_tile qd_terrain_next_open(const qd_terrain *terrain, qd_tile tile);
 qd_tile qd_terrain_nearest_open(const qd_terrain *terrain, qd_tile tile);
 
-/* Between terrains of one size. */
+/* What a unit of `side` by `side` tiles sees, placed by its top left tile: a tile is open if the
+ * unit fits there. `to` is another terrain of the same size. The unit pays what that one tile
+ * costs, so read the costs from `from`. */
+void qd_terrain_fit_unit(qd_terrain *to, const qd_terrain *from, int32_t side);
+
+/* The walls alone, between terrains of one size. */
 static inline void qd_terrain_copy(qd_terrain *to, const qd_terrain *from) {
     memcpy(to->moves, from->moves, from->size);
 }

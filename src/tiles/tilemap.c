@@ -68,12 +68,22 @@ qd_status qd_tilemap_copy(const qd_tilemap *map, const qd_allocator *allocator, 
                           qd_error *error) {
     QD_TRY(allocate_map(map->terrain.width, map->terrain.height, allocator, copy, error));
     qd_terrain_copy(&(*copy)->terrain, &map->terrain);
+    if (qd_tilemap_has_costs(map)) {
+        if (!qd_costs_reserve(*copy)) {
+            qd_tilemap_destroy(*copy);
+            *copy = NULL;
+            return QD_FAIL_MEMORY(error);
+        }
+        memcpy((*copy)->costs.cells, map->costs.cells, map->terrain.cell_count * sizeof(double));
+        qd_costs_recount(*copy);
+    }
     return QD_OK;
 }
 
 void qd_tilemap_destroy(qd_tilemap *map) {
     if (map != NULL) {
         QD_ARRAY_FREE(&map->memory, &map->walls);
+        qd_free(&map->memory, map->costs.cells);
         qd_regions_destroy(map->regions, &map->memory);
         qd_terrain_free(&map->terrain, &map->memory);
         qd_object_free(map);
@@ -99,6 +109,7 @@ bool qd_tilemap_set_blocked(qd_tilemap *map, qd_tile tile, bool blocked) {
     }
     qd_terrain_set(&map->terrain, tile, blocked);
     qd_regions_note_change(map->regions, &map->terrain, tile);
+    qd_costs_note_wall(map, tile);
     map->revision++;
     return true;
 }

@@ -217,10 +217,12 @@ qd_status qd_snapshot_restore(const qd_snapshot *snapshot, qd_world *world, qd_e
     if (world->agents.crowd != NULL) {
         qd_crowd_wait(world->agents.crowd);
     }
-    qd_map_copy_apply(snapshot->map, world);
+    if (!qd_map_copy_apply(snapshot->map, world)) {
+        return QD_FAIL_MEMORY(error);
+    }
     const qd_status status = restore(world, &snapshot->state, snapshot, error);
     if (status != QD_OK && world->map != NULL) {
-        qd_map_copy_apply(world->map_copy, world);
+        (void)qd_map_copy_apply(world->map_copy, world);
         world->map->revision = world->copied_revision; /* so that searches under way go on */
     } else if (world->map != NULL) {
         qd_map_copy_hold(&world->map_copy, snapshot->map);

@@ -6,6 +6,10 @@
 #include <limits.h>
 #include <string.h>
 
+enum {
+    MOST_COST_TILES = 4 * QD_MAX_MAP_TILES
+};
+
 static void read_row(const qd_json *row, int32_t y, qd_tilemap *map) {
     const char *letters = json_string_value(row->value);
     const size_t width = (size_t)qd_tilemap_width(map);
@@ -37,6 +41,67 @@ static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
         const qd_json row = qd_json_item(rows, (size_t)y);
         read_row(&row, y, reader->map);
     }
+}
+
+typedef struct cost_grid {
+    const qd_tilemap *map;
+    double *costs;
+    double tiles_left; /* that areas may yet cover, so that overlapping ones cannot take hours */
+} cost_grid;
+
+static void read_cost_area(void *user, const qd_json *item) {
+    cost_grid *grid = user;
+    const int32_t map_width = qd_tilemap_width(grid->map);
+    const int32_t map_height = qd_tilemap_height(grid->map);
+    if (json_array_size(item->value) != 5) {
+        qd_json_refuse_value(item, "[x, y, width, height, cost]");
+        return;
+    }
+    int32_t numbers[4];
+    for (size_t i = 0; i < 4; i++) {
+        const qd_json number = qd_json_item(item, i);
+        numbers[i] = (int32_t)qd_json_as_count(&number, QD_MAX_MAP_SIDE, 0);
+    }
+    const qd_tile_rect area = {numbers[0], numbers[1], numbers[2], numbers[3]};
+    const qd_json last = qd_json_item(item, 4);
+    const double cost = qd_json_as_number(&last, QD_ANY_NUMBER, 1);
+    grid->tiles_left -= area.width * area.height;
+    if (area.x + area.width > map_width || area.y + area.height > map_height) {
+        qd_json_refuse(item, "reaches off the map, which is %d by %d", map_width, map_height);
+    } else if (grid->tiles_left < 0) {
+        qd_json_refuse(item, "the areas so far cover more than the limit of %d tiles",
+                       MOST_COST_TILES);
+    } else if (qd_json_status(item) == QD_OK) {
+        qd_json_blame(item, qd_tilemap_check_cost(cost, item->document->error));
+    }
+    for (int32_t y = area.y; y < area.y + area.height && qd_json_status(item) == QD_OK; y++) {
+        for (int32_t x = area.x; x < area.x + area.width; x++) {
+            grid->costs[y * map_width + x] = cost;
+        }
+    }
+}
+
+static void read_cost_areas(qd_scene_reader *reader, const qd_json *map) {
+    const qd_json areas = qd_json_member(map, "cost_areas");
+    if (areas.value == NULL || qd_json_status(map) != QD_OK) {
+        return;
+    }
+    const int32_t width = qd_tilemap_width(reader->map);
+    const int32_t count = width * qd_tilemap_height(reader->map);
+    cost_grid grid = {reader->map, qd_allocate(&reader->memory, (size_t)count, sizeof(double)),
+                      MOST_COST_TILES};
+    if (grid.costs == NULL) {
+        qd_json_blame(&areas, QD_FAIL_MEMORY(reader->error));
+        return;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        grid.costs[i] = qd_tilemap_cost(reader->map, (qd_tile){i % width, i / width});
+    }
+    qd_json_each(&areas, read_cost_area, &grid);
+    if (qd_json_status(map) == QD_OK) {
+        qd_json_blame(&areas, qd_tilemap_set_costs(reader->map, grid.costs, reader->error));
+    }
+    qd_free(&reader->memory, grid.costs);
 }
 
 static void set_tile_size(qd_world_def *def, qd_vec2 size) {
@@ -102,7 +167,8 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
 }
 
 void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
-    static const char *const keys[] = {"file", "rows", "tile", "layer", "solid", NULL};
+    static const char *const keys[] = {"file",  "rows",       "tile", "layer",
+                                       "solid", "cost_areas", NULL};
     if (!qd_json_check_keys(map, keys)) {
         return;
     }
@@ -117,6 +183,7 @@ void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def
         } else {
             read_file(reader, map, def);
         }
+        read_cost_areas(reader, map);
         def->map = reader->map;
     }
     const qd_json tile = qd_json_member(map, "tile");

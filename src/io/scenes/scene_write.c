@@ -172,6 +172,27 @@ static void write_settings(FILE *stream, const qd_world *world, int version, con
     }
 }
 
+/* Each run of one cost along a row. */
+static void write_cost_areas(FILE *stream, const qd_tilemap *map) {
+    const char *before = ", \"cost_areas\": [";
+    for (qd_tile tile = {0, 0}; tile.y < qd_tilemap_height(map); tile.y++) {
+        int32_t end = 0;
+        for (tile.x = 0; tile.x < qd_tilemap_width(map); tile.x = end) {
+            const double cost = qd_tilemap_cost(map, tile);
+            while (end < qd_tilemap_width(map) &&
+                   qd_tilemap_cost(map, (qd_tile){end, tile.y}) == cost) {
+                end++;
+            }
+            if (cost != 1) {
+                fprintf(stream, "%s\n    [%d, %d, %d, 1, %s]", before, tile.x, tile.y, end - tile.x,
+                        qd_number_exact(cost).text);
+                before = ",";
+            }
+        }
+    }
+    fputs("\n  ]", stream);
+}
+
 static void write_map(FILE *stream, const qd_world_def *def) {
     const qd_vec2 tile = qd_tile_size(def);
     fputs(",\n  \"map\": {\"tile\": ", stream);
@@ -188,7 +209,11 @@ static void write_map(FILE *stream, const qd_world_def *def) {
         }
         putc('"', stream);
     }
-    fputs("\n  ]}", stream);
+    fputs("\n  ]", stream);
+    if (qd_tilemap_has_costs(def->map)) {
+        write_cost_areas(stream, def->map);
+    }
+    putc('}', stream);
 }
 
 static void write_agents(FILE *stream, const qd_agents_def *def) {
@@ -251,7 +276,8 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
 /* The lowest that holds the scene, so that as many releases as possible open it. */
 static int version_needed(const qd_world_def *def, const contents *saved) {
     const qd_vec2 tile = qd_tile_size(def);
-    return saved->needs_handles || saved->has_game_keys || (def->map != NULL && tile.x != tile.y)
+    return saved->needs_handles || saved->has_game_keys ||
+                   (def->map != NULL && (tile.x != tile.y || qd_tilemap_has_costs(def->map)))
                ? 2
                : 1;
 }
