@@ -1,7 +1,7 @@
 # libquadrille-io, the commands, the window and the executable.
 find_package(PkgConfig REQUIRED)
 find_package(Iconv REQUIRED)
-pkg_check_modules(QUADRILLE_FORMATS REQUIRED IMPORTED_TARGET jansson>=2.13 expat zlib)
+pkg_check_modules(QUADRILLE_FORMATS REQUIRED IMPORTED_TARGET jansson>=2.13 expat zlib libzstd)
 
 file(GLOB_RECURSE asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 set(asset_table ${PROJECT_BINARY_DIR}/asset_table.c)

@@ -1,5 +1,5 @@
 # find_package(quadrille) gives quadrille::quadrille, which is static, and quadrille::shared.
-# COMPONENTS io adds quadrille::io, the file formats, which need jansson, expat and zlib.
+# COMPONENTS io adds quadrille::io, the file formats, which need jansson, expat, zlib and zstd.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/quadrille-targets.cmake)
@@ -8,7 +8,7 @@ foreach(quadrille_component ${quadrille_FIND_COMPONENTS})
   if(quadrille_component STREQUAL io AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/quadrille-io-targets.cmake)
     find_dependency(PkgConfig)
     find_package(Iconv QUIET)
-    pkg_check_modules(QUADRILLE_FORMATS QUIET IMPORTED_TARGET jansson expat zlib)
+    pkg_check_modules(QUADRILLE_FORMATS QUIET IMPORTED_TARGET jansson expat zlib libzstd)
     if(QUADRILLE_FORMATS_FOUND AND Iconv_FOUND)
       include(${CMAKE_CURRENT_LIST_DIR}/quadrille-io-targets.cmake)
     endif()

@@ -1,6 +1,7 @@
 /* Quadrille's file formats. These are in a second library, quadrille::io, which needs jansson,
- * expat and zlib. An error in a file reads "file:line: what is wrong, and what would be right".
- * The path "-" is standard input or output. Those three libraries take their memory from malloc. */
+ * expat, zlib and zstd. An error in a file reads "file:line: what is wrong, and what would be
+ * right". The path "-" is standard input or output. Those libraries take their memory from malloc.
+ */
 #ifndef QUADRILLE_IO_H
 #define QUADRILLE_IO_H
 
@@ -18,7 +19,7 @@ QD_API qd_status qd_scene_load(const char *path, const qd_world_def *def, qd_wor
  * untouched. */
 QD_API qd_status qd_scene_save(qd_world *world, const char *path, qd_error *error);
 
-/* Reads a Moving AI or Tiled map, or a scene's. `layer` names the Tiled layer whose tiles block,
+/* Reads a Moving AI, Tiled or LDtk map, or a scene's. `layer` names the layer whose tiles block,
  * and `solid`, such as "3,10-12", narrows that to some tile ids. They and `allocator` may be NULL.
  * The map is yours until qd_tilemap_destroy. */
 QD_API qd_status qd_tilemap_load(const char *path, const char *layer, const char *solid,
@@ -34,9 +35,11 @@ typedef struct qd_warnings {
 /* Set struct_size to its sizeof. Zero is the default of every other field. */
 typedef struct qd_load_options {
     size_t struct_size;
-    const char *const *layers; /* the Tiled layers that block, ending with NULL; "#7" is an id */
+    const char *const *layers; /* the layers that block, ending with NULL; "#7" is an id */
     const char *solid;
     qd_warnings warnings;
+    const char *costs; /* by map character, tile id or LDtk value, such as "S=3,G=1.5" */
+    const char *level; /* of an LDtk project */
 } qd_load_options;
 
 /* As qd_scene_load and qd_tilemap_load, which drop all warnings. `options` may be NULL. */

@@ -14,6 +14,7 @@ build   pkg-config              pkg-config               pkgconf-pkg-config     
 build   pc:jansson              libjansson-dev           jansson-devel            jansson                jansson
 build   pc:expat                libexpat1-dev            expat-devel              expat                  expat
 build   pc:zlib                 zlib1g-dev               zlib-devel               zlib                   zlib
+build   pc:libzstd              libzstd-dev              libzstd-devel            zstd                   zstd
 window  pc:sdl2                 libsdl2-dev              SDL2-devel               sdl2                   sdl2
 window  pc:SDL2_ttf             libsdl2-ttf-dev          SDL2_ttf-devel           sdl2_ttf               sdl2_ttf
 window  pc:SDL2_image           libsdl2-image-dev        SDL2_image-devel         sdl2_image             sdl2_image

@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include "base/os/file.h"
+#include "io/maps/ldtk.h"
 #include "io/maps/map_reader.h"
 #include "io/recordings/recording.h"
 #include "io/text/file_name.h"
@@ -41,7 +42,7 @@ static kind kind_of(const qd_source *source) {
         qd_file_name_has_extension(source->name, ".tmj") ||
         strncasecmp(start, "type octile", 11) == 0 || *start == '<' ||
         qd_json_find_member(start, "layers") != NULL ||
-        qd_json_find_member(start, "tilewidth") != NULL) {
+        qd_json_find_member(start, "tilewidth") != NULL || qd_ldtk_is_source(source)) {
         return MAP;
     }
     return *start == '{' || qd_file_name_has_extension(source->name, ".json") ? SCENE : BOX_LIST;
@@ -211,6 +212,8 @@ static qd_status take_scenes_map(const qd_source *source, const qd_input_options
     qd_input_options options = qd_input_options_default();
     memcpy((void *)options.layers, (const void *)given->layers, sizeof options.layers);
     options.solid = given->solid;
+    options.costs = given->costs;
+    options.level = given->level;
     options.warnings = given->warnings;
     options.broad = "exhaustive"; /* the scene's own may be a plugin's, and no step is taken */
     qd_world_def host = qd_world_def_default();

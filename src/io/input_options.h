@@ -34,9 +34,10 @@ typedef struct qd_input_options {
     const char *columns;  /* of a box list with no header */
     const char *encoding; /* of a box list, as iconv names it */
     const char *quotes;   /* "none" makes a quote mark in a box list an ordinary character */
-    const char *layers[QD_MAX_NAMED_LAYERS + 1]; /* of a Tiled map, ending with NULL */
-    const char *solid;
-    const char *neighbours; /* "4" or "8" */
+    const char *layers[QD_MAX_NAMED_LAYERS + 1]; /* of a map, ending with NULL */
+    const char *solid, *costs, *level;
+    bool may_take_first_level; /* of several, with a warning: for a user who cannot give `level` */
+    const char *neighbours;    /* "4" or "8" */
     const char *heuristic;
     qd_warnings warnings;     /* for qd_warn_at */
     qd_file_read_fn *on_read; /* may be NULL */

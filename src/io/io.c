@@ -21,6 +21,8 @@ static qd_status read_options(const qd_load_options *given, qd_input_options *op
         options->layers[i] = full.layers[i];
     }
     options->solid = full.solid;
+    options->costs = full.costs;
+    options->level = full.level;
     options->warnings = full.warnings;
     return QD_OK;
 }

@@ -13,7 +13,7 @@ blocks() {
 blocks 1600 examples/desert.tmx
 err_has --solid
 for form in csv base64_gzip base64_external; do blocks 161 rs-tiled/tiled_$form.tmx; done
-for form in all_layer_types b64_zlib infinite_map; do blocks 48 pytiled/$form/map.json; done
+for form in all_layer_types b64_zlib b64_zstd infinite_map; do blocks 48 pytiled/$form/map.json; done
 blocks 4 rs-tiled/tiled_flipped.tmx --solid 3
 
 infinite=rs-tiled/tiled_base64_zlib_infinite.tmx
@@ -23,4 +23,3 @@ blocks 3 $infinite --layer Overlay
 err_has 'tile 0,0 here is -32,0 in Tiled'
 refused '"Background", "Ground", "Overlay"' quadrille walls "$maps/$infinite"
 refused 'isometric maps are not supported' quadrille walls "$maps/examples/isometric_grass_and_water.tmx"
-refused 'zstd compression is not supported' quadrille walls "$maps/pytiled/b64_zstd/map.json"

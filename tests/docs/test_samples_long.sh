@@ -7,7 +7,7 @@ source "$QUADRILLE_SOURCE/tests/support/shell.sh"
 need cc pkg-config
 unset DISPLAY WAYLAND_DISPLAY
 export CPATH=$QUADRILLE_SOURCE/include LIBRARY_PATH=$QUADRILLE_BUILD LD_LIBRARY_PATH=$QUADRILLE_BUILD
-read -r -a formats <<<"$(pkg-config --libs jansson expat zlib)"
+read -r -a formats <<<"$(pkg-config --libs jansson expat zlib libzstd)"
 quadrille view --help &>/dev/null && has_window=true || has_window=false
 
 mkdir samples

@@ -1,7 +1,5 @@
-#include "base/text.h"
-#include "io/maps/map_reader.h"
 #include "io/maps/movingai.h"
-#include "support/allocator.h"
+#include "support/map_samples.h"
 #include "support/maps.h"
 
 #include <stdio.h>
@@ -12,6 +10,7 @@
 #define BASE64 "AAAAAAEAAIAAAAAABwAAAAAAAAALAAAA"
 #define ZLIB "eJxjYGBgYGRgaABSDOwMEMANxAAJLACU"
 #define GZIP "H4sIAAAAAAACA2NgYGBgZGBoAFIM7AwQwA3EAABUs98YAAAA"
+#define ZSTD "KLUv/SAYpQAAYAAAAAABAAcACwAAAAIAYOABFAE="
 #define WALLS ".#./#.#"
 
 #define TMX(inside)                                                                                \
@@ -36,16 +35,8 @@
 #define CHUNK(x, y, width, tiles)                                                                  \
     "<chunk x='" #x "' y='" #y "' width='" #width "' height='1'>" tiles "</chunk>"
 #define FIRST "1,0,0,0,0,0"
-#define LAYERS(...) .layers = ((const char *const[]){__VA_ARGS__, NULL})
 
-typedef struct sample {
-    const char *text;
-    const char *expected; /* the rows, or part of the error */
-    qd_map_options options;
-    const char *warning; /* part of one; NULL if there must be none */
-} sample;
-
-static const sample GOOD[] = {
+static const map_sample GOOD[] = {
     {HEADER "G@S\nT.W\n", WALLS},
     {"Type Octile \r\nwidth\t3\r\nheight 2\r\nmap\r\n.O.\r\n\r\n@.@", WALLS},
     {TMX(CSV_LAYER("a", CSV)), WALLS},
@@ -59,6 +50,7 @@ static const sample GOOD[] = {
     {PACKED("", "\n " BASE64 "\n"), WALLS},
     {PACKED("zlib", ZLIB), WALLS},
     {PACKED("gzip", GZIP), WALLS},
+    {PACKED("zstd", ZSTD), WALLS},
     {TWO_LAYERS("Collision"), WALLS, .warning = "the walls are layer \"Collision\""},
     {TWO_LAYERS("a"), "#../...", {LAYERS("B")}},
     {TWO_LAYERS("a"), "##./#.#", {LAYERS("a", "b")}},
@@ -114,7 +106,7 @@ static const sample GOOD[] = {
      WALLS},
 };
 
-static const sample BAD[] = {
+static const map_sample BAD[] = {
     {"", "m:1: the file is empty"},
     {"type octile\n", "m:1: the file ends before its tiles"},
     {"x,y,w,h\n", "m:1: did not expect \"x,y,w,h\""},
@@ -126,7 +118,7 @@ static const sample BAD[] = {
     {HEADER "...\n....\n", "m:6: this row has 4 tiles"},
     {HEADER "...\n.#.\n", "m:6: column 2 has '#'"},
     {HEADER "...\n...\n...\n", "m:7: there are more rows"},
-    {HEADER "...\n...\n", "are for Tiled maps", {LAYERS("a")}},
+    {HEADER "...\n...\n", "are for Tiled and LDtk", {LAYERS("a")}},
     {"<map orientation='isometric'/>", "m:1: isometric maps are not supported"},
     {"<map orientation='oblique'/>", "m:1: oblique maps are not supported"},
     {TMX(LAYER_WITH("offsetx='nan'", CSV)), "m:2: offsetx is \"nan\""},
@@ -145,7 +137,11 @@ static const sample BAD[] = {
     {TMX(CSV_LAYER("a", "1,2,3")), "m:2: layer \"a\": it has 3 tiles"},
     {TMX(CSV_LAYER("a", "1,2,3,4,x,6")), "at tile 1,1, \"x\" is not a tile id"},
     {TMX(CSV_LAYER("a", CSV)), "rising ranges", {.solid = "5-"}},
-    {PACKED("zstd", ZLIB), "zstd compression is not supported"},
+    {PACKED("lzma", ZLIB), "lzma compression is not supported"},
+    {PACKED("zstd", ZLIB), "damaged"},
+    {PACKED("zstd", "KLUv/SAYpQAAYAAA"), "cut short"},
+    {PACKED("zstd", "KLUv/aBADQMAVAAAEAAAAQD7/znAAgNqCAA="), "more tiles than"},
+    {HEADER "...\n...\n", "--level is for LDtk", {.level = "a"}},
     {PACKED("zlib", BASE64), "damaged"},
     {PACKED("zlib", "eJxj"), "cut short"},
     {PACKED("", "AA*A"), "not base64"},
@@ -164,55 +160,12 @@ static qd_source source_of(const char *text) {
     return (qd_source){"m", text, strlen(text), NULL};
 }
 
-static void collect(void *text, const char *message) {
-    qd_text_add(text, "%s\n", message);
-}
-
-static void read_with_scarce_memory(qd_allocator allocator, void *user) {
-    const sample *given = user;
-    const qd_source source = source_of(given->text);
-    qd_map_file file;
-    char heard[QD_MESSAGE_SIZE];
-    qd_text text = qd_text_over(heard, sizeof heard);
-    qd_map_options options = given->options;
-    options.warnings = (qd_warnings){collect, &text};
-    assert_ok_on_retry(qd_map_parse(&source, options, &allocator, &file, NULL));
-    if (given->warning != NULL) {
-        assert_contains(heard, given->warning);
-    } else {
-        assert_string_equal(heard, "");
-    }
-    assert_int_equal(qd_tilemap_width(file.map), 3);
-    assert_int_equal(qd_tilemap_height(file.map), 2);
-    char rows[] = ".../...";
-    for (int32_t i = 0; i < 6; i++) {
-        rows[i + i / 3] = qd_tilemap_is_blocked(file.map, (qd_tile){i % 3, i / 3}) ? '#' : '.';
-    }
-    assert_string_equal(rows, given->expected);
-    qd_tilemap_destroy(file.map);
-}
-
 static void each_form_gives_its_tiles_whichever_allocation_fails(void **state) {
-    for (size_t i = 0; i < QD_COUNT_OF(GOOD); i++) {
-        assert_true(fail_each_allocation(read_with_scarce_memory, (void *)&GOOD[i]) >= 4);
-    }
-}
-
-static void check_refusal(const sample *given) {
-    const qd_source source = source_of(given->text);
-    test_heap heap = {0};
-    const qd_allocator allocator = test_heap_allocator(&heap);
-    qd_map_file file;
-    qd_error error = {0};
-    assert_true(qd_map_parse(&source, given->options, &allocator, &file, &error) != QD_OK);
-    assert_contains(error.message, given->expected);
-    assert_int_equal(heap.bytes, 0);
+    check_good_maps(GOOD, QD_COUNT_OF(GOOD));
 }
 
 static void each_fault_is_named_with_its_line(void **state) {
-    for (size_t i = 0; i < QD_COUNT_OF(BAD); i++) {
-        check_refusal(&BAD[i]);
-    }
+    check_bad_maps(BAD, QD_COUNT_OF(BAD));
 }
 
 static void deep_nesting_is_refused(void **state) {
@@ -222,12 +175,12 @@ static void deep_nesting_is_refused(void **state) {
         for (size_t used = strlen(text); used < sizeof text - 32;) {
             used += (size_t)snprintf(text + used, sizeof text - used, "%s", tags[i]);
         }
-        check_refusal(&(sample){text, "nested past the limit"});
+        check_bad_maps(&(map_sample){text, "nested past the limit"}, 1);
     }
 }
 
 static void scenario_queries_are_checked_against_the_map(void **state) {
-    static const sample samples[] = {
+    static const map_sample samples[] = {
         {"version 1.0\r\n0 my maps/a.map 3 2 0 0 1 1 1.5\r\n\r\n", ""},
         {"0\ta.map\t3\t2\t0\t0\t1\t1\t1.5\n", "m:1: a scenario file begins with"},
         {"version 1\n0 a.map 3 2 0 0", "a query has nine fields"},

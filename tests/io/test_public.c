@@ -53,17 +53,21 @@ static void options_choose_layers_and_hear_warnings(void **state) {
     assert_int_equal(fclose(file), 0);
     int heard = 0;
     const char *const layers[] = {"a", "#7", NULL};
-    qd_load_options options = {sizeof options, layers, NULL, {count_warning, &heard}};
+    qd_load_options options = {sizeof options, layers, NULL, {count_warning, &heard}, "0=2"};
     qd_tilemap *map;
     assert_ok(qd_tilemap_load_with(path, &options, NULL, &map, NULL));
     for (int32_t x = 0; x < 3; x++) {
         assert_int_equal(qd_tilemap_is_blocked(map, (qd_tile){x, 0}), x != 1);
     }
+    assert_near(qd_tilemap_cost(map, (qd_tile){1, 0}), 2, 0);
     qd_tilemap_destroy(map);
     qd_world *world;
     assert_ok(qd_scene_load_with(path, &options, NULL, &world, NULL));
     qd_world_destroy(world);
     assert_int_equal(heard, 2);
+    options.level = "a";
+    assert_int_equal(qd_tilemap_load_with(path, &options, NULL, &map, NULL), QD_ERROR_ARGUMENT);
+    options.level = NULL;
     options.struct_size = 0;
     assert_int_equal(qd_tilemap_load_with(path, &options, NULL, &map, NULL), QD_ERROR_ARGUMENT);
     assert_int_equal(unlink(path), 0);

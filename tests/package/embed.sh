@@ -25,7 +25,7 @@ for program in fetched/use_c fetched/use_cpp; do
 done
 echo "FetchContent builds the core library alone."
 
-for name in jansson expat zlib; do
+for name in jansson expat zlib libzstd; do
     cp "$(pkg-config --variable=pcfiledir $name)/$name.pc" some_libraries
 done
 expect 0 env PKG_CONFIG_LIBDIR="$PWD/some_libraries" PKG_CONFIG_PATH= \

@@ -46,7 +46,7 @@ typedef struct qd_option {
 enum {
     QD_OPTIONS_SCENE = 1 << 0,   /* --bodies --agents --seed --dt --solver --pattern */
     QD_OPTIONS_SEARCH = 1 << 1,  /* --search --neighbours --heuristic */
-    QD_OPTIONS_MAP = 1 << 2,     /* --layer --solid */
+    QD_OPTIONS_MAP = 1 << 2,     /* --layer --solid --costs --level */
     QD_OPTIONS_COLUMNS = 1 << 3, /* --columns --encoding --quotes */
     QD_OPTIONS_BROAD = 1 << 4,   /* --broad --plugin */
     QD_OPTIONS_THREADS = 1 << 5, /* --threads --kernels */

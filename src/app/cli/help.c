@@ -40,7 +40,7 @@ static const char purpose[] =
     "they work.\n";
 static const char inputs[] =
     "INPUT is the name of a built-in scene, a scene file (.json), a box list (.csv,\n"
-    ".tsv, or - for standard input) or a tile map (.map, .tmx, .tmj).\n";
+    ".tsv, or - for standard input) or a tile map (.map, .tmx, .tmj, .ldtk).\n";
 static const char statuses[] =
     "0 done, 1 a check failed or no path exists, 2 bad usage or input.\n";
 

@@ -1,24 +1,42 @@
 #include "io/maps/map_reader.h"
 
+#include "io/maps/ldtk.h"
 #include "io/maps/movingai.h"
 #include "io/maps/tiled.h"
 
-qd_status qd_map_parse(const qd_source *source, qd_map_options options,
-                       const qd_allocator *allocator, qd_map_file *file, qd_error *error) {
-    *file = (qd_map_file){0};
-    qd_memory memory = qd_memory_on(allocator);
+#include <strings.h>
+
+bool qd_map_is_name_for_walls(const char *name) {
+    static const char *const names[] = {"collision", "collisions", "wall",     "walls",  "obstacle",
+                                        "obstacles", "solid",      "blocking", "blocked"};
+    bool is_among = false;
+    for (size_t i = 0; i < QD_COUNT_OF(names); i++) {
+        is_among |= strcasecmp(name, names[i]) == 0;
+    }
+    return is_among;
+}
+
+static qd_status parse(const qd_source *source, qd_map_options options, qd_memory *memory,
+                       qd_map_file *file, qd_error *error) {
     const char first =
         *qd_chars_trimmed((qd_chars){source->text, source->text + source->size}).begin;
     if (source->size == 0) {
         return QD_FAIL_AT(error, source->name, 1,
-                          "the file is empty; expected a Moving AI or Tiled map");
+                          "the file is empty; expected a Moving AI, Tiled or LDtk map");
     }
     if (source->size > QD_MAP_MAX_BYTES) {
         return QD_FAIL(error, QD_ERROR_LIMIT, "%s: larger than %d MB, the limit for a map",
                        source->name, (int)(QD_MAP_MAX_BYTES / QD_MEGABYTE));
     }
+    if (qd_ldtk_is_source(source)) {
+        return qd_ldtk_parse(source, options, memory, file, error);
+    }
+    if (options.level != NULL) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "%s: --level is for LDtk projects, and this is not one", source->name);
+    }
     if (first == '<' || first == '{') {
-        qd_tiled tiled = {.memory = &memory, .source = source, .error = error};
+        qd_tiled tiled = {.memory = memory, .source = source, .error = error};
         qd_status status = qd_tiled_read(&tiled);
         if (status == QD_OK) {
             status = qd_tiled_make_map(&tiled, options, file);
@@ -28,10 +46,22 @@ qd_status qd_map_parse(const qd_source *source, qd_map_options options,
     }
     if (options.layers != NULL || options.solid != NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "%s: --layer and --solid are for Tiled maps, and this is not one",
+                       "%s: --layer and --solid are for Tiled and LDtk maps, and this is not one",
                        source->name);
     }
-    return qd_movingai_parse_map(source, &memory, &file->map, error);
+    return qd_movingai_parse_map(source, options, memory, &file->map, error);
+}
+
+qd_status qd_map_parse(const qd_source *source, qd_map_options options,
+                       const qd_allocator *allocator, qd_map_file *file, qd_error *error) {
+    *file = (qd_map_file){0};
+    qd_memory memory = qd_memory_on(allocator);
+    const qd_status status = parse(source, options, &memory, file, error);
+    if (status != QD_OK) {
+        qd_tilemap_destroy(file->map);
+        file->map = NULL;
+    }
+    return status;
 }
 
 qd_status qd_map_read(const char *path, qd_map_options options, const qd_allocator *allocator,

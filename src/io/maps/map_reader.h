@@ -1,4 +1,5 @@
-/* Tile maps from files: Moving AI's .map, and Tiled's XML and JSON, told apart by content. */
+/* Tile maps from files: Moving AI's .map, Tiled's XML and JSON, and LDtk's, told apart by content.
+ */
 #ifndef QD_IO_MAPS_MAP_READER_H
 #define QD_IO_MAPS_MAP_READER_H
 
@@ -9,24 +10,39 @@
 
 #define QD_MAP_MAX_BYTES (128 * QD_MEGABYTE)
 
-/* Which of a Tiled map's tiles block. Any may be zero. */
+enum {
+    QD_MAP_MAX_TILES_READ = 1 << 28 /* in all the layers that are read for one purpose */
+};
+
+/* Which of a map's tiles block, and what the others cost. Any may be zero. */
 typedef struct qd_map_options {
     const char *const *layers; /* each a name, "group/name" or "#id"; ends with NULL */
     const char *solid;         /* tile ids as the file has them, such as "3,10-12" */
+    const char *costs;         /* such as "S=3,G=1.5" */
+    const char *level;         /* of an LDtk project */
     qd_warnings warnings;
     qd_file_read_fn *on_read;
+    bool may_take_first_level;
 } qd_map_options;
 
 /* It borrows from `given`. */
 static inline qd_map_options qd_map_options_of(const qd_input_options *given) {
-    return (qd_map_options){given->layers[0] != NULL ? given->layers : NULL, given->solid,
-                            given->warnings, given->on_read};
+    return (qd_map_options){given->layers[0] != NULL ? given->layers : NULL,
+                            given->solid,
+                            given->costs,
+                            given->level,
+                            given->warnings,
+                            given->on_read,
+                            given->may_take_first_level};
 }
 
 typedef struct qd_map_file {
     qd_tilemap *map;   /* the caller's to destroy */
     qd_vec2 tile_size; /* in pixels, or 0 if the file does not say */
 } qd_map_file;
+
+/* Whether a layer of this name blocks when the user names none. */
+bool qd_map_is_name_for_walls(const char *name);
 
 /* `allocator` may be NULL. */
 qd_status qd_map_parse(const qd_source *source, qd_map_options options,

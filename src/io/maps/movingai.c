@@ -1,10 +1,11 @@
 #include "io/maps/movingai.h"
 
 #include "base/number.h"
-#include "io/text/chars.h"
+#include "io/maps/map_costs.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct reader {
     const char *name;
@@ -60,11 +61,32 @@ static qd_status read_header(reader *in, int64_t *width, int64_t *height) {
     return QD_OK;
 }
 
-static qd_status read_row(const reader *in, qd_chars row, size_t width, uint8_t *blocked) {
+/* What each character stands for, and the tiles read so far. */
+typedef struct grid {
+    qd_map_costs costs;
+    uint8_t mark_of[UINT8_MAX + 1];
+    uint8_t *blocked, *marks;
+} grid;
+
+static void match_costs(grid *tiles, qd_chars rows) {
+    for (uint32_t i = 1; i <= tiles->costs.count; i++) {
+        qd_map_key *key = &tiles->costs.entries[i].key;
+        if (qd_chars_length(key->text) == 1) {
+            tiles->mark_of[(uint8_t)*key->text.begin] = (uint8_t)i;
+            key->is_found = memchr(rows.begin, *key->text.begin, qd_chars_length(rows)) != NULL;
+        }
+    }
+}
+
+/* The format has no --solid, so a cost is how to let paths through water or trees. */
+static qd_status read_row(const reader *in, qd_chars row, size_t width, grid *tiles, size_t start) {
     for (size_t x = 0; x < qd_chars_length(row) && x < width; x++) {
         const char letter = row.begin[x];
-        blocked[x] = letter == '@' || letter == 'O' || letter == 'T' || letter == 'W';
-        if (!blocked[x] && letter != '.' && letter != 'G' && letter != 'S') {
+        const uint8_t mark = tiles->mark_of[(uint8_t)letter];
+        const bool is_wall = letter == '@' || letter == 'O' || letter == 'T' || letter == 'W';
+        tiles->marks[start + x] = mark;
+        tiles->blocked[start + x] = is_wall && mark == 0;
+        if (mark == 0 && !is_wall && letter != '.' && letter != 'G' && letter != 'S') {
             return FAIL(in,
                         "column %zu has '%c', which is not a tile; . G and S are open, and @ O T "
                         "and W are blocked",
@@ -81,7 +103,7 @@ static qd_status read_row(const reader *in, qd_chars row, size_t width, uint8_t 
     return QD_OK;
 }
 
-static qd_status read_rows(reader *in, size_t width, size_t height, uint8_t *blocked) {
+static qd_status read_rows(reader *in, size_t width, size_t height, grid *tiles) {
     for (size_t y = 0; y < height; y++) {
         const qd_chars row = next_line(in);
         if (qd_chars_length(row) == 0) {
@@ -90,7 +112,7 @@ static qd_status read_rows(reader *in, size_t width, size_t height, uint8_t *blo
                 "the file ends after %zu rows, but the header's height is %zu; it may be truncated",
                 y, height);
         }
-        QD_TRY(read_row(in, row, width, blocked + y * width));
+        QD_TRY(read_row(in, row, width, tiles, y * width));
     }
     if (qd_chars_length(next_line(in)) > 0) {
         return FAIL(in, "there are more rows than the header's height, %zu", height);
@@ -98,22 +120,31 @@ static qd_status read_rows(reader *in, size_t width, size_t height, uint8_t *blo
     return QD_OK;
 }
 
-qd_status qd_movingai_parse_map(const qd_source *source, qd_memory *memory, qd_tilemap **map,
-                                qd_error *error) {
+qd_status qd_movingai_parse_map(const qd_source *source, qd_map_options options, qd_memory *memory,
+                                qd_tilemap **map, qd_error *error) {
     reader in = reader_of(source, error);
+    grid tiles = {0};
     int64_t width, height;
+    QD_TRY(qd_map_costs_parse(options.costs, &tiles.costs, error));
     QD_TRY(read_header(&in, &width, &height));
+    match_costs(&tiles, in.rest);
     /* Each tile takes a byte of the file, so a header cannot make this large. */
-    uint8_t *blocked = qd_allocate(memory, source->size, 1);
-    if (blocked == NULL) {
+    tiles.blocked = qd_allocate(memory, source->size, 2);
+    if (tiles.blocked == NULL) {
         return QD_FAIL_MEMORY(error);
     }
-    qd_status status = read_rows(&in, (size_t)width, (size_t)height, blocked);
+    tiles.marks = tiles.blocked + source->size;
+    qd_status status = read_rows(&in, (size_t)width, (size_t)height, &tiles);
     if (status == QD_OK) {
-        status = qd_tilemap_create((int32_t)width, (int32_t)height, blocked, &memory->allocator,
-                                   map, error);
+        status = qd_tilemap_create((int32_t)width, (int32_t)height, tiles.blocked,
+                                   &memory->allocator, map, error);
     }
-    qd_free(memory, blocked);
+    if (status == QD_OK && tiles.costs.count > 0) {
+        status = qd_map_costs_apply(&tiles.costs, tiles.marks, *map, source->name,
+                                    "a key is one character of the map, in the same case",
+                                    options.warnings, error);
+    }
+    qd_free(memory, tiles.blocked);
     return status;
 }
 

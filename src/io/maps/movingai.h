@@ -3,7 +3,7 @@
 #define QD_IO_MAPS_MOVINGAI_H
 
 #include "base/array.h"
-#include "io/text/source.h"
+#include "io/maps/map_reader.h"
 
 #include <quadrille/tiles.h>
 
@@ -12,8 +12,9 @@
 /* Published lengths are rounded, some to two decimals and some to six digits. */
 #define QD_SCENARIO_TOLERANCE 0.01
 
-qd_status qd_movingai_parse_map(const qd_source *source, qd_memory *memory, qd_tilemap **map,
-                                qd_error *error);
+/* `map` may be set after a failure too. */
+qd_status qd_movingai_parse_map(const qd_source *source, qd_map_options options, qd_memory *memory,
+                                qd_tilemap **map, qd_error *error);
 
 typedef struct qd_scenario_query {
     qd_tile start, goal;

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
+#include "io/maps/map_costs.h"
 #include "io/maps/map_reader.h"
 #include "io/text/chars.h"
 
@@ -119,6 +120,24 @@ typedef void qd_tile_id_fn(void *user, int64_t x, int64_t y, uint32_t id);
 /* The chunk must be no larger than a map may be. Errors have no place yet. */
 qd_status qd_tiled_decode(const qd_tiled *tiled, const qd_tiled_layer *layer,
                           const qd_tiled_chunk *chunk, qd_tile_id_fn *report, void *user);
+
+/* Checks a chunk's size, and takes its tiles from those that may still be decoded. */
+qd_status qd_tiled_charge(const qd_tiled *tiled, const qd_tiled_chunk *chunk, int64_t *tiles_left);
+
+/* Puts the layer's place before the message of a call that failed, and gives its status. */
+qd_status qd_tiled_blame_layer(const qd_tiled *tiled, const qd_tiled_layer *layer,
+                               qd_status status);
+
+typedef struct qd_tiled_shift {
+    int64_t x, y;
+} qd_tiled_shift;
+
+/* A layer's offset, to the nearest whole tiles. */
+qd_tiled_shift qd_tiled_shift_of(const qd_tiled *tiled, const qd_tiled_layer *layer);
+
+/* `extent` is where the map lies among Tiled's tiles. Its walls must be there already. */
+qd_status qd_tiled_set_costs(const qd_tiled *tiled, qd_tiled_chunk extent, qd_map_options options,
+                             qd_tilemap *map);
 
 /* Marks the layers that block as chosen. */
 qd_status qd_tiled_choose_layers(qd_tiled *tiled, qd_map_options options);

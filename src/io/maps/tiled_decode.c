@@ -6,6 +6,8 @@
 
 #define ZLIB_CONST
 #include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
     ID_MASK = 0x0fffffff, /* the top four bits flip and turn the tile */
@@ -22,7 +24,8 @@ typedef struct decoder {
     qd_error *error;
     int64_t x, y; /* of the next tile, within the chunk */
     uint32_t id, id_bytes;
-    z_stream *stream; /* NULL unless compressed */
+    z_stream *zlib; /* at most one of these two is set */
+    ZSTD_DStream *zstd;
     bool has_stream_ended;
 } decoder;
 
@@ -71,8 +74,12 @@ static qd_status take_bytes(decoder *state, const uint8_t *bytes, size_t count) 
     return QD_OK;
 }
 
-static qd_status take_compressed(decoder *state, const uint8_t *bytes, size_t count) {
-    z_stream *stream = state->stream;
+static qd_status refuse_damage(const decoder *state, const char *cause) {
+    return QD_FAIL(state->error, QD_ERROR_INPUT, "its compressed tiles are damaged (%s)", cause);
+}
+
+static qd_status take_zlib(decoder *state, const uint8_t *bytes, size_t count) {
+    z_stream *stream = state->zlib;
     stream->next_in = bytes;
     stream->avail_in = (uInt)count;
     for (stream->avail_out = 0; stream->avail_out == 0 && !state->has_stream_ended;) {
@@ -84,8 +91,7 @@ static qd_status take_compressed(decoder *state, const uint8_t *bytes, size_t co
             return QD_FAIL_MEMORY(state->error);
         }
         if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR) {
-            return QD_FAIL(state->error, QD_ERROR_INPUT, "its compressed tiles are damaged (%s)",
-                           stream->msg != NULL ? stream->msg : zError(result));
+            return refuse_damage(state, stream->msg != NULL ? stream->msg : zError(result));
         }
         state->has_stream_ended = result == Z_STREAM_END;
         QD_TRY(take_bytes(state, inflated, sizeof inflated - stream->avail_out));
@@ -93,7 +99,28 @@ static qd_status take_compressed(decoder *state, const uint8_t *bytes, size_t co
     return QD_OK;
 }
 
-static qd_status decode_base64(decoder *state, qd_chars text) {
+static qd_status take_zstd(decoder *state, const uint8_t *bytes, size_t count) {
+    ZSTD_inBuffer in = {bytes, count, 0};
+    for (bool has_more = true; has_more && !state->has_stream_ended;) {
+        uint8_t inflated[BUFFER_SIZE];
+        ZSTD_outBuffer out = {inflated, sizeof inflated, 0};
+        const size_t result = ZSTD_decompressStream(state->zstd, &out, &in);
+        if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) {
+            return QD_FAIL_MEMORY(state->error);
+        }
+        if (ZSTD_isError(result)) {
+            return refuse_damage(state, ZSTD_getErrorName(result));
+        }
+        state->has_stream_ended = result == 0;
+        has_more = in.pos < in.size || out.pos == out.size;
+        QD_TRY(take_bytes(state, inflated, out.pos));
+    }
+    return QD_OK;
+}
+
+typedef qd_status take_fn(decoder *state, const uint8_t *bytes, size_t count);
+
+static qd_status decode_base64(decoder *state, qd_chars text, take_fn *take) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uint32_t bits = 0;
     uint32_t bit_count = 0;
@@ -114,23 +141,37 @@ static qd_status decode_base64(decoder *state, qd_chars text) {
                 bytes[count++] = (uint8_t)(bits >> bit_count);
             }
         }
-        QD_TRY((state->stream != NULL ? take_compressed : take_bytes)(state, bytes, count));
+        QD_TRY(take(state, bytes, count));
     }
     return QD_OK;
 }
 
-static qd_status decode_compressed(decoder *state, qd_chars text) {
+static qd_status decode_compressed(decoder *state, qd_chars text, take_fn *take) {
+    QD_TRY(decode_base64(state, text, take));
+    return state->has_stream_ended
+               ? QD_OK
+               : QD_FAIL(state->error, QD_ERROR_INPUT, "its compressed tiles are cut short");
+}
+
+static qd_status decode_zlib(decoder *state, qd_chars text) {
     z_stream stream = {0};
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) {
         return QD_FAIL_MEMORY(state->error);
     }
-    state->stream = &stream;
-    const qd_status status = decode_base64(state, text);
-    state->stream = NULL;
+    state->zlib = &stream;
+    const qd_status status = decode_compressed(state, text, take_zlib);
+    state->zlib = NULL;
     inflateEnd(&stream);
-    if (status == QD_OK && !state->has_stream_ended) {
-        return QD_FAIL(state->error, QD_ERROR_INPUT, "its compressed tiles are cut short");
+    return status;
+}
+
+static qd_status decode_zstd(decoder *state, qd_chars text) {
+    state->zstd = ZSTD_createDStream();
+    if (state->zstd == NULL) {
+        return QD_FAIL_MEMORY(state->error);
     }
+    const qd_status status = decode_compressed(state, text, take_zstd);
+    ZSTD_freeDStream(state->zstd);
     return status;
 }
 
@@ -140,15 +181,18 @@ static qd_status decode(decoder *state, const qd_tiled_layer *layer, qd_chars te
     }
     const bool is_base64 = strcmp(layer->encoding, "base64") == 0;
     if (is_base64 && layer->compression[0] == '\0') {
-        return decode_base64(state, text);
+        return decode_base64(state, text, take_bytes);
     }
     if (is_base64 &&
         (strcmp(layer->compression, "zlib") == 0 || strcmp(layer->compression, "gzip") == 0)) {
-        return decode_compressed(state, text);
+        return decode_zlib(state, text);
+    }
+    if (is_base64 && strcmp(layer->compression, "zstd") == 0) {
+        return decode_zstd(state, text);
     }
     return QD_FAIL(state->error, QD_ERROR_UNSUPPORTED,
                    "%s %s is not supported; in Tiled's map properties, set the tile layer format "
-                   "to CSV, or to Base64 with zlib or gzip",
+                   "to CSV, or to Base64 with zlib, gzip or zstd",
                    is_base64 ? layer->compression : layer->encoding,
                    is_base64 ? "compression" : "encoding");
 }
@@ -164,4 +208,27 @@ qd_status qd_tiled_decode(const qd_tiled *tiled, const qd_tiled_layer *layer,
                        (long long)chunk->height);
     }
     return QD_OK;
+}
+
+qd_status qd_tiled_charge(const qd_tiled *tiled, const qd_tiled_chunk *chunk, int64_t *tiles_left) {
+    QD_TRY(qd_tilemap_check_size(chunk->width, chunk->height, tiled->error));
+    *tiles_left -= chunk->width * chunk->height;
+    if (*tiles_left < 0) {
+        return QD_FAIL(tiled->error, QD_ERROR_LIMIT,
+                       "the layers that are read have more tiles than the limit of %s",
+                       qd_number_grouped(QD_MAP_MAX_TILES_READ).text);
+    }
+    return QD_OK;
+}
+
+qd_status qd_tiled_blame_layer(const qd_tiled *tiled, const qd_tiled_layer *layer,
+                               qd_status status) {
+    if (status != QD_OK) {
+        qd_error_prefix(tiled->error, "%s:%u: layer \"%s\": ", tiled->source->name,
+                        layer->line > 0
+                            ? layer->line
+                            : qd_tiled_line_of_string(tiled, layer->path + layer->name_offset),
+                        layer->path);
+    }
+    return status;
 }

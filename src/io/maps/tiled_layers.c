@@ -28,14 +28,8 @@ static bool has_name_in_any_case(const qd_tiled_layer *layer, const char *wanted
 }
 
 static bool is_named_for_walls(const qd_tiled_layer *layer, const char *wanted) {
-    static const char *const names[] = {"collision", "collisions", "wall",     "walls",  "obstacle",
-                                        "obstacles", "solid",      "blocking", "blocked"};
     (void)wanted;
-    bool is_among = false;
-    for (size_t i = 0; i < QD_COUNT_OF(names); i++) {
-        is_among |= has_name_in_any_case(layer, names[i]);
-    }
-    return is_among;
+    return qd_map_is_name_for_walls(name_of(layer));
 }
 
 static bool has_id(const qd_tiled_layer *layer, const char *wanted) {

@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_ID_RANGES = 256,
-    MOST_TILES_DECODED = 1 << 28
+    MOST_ID_RANGES = 256
 };
 
 /* A cell's bits while the layers are painted. */
@@ -18,9 +17,7 @@ enum {
 };
 
 typedef struct id_set {
-    struct {
-        int64_t first, last;
-    } ranges[MOST_ID_RANGES];
+    qd_id_range ranges[MOST_ID_RANGES];
     uint32_t count;
 } id_set;
 
@@ -36,14 +33,7 @@ static qd_status read_solid_ids(const char *text, id_set *ids, qd_error *error) 
             return QD_FAIL(error, QD_ERROR_LIMIT, "--solid lists more than %d ids and ranges",
                            MOST_ID_RANGES);
         }
-        qd_chars last = qd_chars_take_until(&rest, ',');
-        const bool is_range = memchr(last.begin, '-', qd_chars_length(last)) != NULL;
-        const qd_chars first = qd_chars_take_until(&last, '-');
-        int64_t *low = &ids->ranges[ids->count].first;
-        int64_t *high = &ids->ranges[ids->count++].last;
-        if (!qd_chars_whole_number(first, low) ||
-            !qd_chars_whole_number(is_range ? qd_chars_trimmed(last) : first, high) ||
-            *high < *low) {
+        if (!qd_id_range_parse(qd_chars_take_until(&rest, ','), &ids->ranges[ids->count++])) {
             return QD_FAIL(
                 error, QD_ERROR_ARGUMENT,
                 "--solid is \"%.60s\"; it takes tile ids and rising ranges, such as 3,10-12", text);
@@ -61,20 +51,16 @@ static bool holds(const id_set *ids, uint32_t id) {
     return false;
 }
 
-typedef struct tile_shift {
-    int64_t x, y;
-} tile_shift;
-
 static int64_t whole_tiles(double pixels, double side) {
     return side > 0 ? (int64_t)qd_clamp(floor(pixels / side + 0.5), INT32_MIN, INT32_MAX) : 0;
 }
 
-static tile_shift shift_of(const qd_tiled *tiled, const qd_tiled_layer *layer) {
-    return (tile_shift){whole_tiles(layer->placement.offset.x, tiled->tile_size.x),
-                        whole_tiles(layer->placement.offset.y, tiled->tile_size.y)};
+qd_tiled_shift qd_tiled_shift_of(const qd_tiled *tiled, const qd_tiled_layer *layer) {
+    return (qd_tiled_shift){whole_tiles(layer->placement.offset.x, tiled->tile_size.x),
+                            whole_tiles(layer->placement.offset.y, tiled->tile_size.y)};
 }
 
-static qd_tiled_chunk shifted(qd_tiled_chunk chunk, tile_shift shift) {
+static qd_tiled_chunk shifted(qd_tiled_chunk chunk, qd_tiled_shift shift) {
     chunk.x += shift.x;
     chunk.y += shift.y;
     return chunk;
@@ -97,7 +83,8 @@ static qd_tiled_chunk extent_of(const qd_tiled *tiled) {
     qd_tiled_chunk all = tiled->chunks.items[0];
     for (uint32_t i = 0; i < tiled->layers.count; i++) {
         const qd_tiled_layer *layer = &tiled->layers.items[i];
-        const tile_shift shift = layer->is_chosen ? shift_of(tiled, layer) : (tile_shift){0, 0};
+        const qd_tiled_shift shift =
+            layer->is_chosen ? qd_tiled_shift_of(tiled, layer) : (qd_tiled_shift){0, 0};
         for (uint32_t k = 0; k < layer->chunk_count; k++) {
             const qd_tiled_chunk chunk = tiled->chunks.items[layer->first_chunk + k];
             all = around(all, around(chunk, shifted(chunk, shift)));
@@ -111,10 +98,10 @@ typedef struct canvas {
     qd_tiled_chunk extent;
     id_set solid;
     uint8_t *cells;
-    int64_t tiles_left; /* to decode */
-    uint32_t latest_id; /* that blocked */
-    tile_shift shift;   /* from the layer being painted to the cells */
-    uint64_t outside;   /* how many of its walls are off the map */
+    int64_t tiles_left;   /* to decode */
+    uint32_t latest_id;   /* that blocked */
+    qd_tiled_shift shift; /* from the layer being painted to the cells */
+    uint64_t outside;     /* how many of its walls are off the map */
 } canvas;
 
 static int by_first_id(const void *a, const void *b) {
@@ -180,13 +167,7 @@ static qd_status paint_chunks(canvas *target, const qd_tiled_layer *layer) {
     }
     for (uint32_t i = 0; i < layer->chunk_count; i++) {
         const qd_tiled_chunk *chunk = &tiled->chunks.items[layer->first_chunk + i];
-        QD_TRY(qd_tilemap_check_size(chunk->width, chunk->height, tiled->error));
-        target->tiles_left -= chunk->width * chunk->height;
-        if (target->tiles_left < 0) {
-            return QD_FAIL(tiled->error, QD_ERROR_LIMIT,
-                           "the layers that block have more tiles than the limit of %s",
-                           qd_number_grouped(MOST_TILES_DECODED).text);
-        }
+        QD_TRY(qd_tiled_charge(tiled, chunk, &target->tiles_left));
         if (tiled->is_infinite && flip_cover(target, *chunk)) {
             return QD_FAIL(tiled->error, QD_ERROR_INPUT, "its chunks overlap");
         }
@@ -201,18 +182,10 @@ static qd_status paint_chunks(canvas *target, const qd_tiled_layer *layer) {
 static qd_status paint_layer(canvas *target, const qd_tiled_layer *layer, qd_warnings warnings) {
     const qd_tiled *tiled = target->tiled;
     const char *name = tiled->source->name;
-    const tile_shift shift = shift_of(tiled, layer);
-    target->shift = (tile_shift){shift.x - target->extent.x, shift.y - target->extent.y};
+    const qd_tiled_shift shift = qd_tiled_shift_of(tiled, layer);
+    target->shift = (qd_tiled_shift){shift.x - target->extent.x, shift.y - target->extent.y};
     target->outside = 0;
-    const qd_status status = paint_chunks(target, layer);
-    if (status != QD_OK) {
-        qd_error_prefix(tiled->error, "%s:%u: layer \"%s\": ", name,
-                        layer->line > 0
-                            ? layer->line
-                            : qd_tiled_line_of_string(tiled, layer->path + layer->name_offset),
-                        layer->path);
-        return status;
-    }
+    QD_TRY(qd_tiled_blame_layer(tiled, layer, paint_chunks(target, layer)));
     const qd_vec2 offset = layer->placement.offset;
     if ((double)shift.x * tiled->tile_size.x != offset.x ||
         (double)shift.y * tiled->tile_size.y != offset.y) {
@@ -272,7 +245,7 @@ static qd_status paint_map(canvas *target, qd_map_options options, qd_tilemap **
 }
 
 qd_status qd_tiled_make_map(qd_tiled *tiled, qd_map_options options, qd_map_file *file) {
-    canvas target = {.tiled = tiled, .tiles_left = MOST_TILES_DECODED};
+    canvas target = {.tiled = tiled, .tiles_left = QD_MAP_MAX_TILES_READ};
     QD_TRY(read_solid_ids(options.solid, &target.solid, tiled->error));
     QD_TRY(qd_tiled_choose_layers(tiled, options));
     target.extent = extent_of(tiled);
@@ -291,5 +264,5 @@ qd_status qd_tiled_make_map(qd_tiled *tiled, qd_map_options options, qd_map_file
     file->tile_size = tiled->tile_size;
     const qd_status status = paint_map(&target, options, &file->map);
     qd_free(tiled->memory, target.cells);
-    return status;
+    return status == QD_OK ? qd_tiled_set_costs(tiled, target.extent, options, file->map) : status;
 }

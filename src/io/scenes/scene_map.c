@@ -135,6 +135,12 @@ static void warn_of_idle_choice(const qd_scene_reader *reader, const qd_json *ma
             given.warnings, map->document->source->name, 0,
             "the scene holds its map as rows, so a choice of layers or of solid ids does nothing");
     }
+    if (given.costs != NULL || given.level != NULL || qd_json_has(map, "costs") ||
+        qd_json_has(map, "level")) {
+        qd_warn_at(given.warnings, map->document->source->name, 0,
+                   "the scene holds its map as rows, so a level or a list of costs does nothing; "
+                   "\"cost_areas\" gives rows their costs");
+    }
 }
 
 static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
@@ -146,6 +152,8 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
         options.layers = layers;
     }
     options.solid = options.solid != NULL ? options.solid : qd_json_text(map, "solid", NULL);
+    options.costs = options.costs != NULL ? options.costs : qd_json_text(map, "costs", NULL);
+    options.level = options.level != NULL ? options.level : qd_json_text(map, "level", NULL);
     if (qd_json_status(map) != QD_OK) {
         return;
     }
@@ -167,8 +175,8 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
 }
 
 void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def *def) {
-    static const char *const keys[] = {"file",  "rows",       "tile", "layer",
-                                       "solid", "cost_areas", NULL};
+    static const char *const keys[] = {"file",  "rows",  "tile",       "layer", "solid",
+                                       "costs", "level", "cost_areas", NULL};
     if (!qd_json_check_keys(map, keys)) {
         return;
     }
