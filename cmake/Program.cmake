@@ -1,6 +1,9 @@
 # libquadrille-io, the commands, the window and the executable.
 find_package(PkgConfig REQUIRED)
-find_package(Iconv REQUIRED)
+# Windows and Emscripten convert text without a further library.
+if(NOT WIN32 AND NOT EMSCRIPTEN)
+  find_package(Iconv REQUIRED)
+endif()
 pkg_check_modules(QUADRILLE_FORMATS REQUIRED IMPORTED_TARGET jansson>=2.13 expat zlib libzstd)
 
 file(GLOB_RECURSE asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
@@ -19,7 +22,8 @@ add_library(quadrille_io STATIC ${io_sources} ${asset_table})
 add_library(quadrille::io ALIAS quadrille_io)
 quadrille_configure_strict(quadrille_io)
 set_target_properties(quadrille_io PROPERTIES OUTPUT_NAME quadrille-io EXPORT_NAME io)
-target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::QUADRILLE_FORMATS Iconv::Iconv)
+target_link_libraries(quadrille_io PUBLIC quadrille_core PkgConfig::QUADRILLE_FORMATS
+                      $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>)
 
 quadrille_sources(cli_sources app/os app/check app/words app/frame app/simulation app/overlays
                   app/playback app/cli)

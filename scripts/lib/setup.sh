@@ -42,6 +42,16 @@ checks  aarch64-linux-gnu-gcc   gcc-aarch64-linux-gnu    gcc-aarch64-linux-gnu  
 checks  /usr/aarch64-linux-gnu/lib/libc.a libc6-dev-arm64-cross -                 aarch64-linux-gnu-glibc -
 checks  qemu-aarch64            qemu-user                qemu-user                qemu-user              -
 checks  x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64     mingw64-gcc              mingw-w64-gcc          mingw-w64
+ports   /usr/bin/dpkg-source    dpkg-dev                 -                        -                      -
+ports   cmake                   cmake                    cmake                    cmake                  cmake
+ports   pkg-config              pkg-config               pkgconf-pkg-config       pkgconf                pkgconf
+ports   ninja                   ninja-build              ninja-build              ninja                  ninja
+web     emcc                    emscripten               -                        emscripten             emscripten
+windows clang                   clang                    clang                    clang                  llvm
+windows ld.lld                  lld                      lld                      lld                    lld
+windows llvm-readobj            llvm                     llvm                     llvm                   llvm
+windows x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64-win32 mingw64-gcc            mingw-w64-gcc          mingw-w64
+serve   python3                 python3                  python3                  python                 python
 images  convert                 imagemagick              ImageMagick              imagemagick            imagemagick
 fuzz    clang                   clang                    clang                    clang                  llvm
 fuzz    /usr/lib*/clang/*/lib/*/libclang_rt.fuzzer* libclang-rt-dev compiler-rt   compiler-rt            -
@@ -81,7 +91,7 @@ apt_install() {
     echo "Installing with apt: $*" >&2
     # One broken source makes the update fail, though the packages may still be there.
     "${as_root[@]}" apt-get update -qq >&2 || true
-    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >&2
+    "${as_root[@]}" apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends "$@" >&2
 }
 
 # install_missing GROUP...: installs with apt; elsewhere, prints the command and stops.
