@@ -2,8 +2,8 @@
 #include "app/cli/command.h"
 
 extern const qd_command qd_command_view, qd_command_run, qd_command_check, qd_command_pairs,
-    qd_command_compare, qd_command_explain, qd_command_path, qd_command_sight, qd_command_walls,
-    qd_command_list;
+    qd_command_compare, qd_command_explain, qd_command_path, qd_command_field, qd_command_sight,
+    qd_command_walls, qd_command_list;
 
 #ifndef QD_HAS_VIEWER
 const qd_command qd_command_view = {
@@ -15,16 +15,9 @@ const qd_command qd_command_view = {
 #endif
 
 int main(int argc, char **argv) {
-    static const qd_command *const commands[] = {&qd_command_view,
-                                                 &qd_command_run,
-                                                 &qd_command_check,
-                                                 &qd_command_pairs,
-                                                 &qd_command_compare,
-                                                 &qd_command_explain,
-                                                 &qd_command_path,
-                                                 &qd_command_sight,
-                                                 &qd_command_walls,
-                                                 &qd_command_list,
-                                                 NULL};
+    static const qd_command *const commands[] = {
+        &qd_command_view,    &qd_command_run,     &qd_command_check, &qd_command_pairs,
+        &qd_command_compare, &qd_command_explain, &qd_command_path,  &qd_command_field,
+        &qd_command_sight,   &qd_command_walls,   &qd_command_list,  NULL};
     return qd_cli_main(commands, argc, argv);
 }

@@ -37,8 +37,12 @@ qd_status qd_world_get_state(qd_world *world, qd_memory *memory, qd_u32_array *w
                        "the world is in the middle of a step; finish that before saving");
     }
     QD_TRY(qd_agents_save(world, memory, words, error));
-    *state = (qd_world_state){world->progress, world->agents.def, words->items, words->count,
-                              qd_exact_system_export(world)};
+    *state = (qd_world_state){world->progress,
+                              world->agents.def,
+                              words->items,
+                              words->count,
+                              qd_exact_system_export(world),
+                              world->flows.plans};
     return QD_OK;
 }
 
@@ -79,6 +83,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
 /* With no snapshot the world has its bodies already, but for the agents'. */
 static qd_status swap_parts(qd_world *world, const qd_world_state *state,
                             const qd_snapshot *snapshot, parts *made, qd_error *error) {
+    QD_TRY(qd_flows_check(world, &state->flows, error));
     QD_TRY(qd_agents_create(world, &state->agents, state->agent_words, state->word_count,
                             &made->agents, error));
     if (state->exact.clock != 0 || state->exact.count > 0) {
@@ -95,6 +100,7 @@ static qd_status swap_parts(qd_world *world, const qd_world_state *state,
     world->exact = made->exact;
     *made = old;
     world->progress = state->progress;
+    world->flows.plans = state->flows;
     world->is_mid_step = false;
     qd_world_relist(world);
     qd_polylines_step(world);

@@ -4,6 +4,7 @@
 
 #include "physics/stepped/stepped.h"
 #include "world/events.h"
+#include "world/flow.h"
 #include "world/polylines.h"
 #include "world/query_tree.h"
 #include "world/traits.h"
@@ -93,6 +94,7 @@ struct qd_world {
     qd_sorter sorter;
     struct qd_exact *exact; /* NULL unless that solver has run */
     qd_agents agents;
+    qd_flows flows;
     qd_polyline_list polylines;
     struct qd_map_copy *map_copy; /* for snapshots; NULL until one is taken */
     uint64_t copied_revision;     /* the map's, when it matched that */

@@ -16,6 +16,7 @@ static void aim(const void *user, const qd_body_slice *slice, qd_range rows, qd_
         headings[row - rows.begin] =
             straight_to(&world->bodies.space, slice->position[row], slice->steer[row].to);
     }
+    qd_flows_aim(world, slice, rows, headings);
 }
 
 void qd_steering_step(qd_world *world) {

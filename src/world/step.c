@@ -45,6 +45,9 @@ static qd_status step_stepped(qd_world *world, double *mark, qd_error *error) {
         QD_TRY(world->hook(world->hook_user, world, error));
         *mark = qd_clock_ms();
     }
+    /* The last thing that can fail, so that a step which is tried again spends one budget. */
+    QD_TRY(qd_flows_step(world, error));
+    lap(world, QD_PHASE_AGENTS, mark);
     qd_stepped_resolve(stepped, &world->tally);
     qd_steering_step(world);
     lap(world, QD_PHASE_RESOLVE, mark);

@@ -12,6 +12,7 @@
 
 #include <quadrille/agents.h>
 #include <quadrille/events.h>
+#include <quadrille/field.h>
 
 /* Classic mistakes, made on purpose to show what they do. A set of them is their bitwise or. */
 typedef enum qd_defect {
@@ -59,6 +60,31 @@ typedef struct qd_world_progress {
     double virial;
 } qd_world_progress;
 
+#define QD_NO_TILE ((qd_tile){-1, -1})
+
+static inline bool qd_is_tile(qd_tile tile) {
+    return tile.x >= 0;
+}
+
+/* One of the flow fields that steered bodies follow; see world/flow.h. */
+typedef struct qd_flow_plan {
+    uint32_t unit;    /* 0 if this place is not in use */
+    qd_tile goal;     /* that they are bound for */
+    qd_tile finished; /* the goal of the field that they follow meanwhile, or QD_NO_TILE */
+    qd_tile pending;  /* of the one being made, likewise */
+    uint64_t work;    /* spent on that */
+} qd_flow_plan;
+
+typedef struct qd_flow_plans {
+    uint32_t count;
+    qd_flow_plan of[QD_MAX_WORLD_FIELDS];
+} qd_flow_plans;
+
+const qd_flow_plans *qd_world_flow_plans(const qd_world *world);
+/* The finished field of one of them, or NULL. It is valid until the world next changes. */
+qd_status qd_world_flow_field(qd_world *world, uint32_t index, const qd_field **field,
+                              qd_error *error);
+
 /* All that a world carries from step to step beside its def, map and bodies. */
 typedef struct qd_world_state {
     qd_world_progress progress;
@@ -66,6 +92,7 @@ typedef struct qd_world_state {
     const uint32_t *agent_words; /* see tiles/crowd_state.h; with none, the agents start afresh */
     uint32_t word_count;
     qd_exact_state exact; /* all zero if that solver has not run */
+    qd_flow_plans flows;
 } qd_world_state;
 
 /* Refuses a half-done step. The state points into `words`, and into the world until its next step.

@@ -150,6 +150,7 @@ void qd_world_destroy(qd_world *world) {
     }
     qd_memory *memory = &world->memory;
     qd_agents_release(world, &world->agents);
+    qd_flows_release(&world->flows);
     qd_exact_destroy(world->exact);
     qd_polylines_release(memory, &world->polylines);
     qd_map_copy_hold(&world->map_copy, NULL);

@@ -6,7 +6,7 @@ need jq
 expect 0 quadrille --version
 grep -qE '^quadrille [0-9]+\.[0-9]+\.[0-9]+$' "$out" || fail "no version"
 expect 0 quadrille --help
-for command in run pairs compare explain path sight walls list; do
+for command in run pairs compare explain path field sight walls list; do
     out_has "  $command "
 done
 expect 0 quadrille run --help

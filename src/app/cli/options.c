@@ -72,6 +72,23 @@ static qd_status refuse_value(const qd_option *option, const char *wanted, const
                    text);
 }
 
+static qd_status refuse_repeat(const qd_option *option, qd_error *error) {
+    return QD_FAIL(error, QD_ERROR_LIMIT, "--%s may be given %lld times at most", option->name,
+                   (long long)option->most);
+}
+
+static qd_status store_xy(const qd_option *option, const char *text, qd_option_xy *list,
+                          qd_error *error) {
+    int64_t at = 0;
+    while (option->most > 0 && list[at].is_given) {
+        if (++at == option->most) {
+            return refuse_repeat(option, error);
+        }
+    }
+    return parse_xy(text, &list[at]) ? QD_OK
+                                     : refuse_value(option, "two whole numbers, X,Y", text, error);
+}
+
 static qd_status append(const qd_option *option, const char *text, const char **texts,
                         qd_error *error) {
     for (int64_t i = 0; i < option->most; i++) {
@@ -80,8 +97,7 @@ static qd_status append(const qd_option *option, const char *text, const char **
             return QD_OK;
         }
     }
-    return QD_FAIL(error, QD_ERROR_LIMIT, "--%s may be given %lld times at most", option->name,
-                   (long long)option->most);
+    return refuse_repeat(option, error);
 }
 
 static qd_status store(const qd_option *option, const char *text, void *field, qd_error *error) {
@@ -115,8 +131,7 @@ static qd_status store(const qd_option *option, const char *text, void *field, q
         return parse_positive(text, field) ? QD_OK
                                            : refuse_value(option, "a number above 0", text, error);
     case QD_OPTION_XY:
-        return parse_xy(text, field) ? QD_OK
-                                     : refuse_value(option, "two whole numbers, X,Y", text, error);
+        return store_xy(option, text, field, error);
     }
     return QD_OK;
 }

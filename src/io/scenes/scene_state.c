@@ -2,6 +2,7 @@
 #include "io/scenes/scene_reader.h"
 
 #include "io/choices.h"
+#include "io/scenes/scene_fields.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -23,11 +24,21 @@ static void read_id_run(void *user, const qd_json *item) {
 }
 
 void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state) {
-    static const char *const keys[] = {
-        "steps",   "ids",         "next_id",         "random",
-        "virial",  "collisions",  "free_collisions", "wall_collisions",
-        "agents",  "exact_clock", "time_offset",     "handles",
-        "touches", NULL};
+    static const char *const keys[] = {"steps",
+                                       "ids",
+                                       "next_id",
+                                       "random",
+                                       "virial",
+                                       "collisions",
+                                       "free_collisions",
+                                       "wall_collisions",
+                                       "agents",
+                                       "exact_clock",
+                                       "time_offset",
+                                       "handles",
+                                       "touches",
+                                       "fields",
+                                       NULL};
     const qd_json ids = qd_json_member(state, "ids");
     qd_json_check_keys(state, keys);
     qd_json_each(&ids, read_id_run, reader);
@@ -129,6 +140,7 @@ void qd_scene_read_state(qd_scene_reader *reader, const qd_json *root, qd_solver
                             .agent_words = reader->words.items,
                             .word_count = reader->words.count};
     read_progress(reader, &place, &state.progress);
+    qd_scene_read_fields(&place, &state.flows);
     const double clock = qd_json_number(&place, "exact_clock", QD_NOT_NEGATIVE, 0);
     if (clock > 0 && solver == QD_SOLVER_EXACT) {
         state.exact = (qd_exact_state){clock, reader->flights.items, reader->flights.count};

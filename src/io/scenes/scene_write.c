@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "io/choices.h"
+#include "io/scenes/scene_fields.h"
 #include "io/scenes/scene_handles.h"
 #include "io/scenes/scene_touches.h"
 #include "io/scenes/scene_traits.h"
@@ -266,6 +267,7 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
         qd_scene_write_handles(stream, &saved->handles);
     }
     qd_scene_write_touches(stream, world);
+    qd_scene_write_fields(stream, &saved->state.flows);
     for (uint32_t i = 0; i < saved->words.count; i++) {
         fprintf(stream, "%s%s%u", i == 0 ? ",\n    \"agents\": [" : ",",
                 i % WORDS_IN_A_LINE == 0 ? "\n      " : " ", saved->words.items[i]);
@@ -325,7 +327,8 @@ static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, q
     saved->items.count = qd_world_body_count(world);
     uint32_t touches;
     qd_world_touches(world, &touches);
-    saved->has_game_keys = touches > 0 || qd_scene_has_traits(world);
+    saved->has_game_keys =
+        touches > 0 || saved->state.flows.count > 0 || qd_scene_has_traits(world);
     for (uint32_t i = 0; i < exact->count; i++) {
         saved->flights.items[saved->flights.count++] = (qd_keyed){exact->flights[i].id, i};
     }

@@ -1,4 +1,4 @@
-/* What the commands path, sight and walls share. */
+/* What the commands path, field, sight and walls share. */
 #ifndef QD_APP_CLI_COMMANDS_MAP_H
 #define QD_APP_CLI_COMMANDS_MAP_H
 
