@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/jobs.h"
+#include "base/os/system.h"
 #include "base/os/thread.h"
 #include "tiles/searcher.h"
 
@@ -199,12 +200,17 @@ static void *work(void *argument) {
     return NULL;
 }
 
+static bool is_offloaded(const qd_dispatch *dispatch) {
+    return dispatch->def.pattern == QD_PATTERN_OFFLOADED ||
+           dispatch->def.pattern == QD_PATTERN_POOL;
+}
+
 qd_status qd_dispatch_before_walking(qd_dispatch *dispatch) {
-    return dispatch->thread_count == 0 ? run_round_here(dispatch) : QD_OK;
+    return is_offloaded(dispatch) ? QD_OK : run_round_here(dispatch);
 }
 
 void qd_dispatch_after_walking(qd_dispatch *dispatch) {
-    dispatch->round_budget = dispatch->thread_count > 0 ? budget_for_round(dispatch) : 0;
+    dispatch->round_budget = is_offloaded(dispatch) ? budget_for_round(dispatch) : 0;
     if (dispatch->round_budget == 0) {
         return;
     }
@@ -214,6 +220,10 @@ void qd_dispatch_after_walking(qd_dispatch *dispatch) {
     }
     dispatch->busy_lanes = dispatch->lane_count;
     dispatch->is_open = true;
+    /* With no threads the round is served here. It closes at the same step, with the same result.
+     */
+    while (!QD_OFFERS_THREADS && serve_due_lane(dispatch, 0)) {
+    }
     qd_monitor_unlock(&dispatch->monitor);
     qd_monitor_wake_all(&dispatch->monitor);
 }
@@ -275,8 +285,7 @@ void qd_dispatch_withdraw(qd_dispatch *dispatch, uint32_t agent) {
 static qd_status start_lanes(qd_dispatch *dispatch, qd_error *error) {
     const qd_dispatch_def *def = &dispatch->def;
     const qd_allocator allocator = qd_memory_allocator(dispatch->memory);
-    const bool has_threads =
-        def->pattern == QD_PATTERN_OFFLOADED || def->pattern == QD_PATTERN_POOL;
+    const bool has_threads = QD_OFFERS_THREADS && is_offloaded(dispatch);
     for (lane *each = dispatch->lanes; each < dispatch->lanes + dispatch->lane_count; each++) {
         each->dispatch = dispatch;
         drop_task(each);

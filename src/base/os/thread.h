@@ -3,6 +3,8 @@
 #ifndef QD_BASE_OS_THREAD_H
 #define QD_BASE_OS_THREAD_H
 
+#include "base/os/system.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -33,7 +35,7 @@ static inline bool qd_thread_is_self(qd_thread thread) {
 }
 
 static inline void qd_thread_work_in_background(void) {
-#ifdef SCHED_BATCH
+#if defined(SCHED_BATCH) && QD_OFFERS_THREADS
     /* Otherwise a waking worker may take the core from the step that woke it. */
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
 #endif
