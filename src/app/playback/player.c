@@ -35,11 +35,14 @@ qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_pl
                      ? qd_player_open_live(made, def, error)
                      : qd_player_open(made, def->input, &def->options, false, error);
     }
+    made->is_paused |= def->starts_paused;
+    if (status == QD_OK && def->link != NULL) {
+        status = qd_player_take_link(made, def->link, error);
+    }
     if (status != QD_OK) {
         qd_player_destroy(made);
         return status;
     }
-    made->is_paused |= def->starts_paused;
     if (def->takes_overlays && made->scene_view.has_overlays) {
         made->inspector.view.overlays = made->scene_view.overlays;
     }
@@ -56,6 +59,7 @@ void qd_player_destroy(qd_player *player) {
     qd_feed_close(player->feed);
     qd_pool_destroy(player->pool);
     QD_ARRAY_FREE(&player->memory, &player->waiting);
+    QD_ARRAY_FREE(&player->memory, &player->arrival.edits);
     for (uint32_t side = 0; side < QD_MAX_SIDES; side++) {
         QD_ARRAY_FREE(&player->memory, &player->left_specs[side]);
     }

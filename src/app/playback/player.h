@@ -35,6 +35,10 @@ void qd_player_finish_saves(qd_player *player);
 /* Writes what a save would; `view` is that key's JSON, or NULL. The player must not be mid-step. */
 qd_status qd_player_write(const qd_player *player, const char *view, FILE *stream, qd_error *error);
 
+/* See qd_host_write_link. */
+qd_status qd_player_write_link(qd_player *player, const qd_scene_view *view, bool has_step,
+                               qd_text *text, qd_error *error);
+
 /* Whether the latest step took longer than a drawn frame, or was abandoned. */
 bool qd_player_is_slow(const qd_player *player);
 

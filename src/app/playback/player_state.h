@@ -4,11 +4,13 @@
 
 #include "app/overlays/inspector.h"
 #include "app/playback/player.h"
+#include "app/simulation/edit_text.h"
 
 typedef enum qd_jump {
     QD_JUMP_NONE,
     QD_JUMP_SEEK,      /* to `target` */
     QD_JUMP_RUN,       /* likewise, but a pause ends it */
+    QD_JUMP_LINK,      /* likewise, making a link's edits on the way */
     QD_JUMP_COLLISION, /* to the next one, giving up at `target`; a pause ends it */
     QD_JUMP_SLOWEST    /* time the frames of a box list, then seek */
 } qd_jump;
@@ -32,6 +34,15 @@ typedef struct qd_drag {
     qd_vec2 offset; /* from the cursor to the body */
     qd_vec2 cursor; /* where it was when the body was last put there */
 } qd_drag;
+
+/* What a link has yet to do. */
+typedef struct qd_arrival_plan {
+    qd_edit_array edits;
+    uint32_t edits_done;
+    qd_scene_view view;
+    qd_spec against;
+    bool has_against, verifies, is_paused;
+} qd_arrival_plan;
 
 struct qd_player {
     qd_memory memory;
@@ -62,6 +73,7 @@ struct qd_player {
     uint64_t target;
     double jump_since_ms;
     qd_drag drag;
+    qd_arrival_plan arrival;
 
     QD_ARRAY(qd_player_command) waiting; /* for the step or the jump to end */
     uint64_t commands_taken;
@@ -107,6 +119,10 @@ qd_status qd_player_take_view(qd_player *player, const qd_scene_view *view, qd_e
 qd_status qd_player_take_subjects(qd_player *player, const qd_scene_view *view, qd_error *error);
 /* Adds the player's parts to the window's, for saving. */
 void qd_player_complete_view(qd_player *player, qd_scene_view *view);
+
+/* Starts for the moment that a link names; and one step or edit of the way there. */
+qd_status qd_player_take_link(qd_player *player, const qd_link *link, qd_error *error);
+qd_status qd_player_follow_link(qd_player *player, qd_error *error);
 
 /* What each family of verbs does. */
 typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);

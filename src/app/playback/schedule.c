@@ -40,6 +40,9 @@ static qd_status run_jump(qd_player *player, qd_error *error) {
     if (player->jump == QD_JUMP_COLLISION) {
         return qd_player_seek_collision(player, error);
     }
+    if (player->jump == QD_JUMP_LINK) {
+        return qd_player_follow_link(player, error);
+    }
     if (player->jump == QD_JUMP_SLOWEST) {
         if (!qd_simulation_is_timed(simulation)) {
             return qd_simulation_time_frame(simulation, error);

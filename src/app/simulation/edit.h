@@ -45,6 +45,10 @@ static inline bool qd_edit_is_setting(const qd_edit *edit) {
     return edit->kind < QD_EDIT_FREE_COUNT;
 }
 
+static inline bool qd_edit_is_undone_with(const qd_edit *edit, const qd_edit *earlier) {
+    return edit->is_forced || (edit->stroke != 0 && edit->stroke == earlier->stroke);
+}
+
 /* "moving body 4" */
 void qd_edit_describe(const qd_edit *edit, qd_text *text);
 

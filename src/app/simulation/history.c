@@ -87,6 +87,7 @@ static void drop_keyframe(qd_history *history, uint32_t place) {
     const uint64_t oldest = qd_keyframe_step(keyframes[0]);
     const uint32_t stale = edits_before(history, oldest);
     if (stale > 0) {
+        history->has_dropped_edits = true;
         history->edits.count -= stale;
         memmove(history->edits.items, history->edits.items + stale,
                 history->edits.count * sizeof(qd_edit));
@@ -97,15 +98,11 @@ static void drop_keyframe(qd_history *history, uint32_t place) {
     }
 }
 
-static bool is_undone_with(const qd_edit *edit, const qd_edit *earlier) {
-    return edit->is_forced || (edit->stroke != 0 && edit->stroke == earlier->stroke);
-}
-
 /* Whether an undo or the next redo would start from a step in that range. */
 static bool is_needed_to_undo(const qd_history *history, uint64_t first, uint64_t end) {
     const qd_edit *edits = history->edits.items;
     for (uint32_t i = edits_before(history, first); i < edits_before(history, end); i++) {
-        if (i == 0 || !is_undone_with(&edits[i], &edits[i - 1])) {
+        if (i == 0 || !qd_edit_is_undone_with(&edits[i], &edits[i - 1])) {
             return true;
         }
     }
@@ -182,7 +179,8 @@ void qd_history_record(qd_history *history, const qd_edit *edit) {
         /* Of a drag during a pause, only the end matters. */
         const qd_edit *latest = &history->edits.items[history->edits.count - 1];
         history->edits.count -= latest->step == edit->step && latest->kind == edit->kind &&
-                                latest->value == edit->value && is_undone_with(edit, latest);
+                                latest->value == edit->value &&
+                                qd_edit_is_undone_with(edit, latest);
     }
     history->edits.items[history->edits.count++] = *edit;
 }
@@ -193,7 +191,7 @@ qd_status qd_history_undo(qd_history *history, qd_edit *edit, qd_error *error) {
     }
     const qd_edit *edits = history->edits.items;
     uint32_t first = history->edits.count - 1;
-    while (first > 0 && is_undone_with(&edits[first], &edits[first - 1])) {
+    while (first > 0 && qd_edit_is_undone_with(&edits[first], &edits[first - 1])) {
         first--;
     }
     if (!QD_ARRAY_RESERVE(history->memory, &history->undone,
@@ -222,7 +220,8 @@ qd_status qd_history_redo(qd_history *history, qd_edit *edit, qd_error *error) {
     do {
         *edit = undone[--history->undone.count];
         history->edits.items[history->edits.count++] = *edit;
-    } while (history->undone.count > 0 && is_undone_with(&undone[history->undone.count - 1], edit));
+    } while (history->undone.count > 0 &&
+             qd_edit_is_undone_with(&undone[history->undone.count - 1], edit));
     const uint64_t end = edit->step;
     *edit = first;
     edit->step = end;

@@ -23,6 +23,7 @@ typedef struct qd_history {
     QD_ARRAY(qd_edit) undone;          /* the next to be redone is last */
     uint32_t first_keyframe; /* those before it are kept only so that an edit can be undone */
     qd_snapshot *waypoint;   /* one more, near the end of the latest long replay; or NULL */
+    bool has_dropped_edits;  /* so they do not lead from the start to here */
     uint64_t last_step;
     double keyframe_ms; /* what the latest took to make */
     double stepped_ms;  /* since then */

@@ -85,6 +85,7 @@ static qd_status revive(qd_viewer *viewer, const qd_player_command *command, qd_
                           command->verb == QD_DO_OPEN;
     def.input = command->verb == QD_DO_OPEN ? command->text : viewer->frame->input;
     def.options = is_other ? qd_input_options_default() : def.options;
+    def.link = NULL;
     def.view = viewer->view;
     def.takes_overlays = false;
     def.starts_paused = viewer->frame->is_paused;

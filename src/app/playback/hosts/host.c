@@ -163,6 +163,11 @@ bool qd_host_is_behind(const qd_host *host) {
            frame->commands_done != host->commands_sent || !is_same_view(&frame->view, &host->view);
 }
 
+qd_status qd_host_write_link(qd_host *host, const qd_scene_view *view, bool has_step, qd_text *text,
+                             qd_error *error) {
+    return qd_player_write_link(host->runner.player, view, has_step, text, error);
+}
+
 const char *qd_host_failure(qd_host *host) {
     return qd_process_failure(&host->process);
 }

@@ -13,11 +13,20 @@ typedef enum qd_host_mode {
     QD_HOST_PROCESS /* forks, and the child uses nothing of SDL's */
 } qd_host_mode;
 
+/* A moment of an input, as the options of `view` name it. Text may be NULL. */
+typedef struct qd_link {
+    int64_t step;   /* negative for that of the last edit, with no pause there */
+    int64_t lesson; /* its step, from 1; or 0 */
+    const char *view, *edits, *against;
+    bool verifies;
+} qd_link;
+
 /* What it points to must outlive the host. */
 typedef struct qd_host_def {
     qd_host_mode mode;
     const char *input;
     qd_input_options options;
+    const qd_link *link; /* may be NULL */
     const qd_broad_plugin *plugin;
     uint32_t threads; /* 0 for one a core; the player starts its own */
     qd_kernels kernels;
@@ -53,6 +62,11 @@ const qd_frame *qd_host_frame(qd_host *host);
 
 /* Whether the frame last taken has yet to show all that comes of the commands and view sent. */
 bool qd_host_is_behind(const qd_host *host);
+
+/* Inline only. The options that lead back to this moment, a line of NAME=VALUE each, but for those
+ * that the input was opened with. `view` holds the window's parts. */
+qd_status qd_host_write_link(qd_host *host, const qd_scene_view *view, bool has_step, qd_text *text,
+                             qd_error *error);
 
 /* NULL while the player lives. After that, a sentence on how it died; the last frame stays. */
 const char *qd_host_failure(qd_host *host);
