@@ -6,6 +6,7 @@
 #include "app/viewer/input/events.h"
 #include "app/viewer/input/script.h"
 #include "app/viewer/layout/layout.h"
+#include "app/viewer/page.h"
 #include "app/viewer/screen.h"
 #include "app/viewer/window.h"
 
@@ -28,6 +29,7 @@ typedef struct view_settings {
     double scale;
     bool is_paused, is_bare, announces, follows;
     qd_touching touching;
+    qd_link link;
 } view_settings;
 
 /* The settings, checked and made use of. */
@@ -148,11 +150,20 @@ static qd_status take_picture(showing *show, qd_error *error) {
 }
 
 static bool has_input(void *events) {
-    return qd_signals_ask_to_end() || qd_events_are_waiting(events);
+    return qd_signals_ask_to_end() || qd_events_are_waiting(events) || qd_page_is_waiting();
+}
+
+static void take_input(void *user) {
+    showing *show = user;
+    const double density = qd_window_measure(&show->window).density;
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        qd_events_take(&show->events, &event, density, show->viewer);
+    }
 }
 
 /* The whole of the main loop: draws one frame, and takes the input for the next. */
-static qd_status show_frame(showing *show, qd_error *error) {
+static qd_status show_frame(void *user, qd_error *error) {
+    showing *show = user;
     qd_window *window = &show->window;
     const qd_window_size size = qd_window_measure(window);
     qd_viewer_update(show->viewer, size.width, size.height, size.scale);
@@ -167,9 +178,7 @@ static qd_status show_frame(showing *show, qd_error *error) {
     qd_window_keep_time(window);
     show->viewer->frames_per_second = window->frames_per_second;
     show->events.is_unanswered = false;
-    for (SDL_Event event; SDL_PollEvent(&event);) {
-        qd_events_take(&show->events, &event, size.density, show->viewer);
-    }
+    take_input(show);
     show->is_over = qd_signals_ask_to_end() || !goes_on(show);
     return QD_OK;
 }
@@ -180,6 +189,11 @@ static qd_status show_window(showing *show, qd_error *error) {
     show->events.is_unanswered = true; /* the first frame does not wait for a slow step either */
     qd_status status =
         qd_window_open(&show->window, show->width, show->height, show->settings->scale, error);
+#if QD_IS_IN_BROWSER
+    if (status == QD_OK) {
+        qd_page_take_over((qd_page_def){show->viewer, take_input, show_frame, show});
+    }
+#endif
     while (status == QD_OK && !show->is_over) {
         status = show_frame(show, error);
     }
@@ -201,9 +215,10 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     QD_TRY(read_size(&show, error));
     QD_TRY(qd_script_check(settings->script, error));
     const qd_host_def def = {
-        .mode = is_picture ? QD_HOST_INLINE : settings->physics,
+        .mode = is_picture || !QD_OFFERS_THREADS ? QD_HOST_INLINE : settings->physics,
         .input = cli->operand,
         .options = cli->input,
+        .link = &settings->link,
         .plugin = cli->plugin,
         .threads = cli->threads > 0 ? (uint32_t)cli->threads : 0,
         .kernels = cli->kernels,
@@ -216,7 +231,7 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         .has_input = {is_picture ? NULL : has_input, &show.events},
     };
     QD_TRY(qd_viewer_create(&def, &show.viewer, error));
-    show.viewer->announces = settings->announces;
+    show.viewer->announces = settings->announces || QD_IS_IN_BROWSER;
     show.viewer->theme = settings->theme;
     show.viewer->is_bare = settings->is_bare;
     qd_status status = is_picture ? take_picture(&show, error) : show_window(&show, error);
@@ -226,19 +241,34 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     return status;
 }
 
+#if !QD_IS_IN_BROWSER
 static const char *const physics_names[] = {
     [QD_HOST_THREAD] = "thread", [QD_HOST_INLINE] = "inline", [QD_HOST_PROCESS] = "process", NULL};
+
+static const char *const touching_names[] = {
+    [QD_TOUCHING_YES] = "yes", [QD_TOUCHING_NO] = "no", NULL};
+#endif
 
 static const char *const theme_names[] = {
     [QD_THEME_DARK] = "dark", [QD_THEME_LIGHT] = "light", NULL};
 
-static const char *const touching_names[] = {
-    [QD_TOUCHING_YES] = "yes", [QD_TOUCHING_NO] = "no", NULL};
-
 static const qd_option options[] = {
+    {"paused", NULL, "start paused", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
+    {"step", "N", "run to this step, and pause there", QD_OPTION_COUNT,
+     offsetof(view_settings, link.step), .most = QD_MAX_WHOLE_NUMBER},
+    {"edits", "LIST", "make these edits on the way, as a link from the browser lists them",
+     QD_OPTION_TEXT, .offset = offsetof(view_settings, link.edits)},
+    {"view", "JSON", "a view in place of the scene's own", QD_OPTION_TEXT,
+     .offset = offsetof(view_settings, link.view)},
+    {"lesson", "N", "start at this step of the scene's lesson", QD_OPTION_COUNT,
+     offsetof(view_settings, link.lesson), .least = 1, .most = INT32_MAX},
+    {"against", "NAME", "compare with this broad phase, side by side", QD_OPTION_TEXT,
+     .offset = offsetof(view_settings, link.against)},
+    {"verify", NULL, "check every step against brute force", QD_OPTION_FLAG,
+     .offset = offsetof(view_settings, link.verifies)},
+#if !QD_IS_IN_BROWSER
     {"physics", "WHERE", "where the world is stepped", QD_OPTION_CHOICE,
      offsetof(view_settings, physics), .choices = physics_names},
-    {"paused", NULL, "start paused", QD_OPTION_FLAG, .offset = offsetof(view_settings, is_paused)},
     {"follow", NULL, "play a recording or box list while it is being written", QD_OPTION_FLAG,
      .offset = offsetof(view_settings, follows)},
     {"touching", "WORD", "whether boxes that only touch are a pair to the game", QD_OPTION_CHOICE,
@@ -262,6 +292,7 @@ static const qd_option options[] = {
      .offset = offsetof(view_settings, record)},
     {"every", "N", "steps to a frame of that animation", QD_OPTION_COUNT,
      offsetof(view_settings, every), .least = 1, .most = 1000},
+#endif
     {"bare", NULL, "leave out the controls", QD_OPTION_FLAG,
      .offset = offsetof(view_settings, is_bare)},
     {"theme", "NAME", "the colours", QD_OPTION_CHOICE, offsetof(view_settings, theme),
@@ -278,8 +309,11 @@ const qd_command qd_command_view = {
         "Opens INPUT in a window; with none, the opening scene. There, H lists every key,\n"
         "and F2 prints what is shown as text.\n",
     .options = options,
-    .shared = QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | QD_OPTIONS_THREADS,
-    .defaults = &(const view_settings){.frames = QD_NOT_GIVEN, .every = 1, .script = ""},
+    .shared =
+        QD_OPTIONS_ANY_INPUT | QD_OPTIONS_BROAD | (QD_OFFERS_THREADS ? QD_OPTIONS_THREADS : 0),
+    .defaults =
+        &(const view_settings){
+            .frames = QD_NOT_GIVEN, .every = 1, .script = "", .link.step = QD_NOT_GIVEN},
     .settings_size = sizeof(view_settings),
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "app/viewer/answers.h"
 #include "app/viewer/files.h"
+#include "app/viewer/input/browser_keys.h"
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
@@ -47,7 +48,10 @@ void qd_viewer_destroy(qd_viewer *viewer) {
 void qd_viewer_announce(qd_viewer *viewer, const char *text) {
     viewer->answers.has_spoken = true;
     if (viewer->announces) {
-        qd_cli_print(stdout, text);
+        char words[2 * QD_WINDOW_FACTS_SIZE];
+        qd_text respelt = qd_text_over(words, sizeof words);
+        qd_respell_keys(&respelt, text);
+        qd_cli_print(stdout, words);
         putchar('\n');
         fflush(stdout);
     }
@@ -55,7 +59,8 @@ void qd_viewer_announce(qd_viewer *viewer, const char *text) {
 
 void qd_viewer_say(qd_viewer *viewer, bool is_error, const char *text) {
     viewer->message = (qd_message){.is_error = is_error, .at_ms = viewer->now_ms};
-    snprintf(viewer->message.text, sizeof viewer->message.text, "%s", text);
+    qd_text shown = qd_text_over(viewer->message.text, sizeof viewer->message.text);
+    qd_respell_keys(&shown, text);
     if (is_error && !viewer->announces) {
         qd_cli_print_line(stderr, "%s", text);
     }
@@ -87,8 +92,7 @@ void qd_viewer_send_text(qd_viewer *viewer, qd_verb verb, const char *text) {
     qd_viewer_send(viewer, &command);
 }
 
-/* The frame's own text form, then what only the window knows. */
-static void print_view(const qd_viewer *viewer) {
+void qd_viewer_describe(const qd_viewer *viewer, qd_text *respelt) {
     char description[QD_DESCRIPTION_SIZE];
     qd_text text = qd_text_over(description, sizeof description);
     const qd_view *view = &viewer->view;
@@ -117,6 +121,13 @@ static void print_view(const qd_viewer *viewer) {
     if (viewer->files.save_failure[0] != '\0') {
         qd_text_add(&text, "\n%s", viewer->files.save_failure);
     }
+    qd_respell_keys(respelt, description);
+}
+
+static void print_view(const qd_viewer *viewer) {
+    char description[QD_DESCRIPTION_SIZE];
+    qd_text text = qd_text_over(description, sizeof description);
+    qd_viewer_describe(viewer, &text);
     qd_cli_print(stdout, description);
     fputs("\n\n", stdout);
     fflush(stdout);

@@ -145,6 +145,7 @@ typedef struct qd_viewer {
     qd_ui ui;
 
     bool has_acted;
+    bool has_prefix;  /* the next key stands for one of the browser's; see browser_keys.h */
     bool is_scripted; /* while a script's word is played: nobody is there to answer a question */
     bool has_sent_selection; /* since it was last cleared */
     bool announces;          /* prints each message */
@@ -166,6 +167,8 @@ void qd_viewer_update(qd_viewer *viewer, int width, int height, double scale);
 
 void qd_viewer_send(qd_viewer *viewer, const qd_player_command *command);
 void qd_viewer_send_text(qd_viewer *viewer, qd_verb verb, const char *text);
+/* The text form: the frame's own, then what only the window knows. */
+void qd_viewer_describe(const qd_viewer *viewer, qd_text *text);
 /* On standard output, if the viewer announces. */
 void qd_viewer_announce(qd_viewer *viewer, const char *text);
 /* Announces it, and puts it in the status bar. */

@@ -2,6 +2,7 @@
 
 #include "app/os/program.h"
 #include "app/viewer/layout/layout.h"
+#include "base/os/system.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ static qd_status start_video(qd_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_TOUCH_MOUSE_EVENTS, QD_IS_IN_BROWSER ? "0" : "1");
     const char *asked = SDL_getenv("SDL_VIDEODRIVER");
     const bool is_tried = asked != NULL || qd_may_have_desktop();
     if (is_tried && SDL_Init(SDL_INIT_VIDEO) != 0) {
@@ -89,7 +91,7 @@ qd_status qd_window_open(qd_window *window, int width, int height, double scale,
 
     /* X11 takes plain pixels quickly everywhere, but often has only an emulated OpenGL, which is
      * far slower. These hints give way to the environment's. */
-    if (is_x11()) {
+    if (is_x11() || QD_IS_IN_BROWSER) {
         SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     }
@@ -97,7 +99,9 @@ qd_status qd_window_open(qd_window *window, int width, int height, double scale,
         SDL_CreateWindow("Quadrille", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (window->handle != NULL) {
-        SDL_SetWindowMinimumSize(window->handle, QD_LEAST_WIDTH, QD_LEAST_HEIGHT);
+        if (!QD_IS_IN_BROWSER) {
+            SDL_SetWindowMinimumSize(window->handle, QD_LEAST_WIDTH, QD_LEAST_HEIGHT);
+        }
         set_icon(window->handle);
         const char *driver = SDL_GetHint(SDL_HINT_RENDER_DRIVER);
         const bool is_software = driver != NULL && strcmp(driver, "software") == 0;
@@ -153,7 +157,9 @@ void qd_window_keep_time(qd_window *window) {
     const double period_ms = 1000 / qd_max(LEAST_RATE, mode.refresh_rate);
     const double now_ms = qd_clock_ms();
     window->next_frame_ms = qd_max(window->next_frame_ms + period_ms, now_ms - period_ms);
-    SDL_Delay((uint32_t)qd_max(0, window->next_frame_ms - now_ms));
+    if (!QD_IS_IN_BROWSER) { /* which calls for each frame when it is due */
+        SDL_Delay((uint32_t)qd_max(0, window->next_frame_ms - now_ms));
+    }
     window->frames_counted++;
     if (now_ms - window->counted_from_ms >= RATE_MS) {
         window->frames_per_second =

@@ -4,10 +4,12 @@
 #define QD_BASE_OS_SYSTEM_H
 
 #if defined(__EMSCRIPTEN__)
+#define QD_IS_IN_BROWSER 1
 #define QD_OFFERS_THREADS 0
 #define QD_OFFERS_PROCESSES 0
 #define QD_OFFERS_PLUGINS 0
 #else
+#define QD_IS_IN_BROWSER 0
 #define QD_OFFERS_THREADS 1
 #define QD_OFFERS_PROCESSES 1
 #define QD_OFFERS_PLUGINS 1

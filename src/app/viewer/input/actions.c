@@ -2,10 +2,12 @@
 
 #include "app/viewer/answers.h"
 #include "app/viewer/files.h"
+#include "app/viewer/input/browser_keys.h"
 #include "app/viewer/input/cursor.h"
 #include "app/viewer/input/menu.h"
 #include "app/viewer/input/tools.h"
 #include "app/viewer/input/tree_focus.h"
+#include "base/os/system.h"
 #include "io/choices.h"
 
 #include <stdio.h>
@@ -132,6 +134,12 @@ static void switch_bare(qd_viewer *viewer, const effect *self, int64_t amount) {
                                   : "Showing the controls.");
 }
 
+static void begin_prefix(qd_viewer *viewer, const effect *self, int64_t amount) {
+    (void)self, (void)amount;
+    viewer->has_prefix = true;
+    qd_viewer_say(viewer, false, "Q, and then? H lists the keys that follow it.");
+}
+
 static void switch_more_overlays(qd_viewer *viewer, const effect *self, int64_t amount) {
     (void)self, (void)amount;
     viewer->shows_every_overlay = !viewer->shows_every_overlay;
@@ -186,7 +194,7 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_DELETE] = {send, .verb = QD_DO_DELETE_SELECTED},
     [QD_ACT_SCENE] = {send, .verb = QD_DO_NEXT_SCENE},
     [QD_ACT_LESSON] = {send, .verb = QD_DO_LESSON_STEP},
-    [QD_ACT_QUIT] = {send, .verb = QD_DO_QUIT},
+    [QD_ACT_QUIT] = {QD_IS_IN_BROWSER ? begin_prefix : send, .verb = QD_DO_QUIT},
     [QD_ACT_UNDO] = {send, .verb = QD_DO_UNDO},
     [QD_ACT_NEXT_COLLISION] = {send, .verb = QD_DO_NEXT_COLLISION},
     [QD_ACT_COLLISION_STAGE] = {send, .verb = QD_DO_COLLISION_STAGE},
@@ -293,7 +301,7 @@ static void back_out(qd_viewer *viewer) {
     } else if (viewer->files.save_failure[0] != '\0') {
         viewer->files.save_failure[0] = '\0';
         viewer->message = (qd_message){0};
-    } else {
+    } else if (!QD_IS_IN_BROWSER) {
         qd_viewer_send(viewer, &(qd_player_command){.verb = QD_DO_QUIT});
     }
 }
@@ -390,7 +398,7 @@ static void echo(qd_viewer *viewer, qd_action action, int64_t amount) {
     } else if (key != NULL && qd_host_is_behind(viewer->host) && viewer->failure == NULL &&
                (done->run == send || done->run == skip || done->run == seek_end)) {
         viewer->message = (qd_message){.is_pending = true, .at_ms = viewer->now_ms};
-        snprintf(viewer->message.text, sizeof viewer->message.text, "%s: %s…", key,
+        snprintf(viewer->message.text, sizeof viewer->message.text, "%s: %s…", qd_respelt(key).text,
                  qd_bindings[action].help);
     }
 }
@@ -406,7 +414,7 @@ void qd_action_do(qd_viewer *viewer, qd_action action, int64_t amount) {
     }
 }
 
-void qd_key_press(qd_viewer *viewer, const char *name, const char *typed, bool is_repeat) {
+static void press(qd_viewer *viewer, const char *name, const char *typed, bool is_repeat) {
     int amount = 0;
     const qd_action action = qd_key_action(name, &amount);
     const bool is_covered =
@@ -423,4 +431,14 @@ void qd_key_press(qd_viewer *viewer, const char *name, const char *typed, bool i
         return;
     }
     qd_action_do(viewer, action, amount);
+}
+
+void qd_key_press(qd_viewer *viewer, const char *name, const char *typed, bool is_repeat) {
+    if (!viewer->has_prefix) {
+        press(viewer, name, typed, is_repeat);
+    } else if (!is_repeat) {
+        viewer->has_prefix = false;
+        viewer->message = (qd_message){0};
+        press(viewer, qd_key_after_prefix(name).text, NULL, false);
+    }
 }

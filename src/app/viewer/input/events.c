@@ -2,6 +2,7 @@
 
 #include "app/viewer/input/actions.h"
 #include "app/viewer/input/cursor.h"
+#include "base/os/system.h"
 
 #include <limits.h>
 
@@ -105,6 +106,22 @@ static void take_key(const SDL_KeyboardEvent *event, qd_viewer *viewer) {
     }
 }
 
+/* A desktop makes mouse events of fingers, and counts those on a touchpad too. */
+static void take_finger(qd_touch *touch, const SDL_TouchFingerEvent *event, qd_viewer *viewer) {
+    const qd_vec2 pixel = {(double)event->x * viewer->window.w,
+                           (double)event->y * viewer->window.h};
+    if (!QD_IS_IN_BROWSER) {
+        return;
+    }
+    if (event->type == SDL_FINGERDOWN) {
+        qd_touch_down(touch, viewer, event->fingerId, pixel);
+    } else if (event->type == SDL_FINGERMOTION) {
+        qd_touch_move(touch, viewer, event->fingerId, pixel);
+    } else {
+        qd_touch_up(touch, viewer, event->fingerId);
+    }
+}
+
 void qd_events_take(qd_events *events, const SDL_Event *event, double density, qd_viewer *viewer) {
     for (size_t i = 0; i < QD_COUNT_OF(urgent_types); i++) {
         events->is_unanswered |= event->type == urgent_types[i];
@@ -132,6 +149,11 @@ void qd_events_take(qd_events *events, const SDL_Event *event, double density, q
         break;
     case SDL_MOUSEWHEEL:
         qd_mouse_wheel(viewer, event->wheel.preciseY);
+        break;
+    case SDL_FINGERDOWN:
+    case SDL_FINGERMOTION:
+    case SDL_FINGERUP:
+        take_finger(&events->touch, &event->tfinger, viewer);
         break;
     case SDL_DROPFILE:
         viewer->dialog = QD_DIALOG_NONE;

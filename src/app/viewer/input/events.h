@@ -2,7 +2,7 @@
 #ifndef QD_APP_VIEWER_INPUT_EVENTS_H
 #define QD_APP_VIEWER_INPUT_EVENTS_H
 
-#include "app/viewer/viewer.h"
+#include "app/viewer/input/touch.h"
 
 #include <SDL.h>
 
@@ -10,6 +10,7 @@
 typedef struct qd_events {
     SDL_KeyboardEvent key; /* the latest, whose text comes in an event of its own */
     bool is_unanswered;    /* a key or a click was taken; clear this once a frame has shown it */
+    qd_touch touch;
 } qd_events;
 
 /* `density` is how many pixels there are to a unit of the mouse's. */

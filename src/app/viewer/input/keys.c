@@ -1,6 +1,7 @@
 #include "app/viewer/input/keys.h"
 
 #include "app/frame/command.h"
+#include "base/os/system.h"
 #include "base/text.h"
 
 #include <strings.h>
@@ -131,11 +132,14 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
     [QD_ACT_FIGURE] = {{{"Shift+F12", 0}, {"Ctrl+Shift+P", 0}},
                        .help = "save an SVG figure",
                        .shown = "Shift+F12"},
-    [QD_ACT_RECORD] = {{{"Ctrl+G", 0}, {"Ctrl+F12", 0}}, .help = "record a GIF, or end it"},
+    [QD_ACT_RECORD] = {{{"Ctrl+G", 0}, {"Ctrl+F12", 0}},
+                       .help = "record a GIF, or end it",
+                       .shown = QD_IS_IN_BROWSER ? "Ctrl+G" : NULL},
     [QD_ACT_PRINT] = {ONLY("F2"), .help = "print the view as text"},
     [QD_ACT_HELP] = {{{"H", 0}, {"F1", 0}, {"?", 0}}, .help = "help, with every key"},
-    [QD_ACT_BACK_OUT] = {ONLY("Esc"), .help = "close, clear, or else quit"},
-    [QD_ACT_QUIT] = {ONLY("Q"), .help = "quit"},
+    [QD_ACT_BACK_OUT] = {ONLY("Esc"), .help = QD_IS_IN_BROWSER ? "close, or clear"
+                                                               : "close, clear, or else quit"},
+    [QD_ACT_QUIT] = {ONLY("Q"), .help = QD_IS_IN_BROWSER ? "before a browser's key" : "quit"},
 };
 
 qd_action qd_key_action(const char *name, int *amount) {

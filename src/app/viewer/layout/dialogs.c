@@ -1,12 +1,14 @@
 /* The help and the menus, over everything else. */
 #include "app/viewer/draw/utf8.h"
 #include "app/viewer/files.h"
+#include "app/viewer/input/browser_keys.h"
 #include "app/viewer/input/menu.h"
 #include "app/viewer/layout/layout.h"
+#include "base/os/system.h"
 
 /* In characters. */
 enum {
-    KEYS_WIDTH = 16,
+    KEYS_WIDTH = QD_IS_IN_BROWSER ? 18 : 16,
     HELP_WIDTH = KEYS_WIDTH + 28,
     NAME_WIDTH = 17
 };
@@ -70,7 +72,8 @@ static void put_key_rows(qd_list *list, const void *user) {
         }
         if (qd_list_row(list, font->line + qd_ui_px(ui, 2), &row)) {
             qd_ui_text(ui, qd_cut_left(&row, KEYS_WIDTH * font->advance),
-                       (qd_pen){QD_FONT_SMALL, QD_AMBER, QD_ALIGN_LEFT}, qd_keys_of(action).text);
+                       (qd_pen){QD_FONT_SMALL, QD_AMBER, QD_ALIGN_LEFT},
+                       qd_respelt_briefly(qd_keys_of(action).text).text);
             qd_ui_text(ui, row, (qd_pen){QD_FONT_SMALL, QD_INK_SOFT, QD_ALIGN_LEFT}, binding->help);
         }
     }
@@ -85,8 +88,9 @@ static void put_help(qd_viewer *viewer, qd_rect window) {
         largest_sheet(ui, window, columns > 1 ? columns * column + frame : window.w);
     /* With some to spare, since a column may end early. */
     const int height = qd_list_height(ui, column, put_key_rows, NULL) / columns + 2 * frame;
-    const qd_rect body =
-        put_sheet(ui, window, sheet, height, "Keys", "F2 prints them · Esc closes");
+    const qd_rect body = put_sheet(ui, window, sheet, height, "Keys",
+                                   QD_IS_IN_BROWSER ? "Q,J means Q and then J · Esc closes"
+                                                    : "F2 prints them · Esc closes");
     qd_list_put(ui, body, columns, &viewer->dialog_scroll, put_key_rows, NULL);
 }
 
@@ -153,8 +157,9 @@ static void put_menu(qd_viewer *viewer, qd_rect window) {
     qd_cut_right(&field, qd_ui_px(ui, QD_PADDING));
     qd_cut_bottom(&field, qd_ui_px(ui, 8));
     put_field(ui, field, viewer->menu.typed,
-              is_scenes ? "Type a name or a file's path, or drop a file on the window"
-                        : "Type a name, with any parameters: quadtree:leaf=8");
+              !is_scenes         ? "Type a name, with any parameters: quadtree:leaf=8"
+              : QD_IS_IN_BROWSER ? "Type a name, or drop files on the page"
+                                 : "Type a name or a file's path, or drop a file on the window");
 
     qd_list_put(ui, area, 1, &viewer->dialog_scroll, put_entry_rows, viewer);
     viewer->menu.has_moved = false;

@@ -2,6 +2,7 @@
 #include "app/viewer/files.h"
 #include "app/viewer/input/tools.h"
 #include "app/viewer/layout/layout.h"
+#include "base/os/system.h"
 
 #include <string.h>
 
@@ -22,8 +23,9 @@ static double step_rate(const qd_viewer *viewer) {
 }
 
 static void put_rates(qd_viewer *viewer, qd_rect *row) {
-    static const char *const places[] = {
-        [QD_HOST_THREAD] = "", [QD_HOST_INLINE] = " inline", [QD_HOST_PROCESS] = " in a process"};
+    static const char *const places[] = {[QD_HOST_THREAD] = "",
+                                         [QD_HOST_INLINE] = QD_OFFERS_THREADS ? " inline" : "",
+                                         [QD_HOST_PROCESS] = " in a process"};
     qd_ui *ui = &viewer->ui;
     const double steps = step_rate(viewer);
     const bool is_busy =

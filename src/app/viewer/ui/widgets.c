@@ -1,5 +1,7 @@
 #include "app/viewer/ui/widgets.h"
 
+#include "app/viewer/input/browser_keys.h"
+
 /* In points. */
 enum {
     ICON_SIZE = 16,
@@ -9,7 +11,7 @@ enum {
 };
 
 int qd_keycap_width(const qd_ui *ui, const char *key) {
-    return qd_ui_width(ui, QD_FONT_SMALL, key) + qd_ui_px(ui, 10);
+    return qd_ui_width(ui, QD_FONT_SMALL, qd_respelt_briefly(key).text) + qd_ui_px(ui, 10);
 }
 
 void qd_keycap_put(qd_ui *ui, qd_rect *row, const char *key) {
@@ -17,7 +19,8 @@ void qd_keycap_put(qd_ui *ui, qd_rect *row, const char *key) {
     const qd_rect cap =
         qd_rect_centred(qd_cut_left(row, width), width, qd_ui_px(ui, KEYCAP_HEIGHT));
     qd_ui_rounded(ui, cap, 4, qd_colour_faded(QD_INK, 0.11));
-    qd_ui_text(ui, cap, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_CENTRE}, key);
+    qd_ui_text(ui, cap, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_CENTRE},
+               qd_respelt_briefly(key).text);
 }
 
 static const char *key_of(const qd_button *button) {

@@ -1,0 +1,16 @@
+/* The web page that the program runs in. Only the browser's build has these. */
+#ifndef QD_APP_OS_PAGE_H
+#define QD_APP_OS_PAGE_H
+
+#include <stdbool.h>
+
+/* For a function that the page's script calls. */
+#define QD_PAGE_CALLS __attribute__((used, visibility("default")))
+
+/* Goes back to the browser from the middle of main, and leaves the stack as it is. */
+_Noreturn void qd_page_return(void);
+
+/* Whether a key or a click is waiting. Always false in a browser that cannot tell. */
+bool qd_page_has_input(void);
+
+#endif

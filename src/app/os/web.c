@@ -1,0 +1,92 @@
+/* A browser has no processes, signals, plugins or terminal. */
+#include "app/os/page.h"
+#include "app/os/process.h"
+#include "app/os/program.h"
+
+#include <emscripten.h>
+#include <stdlib.h>
+
+void qd_page_return(void) {
+    emscripten_exit_with_live_runtime();
+    abort();
+}
+
+bool qd_page_has_input(void) {
+    /* clang-format off */
+    return EM_ASM_INT({ return Module["hasInput"](); }, 0) != 0;
+    /* clang-format on */
+}
+
+static qd_status refuse(const char *what, qd_error *error) {
+    return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "a browser has no %s", what);
+}
+
+bool qd_is_terminal(FILE *stream) {
+    (void)stream;
+    return false;
+}
+
+bool qd_may_have_desktop(void) {
+    return true;
+}
+
+qd_status qd_plugin_load(const char *path, const char *name, const void **symbol, qd_error *error) {
+    (void)path, (void)name, (void)symbol;
+    return refuse("plugins", error);
+}
+
+void qd_signals_start(void) {}
+
+void qd_signals_remove_file(const char *dropped, const char *added) {
+    (void)dropped, (void)added;
+}
+
+const char *qd_signals_print(const char *text) {
+    (void)text;
+    return NULL;
+}
+
+bool qd_signals_ask_to_end(void) {
+    return false;
+}
+
+qd_status qd_process_start(qd_process *process, bool (*prepare)(void *), void (*work)(void *),
+                           void *user, qd_error *error) {
+    (void)process, (void)prepare, (void)work, (void)user;
+    return refuse("processes", error);
+}
+
+const char *qd_process_failure(qd_process *process) {
+    (void)process;
+    return NULL;
+}
+
+void qd_process_end(qd_process *process) {
+    (void)process;
+}
+
+void *qd_pages_allocate(size_t size, bool is_shared) {
+    return is_shared ? NULL : calloc(1, size);
+}
+
+void qd_pages_free(void *pages, size_t size) {
+    (void)size;
+    free(pages);
+}
+
+qd_status qd_doorbell_open(qd_doorbell *bell, qd_error *error) {
+    (void)bell;
+    return refuse("threads", error);
+}
+
+void qd_doorbell_close(qd_doorbell *bell) {
+    (void)bell;
+}
+
+void qd_doorbell_ring(const qd_doorbell *bell) {
+    (void)bell;
+}
+
+void qd_doorbell_wait(const qd_doorbell *bell, double most_ms) {
+    (void)bell, (void)most_ms;
+}
