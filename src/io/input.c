@@ -7,6 +7,7 @@
 #include "io/text/file_name.h"
 #include "io/text/json_scan.h"
 #include "io/text/names.h"
+#include "world/unstable.h"
 
 #include <string.h>
 #include <strings.h>
@@ -59,8 +60,7 @@ static qd_status furnish_map(const char *name, const qd_map_file *file, qd_scene
             open += !qd_tilemap_is_blocked(file->map, (qd_tile){x, y});
         }
     }
-    const double usual = qd_world_def_default().tile_size;
-    const qd_vec2 size = file->tile_size.x > 0 ? file->tile_size : (qd_vec2){usual, usual};
+    const qd_vec2 size = qd_map_tile_size(file);
     const double tile = qd_min(size.x, size.y);
     const double speed =
         tile * qd_max(LEAST_TILES_A_SECOND, (double)qd_max_i32(width, height) / SECONDS_TO_CROSS);
@@ -77,6 +77,7 @@ static qd_status furnish_map(const char *name, const qd_map_file *file, qd_scene
         qd_number_exact(tile / 8).text, qd_number_exact(tile / 4).text,
         qd_number_exact(tile * LEAST_TILES_A_SECOND).text);
     request.map = file->map;
+    request.level = file->level;
     request.is_hidden = true;
     return qd_scene_parse(&(qd_source){name, text, strlen(text), NULL}, &request, world, error);
 }
@@ -112,9 +113,12 @@ static qd_status open_source(const char *path, const qd_source *source,
         return qd_scene_parse(source, request, &input->world, error);
     }
     qd_map_file file;
-    QD_TRY(qd_map_parse(source, qd_map_options_of(options), allocator, &file, error));
+    qd_map_options wanted = qd_map_options_of(options);
+    wanted.detail = QD_MAP_SHAPES;
+    QD_TRY(qd_map_parse(source, wanted, allocator, &file, error));
     const qd_status status = furnish_map(source->name, &file, *request, &input->world, error);
     qd_tilemap_destroy(file.map);
+    qd_level_destroy(file.level);
     return status;
 }
 
@@ -197,11 +201,24 @@ void qd_input_close(qd_input *input) {
     *input = (qd_input){0};
 }
 
-/* Beside the map's walls. Static bodies are the first items. */
+/* A map's own shapes lie on blocked tiles. The centre of a polyline says nothing. */
+static bool may_be_map_shape(const qd_world *world, qd_body_ref body) {
+    const qd_world_def *def = qd_world_get_def(world);
+    const qd_vec2 at = body.slice->position[body.row];
+    const qd_tile tile = {
+        (int32_t)qd_clamp(floor(at.x / def->tile_size), -1, QD_MAX_MAP_SIDE),
+        (int32_t)qd_clamp(floor(at.y / qd_tile_size(def).y), -1, QD_MAX_MAP_SIDE)};
+    return qd_world_has_map_shapes(world) &&
+           (body.slice->polyline != NULL || qd_tilemap_is_blocked(def->map, tile));
+}
+
+/* Beside the map's walls and shapes. */
 static bool has_static_bodies(const qd_world *world) {
     for (uint32_t item = 0; item < qd_world_item_count(world); item++) {
-        if (qd_world_id_of(world, item) < QD_FIRST_WALL_ID) {
-            return qd_world_item(world, item).slice->role == QD_ROLE_STATIC;
+        const qd_body_ref body = qd_world_item(world, item);
+        if (body.slice->role == QD_ROLE_STATIC && qd_world_id_of(world, item) < QD_FIRST_WALL_ID &&
+            !may_be_map_shape(world, body)) {
+            return true;
         }
     }
     return false;

@@ -3,6 +3,8 @@
 
 #include "base/def.h"
 #include "io/input.h"
+#include "io/maps/level.h"
+#include "io/maps/map_reader.h"
 #include "io/text/output.h"
 
 static qd_status read_options(const qd_load_options *given, qd_input_options *options,
@@ -72,4 +74,23 @@ qd_status qd_tilemap_load_with(const char *path, const qd_load_options *options,
     qd_input_options asked;
     QD_TRY(read_options(options, &asked, error));
     return qd_input_read_map(path, &asked, allocator, map, error);
+}
+
+qd_status qd_level_load(const char *path, const qd_load_options *options,
+                        const qd_allocator *allocator, qd_level **level, qd_error *error) {
+    *level = NULL;
+    qd_input_options asked;
+    QD_TRY(read_options(options, &asked, error));
+    qd_map_options wanted = qd_map_options_of(&asked);
+    wanted.detail = QD_MAP_OBJECTS;
+    qd_map_file file;
+    QD_TRY(qd_map_read(path, wanted, allocator, &file, error));
+    *level = file.level != NULL ? file.level : qd_level_create(allocator);
+    if (*level == NULL) {
+        qd_tilemap_destroy(file.map);
+        return QD_FAIL_MEMORY(error);
+    }
+    (*level)->map = file.map;
+    (*level)->tile_size = qd_map_tile_size(&file);
+    return QD_OK;
 }

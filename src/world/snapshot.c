@@ -5,6 +5,7 @@
 #include "ecs/storage.h"
 #include "tiles/tilemap.h"
 #include "world/agents.h"
+#include "world/covered.h"
 #include "world/exact_system.h"
 #include "world/map_copy.h"
 
@@ -22,6 +23,7 @@ struct qd_snapshot {
     const qd_shape *shapes[QD_MAX_SHAPES];
     qd_polyline_list polylines;
     qd_map_copy *map;
+    qd_covered *covered;
     uint32_t wall_count;
     bool are_walls_stale;
     uint32_t newcomers, defects;
@@ -67,6 +69,7 @@ static qd_status copy_entities(qd_world *world, const qd_snapshot *snapshot, par
     memcpy((void *)world->shapes, (const void *)snapshot->shapes, sizeof world->shapes);
     QD_ARRAY_ASSIGN(&world->collisions, snapshot->collisions.items, snapshot->collisions.count);
     qd_contact_events_copy(&world->events, &snapshot->events);
+    qd_covered_hold(&world->covered, snapshot->covered);
     world->walls.count = snapshot->wall_count;
     world->are_walls_stale = snapshot->are_walls_stale;
     world->sorter.newcomers = snapshot->newcomers;
@@ -152,6 +155,7 @@ qd_status qd_snapshot_retake(qd_snapshot *snapshot, qd_world *world, qd_error *e
     snapshot->events.is_on = world->events.is_on;
     qd_polylines_save(world, &snapshot->polylines);
     qd_map_copy_hold(&snapshot->map, world->map_copy);
+    qd_covered_hold(&snapshot->covered, world->covered);
     snapshot->first_size = world->first_size;
     snapshot->wall_count = world->walls.count;
     snapshot->are_walls_stale = world->are_walls_stale;
@@ -186,6 +190,7 @@ void qd_snapshot_destroy(qd_snapshot *snapshot) {
     qd_ecs_destroy(snapshot->ecs);
     qd_polylines_release(memory, &snapshot->polylines);
     qd_map_copy_hold(&snapshot->map, NULL);
+    qd_covered_hold(&snapshot->covered, NULL);
     QD_ARRAY_FREE(memory, &snapshot->words);
     QD_ARRAY_FREE(memory, &snapshot->next_words);
     QD_ARRAY_FREE(memory, &snapshot->flights);

@@ -98,6 +98,7 @@ struct qd_world {
     qd_polyline_list polylines;
     struct qd_map_copy *map_copy; /* for snapshots; NULL until one is taken */
     uint64_t copied_revision;     /* the map's, when it matched that */
+    struct qd_covered *covered;   /* NULL unless the map has shapes */
     qd_entity_array walls;
     bool are_walls_stale;
     QD_ARRAY(qd_collision) collisions;

@@ -39,6 +39,16 @@ qd_status qd_world_create_at_size(const qd_world_def *def, qd_world **world, qd_
 qd_status qd_world_restore_body(qd_world *world, const qd_body_def *def, uint32_t id,
                                 qd_error *error);
 
+/* A map's exact shapes are static bodies. A tile that is blocked only because one covers part of
+ * it gets no wall. */
+
+/* Leaves walls only on the tiles that are also blocked in `walls`, which is as large as the map. */
+qd_status qd_world_keep_walls(qd_world *world, const qd_tilemap *walls, qd_error *error);
+/* Whether that was done. */
+bool qd_world_has_map_shapes(const qd_world *world);
+/* Whether a tile of the map is blocked, yet no wall. */
+bool qd_world_is_covered(const qd_world *world, qd_tile tile);
+
 /* What a scene says of a polyline beside its points and radius. All zero is a plain wall. */
 typedef struct qd_polyline_recipe {
     qd_spiral spiral; /* what made the points, to be saved in their place; 0 segments if nothing */

@@ -3,14 +3,12 @@
 #include "tiles/tilemap.h"
 #include "world/agents.h"
 #include "world/body.h"
+#include "world/covered.h"
 
-qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
-    if (!world->are_walls_stale) {
-        return QD_OK;
-    }
+static qd_status make_walls(qd_world *world, qd_tilemap *map, qd_error *error) {
     const qd_tile_rect *rects;
     uint32_t count;
-    QD_TRY(qd_tilemap_walls(world->map, &rects, &count, error));
+    QD_TRY(qd_tilemap_walls(map, &rects, &count, error));
     if (!QD_ARRAY_RESERVE(&world->memory, &world->walls, count)) {
         return QD_FAIL_MEMORY(error);
     }
@@ -25,6 +23,20 @@ qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
     }
     world->are_walls_stale = false;
     return QD_OK;
+}
+
+qd_status qd_walls_refresh(qd_world *world, qd_error *error) {
+    if (!world->are_walls_stale) {
+        return QD_OK;
+    }
+    if (world->covered == NULL) {
+        return make_walls(world, world->map, error);
+    }
+    qd_tilemap *whole;
+    QD_TRY(qd_covered_leave_out(world, &whole, error));
+    const qd_status status = make_walls(world, whole, error);
+    qd_tilemap_destroy(whole);
+    return status;
 }
 
 /* Inside a thick wall, contacts would only pass a body from one box to the next. */
@@ -46,6 +58,18 @@ static void evict_bodies(qd_world *world, qd_tile tile) {
 qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_error *error) {
     if (world->map == NULL) {
         return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no tile map to paint walls on");
+    }
+    if (world->covered != NULL && qd_terrain_contains(&world->map->terrain, tile) &&
+        qd_tilemap_is_blocked(world->map, tile)) {
+        const bool was_covered = qd_world_is_covered(world, tile);
+        const bool is_covered = !blocked && qd_covered_by_body(world, tile);
+        if (!qd_covered_set(world, tile, is_covered)) {
+            return QD_FAIL_MEMORY(error);
+        }
+        if (blocked && was_covered) {
+            evict_bodies(world, tile);
+        }
+        blocked |= is_covered;
     }
     if (qd_tilemap_is_blocked(world->map, tile) == blocked) {
         return QD_OK;

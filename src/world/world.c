@@ -4,6 +4,7 @@
 #include "ecs/storage.h"
 #include "world/agents.h"
 #include "world/body_def.h"
+#include "world/covered.h"
 #include "world/exact_system.h"
 #include "world/limits.h"
 #include "world/map_copy.h"
@@ -154,6 +155,7 @@ void qd_world_destroy(qd_world *world) {
     qd_exact_destroy(world->exact);
     qd_polylines_release(memory, &world->polylines);
     qd_map_copy_hold(&world->map_copy, NULL);
+    qd_covered_hold(&world->covered, NULL);
     qd_stepped_release(&world->stepped);
     qd_broad_destroy(world->broad);
     qd_tilemap_destroy(world->map);

@@ -35,9 +35,9 @@ walls_are '0,0,1,1 2,0,1,1' two.json
 walls_are 2,0,1,1 two.json --layer B
 
 # Warnings reach every command, for a map and for a scene that names it.
-expect 0 quadrille path objects.tmx --from 0,1 --to 2,1
-err_has 'object layer "Collisions"'
-refused 'is an object layer' quadrille walls objects.tmx --layer Collisions
+expect 1 quadrille path objects.tmx --from 0,1 --to 2,1
+err_has 'the walls are layers "Walls", "Collisions"'
+walls_are 1,0,1,2 objects.tmx --layer '#2'
 for input in infinite.tmx infinite-scene.json; do
     expect 0 quadrille run $input --steps 1
     err_has 'infinite.tmx: tile 0,0 here is -4,-4 in Tiled'
@@ -49,13 +49,7 @@ done
 mkdir level
 sed 's|<group|<tileset firstgid="1" source="set"/>&|' offset.tmx >level/map.tmx
 walls_are 2,1,1,1 level/map.tmx
-err_has 'tileset "set" was not checked'
-for tileset in '<tileset name="Slopes"><tile id="0"><objectgroup><object/></objectgroup></tile></tileset>' \
-    '{"name": "Slopes", "tiles": [{"id": 0, "objectgroup": {"objects": [{}]}}]}'; do
-    echo "$tileset" >level/set
-    walls_are 2,1,1,1 level/map.tmx
-    err_has 'tileset "Slopes" has collision shapes'
-done
+err_has 'tileset "set": there is no such file; it was not checked'
 echo '<tileset name="Plain" tilewidth="16" tileheight="16"/>' >level/set
 walls_are 2,1,1,1 level/map.tmx
 quiet

@@ -87,7 +87,7 @@ static const map_sample GOOD[] = {
      .warning = "0,2 pixels away"},
     {TMX("<tileset><tile><objectgroup><object/></objectgroup></tile></tileset>" LAYER_WITH("",
                                                                                            CSV)),
-     WALLS, .warning = "collision shapes"},
+     WALLS},
     {TMJ("{\"type\": \"group\", \"offsety\": 4.0, \"layers\": [" JSON_LAYER(
          "\"id\": 7, \"x\": 1, \"offsetx\": 8, \"width\": 1, \"height\": 1, \"data\": [1]") "]}"),
      ".../..#",
@@ -99,7 +99,7 @@ static const map_sample GOOD[] = {
     {TMJ(JSON_LAYER(
          "\"data\": [" CSV
          "]") "], \"tilesets\": [{\"tiles\": {\"3\": {\"objectgroup\": {\"objects\": [{}]}}}}"),
-     WALLS, .warning = "collision shapes"},
+     WALLS},
     {TMJ(JSON_LAYER("\"data\": [" CSV "]")), WALLS},
     {TMJ("{\"type\": \"group\", \"layers\": [" JSON_LAYER(
          "\"encoding\": \"base64\", \"compression\": \"gzip\", \"data\": \"" GZIP "\"") "]}"),
@@ -147,8 +147,8 @@ static const map_sample BAD[] = {
     {PACKED("", "AA*A"), "not base64"},
     {PACKED("zlib", "eNrtwTEBAAAAwqD1T20ND6AAAAAAAAAAAAAAAAAAAAAAAAAAeDBOIAAB"),
      "more tiles than the 3 by 2"},
-    {TWO_LAYERS("a"), "whose tiles block: \"a\", \"g/b\""},
-    {TWO_LAYERS("a"), "no tile layer is called \"c\"", {LAYERS("c")}},
+    {TWO_LAYERS("a"), "that blocks: \"a\", \"g/b\""},
+    {TWO_LAYERS("a"), "no layer is called \"c\"", {LAYERS("c")}},
     {"{\"size\": [1, 1]}", "not a Tiled map"},
     {"{\n\"layers\": [", "m:2: this is not valid JSON"},
     {"{\"layers\": [],\n\"orientation\": \"hexagonal\"}", "m:2: hexagonal maps"},

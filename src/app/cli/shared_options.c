@@ -54,7 +54,7 @@ static const struct {
      {"layer", "NAME", "a Tiled or LDtk layer that blocks, by name or as #ID; may be repeated",
       QD_OPTION_TEXTS, IN_CLI(input.layers), .most = QD_MAX_NAMED_LAYERS}},
     {QD_OPTIONS_MAP,
-     {"solid", "IDS", "only these tile ids or LDtk values block, such as 3,10-12", QD_OPTION_TEXT,
+     {"solid", "WHICH", "only these block: ids such as 3,10-12, or NAME=VALUE", QD_OPTION_TEXT,
       IN_CLI(input.solid)}},
     {QD_OPTIONS_MAP,
      {"costs", "LIST", "the cost of a map character, tile id or LDtk value, such as S=3,G=1.5",

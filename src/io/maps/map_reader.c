@@ -36,13 +36,14 @@ static qd_status parse(const qd_source *source, qd_map_options options, qd_memor
                        "%s: --level is for LDtk projects, and this is not one", source->name);
     }
     if (first == '<' || first == '{') {
-        qd_tiled tiled = {.memory = memory, .source = source, .error = error};
+        qd_error problem = {0}; /* the reader passes over some failures */
+        qd_tiled tiled = {.memory = memory, .source = source, .error = &problem};
         qd_status status = qd_tiled_read(&tiled);
         if (status == QD_OK) {
             status = qd_tiled_make_map(&tiled, options, file);
         }
         qd_tiled_free(&tiled);
-        return status;
+        return status == QD_OK ? QD_OK : QD_FAIL(error, status, "%s", problem.message);
     }
     if (options.layers != NULL || options.solid != NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,

@@ -12,12 +12,19 @@ qd_status qd_tiled_read(qd_tiled *tiled) {
     const char *text = tiled->source->text;
     const bool is_xml =
         *qd_chars_trimmed((qd_chars){text, text + tiled->source->size}).begin == '<';
-    return is_xml ? qd_tiled_read_xml(tiled) : qd_tiled_read_json(tiled);
+    QD_TRY(is_xml ? qd_tiled_read_xml(tiled) : qd_tiled_read_json(tiled));
+    qd_tiled_sort_tiles(tiled);
+    return QD_OK;
 }
 
 void qd_tiled_free(qd_tiled *tiled) {
     QD_ARRAY_FREE(tiled->memory, &tiled->layers);
     QD_ARRAY_FREE(tiled->memory, &tiled->tilesets);
+    QD_ARRAY_FREE(tiled->memory, &tiled->tiles);
+    QD_ARRAY_FREE(tiled->memory, &tiled->objects);
+    QD_ARRAY_FREE(tiled->memory, &tiled->points);
+    QD_ARRAY_FREE(tiled->memory, &tiled->properties);
+    QD_ARRAY_FREE(tiled->memory, &tiled->strings);
     QD_ARRAY_FREE(tiled->memory, &tiled->chunks);
     QD_ARRAY_FREE(tiled->memory, &tiled->text);
 }
@@ -29,9 +36,8 @@ static void read_text(qd_tiled_element element, const char *key, char *buffer, s
     qd_copy_utf8(buffer, size, text != NULL ? text : "");
 }
 
-/* These two leave `value` alone if the attribute is absent. */
-static qd_status read_whole(qd_tiled *tiled, qd_tiled_element element, const char *key,
-                            int64_t *value) {
+qd_status qd_tiled_read_whole(qd_tiled *tiled, qd_tiled_element element, const char *key,
+                              int64_t *value) {
     qd_number_text spare;
     const char *text = element.attribute(element.self, key, &spare);
     tiled->latest_key = key;
@@ -43,39 +49,42 @@ static qd_status read_whole(qd_tiled *tiled, qd_tiled_element element, const cha
     return QD_OK;
 }
 
-static qd_status read_real(qd_tiled *tiled, qd_tiled_element element, const char *key,
-                           double *value) {
-    qd_number_text spare;
-    const char *text = element.attribute(element.self, key, &spare);
-    tiled->latest_key = key;
-    if (text == NULL) {
-        return QD_OK;
-    }
-    const qd_chars digits = qd_chars_trimmed((qd_chars){text, text + strlen(text)});
+qd_status qd_tiled_parse_real(qd_tiled *tiled, qd_chars text, const char *what, double *value) {
+    const qd_chars digits = qd_chars_trimmed(text);
     if (!qd_number_parse(digits.begin, qd_chars_length(digits), value) ||
         !(fabs(*value) <= MOST_PIXELS)) {
         return QD_FAIL(tiled->error, QD_ERROR_INPUT,
-                       "%s is \"%.40s\"; it must be a number from %g to %g", key, text,
+                       "%s is \"%.*s\"; it must be a number from %g to %g", what, QD_QUOTED(text),
                        -MOST_PIXELS, MOST_PIXELS);
     }
     return QD_OK;
 }
 
-static qd_status read_pair(qd_tiled *tiled, qd_tiled_element element, const char *x, const char *y,
-                           qd_vec2 *pair) {
-    QD_TRY(read_real(tiled, element, x, &pair->x));
-    return read_real(tiled, element, y, &pair->y);
+qd_status qd_tiled_read_real(qd_tiled *tiled, qd_tiled_element element, const char *key,
+                             double *value) {
+    qd_number_text spare;
+    const char *text = element.attribute(element.self, key, &spare);
+    tiled->latest_key = key;
+    return text != NULL
+               ? qd_tiled_parse_real(tiled, (qd_chars){text, text + strlen(text)}, key, value)
+               : QD_OK;
+}
+
+qd_status qd_tiled_read_pair(qd_tiled *tiled, qd_tiled_element element, const char *x,
+                             const char *y, qd_vec2 *pair) {
+    QD_TRY(qd_tiled_read_real(tiled, element, x, &pair->x));
+    return qd_tiled_read_real(tiled, element, y, &pair->y);
 }
 
 static qd_status read_area(qd_tiled *tiled, qd_tiled_element element, qd_tiled_chunk *area) {
-    QD_TRY(read_whole(tiled, element, "x", &area->x));
-    QD_TRY(read_whole(tiled, element, "y", &area->y));
+    QD_TRY(qd_tiled_read_whole(tiled, element, "x", &area->x));
+    QD_TRY(qd_tiled_read_whole(tiled, element, "y", &area->y));
     if (area->x < INT32_MIN || area->x > INT32_MAX || area->y < INT32_MIN || area->y > INT32_MAX) {
         return QD_FAIL(tiled->error, QD_ERROR_LIMIT,
                        "the x and y of a layer or a chunk must fit in 32 bits");
     }
-    QD_TRY(read_whole(tiled, element, "width", &area->width));
-    return read_whole(tiled, element, "height", &area->height);
+    QD_TRY(qd_tiled_read_whole(tiled, element, "width", &area->width));
+    return qd_tiled_read_whole(tiled, element, "height", &area->height);
 }
 
 qd_status qd_tiled_set_map(qd_tiled *tiled, qd_tiled_element map) {
@@ -88,10 +97,10 @@ qd_status qd_tiled_set_map(qd_tiled *tiled, qd_tiled_element map) {
     }
     int64_t infinite = 0;
     qd_vec2 size = {0, 0};
-    QD_TRY(read_whole(tiled, map, "width", &tiled->width));
-    QD_TRY(read_whole(tiled, map, "height", &tiled->height));
-    QD_TRY(read_whole(tiled, map, "infinite", &infinite));
-    QD_TRY(read_pair(tiled, map, "tilewidth", "tileheight", &size));
+    QD_TRY(qd_tiled_read_whole(tiled, map, "width", &tiled->width));
+    QD_TRY(qd_tiled_read_whole(tiled, map, "height", &tiled->height));
+    QD_TRY(qd_tiled_read_whole(tiled, map, "infinite", &infinite));
+    QD_TRY(qd_tiled_read_pair(tiled, map, "tilewidth", "tileheight", &size));
     if (size.x > 0) {
         tiled->tile_size = (qd_vec2){size.x, size.y > 0 ? size.y : size.x};
     }
@@ -100,26 +109,38 @@ qd_status qd_tiled_set_map(qd_tiled *tiled, qd_tiled_element map) {
     return QD_OK;
 }
 
+static qd_vec2 alignment_of(const char *name) {
+    if (name[0] == '\0' || strcmp(name, "unspecified") == 0) {
+        return (qd_vec2){0, 1};
+    }
+    const int across = (strstr(name, "right") != NULL) - (strstr(name, "left") != NULL);
+    const int down = (strstr(name, "bottom") != NULL) - (strstr(name, "top") != NULL);
+    return (qd_vec2){(across + 1) / 2.0, (down + 1) / 2.0};
+}
+
 qd_status qd_tiled_add_tileset(qd_tiled *tiled, qd_tiled_element tileset) {
     if (tiled->tilesets.count == QD_TILED_MAX_TILESETS) {
         return QD_FAIL(tiled->error, QD_ERROR_LIMIT, "there are more tilesets than the limit of %d",
                        QD_TILED_MAX_TILESETS);
     }
     qd_tiled_tileset made = {.first_id = 1};
-    char drawn_at[QD_TILED_WORD_SIZE];
+    char word[QD_TILED_NAME_SIZE];
     read_text(tileset, "name", made.name, sizeof made.name);
     read_text(tileset, "source", made.file, sizeof made.file);
-    read_text(tileset, "tilerendersize", drawn_at, sizeof drawn_at);
-    QD_TRY(read_whole(tiled, tileset, "firstgid", &made.first_id));
-    if (strcmp(drawn_at, "grid") != 0) {
-        QD_TRY(read_pair(tiled, tileset, "tilewidth", "tileheight", &made.tile_size));
-    }
+    read_text(tileset, "tilerendersize", word, sizeof word);
+    made.fits_grid = strcmp(word, "grid") == 0;
+    read_text(tileset, "fillmode", word, sizeof word);
+    made.keeps_aspect = strcmp(word, "preserve-aspect-fit") == 0;
+    read_text(tileset, "objectalignment", word, sizeof word);
+    made.alignment = alignment_of(word);
+    QD_TRY(qd_tiled_read_whole(tiled, tileset, "firstgid", &made.first_id));
+    QD_TRY(qd_tiled_read_pair(tiled, tileset, "tilewidth", "tileheight", &made.tile_size));
     return QD_ARRAY_PUSH(tiled->memory, &tiled->tilesets, made) ? QD_OK
                                                                 : QD_FAIL_MEMORY(tiled->error);
 }
 
 qd_status qd_tiled_set_tile_offset(qd_tiled *tiled, qd_tiled_element offset) {
-    return read_pair(tiled, offset, "x", "y", &qd_tiled_latest_tileset(tiled)->offset);
+    return qd_tiled_read_pair(tiled, offset, "x", "y", &qd_tiled_latest_tileset(tiled)->offset);
 }
 
 static qd_status read_placement(qd_tiled *tiled, qd_tiled_element element,
@@ -127,9 +148,9 @@ static qd_status read_placement(qd_tiled *tiled, qd_tiled_element element,
     qd_vec2 offset = {0, 0};
     qd_vec2 parallax = {1, 1};
     int64_t visible = 1;
-    QD_TRY(read_pair(tiled, element, "offsetx", "offsety", &offset));
-    QD_TRY(read_pair(tiled, element, "parallaxx", "parallaxy", &parallax));
-    QD_TRY(read_whole(tiled, element, "visible", &visible));
+    QD_TRY(qd_tiled_read_pair(tiled, element, "offsetx", "offsety", &offset));
+    QD_TRY(qd_tiled_read_pair(tiled, element, "parallaxx", "parallaxy", &parallax));
+    QD_TRY(qd_tiled_read_whole(tiled, element, "visible", &visible));
     const qd_tiled_placement *group = &tiled->group_placements[tiled->group_depth];
     *placement =
         (qd_tiled_placement){qd_add(group->offset, offset), group->is_hidden || visible == 0,
@@ -170,7 +191,7 @@ qd_status qd_tiled_add_layer(qd_tiled *tiled, qd_tiled_element element, bool is_
     memcpy(layer.path, tiled->group, layer.name_offset);
     read_text(element, "name", layer.path + layer.name_offset,
               sizeof layer.path - layer.name_offset);
-    QD_TRY(read_whole(tiled, element, "id", &layer.id));
+    QD_TRY(qd_tiled_read_whole(tiled, element, "id", &layer.id));
     QD_TRY(read_placement(tiled, element, &layer.placement));
     if (!is_object_layer) {
         QD_TRY(read_area(tiled, element, &layer.area));

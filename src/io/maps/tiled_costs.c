@@ -11,8 +11,9 @@ typedef struct marker {
     uint8_t latest_mark;
 } marker;
 
-static void mark(void *user, int64_t x, int64_t y, uint32_t id) {
+static void mark(void *user, int64_t x, int64_t y, uint32_t gid) {
     marker *target = user;
+    const uint32_t id = gid & QD_TILED_ID_MASK;
     x += target->shift.x;
     y += target->shift.y;
     if (id == 0 || x < 0 || y < 0 || x >= target->extent.width || y >= target->extent.height) {

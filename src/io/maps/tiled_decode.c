@@ -10,7 +10,6 @@
 #include <zstd_errors.h>
 
 enum {
-    ID_MASK = 0x0fffffff, /* the top four bits flip and turn the tile */
     BYTES_AN_ID = 4,
     BUFFER_SIZE = 3 * 1024,
     ZLIB_OR_GZIP = MAX_WBITS + 32,
@@ -36,7 +35,7 @@ static qd_status take_id(decoder *state, uint32_t id) {
                        "it has more tiles than the %lld by %lld it should", (long long)chunk->width,
                        (long long)chunk->height);
     }
-    state->report(state->user, chunk->x + state->x, chunk->y + state->y, id & ID_MASK);
+    state->report(state->user, chunk->x + state->x, chunk->y + state->y, id);
     if (++state->x == chunk->width) {
         state->x = 0;
         state->y++;

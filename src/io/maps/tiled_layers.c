@@ -1,6 +1,6 @@
 /* Which of a Tiled map's layers block. */
 #include "base/text.h"
-#include "io/maps/tiled.h"
+#include "io/maps/tiled_lookup.h"
 
 #include <string.h>
 #include <strings.h>
@@ -27,9 +27,19 @@ static bool has_name_in_any_case(const qd_tiled_layer *layer, const char *wanted
     return strcasecmp(name_of(layer), wanted) == 0;
 }
 
-static bool is_named_for_walls(const qd_tiled_layer *layer, const char *wanted) {
+/* An object layer with nothing in it is not worth a choice or a word. */
+static bool has_content(const qd_tiled_layer *layer, const char *wanted) {
     (void)wanted;
-    return qd_map_is_name_for_walls(name_of(layer));
+    return !layer->is_object_layer || layer->objects.count > 0;
+}
+
+/* Also "Collision 2", "collision_top" and the like. */
+static bool is_named_for_walls(const qd_tiled_layer *layer, const char *wanted) {
+    const char *name = name_of(layer);
+    const qd_chars word = {name, name + strcspn(name, " _-0123456789")};
+    return has_content(layer, wanted) &&
+           (qd_map_is_name_for_walls(name) || qd_chars_is(word, "collision") ||
+            qd_chars_is(word, "collisions"));
 }
 
 static bool has_id(const qd_tiled_layer *layer, const char *wanted) {
@@ -44,24 +54,33 @@ static bool is_any(const qd_tiled_layer *layer, const char *wanted) {
     return true;
 }
 
-static bool has_objects(const qd_tiled_layer *layer, const char *wanted) {
+static bool has_tiles(const qd_tiled_layer *layer, const char *wanted) {
     (void)wanted;
-    return layer->has_objects;
+    return !layer->is_object_layer;
+}
+
+static bool is_chosen(const qd_tiled_layer *layer, const char *wanted) {
+    (void)wanted;
+    return layer->is_chosen;
+}
+
+static bool has_idle_objects(const qd_tiled_layer *layer, const char *wanted) {
+    (void)wanted;
+    return layer->objects.count > 0 && !layer->is_chosen;
 }
 
 static bool is_passed_over(const qd_tiled_layer *layer, const char *wanted) {
     return !layer->is_chosen && (has_name_in_any_case(layer, wanted) || has_id(layer, wanted));
 }
 
-/* The layers of one kind that pass a test. */
+/* The layers that pass a test. */
 typedef struct selection {
     layer_test *test;
     const char *wanted;
-    bool of_objects;
 } selection;
 
 static bool is_selected(const qd_tiled_layer *layer, selection which) {
-    return layer->is_object_layer == which.of_objects && which.test(layer, which.wanted);
+    return which.test(layer, which.wanted);
 }
 
 static uint32_t count_layers(const qd_tiled *tiled, selection which) {
@@ -93,8 +112,7 @@ static layer_list list_layers(const qd_tiled *tiled, selection which) {
          * for. */
         const bool asks_for_id = which.wanted != NULL && which.wanted[0] == '#';
         if (layer->id > 0 &&
-            (asks_for_id ||
-             count_layers(tiled, (selection){has_path, layer->path, which.of_objects}) > 1)) {
+            (asks_for_id || count_layers(tiled, (selection){has_path, layer->path}) > 1)) {
             qd_text_add(&text, " (#%lld)", (long long)layer->id);
         }
     }
@@ -117,57 +135,76 @@ static void choose(qd_tiled *tiled, selection which, qd_warnings warnings) {
     }
 }
 
-static qd_status choose_unasked(qd_tiled *tiled, qd_warnings warnings) {
-    const selection all = {is_any, NULL, false};
-    const uint32_t count = count_layers(tiled, all);
-    const selection which = {count == 1 ? is_any : is_named_for_walls, NULL, false};
-    if (count_layers(tiled, which) != 1) {
-        return QD_FAIL(
-            tiled->error, QD_ERROR_ARGUMENT,
-            "%s: there are %u tile layers; use --layer to name each one whose tiles block: %s",
-            tiled->source->name, count, list_layers(tiled, all).text);
+static selection all_with(layer_test *test) {
+    return (selection){test, NULL};
+}
+
+/* A property or a shape says for itself what blocks, so it is looked for in every layer. */
+static qd_status choose_unasked(qd_tiled *tiled, const qd_tiled_solid *solid,
+                                qd_warnings warnings) {
+    const char *name = tiled->source->name;
+    const uint32_t count = count_layers(tiled, all_with(has_content));
+    const bool has_one_of_tiles = count_layers(tiled, all_with(has_tiles)) == 1;
+    if (solid->name.begin != NULL) {
+        choose(tiled, all_with(has_content), (qd_warnings){0});
+        return QD_OK;
     }
-    if (count > 1) {
-        qd_warn_at(warnings, tiled->source->name, 0,
-                   "the walls are layer %s, and --layer chooses another",
-                   list_layers(tiled, which).text);
+    if (solid->needs_shapes) {
+        choose(tiled, all_with(has_tiles), (qd_warnings){0});
     }
-    choose(tiled, which, warnings);
+    choose(tiled, all_with(count == 1 ? has_content : is_named_for_walls), warnings);
+    const bool is_any_named = count_layers(tiled, all_with(is_chosen)) > 0;
+    if (has_one_of_tiles && (!is_any_named || solid->has_ids)) {
+        choose(tiled, all_with(has_tiles), warnings);
+    }
+    if (count_layers(tiled, all_with(is_chosen)) == 0) {
+        return QD_FAIL(tiled->error, QD_ERROR_ARGUMENT,
+                       "%s: there are %u layers; use --layer to name each one that blocks: %s",
+                       name, count, list_layers(tiled, all_with(has_content)).text);
+    }
+    const uint32_t idle = count_layers(tiled, all_with(has_idle_objects));
+    if (!is_any_named && idle > 0) {
+        qd_warn_at(warnings, name, 0,
+                   "nothing blocks in the object layer%s %s; --layer chooses the layers that do",
+                   idle > 1 ? "s" : "", list_layers(tiled, all_with(has_idle_objects)).text);
+    } else if (count > 1) {
+        const bool are_several = count_layers(tiled, all_with(is_chosen)) > 1;
+        qd_warn_at(warnings, name, 0, "the walls are layer%s %s, and --layer chooses %s",
+                   are_several ? "s" : "", list_layers(tiled, all_with(is_chosen)).text,
+                   are_several ? "others" : "another");
+    }
     return QD_OK;
 }
 
 static qd_status choose_named(qd_tiled *tiled, const char *wanted, qd_warnings warnings) {
     static layer_test *const strictest_first[] = {has_path, has_name, has_name_in_any_case, has_id};
-    bool is_object_layer = false;
     for (size_t i = 0; i < QD_COUNT_OF(strictest_first); i++) {
-        const selection which = {strictest_first[i], wanted, false};
+        const selection which = {strictest_first[i], wanted};
         if (count_layers(tiled, which) > 0) {
             choose(tiled, which, warnings);
             return QD_OK;
         }
-        is_object_layer |= count_layers(tiled, (selection){which.test, wanted, true}) > 0;
     }
     return QD_FAIL(tiled->error, QD_ERROR_ARGUMENT,
-                   "%s: no tile layer is called \"%.60s\"%s; the tile layers are %s",
-                   tiled->source->name, wanted,
-                   is_object_layer ? ", which is an object layer, and objects are not read" : "",
-                   list_layers(tiled, (selection){is_any, wanted, false}).text);
+                   "%s: no layer is called \"%.60s\"; the layers are %s", tiled->source->name,
+                   wanted, list_layers(tiled, (selection){is_any, wanted}).text);
 }
 
-qd_status qd_tiled_choose_layers(qd_tiled *tiled, qd_map_options options) {
+qd_status qd_tiled_choose_layers(qd_tiled *tiled, qd_map_options options,
+                                 const qd_tiled_solid *solid) {
     const char *name = tiled->source->name;
-    if (count_layers(tiled, (selection){is_any, NULL, false}) == 0) {
+    if (count_layers(tiled, all_with(has_content)) == 0) {
         return QD_FAIL_AT(tiled->error, name, tiled->size_line,
-                          "the map has no tile layer; walls come from tiles, not from objects");
+                          "the map has no tile layer, and no objects");
     }
     if (options.layers == NULL) {
-        QD_TRY(choose_unasked(tiled, options.warnings));
+        return choose_unasked(tiled, solid, options.warnings);
     }
-    for (const char *const *wanted = options.layers; wanted != NULL && *wanted != NULL; wanted++) {
+    for (const char *const *wanted = options.layers; *wanted != NULL; wanted++) {
         QD_TRY(choose_named(tiled, *wanted, options.warnings));
     }
-    for (const char *const *wanted = options.layers; wanted != NULL && *wanted != NULL; wanted++) {
-        const selection others = {is_passed_over, *wanted, false};
+    for (const char *const *wanted = options.layers; *wanted != NULL; wanted++) {
+        const selection others = {is_passed_over, *wanted};
         if (count_layers(tiled, others) > 0) {
             qd_warn_at(options.warnings, name, 0,
                        "\"%.60s\" fits another layer better, so nothing blocks in %s; add a "
@@ -175,12 +212,13 @@ qd_status qd_tiled_choose_layers(qd_tiled *tiled, qd_map_options options) {
                        *wanted, list_layers(tiled, others).text);
         }
     }
-    const selection objects = {has_objects, NULL, true};
-    const uint32_t count = count_layers(tiled, objects);
-    if (count > 0) {
-        qd_warn_at(options.warnings, name, 0,
-                   "objects are not read, so nothing blocks in the object layer%s %s",
-                   count > 1 ? "s" : "", list_layers(tiled, objects).text);
-    }
     return QD_OK;
+}
+
+void qd_tiled_warn_of_parallax(const qd_tiled *tiled, const qd_tiled_layer *layer,
+                               qd_warnings warnings) {
+    if (layer->placement.has_parallax) {
+        qd_warn_at(warnings, tiled->source->name, layer->line,
+                   "layer \"%s\" has a parallax factor, but its walls stay still", layer->path);
+    }
 }

@@ -1,4 +1,4 @@
-/* Tiled's XML syntax, .tmx. */
+/* Tiled's XML syntax, .tmx, .tsx and .tx. */
 #include "io/maps/tiled.h"
 
 #include <expat.h>
@@ -21,6 +21,11 @@ typedef enum element {
     IN_TILESET,
     IN_TILESET_TILE,
     IN_TILE_SHAPES,
+    IN_TEMPLATE,
+    IN_OBJECT,
+    IN_TILE_PROPERTIES,
+    IN_OBJECT_PROPERTIES,
+    IN_PROPERTY_TEXT,
     IN_OTHER
 } element;
 
@@ -57,13 +62,17 @@ static const char *attribute(const void *attributes, const char *name, qd_number
 
 static qd_status start_root(qd_tiled *tiled, const char *name, qd_tiled_element tag,
                             element *kind) {
-    const char *wanted = tiled->is_tileset_file ? "tileset" : "map";
+    const char *wanted = qd_tiled_kind_name(tiled->kind);
     if (strcmp(name, wanted) != 0) {
         return QD_FAIL(tiled->error, QD_ERROR_INPUT,
                        "this file holds a <%.40s>; a Tiled %s holds a <%s>", name, wanted, wanted);
     }
-    *kind = tiled->is_tileset_file ? IN_TILESET : IN_MAP;
-    return tiled->is_tileset_file ? qd_tiled_add_tileset(tiled, tag) : qd_tiled_set_map(tiled, tag);
+    if (tiled->kind == QD_TILED_TEMPLATE) {
+        *kind = IN_TEMPLATE;
+        return QD_OK;
+    }
+    *kind = tiled->kind == QD_TILED_MAP ? IN_MAP : IN_TILESET;
+    return *kind == IN_MAP ? qd_tiled_set_map(tiled, tag) : qd_tiled_add_tileset(tiled, tag);
 }
 
 static qd_status start_in_group(qd_tiled *tiled, const char *name, qd_tiled_element tag,
@@ -101,10 +110,63 @@ static qd_status start_in_layer(qd_tiled *tiled, element parent, const char *nam
                           : qd_tiled_add_text(tiled, "0", 1));
         return qd_tiled_add_text(tiled, ",", 1);
     }
-    if (parent == IN_OBJECT_LAYER && strcmp(name, "object") == 0) {
-        qd_tiled_latest_layer(tiled)->has_objects = true;
+    return QD_OK;
+}
+
+static qd_status start_among_objects(qd_tiled *tiled, const char *name, qd_tiled_element tag,
+                                     qd_tiled_range *objects, element *kind) {
+    if (strcmp(name, "object") != 0) {
+        return QD_OK;
+    }
+    *kind = IN_OBJECT;
+    return qd_tiled_add_object(tiled, tag, objects);
+}
+
+static qd_status start_in_object(qd_tiled *tiled, const char *name, qd_tiled_element tag,
+                                 element *kind) {
+    *kind = strcmp(name, "properties") == 0 ? IN_OBJECT_PROPERTIES : IN_OTHER;
+    const char *points = attribute(tag.self, "points", NULL);
+    if (!qd_tiled_set_figure(tiled, name) || points == NULL) {
+        return QD_OK;
+    }
+    qd_chars rest = qd_chars_trimmed((qd_chars){points, points + strlen(points)});
+    while (qd_chars_length(rest) > 0) {
+        qd_chars y = qd_chars_take_first_word(&rest);
+        const qd_chars x = qd_chars_take_until(&y, ',');
+        QD_TRY(qd_tiled_add_point(tiled, x, y));
     }
     return QD_OK;
+}
+
+static qd_status start_in_tileset(qd_tiled *tiled, const char *name, qd_tiled_element tag,
+                                  element *kind) {
+    if (strcmp(name, "tile") == 0) {
+        *kind = IN_TILESET_TILE;
+        return qd_tiled_add_tile(tiled, tag, 0);
+    }
+    return strcmp(name, "tileoffset") == 0 ? qd_tiled_set_tile_offset(tiled, tag) : QD_OK;
+}
+
+static qd_status start_in_tile(qd_tiled *tiled, const char *name, qd_tiled_element tag,
+                               element *kind) {
+    if (strcmp(name, "objectgroup") == 0) {
+        *kind = IN_TILE_SHAPES;
+    } else if (strcmp(name, "properties") == 0) {
+        *kind = IN_TILE_PROPERTIES;
+    }
+    return strcmp(name, "image") == 0 ? qd_tiled_set_tile_image(tiled, tag) : QD_OK;
+}
+
+/* A value of several lines is the element's text. */
+static qd_status start_property(qd_tiled *tiled, bool is_of_tile, qd_tiled_element tag,
+                                element *kind) {
+    const char *value = attribute(tag.self, "value", NULL);
+    const char *type = attribute(tag.self, "type", NULL);
+    if (type != NULL && (strcmp(type, "class") == 0 || strcmp(type, "list") == 0)) {
+        return QD_OK;
+    }
+    *kind = value == NULL ? IN_PROPERTY_TEXT : IN_OTHER;
+    return qd_tiled_add_property(tiled, is_of_tile, attribute(tag.self, "name", NULL), value);
 }
 
 static qd_status start(const reader *in, const char *name, const char **attributes, element *kind) {
@@ -122,14 +184,22 @@ static qd_status start(const reader *in, const char *name, const char **attribut
     case IN_GROUP:
         return start_in_group(tiled, name, tag, kind);
     case IN_TILESET:
-        *kind = strcmp(name, "tile") == 0 ? IN_TILESET_TILE : IN_OTHER;
-        return strcmp(name, "tileoffset") == 0 ? qd_tiled_set_tile_offset(tiled, tag) : QD_OK;
+        return start_in_tileset(tiled, name, tag, kind);
     case IN_TILESET_TILE:
-        *kind = strcmp(name, "objectgroup") == 0 ? IN_TILE_SHAPES : IN_OTHER;
-        return QD_OK;
+        return start_in_tile(tiled, name, tag, kind);
     case IN_TILE_SHAPES:
-        qd_tiled_latest_tileset(tiled)->has_shapes |= strcmp(name, "object") == 0;
-        return QD_OK;
+        return start_among_objects(tiled, name, tag, &qd_tiled_latest_tile(tiled)->shapes, kind);
+    case IN_OBJECT_LAYER:
+        return start_among_objects(tiled, name, tag, &qd_tiled_latest_layer(tiled)->objects, kind);
+    case IN_TEMPLATE:
+        return strcmp(name, "tileset") == 0
+                   ? start_in_group(tiled, name, tag, kind)
+                   : start_among_objects(tiled, name, tag, &tiled->template_objects, kind);
+    case IN_OBJECT:
+        return start_in_object(tiled, name, tag, kind);
+    case IN_TILE_PROPERTIES:
+    case IN_OBJECT_PROPERTIES:
+        return start_property(tiled, parent == IN_TILE_PROPERTIES, tag, kind);
     default:
         return start_in_layer(tiled, parent, name, tag, kind);
     }
@@ -159,6 +229,8 @@ static void XMLCALL on_text(void *user, const char *text, int size) {
     }
     if (in->open[in->depth] == IN_TILES) {
         stop_unless_ok(in, qd_tiled_add_text(in->tiled, text, (size_t)size));
+    } else if (in->open[in->depth] == IN_PROPERTY_TEXT) {
+        stop_unless_ok(in, qd_tiled_add_property_text(in->tiled, text, (size_t)size));
     } else if (in->open[in->depth] == IN_CHUNKED_DATA &&
                qd_chars_length(qd_chars_trimmed((qd_chars){text, text + size})) > 0) {
         stop_unless_ok(in, QD_FAIL(in->tiled->error, QD_ERROR_INPUT,
@@ -205,12 +277,11 @@ static qd_status parse(qd_tiled *tiled, const qd_source *source, char *encoding)
         in.status == QD_OK) {
         const enum XML_Error cause = XML_GetErrorCode(in.parser);
         const bool ends_early = cause == XML_ERROR_NO_ELEMENTS || cause == XML_ERROR_UNCLOSED_TOKEN;
-        const char *ending = tiled->is_tileset_file
-                                 ? "the file ends before </tileset>"
-                                 : "the file ends before </map>; it may be truncated";
-        in.status = QD_FAIL_AT(tiled->error, source->name, current_line(&in), "%s%s",
-                               ends_early ? ending : "this is not valid XML: ",
-                               ends_early ? "" : XML_ErrorString(cause));
+        in.status = ends_early ? QD_FAIL_AT(tiled->error, source->name, current_line(&in),
+                                            "the file ends before </%s>; it may be truncated",
+                                            qd_tiled_kind_name(tiled->kind))
+                               : QD_FAIL_AT(tiled->error, source->name, current_line(&in),
+                                            "this is not valid XML: %s", XML_ErrorString(cause));
     }
     XML_ParserFree(in.parser);
     return in.status;

@@ -1,6 +1,8 @@
 #include "io/scenes/scatter_occupancy.h"
 
 #include "base/error.h"
+#include "geom/outline.h"
+#include "world/unstable.h"
 
 #include <string.h>
 
@@ -105,9 +107,17 @@ static bool note_obstacle(void *user, uint32_t item) {
     if (slice->is_sensor) {
         return true;
     }
+    const qd_world *world = test->occupancy->world;
+    const qd_box box = qd_box_around(test->footprint.centre, test->footprint.half);
     if (slice->polyline != NULL) {
-        const qd_box box = qd_box_around(test->footprint.centre, test->footprint.half);
         qd_polyline_query_box(slice->polyline[body.row], box, note_segment, test);
+    } else if (slice->geometry != NULL && slice->role == QD_ROLE_STATIC &&
+               qd_world_has_map_shapes(world)) {
+        /* The boxes round a map's slopes may leave no room at all. */
+        qd_vec2 points[QD_MAX_OUTLINE];
+        const uint32_t count =
+            qd_world_body_outline(world, qd_world_entity_of(world, item), points);
+        test->is_met = qd_outline_overlaps_box(points, count, box);
     } else {
         const qd_footprint other = {slice->position[body.row], slice->half[body.row],
                                     slice->shape[body.row] == QD_SHAPE_CIRCLE &&

@@ -96,6 +96,7 @@ static qd_status fill_world(qd_scene_reader *reader, const qd_json *root, const 
     const qd_json bodies = qd_json_member(root, "bodies");
     qd_scene_read_ids(reader, &state);
     qd_json_each(&bodies, qd_scene_read_body, reader);
+    qd_scene_add_map_shapes(reader, root);
     qd_scene_read_state(reader, root, solver);
     QD_TRY(qd_json_status(root));
 
@@ -149,6 +150,7 @@ qd_status qd_scene_parse(const qd_source *source, const qd_scene_request *reques
     const qd_status status = root.value != NULL ? read_scene(&reader, &root) : document.status;
     qd_json_close(&document);
     qd_tilemap_destroy(reader.map);
+    qd_level_destroy(reader.level);
     QD_ARRAY_FREE(&reader.memory, &reader.groups);
     QD_ARRAY_FREE(&reader.memory, &reader.ids);
     QD_ARRAY_FREE(&reader.memory, &reader.flights);

@@ -25,6 +25,7 @@ typedef struct qd_scene_request {
     const qd_input_options *options;
     const qd_world_def *host; /* see qd_input_open */
     const qd_tilemap *map;    /* stands in for the scene's map.file; may be NULL */
+    const qd_level *level;    /* that map's shapes; may be NULL */
     bool is_hidden;           /* the user never sees the text, so errors give no line in it */
     char *note;               /* gets QD_SCENE_NOTE_SIZE bytes at most; may be NULL */
 } qd_scene_request;

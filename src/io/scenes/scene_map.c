@@ -1,4 +1,5 @@
 /* A scene's "map". */
+#include "io/maps/level.h"
 #include "io/maps/map_reader.h"
 #include "io/scenes/scene_reader.h"
 #include "io/text/file_name.h"
@@ -15,9 +16,11 @@ static void read_row(const qd_json *row, int32_t y, qd_tilemap *map) {
     const size_t width = (size_t)qd_tilemap_width(map);
     if (letters == NULL) {
         qd_json_refuse_value(row, "text, with . for an open tile and # for a wall");
-    } else if (letters[strspn(letters, ".#@")] != '\0') {
-        qd_json_refuse(row, "tile %zu must be . if it is open, or # or @ if it is a wall",
-                       strspn(letters, ".#@"));
+    } else if (letters[strspn(letters, ".#@+")] != '\0') {
+        qd_json_refuse(row,
+                       "tile %zu must be . if it is open, # or @ if it is a wall, or + if a shape "
+                       "covers part of it",
+                       strspn(letters, ".#@+"));
     } else if (strlen(letters) != width) {
         qd_json_refuse(row, "has %zu tiles, but the first row has %zu", strlen(letters), width);
     } else {
@@ -25,6 +28,28 @@ static void read_row(const qd_json *row, int32_t y, qd_tilemap *map) {
             qd_tilemap_set_blocked(map, (qd_tile){x, y}, letters[x] != '.');
         }
     }
+}
+
+static qd_status start_level(qd_scene_reader *reader) {
+    reader->level = qd_level_create(&reader->memory.allocator);
+    if (reader->level == NULL) {
+        return QD_FAIL_MEMORY(reader->error);
+    }
+    return qd_tilemap_copy(reader->map, &reader->memory.allocator, &reader->level->walls,
+                           reader->error);
+}
+
+/* The shapes themselves are among the scene's bodies. */
+static qd_status find_whole_walls(qd_scene_reader *reader, const json_t *rows) {
+    for (size_t y = 0; y < json_array_size(rows); y++) {
+        const char *letters = json_string_value(json_array_get(rows, y));
+        for (const char *at = strchr(letters, '+'); at != NULL; at = strchr(at + 1, '+')) {
+            QD_TRY(reader->level == NULL ? start_level(reader) : QD_OK);
+            qd_tilemap_set_blocked(reader->level->walls,
+                                   (qd_tile){(int32_t)(at - letters), (int32_t)y}, false);
+        }
+    }
+    return QD_OK;
 }
 
 static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
@@ -40,6 +65,9 @@ static void read_rows(qd_scene_reader *reader, const qd_json *rows) {
     for (int32_t y = 0; y < height && qd_json_status(rows) == QD_OK; y++) {
         const qd_json row = qd_json_item(rows, (size_t)y);
         read_row(&row, y, reader->map);
+    }
+    if (qd_json_status(rows) == QD_OK) {
+        qd_json_blame(rows, find_whole_walls(reader, rows->value));
     }
 }
 
@@ -148,6 +176,7 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
     const char *layers[QD_MAX_NAMED_LAYERS + 1] = {0};
     read_layer_names(map, layers);
     qd_map_options options = qd_map_options_of(reader->request->options);
+    options.detail = QD_MAP_SHAPES;
     if (options.layers == NULL && layers[0] != NULL) {
         options.layers = layers;
     }
@@ -169,6 +198,7 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
     qd_json_blame(&place,
                   qd_map_read(path, options, &reader->memory.allocator, &file, reader->error));
     reader->map = file.map;
+    reader->level = file.level;
     if (file.tile_size.x > 0) {
         set_tile_size(def, file.tile_size);
     }
@@ -204,5 +234,13 @@ void qd_scene_read_map(qd_scene_reader *reader, const qd_json *map, qd_world_def
     if (def->map != NULL) {
         const qd_tile_rect all = {0, 0, qd_tilemap_width(def->map), qd_tilemap_height(def->map)};
         def->size = qd_tiles_box(qd_tile_size(def), all).max;
+    }
+}
+
+void qd_scene_add_map_shapes(qd_scene_reader *reader, const qd_json *root) {
+    const qd_level *level = reader->level != NULL ? reader->level : reader->request->level;
+    if (level != NULL && qd_json_status(root) == QD_OK) {
+        const qd_json map = qd_json_member(root, "map");
+        qd_json_blame(&map, qd_level_add_bodies(level, reader->world, reader->error));
     }
 }

@@ -24,6 +24,7 @@ typedef struct qd_scene_reader {
     double own_dt;        /* the file's, which an option may override */
     qd_body_def defaults; /* with the traits that stand at the top */
     qd_tilemap *map;      /* if the scene names or holds one */
+    qd_level *level;      /* its shapes, or which of its rows' tiles are whole walls; may be NULL */
     QD_ARRAY(qd_scatter_group) groups;
     QD_ARRAY(qd_id_run) ids; /* of a saved scene's bodies, in order */
     uint32_t next_run;       /* the first that has ids left */
@@ -42,6 +43,8 @@ void qd_scene_read_ids(qd_scene_reader *reader, const qd_json *state);
 
 /* These need the reader's world. */
 void qd_scene_read_body(void *user, const qd_json *body);
+/* After the listed bodies, which so keep their ids. */
+void qd_scene_add_map_shapes(qd_scene_reader *reader, const qd_json *root);
 /* After the bodies: the saved state, then the agents that the file and the options ask for. */
 void qd_scene_read_state(qd_scene_reader *reader, const qd_json *root, qd_solver solver);
 

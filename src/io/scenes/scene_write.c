@@ -27,7 +27,7 @@ typedef struct contents {
     qd_keyed_array flights; /* their ids and places, in id order */
     qd_handles handles;
     bool needs_handles;
-    bool has_game_keys; /* traits or touches */
+    bool has_game_keys; /* any that version 1 lacks */
 } contents;
 
 static void write_list(FILE *stream, const double *numbers, size_t count) {
@@ -194,7 +194,8 @@ static void write_cost_areas(FILE *stream, const qd_tilemap *map) {
     fputs("\n  ]", stream);
 }
 
-static void write_map(FILE *stream, const qd_world_def *def) {
+static void write_map(FILE *stream, const qd_world *world) {
+    const qd_world_def *def = qd_world_get_def(world);
     const qd_vec2 tile = qd_tile_size(def);
     fputs(",\n  \"map\": {\"tile\": ", stream);
     if (tile.x == tile.y) {
@@ -206,7 +207,8 @@ static void write_map(FILE *stream, const qd_world_def *def) {
     for (int32_t y = 0; y < qd_tilemap_height(def->map); y++) {
         fputs(y == 0 ? "\n    \"" : ",\n    \"", stream);
         for (int32_t x = 0; x < qd_tilemap_width(def->map); x++) {
-            putc(qd_tilemap_is_blocked(def->map, (qd_tile){x, y}) ? '#' : '.', stream);
+            const char blocked = qd_world_is_covered(world, (qd_tile){x, y}) ? '+' : '#';
+            putc(qd_tilemap_is_blocked(def->map, (qd_tile){x, y}) ? blocked : '.', stream);
         }
         putc('"', stream);
     }
@@ -327,8 +329,8 @@ static qd_status collect(qd_world *world, bool keeps_handles, contents *saved, q
     saved->items.count = qd_world_body_count(world);
     uint32_t touches;
     qd_world_touches(world, &touches);
-    saved->has_game_keys =
-        touches > 0 || saved->state.flows.count > 0 || qd_scene_has_traits(world);
+    saved->has_game_keys = touches > 0 || qd_world_has_map_shapes(world) ||
+                           saved->state.flows.count > 0 || qd_scene_has_traits(world);
     for (uint32_t i = 0; i < exact->count; i++) {
         saved->flights.items[saved->flights.count++] = (qd_keyed){exact->flights[i].id, i};
     }
@@ -354,7 +356,7 @@ static qd_status write_scene(qd_world *world, const char *note, const char *view
             fprintf(stream, ",\n  \"lesson\": %s", lesson);
         }
         if (def->map != NULL) {
-            write_map(stream, def);
+            write_map(stream, world);
         }
         if (saved.state.agents.count > 0) {
             write_agents(stream, &saved.state.agents);

@@ -56,3 +56,7 @@ const char *qd_json_find_item(const char *array, size_t index) {
     }
     return item;
 }
+
+const char *qd_json_next_item(const char *item) {
+    return after(item, ',');
+}

@@ -11,5 +11,6 @@ const char *qd_json_past_value(const char *value);
 /* Where a member's value, or an array's item, starts. NULL if there is none. */
 const char *qd_json_find_member(const char *object, const char *key);
 const char *qd_json_find_item(const char *array, size_t index);
+const char *qd_json_next_item(const char *item);
 
 #endif
