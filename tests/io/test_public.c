@@ -38,7 +38,7 @@ static void any_allocation_may_fail(void **state) {
 }
 
 static void count_warning(void *count, const char *message) {
-    assert_contains(message, "object layer \"Doors\"");
+    assert_contains(message, "layer \"a\" has a parallax factor");
     ++*(int *)count;
 }
 
@@ -46,9 +46,8 @@ static void options_choose_layers_and_hear_warnings(void **state) {
     char path[] = "/tmp/quadrille-test-XXXXXX";
     FILE *file = fdopen(mkstemp(path), "w");
     assert_non_null(file);
-    fputs("<map width='3' height='1'><layer name='a'><data>1,0,0</data></layer>"
-          "<layer id='7'><data>0,0,1</data></layer><objectgroup "
-          "name='Doors'><object/></objectgroup></map>",
+    fputs("<map width='3' height='1'><layer name='a' parallaxx='2'><data>1,0,0</data></layer>"
+          "<layer id='7'><data>0,0,1</data></layer></map>",
           file);
     assert_int_equal(fclose(file), 0);
     int heard = 0;
