@@ -30,6 +30,8 @@ out_has 3,0,1,2
 refused '--costs has "2=0"' quadrille walls maps/scene.json --costs 2=0
 expect 0 quadrille walls saved.json --costs 2=4
 err_has 'does nothing'
+expect 0 quadrille run gas --bodies 2 --steps 1 --costs 2=4
+err_has 'has no tile map'
 
 if quadrille view --help | grep -q -- --screenshot; then
     expect 0 quadrille view $project "${yard[@]}" --frames 2 --script Ctrl+S --screenshot s.png

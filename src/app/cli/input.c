@@ -20,6 +20,10 @@ qd_status qd_cli_input_open(qd_cli *cli, qd_input *input, qd_error *error) {
         qd_cli_warn("%s is a box list, so --bodies, --agents, --seed, --dt and --solver do nothing",
                     input->name);
     }
+    const bool has_map = input->world != NULL && qd_world_get_def(input->world)->map != NULL;
+    if (!has_map && (given->costs != NULL || given->level != NULL)) {
+        qd_cli_warn("%s has no tile map, so --costs and --level do nothing", input->name);
+    }
     return QD_OK;
 }
 

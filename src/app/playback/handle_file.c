@@ -85,7 +85,8 @@ static qd_status open_other(qd_player *player, const char *name, qd_error *error
     if (strcmp(name, "-") == 0) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "standard input can be read only at the start");
     }
-    const qd_input_options options = qd_input_options_default();
+    qd_input_options options = qd_input_options_default();
+    options.may_take_first_level = true;
     QD_TRY(qd_player_open(player, name, &options, false, error));
     qd_player_notify(player, "Opened %s.", player->simulation->input.name);
     return QD_OK;

@@ -255,11 +255,13 @@ static qd_status paint_map(canvas *target, const qd_ldtk_layers *layers, qd_memo
         }
     }
     const bool is_void_solid = is_solid(target, 0, NULL);
+    int void_mark = -1; /* looked up when it is first needed, since that marks its key as found */
     for (int64_t i = 0; i < target->width * target->height; i++) {
         const uint8_t bits = target->bits[i];
         target->bits[i] = (bits & HAS_WALL_VALUE) != 0 ? bits & BLOCKED : is_void_solid;
         if ((bits & HAS_VALUE) == 0) {
-            target->marks[i] = qd_map_costs_find(&target->costs, 0, NULL);
+            void_mark = void_mark < 0 ? qd_map_costs_find(&target->costs, 0, NULL) : void_mark;
+            target->marks[i] = (uint8_t)void_mark;
         }
     }
     QD_TRY(check_solid(target, layers));
