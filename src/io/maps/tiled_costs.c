@@ -43,9 +43,11 @@ static qd_status mark_layers(const qd_tiled *tiled, marker *target) {
                                         qd_tiled_decode(tiled, layer, chunk, mark, target)));
         }
     }
+    int void_mark = -1;
     for (int64_t i = 0; i < target->extent.width * target->extent.height; i++) {
         if (!target->has_tile[i]) {
-            target->marks[i] = qd_map_costs_find(target->costs, 0, NULL);
+            void_mark = void_mark < 0 ? qd_map_costs_find(target->costs, 0, NULL) : void_mark;
+            target->marks[i] = (uint8_t)void_mark;
         }
     }
     return QD_OK;
