@@ -32,6 +32,22 @@ bool qd_box_stream_suits(const char *text, qd_box_options options) {
     return find_first_row(text, options, &columns, &rows);
 }
 
+/* The columns' names move with the text, if they point into it. Finding the columns again, with
+ * more of the text to go by, could choose another separator. */
+static bool make_room(qd_box_stream *self, size_t size) {
+    const uintptr_t before = (uintptr_t)self->text.items;
+    if (!QD_ARRAY_RESERVE(self->memory, &self->text, size)) {
+        return false;
+    }
+    for (int i = 0; self->has_columns && i < QD_BOX_NUMBERS; i++) {
+        const uintptr_t offset = (uintptr_t)self->columns.names[i].text - before;
+        if (offset < self->text.count) {
+            self->columns.names[i].text = self->text.items + offset;
+        }
+    }
+    return true;
+}
+
 qd_status qd_box_stream_add(qd_box_stream *stream, qd_chars bytes, qd_error *error) {
     const size_t had = stream->text.count;
     const size_t count = qd_chars_length(bytes);
@@ -43,11 +59,9 @@ qd_status qd_box_stream_add(qd_box_stream *stream, qd_chars bytes, qd_error *err
     if (memchr(bytes.begin, '\0', count) != NULL) {
         return QD_FAIL(error, QD_ERROR_INPUT, "%s: what follows is not text", stream->name);
     }
-    const char *before = stream->text.items;
-    if (!QD_ARRAY_RESERVE(stream->memory, &stream->text, had + count + 1)) {
+    if (!make_room(stream, had + count + 1)) {
         return QD_FAIL_MEMORY(error);
     }
-    stream->has_columns &= stream->text.items == before; /* their names point into it */
     memcpy(stream->text.items + had, bytes.begin, count);
     stream->text.count += (uint32_t)count;
     stream->text.items[stream->text.count] = '\0';
