@@ -66,7 +66,8 @@ static void check_sample(const qd_box_frame *frame, uint32_t number) {
         const qd_box box = box_of(number, row);
         assert_true(frame->boxes[row].min.x == box.min.x && frame->boxes[row].max.x == box.max.x &&
                     frame->boxes[row].min.y == box.min.y && frame->boxes[row].max.y == box.max.y);
-        assert_true(strtoumax(frame->ids[row], NULL, 10) == id_of(number, row));
+        qd_number_text spare;
+        assert_true(strtoumax(qd_box_frame_id(frame, row, &spare), NULL, 10) == id_of(number, row));
         assert_string_equal(frame->kinds[row], kinds[row % 3]);
         assert_int_equal(frame->layers[row].layers, row < 4 ? UINT32_MAX : number);
         assert_int_equal(frame->layers[row].mask, row < 4 ? UINT32_MAX : 0x80000000U);

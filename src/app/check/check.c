@@ -49,6 +49,14 @@ const qd_box_frame *qd_checker_frame(const qd_checker *checker) {
     return checker->frame;
 }
 
+static bool keeps_id(const qd_box_frame *before, const qd_box_frame *frame, uint32_t row) {
+    qd_number_text spares[2];
+    return before->numbers != NULL && frame->numbers != NULL
+               ? before->numbers[row] == frame->numbers[row]
+               : strcmp(qd_box_frame_id(before, row, &spares[0]),
+                        qd_box_frame_id(frame, row, &spares[1])) == 0;
+}
+
 /* Finds each box in the frame before. Most games keep their order, and then need no table. */
 static bool match_rows(qd_checker *self, const qd_box_frame *frame) {
     const qd_box_frame *before = frame->follows ? self->before : NULL;
@@ -60,19 +68,19 @@ static bool match_rows(qd_checker *self, const qd_box_frame *frame) {
     for (uint32_t row = 0; row < frame->count; row++) {
         uint32_t *found = &self->rows_before.items[row];
         *found = before != NULL && row < before->count ? row : QD_NO_ROW;
-        if (before == NULL || frame->ids == NULL || before->ids == NULL ||
-            (*found == row && strcmp(frame->ids[row], before->ids[row]) == 0)) {
+        if (before == NULL || !qd_box_frame_has_ids(frame) || !qd_box_frame_has_ids(before) ||
+            (*found == row && keeps_id(before, frame, row))) {
             continue;
         }
-        if (!has_table &&
-            !qd_id_table_reset(&self->memory, &self->ids_before, before->ids, before->count)) {
+        if (!has_table && !qd_id_table_reset(&self->memory, &self->ids_before, before)) {
             return false;
         }
         for (uint32_t i = 0; !has_table && i < before->count; i++) {
             qd_id_table_add(&self->ids_before, i);
         }
         has_table = true;
-        *found = qd_id_table_find(&self->ids_before, frame->ids[row]);
+        qd_number_text spare;
+        *found = qd_id_table_find(&self->ids_before, qd_box_frame_id(frame, row, &spare));
     }
     return true;
 }

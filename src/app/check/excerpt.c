@@ -9,6 +9,7 @@ typedef struct cutting {
     const char **ids, **kinds;
     qd_box_layers *layers;
     qd_pair *pairs;
+    uint64_t *numbers;
 } cutting;
 
 /* `rows` is in order. */
@@ -19,13 +20,16 @@ static qd_box_frame *cut(qd_memory *memory, const qd_box_frame *whole, const uin
                           qd_allocate(memory, count, sizeof *made.ids),
                           qd_allocate(memory, count, sizeof *made.kinds),
                           qd_allocate(memory, count, sizeof *made.layers),
-                          qd_allocate(memory, whole->pair_count, sizeof *made.pairs)};
+                          qd_allocate(memory, whole->pair_count, sizeof *made.pairs),
+                          qd_allocate(memory, count, sizeof *made.numbers)};
     qd_box_frame *copy = NULL;
-    if (made.places && made.boxes && made.ids && made.kinds && made.layers && made.pairs) {
+    if (made.places && made.boxes && made.ids && made.kinds && made.layers && made.pairs &&
+        made.numbers) {
         qd_box_frame frame = {.label = whole->label,
                               .count = count,
                               .boxes = made.boxes,
                               .ids = whole->ids != NULL ? made.ids : NULL,
+                              .numbers = whole->numbers != NULL ? made.numbers : NULL,
                               .kinds = whole->kinds != NULL ? made.kinds : NULL,
                               .layers = whole->layers != NULL ? made.layers : NULL,
                               .cells = cells,
@@ -37,6 +41,7 @@ static qd_box_frame *cut(qd_memory *memory, const qd_box_frame *whole, const uin
             made.places[rows[i]] = i + 1;
             made.boxes[i] = whole->boxes[rows[i]];
             made.ids[i] = whole->ids != NULL ? whole->ids[rows[i]] : NULL;
+            made.numbers[i] = whole->numbers != NULL ? whole->numbers[rows[i]] : 0;
             made.kinds[i] = whole->kinds != NULL ? whole->kinds[rows[i]] : NULL;
             made.layers[i] = whole->layers != NULL ? whole->layers[rows[i]] : (qd_box_layers){0};
         }
@@ -48,8 +53,8 @@ static qd_box_frame *cut(qd_memory *memory, const qd_box_frame *whole, const uin
         }
         copy = qd_box_frame_copy(memory, &frame);
     }
-    void *const blocks[] = {made.places,        made.boxes,  (void *)made.ids,
-                            (void *)made.kinds, made.layers, made.pairs};
+    void *const blocks[] = {made.places, made.boxes, (void *)made.ids, (void *)made.kinds,
+                            made.layers, made.pairs, made.numbers};
     for (size_t i = 0; i < QD_COUNT_OF(blocks); i++) {
         qd_free(memory, blocks[i]);
     }

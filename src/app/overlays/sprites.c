@@ -231,6 +231,7 @@ static void show_boxes(const sprite_pass *work) {
     qd_frame *frame = work->canvas->frame;
     qd_kinds *kinds = &work->store->kinds;
     memset(kinds->boxes, 0, sizeof kinds->boxes);
+    const qd_density_grid grid = work->grid; /* a copy, which no store to the image can change */
     uint32_t kind = 0;
     for (uint32_t row = 0; row < boxes->count; row++) {
         if (boxes->kinds != NULL) {
@@ -242,12 +243,13 @@ static void show_boxes(const sprite_pass *work) {
             (boxes->kinds != NULL && !qd_view_shows_kind(&frame->view, kind))) {
             continue;
         }
-        const qd_box box = qd_canvas_clip(work->canvas, boxes->boxes[row]);
-        const qd_vec2 size = qd_box_size(box);
-        if (qd_max(size.x, size.y) < work->splat_below) {
-            qd_density_splat(&work->grid, qd_box_centre(box),
-                             qd_density_strength(&work->grid, size.x * size.y));
+        const qd_vec2 whole = qd_box_size(boxes->boxes[row]);
+        if (qd_max(whole.x, whole.y) < work->splat_below) {
+            qd_density_splat(&grid, qd_box_centre(boxes->boxes[row]),
+                             qd_density_strength(&grid, whole.x * whole.y));
         } else if (frame->sprite_count < QD_MAX_SPRITES) {
+            const qd_box box = qd_canvas_clip(work->canvas, boxes->boxes[row]);
+            const qd_vec2 size = qd_box_size(box);
             const bool is_static = boxes->is_static != NULL && boxes->is_static[row];
             frame->sprites[frame->sprite_count++] =
                 (qd_sprite){.at = qd_canvas_point(work->canvas, qd_box_centre(box)),

@@ -32,7 +32,10 @@ static qd_items items(const qd_side *side) {
 }
 
 static qd_tag tag_of(const qd_side *side, uint32_t item) {
-    return (qd_tag){item, side->boxes->ids != NULL ? hash_of(side->boxes->ids[item]) : 0};
+    qd_number_text spare;
+    return (qd_tag){item, qd_box_frame_has_ids(side->boxes)
+                              ? hash_of(qd_box_frame_id(side->boxes, item, &spare))
+                              : 0};
 }
 
 static bool find(const qd_side *side, qd_tag tag, uint32_t *item) {

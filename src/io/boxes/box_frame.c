@@ -9,8 +9,14 @@ const char *qd_box_frame_id(const qd_box_frame *frame, uint32_t row, qd_number_t
     if (frame->ids != NULL) {
         return frame->ids[row];
     }
-    *spare = qd_number_exact(row);
-    return spare->text;
+    uint64_t number = frame->numbers != NULL ? frame->numbers[row] : row;
+    char *digits = spare->text + sizeof spare->text - 1;
+    *digits = '\0';
+    do {
+        *--digits = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    return digits;
 }
 
 bool qd_box_frame_find(const qd_box_frame *frame, const char *id, uint32_t *row) {
@@ -95,6 +101,7 @@ static qd_box_frame pack_frame(packer *self, qd_box_frame frame) {
     frame.layers = pack(self, frame.layers, frame.count * sizeof *frame.layers);
     frame.cells = pack(self, frame.cells, frame.cell_count * sizeof *frame.cells);
     frame.pairs = pack(self, frame.pairs, frame.pair_count * sizeof *frame.pairs);
+    frame.numbers = pack(self, frame.numbers, frame.count * sizeof *frame.numbers);
     frame.ids = pack_texts(self, frame.ids, frame.count);
     frame.kinds = pack_texts(self, frame.kinds, frame.count);
     return frame;

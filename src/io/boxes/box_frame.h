@@ -19,6 +19,7 @@ typedef struct qd_box_frame {
     const qd_box *boxes;
     const bool *is_static;
     const char *const *ids;   /* none is repeated in a frame. See qd_box_frame_id. */
+    const uint64_t *numbers;  /* in place of `ids`, where they are all whole numbers */
     const char *const *kinds; /* "" for a box that has none */
     const qd_box_layers *layers;
 
@@ -31,7 +32,11 @@ typedef struct qd_box_frame {
     bool follows; /* it comes straight after the frame before it */
 } qd_box_frame;
 
-/* A row's id, or else its number, which is written in `spare`. */
+static inline bool qd_box_frame_has_ids(const qd_box_frame *frame) {
+    return frame->ids != NULL || frame->numbers != NULL;
+}
+
+/* A row's id, or else its place. A number is written in `spare`. */
 const char *qd_box_frame_id(const qd_box_frame *frame, uint32_t row, qd_number_text *spare);
 /* The row that has this id, if any does. */
 bool qd_box_frame_find(const qd_box_frame *frame, const char *id, uint32_t *row);

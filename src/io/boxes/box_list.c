@@ -21,7 +21,9 @@ static bool number_frames(qd_box_list *list, const qd_box_rows *rows, uint32_t *
         runs += row == 0 || labels->items[row] != labels->items[row - 1];
     }
     qd_id_table table = {0};
-    const bool fits = texts != NULL && qd_id_table_reset(&list->memory, &table, texts, runs);
+    const bool fits =
+        texts != NULL &&
+        qd_id_table_reset(&list->memory, &table, &(qd_box_frame){.ids = texts, .count = runs});
     /* The table's rows are frames. */
     for (uint32_t row = 0; fits && row < labels->count; row++) {
         const bool continues = row > 0 && labels->items[row] == labels->items[row - 1];
@@ -90,9 +92,7 @@ static qd_status check_ids(qd_box_list *list, const qd_box_rows *rows, const uin
     qd_status status = QD_OK;
     for (uint32_t i = 0; i < list->frame_count && status == QD_OK; i++) {
         const qd_box_frame *frame = &list->frames[i];
-        status = qd_id_table_reset(&list->memory, &table, frame->ids, frame->count)
-                     ? QD_OK
-                     : QD_FAIL_MEMORY(error);
+        status = qd_id_table_reset(&list->memory, &table, frame) ? QD_OK : QD_FAIL_MEMORY(error);
         for (uint32_t place = 0; place < frame->count && status == QD_OK; place++) {
             const uint32_t like = qd_id_table_add(&table, place);
             if (like != place) {

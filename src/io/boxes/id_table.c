@@ -4,17 +4,16 @@
 
 #include <string.h>
 
-bool qd_id_table_reset(qd_memory *memory, qd_id_table *table, const char *const *texts,
-                       uint32_t count) {
+bool qd_id_table_reset(qd_memory *memory, qd_id_table *table, const qd_box_frame *frame) {
     size_t size = 4;
-    while (size < (size_t)count * 2) {
+    while (size < (size_t)frame->count * 2) {
         size *= 2;
     }
     if (!QD_ARRAY_RESIZE(memory, &table->slots, size)) {
         return false;
     }
     memset(table->slots.items, 0xff, size * sizeof(uint32_t));
-    table->texts = texts;
+    table->frame = *frame;
     return true;
 }
 
@@ -25,14 +24,17 @@ static uint32_t *slot_of(const qd_id_table *table, const char *text) {
     }
     for (;; hash++) {
         uint32_t *slot = &table->slots.items[hash & (table->slots.count - 1)];
-        if (*slot == QD_NO_ROW || strcmp(table->texts[*slot], text) == 0) {
+        qd_number_text spare;
+        if (*slot == QD_NO_ROW ||
+            strcmp(qd_box_frame_id(&table->frame, *slot, &spare), text) == 0) {
             return slot;
         }
     }
 }
 
 uint32_t qd_id_table_add(qd_id_table *table, uint32_t row) {
-    uint32_t *slot = slot_of(table, table->texts[row]);
+    qd_number_text spare;
+    uint32_t *slot = slot_of(table, qd_box_frame_id(&table->frame, row, &spare));
     *slot = *slot == QD_NO_ROW ? row : *slot;
     return *slot;
 }

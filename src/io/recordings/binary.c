@@ -77,14 +77,25 @@ qd_status qd_binary_frame_size(const uint8_t *bytes, size_t size, size_t *whole,
     return QD_OK;
 }
 
-static qd_status add_box(const parser *self, uint64_t number, const qd_box *box) {
+static qd_number_text id_of(uint64_t number) {
+    qd_number_text id;
+    snprintf(id.text, sizeof id.text, "%" PRIu64, number);
+    return id;
+}
+
+static qd_status refuse_box(const parser *self, uint64_t number, qd_box box) {
+    return qd_draft_refuse_box(id_of(number).text, &box, self->error);
+}
+
+static QD_ALWAYS_INLINE qd_status add_box(const parser *self, uint64_t number, qd_box box) {
     qd_draft *draft = self->draft;
-    size_t id;
-    if (!qd_draft_add_number(draft, number, &id) ||
-        !QD_ARRAY_PUSH(draft->memory, &draft->numbers, number)) {
-        return QD_FAIL_MEMORY(self->error);
+    if (!qd_box_is_valid(box)) {
+        return refuse_box(self, number, box);
     }
-    return qd_draft_add_box(draft, id, box, self->kind, self->layers, self->error);
+    return QD_ARRAY_PUSH(draft->memory, &draft->numbers, number) &&
+                   qd_draft_add_box(draft, box, self->kind, self->layers)
+               ? QD_OK
+               : QD_FAIL_MEMORY(self->error);
 }
 
 /* Its boxes may be yet to come. */
@@ -110,12 +121,10 @@ static qd_status read_record(parser *self, uint8_t tag, const uint8_t *at) {
     switch (tag) {
     case 'b': {
         const qd_box box = {{f32_at(at + 4), f32_at(at + 8)}, {f32_at(at + 12), f32_at(at + 16)}};
-        return add_box(self, u32_at(at), &box);
+        return add_box(self, u32_at(at), box);
     }
-    case 'B': {
-        const qd_box box = box_at(at + 8);
-        return add_box(self, u64_at(at), &box);
-    }
+    case 'B':
+        return add_box(self, u64_at(at), box_at(at + 8));
     case 'p':
         return keep_pair(self, u32_at(at), u32_at(at + 4));
     case 'P':
@@ -150,13 +159,14 @@ static qd_status match_ids(qd_draft *draft, qd_error *error) {
     for (uint32_t row = 0; row < count && are_rows; row++) {
         are_rows = draft->numbers.items[row] == row;
     }
-    if (!qd_id_table_reset(draft->memory, &draft->table, NULL, are_rows ? 0 : count)) {
+    if (!qd_id_table_reset(draft->memory, &draft->table,
+                           &(qd_box_frame){.count = are_rows ? 0 : count})) {
         return QD_FAIL_MEMORY(error);
     }
     for (uint32_t row = 0; row < count && !are_rows; row++) {
         uint32_t *slot = slot_of(draft, draft->numbers.items[row]);
         if (*slot != QD_NO_ROW) {
-            return qd_draft_refuse_repeated(draft->frame.ids[row], error);
+            return qd_draft_refuse_repeated(id_of(draft->numbers.items[row]).text, error);
         }
         *slot = row;
     }
@@ -165,9 +175,7 @@ static qd_status match_ids(qd_draft *draft, qd_error *error) {
         const uint64_t number = draft->pair_numbers.items[i];
         rows[i % 2] = are_rows && number < count ? (uint32_t)number : *slot_of(draft, number);
         if (rows[i % 2] == QD_NO_ROW) {
-            qd_number_text id;
-            snprintf(id.text, sizeof id.text, "%" PRIu64, number);
-            return qd_draft_refuse_unknown(id.text, error);
+            return qd_draft_refuse_unknown(id_of(number).text, error);
         }
         QD_TRY(i % 2 == 1 ? qd_draft_add_pair(draft, rows[0], rows[1], error) : QD_OK);
     }

@@ -1,14 +1,8 @@
 #include "io/recordings/draft.h"
 
-#include "geom/box.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-enum {
-    MOST_DIGITS = 20
-};
 
 qd_status qd_draft_begin(qd_draft *draft, qd_error *error) {
     draft->frame = (qd_box_frame){0};
@@ -55,23 +49,7 @@ bool qd_draft_add_text(qd_draft *draft, const char *text, size_t length, size_t 
     return true;
 }
 
-bool qd_draft_add_number(qd_draft *draft, uint64_t number, size_t *start) {
-    size_t length = 1;
-    for (uint64_t power = 10; length < MOST_DIGITS && number >= power; power *= 10) {
-        length++;
-    }
-    *start = draft->text.count;
-    if (!QD_ARRAY_RESIZE(draft->memory, &draft->text, *start + length + 1)) {
-        return false;
-    }
-    char *digits = draft->text.items + *start;
-    for (digits[length] = '\0'; length > 0; number /= 10) {
-        digits[--length] = (char)('0' + number % 10);
-    }
-    return true;
-}
-
-static qd_status refuse_box(const char *id, const qd_box *box, qd_error *error) {
+qd_status qd_draft_refuse_box(const char *id, const qd_box *box, qd_error *error) {
     return QD_FAIL(error, QD_ERROR_INPUT, "%s%.60s%s goes from x %s, y %s to x %s, y %s; %s",
                    id != NULL ? "the box \"" : "a cell", id != NULL ? id : "",
                    id != NULL ? "\"" : "", qd_number_exact(box->min.x).text,
@@ -82,15 +60,10 @@ static qd_status refuse_box(const char *id, const qd_box *box, qd_error *error) 
                        : "its numbers must be finite");
 }
 
-qd_status qd_draft_add_box(qd_draft *draft, size_t id, const qd_box *box, size_t kind,
-                           qd_box_layers layers, qd_error *error) {
-    if (!qd_box_is_valid(*box)) {
-        return refuse_box(draft->text.items + id, box, error);
-    }
+bool qd_draft_describe_box(qd_draft *draft, size_t kind, qd_box_layers layers) {
     qd_memory *memory = draft->memory;
-    const uint32_t row = draft->boxes.count;
-    bool fits = QD_ARRAY_PUSH(memory, &draft->boxes, *box) &&
-                QD_ARRAY_PUSH(memory, &draft->ids, (qd_draft_text){id});
+    const uint32_t row = draft->boxes.count - 1;
+    bool fits = true;
     const bool has_kinds = kind != 0 || draft->kinds.count > 0;
     while (fits && has_kinds && draft->kinds.count <= row) {
         fits = QD_ARRAY_PUSH(memory, &draft->kinds,
@@ -101,12 +74,12 @@ qd_status qd_draft_add_box(qd_draft *draft, size_t id, const qd_box *box, size_t
         fits = QD_ARRAY_PUSH(memory, &draft->layers,
                              draft->layers.count == row ? layers : QD_EVERY_LAYER);
     }
-    return fits ? QD_OK : QD_FAIL_MEMORY(error);
+    return fits;
 }
 
 qd_status qd_draft_add_cell(qd_draft *draft, qd_box box, uint32_t depth, qd_error *error) {
     if (!(box.min.x <= box.max.x && box.min.y <= box.max.y)) {
-        return refuse_box(NULL, &box, error);
+        return qd_draft_refuse_box(NULL, &box, error);
     }
     if (depth > QD_MOST_DEPTH) {
         return QD_FAIL(error, QD_ERROR_INPUT, "a cell's depth is %u, but may be at most %s", depth,
@@ -147,6 +120,7 @@ void qd_draft_settle(qd_draft *draft) {
     frame->count = draft->boxes.count;
     frame->boxes = draft->boxes.items;
     frame->ids = settle_texts(draft, draft->ids.items, draft->ids.count);
+    frame->numbers = draft->numbers.count > 0 ? draft->numbers.items : NULL;
     frame->kinds = settle_texts(draft, draft->kinds.items, draft->kinds.count);
     frame->layers = draft->layers.count > 0 ? draft->layers.items : NULL;
 }

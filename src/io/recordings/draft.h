@@ -3,6 +3,7 @@
 #define QD_IO_RECORDINGS_DRAFT_H
 
 #include "base/error.h"
+#include "geom/box.h"
 #include "io/boxes/box_frame.h"
 #include "io/boxes/id_table.h"
 
@@ -41,19 +42,29 @@ void qd_draft_free(qd_draft *draft);
 
 /* NULL for the draft's number. */
 qd_status qd_draft_set_label(qd_draft *draft, const char *label, qd_error *error);
-/* Each stores a text, and sets `start`. False if memory ran out. */
+/* Stores a text, and sets `start`. This and the next two return false if memory ran out. */
 bool qd_draft_add_text(qd_draft *draft, const char *text, size_t length, size_t *start);
-bool qd_draft_add_number(qd_draft *draft, uint64_t number, size_t *start);
 
-/* `id` and `kind` are stored texts. These refuse a box that is not valid. */
-qd_status qd_draft_add_box(qd_draft *draft, size_t id, const qd_box *box, size_t kind,
-                           qd_box_layers layers, qd_error *error);
+/* Of the latest box. */
+bool qd_draft_describe_box(qd_draft *draft, size_t kind, qd_box_layers layers);
+
+/* The box must be valid, and the caller adds its id. `kind` is a stored text. */
+static inline bool qd_draft_add_box(qd_draft *draft, qd_box box, size_t kind,
+                                    qd_box_layers layers) {
+    const bool is_plain = kind == 0 && (layers.layers & layers.mask) == UINT32_MAX &&
+                          draft->kinds.count + draft->layers.count == 0;
+    return QD_ARRAY_PUSH(draft->memory, &draft->boxes, box) &&
+           (is_plain || qd_draft_describe_box(draft, kind, layers));
+}
+
 qd_status qd_draft_add_cell(qd_draft *draft, qd_box box, uint32_t depth, qd_error *error);
 qd_status qd_draft_add_pair(qd_draft *draft, uint32_t a, uint32_t b, qd_error *error);
 
 /* Points the frame at the boxes and texts, of which no more may be added. */
 void qd_draft_settle(qd_draft *draft);
 
+/* With no `id`, it is a cell. */
+qd_status qd_draft_refuse_box(const char *id, const qd_box *box, qd_error *error);
 qd_status qd_draft_refuse_repeated(const char *id, qd_error *error);
 qd_status qd_draft_refuse_unknown(const char *id, qd_error *error);
 

@@ -158,11 +158,15 @@ static qd_status read_box(qd_draft *draft, const row *values, qd_error *error) {
         return QD_FAIL(error, QD_ERROR_INPUT, "layers and a mask must be whole numbers of 32 bits");
     }
     size_t starts[2] = {0};
+    if (!qd_box_is_valid(box)) {
+        return qd_draft_refuse_box(id, &box, error);
+    }
     if (!qd_draft_add_text(draft, id, strlen(id), &starts[0]) ||
+        !QD_ARRAY_PUSH(draft->memory, &draft->ids, (qd_draft_text){starts[0]}) ||
         (*kind != '\0' && !qd_draft_add_text(draft, kind, strlen(kind), &starts[1]))) {
         return QD_FAIL_MEMORY(error);
     }
-    return qd_draft_add_box(draft, starts[0], &box, starts[1], layers, error);
+    return qd_draft_add_box(draft, box, starts[1], layers) ? QD_OK : QD_FAIL_MEMORY(error);
 }
 
 static qd_status read_cell(qd_draft *draft, const row *values, qd_error *error) {
@@ -228,7 +232,7 @@ static qd_status take_lists(qd_draft *draft, qd_error *error) {
     QD_TRY(take_list(draft, "boxes", read_box, error));
     qd_draft_settle(draft);
     const qd_box_frame *frame = &draft->frame;
-    if (!qd_id_table_reset(draft->memory, &draft->table, frame->ids, frame->count)) {
+    if (!qd_id_table_reset(draft->memory, &draft->table, frame)) {
         return QD_FAIL_MEMORY(error);
     }
     for (uint32_t i = 0; i < frame->count; i++) {

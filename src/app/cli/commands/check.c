@@ -77,8 +77,10 @@ static void take_fault(void *user, const qd_check_fault *fault) {
     const uint64_t number = self->tally.faults[fault->kind];
     offer_everywhere(self, fault);
     if (self->cli->json) {
+        qd_number_text spares[2];
         json_t *entry =
-            json_pack("[sss]", frame->label, frame->ids[fault->pair.a], frame->ids[fault->pair.b]);
+            json_pack("[sss]", frame->label, qd_box_frame_id(frame, fault->pair.a, &spares[0]),
+                      qd_box_frame_id(frame, fault->pair.b, &spares[1]));
         fputs(number > 1 ? ", " : "", self->lists[fault->kind]);
         json_dumpf(entry, self->lists[fault->kind], 0);
         json_decref(entry);

@@ -35,12 +35,19 @@ static void draw_density_runs(const qd_picture *picture, qd_box box, const qd_co
     }
 }
 
-void qd_picture_density(const qd_picture *picture) {
+void qd_picture_floor(const qd_picture *picture, qd_rect world) {
     const qd_density *density = &picture->frame->density;
     const qd_box box = qd_lens_box(&picture->lens, qd_box32_widen(density->box));
     const qd_rect rect =
         qd_rect_common(qd_raster_snapped(&picture->raster, box), picture->raster.clip);
-    if (density->width == 0 || rect.w == 0 || rect.h == 0) {
+    const bool has_image = density->width > 0 && rect.w > 0 && rect.h > 0;
+    if (has_image && picture->raster.svg == NULL) {
+        const qd_raster inside = qd_raster_within(&picture->raster, world);
+        qd_fill_around(&inside, rect, QD_FLOOR);
+    } else {
+        qd_fill_rect(&picture->raster, world, QD_FLOOR);
+    }
+    if (!has_image) {
         return;
     }
     /* The root lifts thin cover, which would otherwise be lost in the floor. */

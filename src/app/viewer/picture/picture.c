@@ -69,13 +69,12 @@ void qd_picture_draw(const qd_viewer *viewer, const qd_screen *screen, uint32_t 
     viewport.lens.centre = qd_sub(lens.centre, frame->origin);
     const qd_rect world = qd_raster_snapped(&viewport.raster, qd_lens_box(&lens, frame->bounds));
     qd_fill_around(&viewport.raster, world, QD_GROUND);
-    qd_fill_rect(&viewport.raster, world, QD_FLOOR);
 
     /* Cells may reach past the world, and a periodic world's bodies are cut where they wrap. */
     qd_picture inside = viewport;
     inside.raster =
         frame->is_box_list ? viewport.raster : qd_raster_within(&viewport.raster, world);
-    qd_picture_density(&inside);
+    qd_picture_floor(&inside, world);
     qd_picture_marks(&inside, QD_LAYER_SHADING);
     qd_picture_walls(&inside);
     qd_picture_marks(&inside, QD_LAYER_UNDER_BODIES);

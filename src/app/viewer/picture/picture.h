@@ -42,7 +42,8 @@ typedef enum qd_mark_layer {
     QD_LAYER_OVER_BODIES
 } qd_mark_layer;
 
-void qd_picture_density(const qd_picture *picture);
+/* With the density image on it. */
+void qd_picture_floor(const qd_picture *picture, qd_rect world);
 void qd_picture_marks(const qd_picture *picture, qd_mark_layer layer);
 /* The marks that are text. */
 void qd_picture_labels(const qd_picture *picture, const qd_screen *screen, const qd_ui *ui);
