@@ -8,6 +8,13 @@ set(CMAKE_C_COMPILE_OPTIONS_PIC "")
 set(CMAKE_C_COMPILE_OPTIONS_PIE "")
 
 set_target_properties(quadrille PROPERTIES SUFFIX .js)
-target_link_options(quadrille PRIVATE -sALLOW_MEMORY_GROWTH)
+target_link_options(quadrille PRIVATE -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=8MB -sINITIAL_MEMORY=64MB
+                    -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0
+                    -sEXPORTED_RUNTIME_METHODS=callMain,ccall,FS)
+# Every browser that has the vector instructions has these too.
+foreach(target quadrille_objects quadrille_io quadrille_cli quadrille_viewer)
+  target_compile_options(${target} PRIVATE -mnontrapping-fptoint -msign-ext)
+endforeach()
 
 install(FILES ${PROJECT_BINARY_DIR}/quadrille.js ${PROJECT_BINARY_DIR}/quadrille.wasm DESTINATION .)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/web/ DESTINATION . PATTERN *.d.ts EXCLUDE)

@@ -47,6 +47,9 @@ ports   cmake                   cmake                    cmake                  
 ports   pkg-config              pkg-config               pkgconf-pkg-config       pkgconf                pkgconf
 ports   ninja                   ninja-build              ninja-build              ninja                  ninja
 web     emcc                    emscripten               -                        emscripten             emscripten
+page    node                    nodejs                   nodejs                   nodejs                 node
+page    npm                     npm                      npm                      npm                    node
+page    chromium                chromium                 chromium                 chromium               -
 windows clang                   clang                    clang                    clang                  llvm
 windows ld.lld                  lld                      lld                      lld                    lld
 windows llvm-readobj            llvm                     llvm                     llvm                   llvm

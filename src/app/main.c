@@ -1,5 +1,6 @@
 /* The list of commands. */
 #include "app/cli/command.h"
+#include "base/os/system.h"
 
 extern const qd_command qd_command_view, qd_command_run, qd_command_check, qd_command_pairs,
     qd_command_compare, qd_command_explain, qd_command_path, qd_command_field, qd_command_sight,
@@ -15,9 +16,13 @@ const qd_command qd_command_view = {
 #endif
 
 int main(int argc, char **argv) {
+#if QD_IS_IN_BROWSER
+    static const qd_command *const commands[] = {&qd_command_view, NULL};
+#else
     static const qd_command *const commands[] = {
         &qd_command_view,    &qd_command_run,     &qd_command_check, &qd_command_pairs,
         &qd_command_compare, &qd_command_explain, &qd_command_path,  &qd_command_field,
         &qd_command_sight,   &qd_command_walls,   &qd_command_list,  NULL};
+#endif
     return qd_cli_main(commands, argc, argv);
 }

@@ -55,7 +55,7 @@ qd_status qd_ecs_renumber(qd_ecs *ecs, const qd_entity *new_ids, const qd_entity
         count += ecs->tables.items[i].count;
     }
     qd_entity_slot *slots =
-        count < UINT32_MAX ? qd_allocate(&ecs->memory, count, sizeof *slots) : NULL;
+        count < UINT32_MAX ? qd_allocate(&ecs->memory, (size_t)count, sizeof *slots) : NULL;
     if (slots == NULL) {
         return QD_FAIL_MEMORY(error);
     }

@@ -4,6 +4,7 @@
 #include "app/os/program.h"
 
 #include <emscripten.h>
+#include <emscripten/html5.h>
 #include <stdlib.h>
 
 void qd_page_return(void) {
@@ -11,10 +12,25 @@ void qd_page_return(void) {
     abort();
 }
 
+EM_JS(int, has_input, (void), { return Module.hasInput(); })
+
+EM_JS(void, present, (const uint32_t *pixels, int width, int height),
+      { Module.present(HEAPU8.buffer, pixels, width, height); })
+
+void qd_page_measure(int *width, int *height) {
+    emscripten_get_canvas_element_size("#canvas", width, height);
+}
+
+/* A canvas takes red first. */
+void qd_page_present(uint32_t *pixels, int width, int height) {
+    for (uint32_t *pixel = pixels; pixel < pixels + (size_t)width * (size_t)height; pixel++) {
+        *pixel = 0xFF000000U | (*pixel & 0xFF00U) | *pixel << 16 | (*pixel >> 16 & 0xFFU);
+    }
+    present(pixels, width, height);
+}
+
 bool qd_page_has_input(void) {
-    /* clang-format off */
-    return EM_ASM_INT({ return Module["hasInput"](); }, 0) != 0;
-    /* clang-format on */
+    return has_input() != 0;
 }
 
 static qd_status refuse(const char *what, qd_error *error) {

@@ -13,7 +13,8 @@ static qd_status next_choice(qd_player *player, const qd_world *world, bool is_s
     const qd_choices *choices = is_search ? &qd_searches : &qd_patterns;
     qd_watch *watch = &player->inspector.watch;
     qd_search_method method = qd_watch_method(watch, world, 0);
-    uint32_t next = ((is_search ? method.search : agents.pattern) + 1) % choices->count;
+    uint32_t next =
+        ((is_search ? (uint32_t)method.search : (uint32_t)agents.pattern) + 1) % choices->count;
     if (is_search && next == QD_SEARCH_JPS &&
         (method.four_neighbours || agents.four_neighbours || agents.manhattan)) {
         next = (next + 1) % choices->count;

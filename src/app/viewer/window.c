@@ -1,5 +1,6 @@
 #include "app/viewer/window.h"
 
+#include "app/os/page.h"
 #include "app/os/program.h"
 #include "app/viewer/layout/layout.h"
 #include "base/os/system.h"
@@ -91,24 +92,22 @@ qd_status qd_window_open(qd_window *window, int width, int height, double scale,
 
     /* X11 takes plain pixels quickly everywhere, but often has only an emulated OpenGL, which is
      * far slower. These hints give way to the environment's. */
-    if (is_x11() || QD_IS_IN_BROWSER) {
+    if (is_x11()) {
         SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     }
     window->handle =
         SDL_CreateWindow("Quadrille", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (window->handle != NULL) {
-        if (!QD_IS_IN_BROWSER) {
-            SDL_SetWindowMinimumSize(window->handle, QD_LEAST_WIDTH, QD_LEAST_HEIGHT);
-        }
+    if (window->handle != NULL && !QD_IS_IN_BROWSER) {
+        SDL_SetWindowMinimumSize(window->handle, QD_LEAST_WIDTH, QD_LEAST_HEIGHT);
         set_icon(window->handle);
         const char *driver = SDL_GetHint(SDL_HINT_RENDER_DRIVER);
         const bool is_software = driver != NULL && strcmp(driver, "software") == 0;
         window->renderer =
             SDL_CreateRenderer(window->handle, -1, is_software ? 0 : SDL_RENDERER_PRESENTVSYNC);
     }
-    if (window->renderer == NULL) {
+    if (window->handle == NULL || (window->renderer == NULL && !QD_IS_IN_BROWSER)) {
         return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot open a window: %s", SDL_GetError());
     }
     window->counted_from_ms = qd_clock_ms();
@@ -133,7 +132,11 @@ qd_window_size qd_window_measure(const qd_window *window) {
     qd_window_size size = {0};
     int width = 0;
     SDL_GetWindowSize(window->handle, &width, NULL);
+#if QD_IS_IN_BROWSER
+    qd_page_measure(&size.width, &size.height);
+#else
     SDL_GetRendererOutputSize(window->renderer, &size.width, &size.height);
+#endif
     size.width = qd_max_i32(size.width, 1);
     size.height = qd_max_i32(size.height, 1);
     size.density = (double)size.width / qd_max_i32(width, 1);
@@ -169,6 +172,25 @@ void qd_window_keep_time(qd_window *window) {
     }
 }
 
+#if QD_IS_IN_BROWSER
+/* SDL's own framebuffer there has one pixel to a point, and copies them twice more. */
+qd_status qd_window_borrow(qd_window *window, qd_window_size size, qd_raster *raster,
+                           qd_error *error) {
+    if (size.width != window->texture_width || size.height != window->texture_height) {
+        free(window->pixels);
+        window->pixels = calloc((size_t)size.width, (size_t)size.height * sizeof(qd_colour));
+        window->texture_width = size.width;
+        window->texture_height = size.height;
+    }
+    *raster = (qd_raster){window->pixels, size.width, .clip = {0, 0, size.width, size.height}};
+    return window->pixels != NULL ? QD_OK : QD_FAIL_MEMORY(error);
+}
+
+void qd_window_present(qd_window *window, const qd_frame *frame) {
+    qd_page_present(window->pixels, window->texture_width, window->texture_height);
+    set_title(window, frame);
+}
+#else
 qd_status qd_window_borrow(qd_window *window, qd_window_size size, qd_raster *raster,
                            qd_error *error) {
     if (size.width != window->texture_width || size.height != window->texture_height) {
@@ -196,3 +218,4 @@ void qd_window_present(qd_window *window, const qd_frame *frame) {
     SDL_RenderPresent(window->renderer);
     set_title(window, frame);
 }
+#endif

@@ -10,6 +10,7 @@ typedef struct qd_window {
     SDL_Window *handle;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
+    qd_colour *pixels; /* in a browser, in place of those two */
     int texture_width, texture_height;
     double desktop_scale; /* where the desktop counts in pixels and not in points */
     double next_frame_ms, counted_from_ms;

@@ -288,7 +288,7 @@ qd_status qd_grid_build(void *self, const qd_build_input *input) {
     grid->count = input->count;
     job.resorts = keep_last_build(grid, input->count);
     if (!QD_ARRAY_RESERVE(memory, &grid->spans, input->count) || !plan_rows(&job) ||
-        !reserve_roomy(memory, &grid->entries, job.entries + QD_WIDEST_VECTOR) ||
+        !reserve_roomy(memory, &grid->entries, (size_t)job.entries + QD_WIDEST_VECTOR) ||
         !reserve_roomy(memory, &grid->sorting, share_rows(&job))) {
         grid->plan_age = 0;
         return QD_ERROR_MEMORY;

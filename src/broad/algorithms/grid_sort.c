@@ -36,7 +36,7 @@ static ptrdiff_t bucket_of(qd_pair keyed, digit place) {
     if (place.mask == UINT32_MAX) {
         return (ptrdiff_t)(int32_t)keyed.a - (int32_t)place.least;
     }
-    return ((keyed.a - place.least) >> place.shift) & place.mask;
+    return (ptrdiff_t)(((keyed.a - place.least) >> place.shift) & place.mask);
 }
 
 static QD_ALWAYS_INLINE void find_starts(const qd_kernel_table *kernels, const qd_pair *keyed,

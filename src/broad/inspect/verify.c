@@ -48,7 +48,7 @@ typedef uint64_t block_test_fn(const columns *edges, size_t first, qd_box box);
 static QD_ALWAYS_INLINE uint64_t test_block(const columns *edges, size_t first, qd_box box) {
     uint64_t hits = 0;
     for (uint64_t i = 0; i < BLOCK; i++) {
-        const size_t at = first + i;
+        const size_t at = first + (size_t)i;
         const uint64_t hit = (edges->min_x[at] <= box.max.x) & (box.min.x <= edges->max_x[at]) &
                              (edges->min_y[at] <= box.max.y) & (box.min.y <= edges->max_y[at]);
         hits |= hit << i;

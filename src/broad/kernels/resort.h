@@ -220,7 +220,7 @@ KERNEL bool resort_row(const qd_row_resort *resort, uint32_t newcomers, uint32_t
     for (uint32_t i = 0; i <= newcomers; i++) {
         for (;; words += LANES, merged += LANES) {
             const ints next = load_ints(words);
-            store_ints(merged, ((next - LEAST_WORD) & ((1 << shift) - 1)) + first_item);
+            store_ints(merged, ((next - LEAST_WORD) & repeat_int((1U << shift) - 1)) + first_item);
             const uint32_t bits = ints_at_most(next, repeat_int(joining[i] - 1));
             if (bits != ALL_LANES) {
                 words += count_bits(bits);

@@ -65,7 +65,7 @@ static bool fill_frames(qd_box_list *list, const qd_box_rows *rows, const uint32
     }
     for (uint32_t row = 0; row < rows->boxes.count; row++) {
         qd_box_frame *frame = &list->frames[frame_of[row]];
-        const ptrdiff_t place = frame->boxes - list->boxes + frame->count++;
+        const ptrdiff_t place = frame->boxes - list->boxes + (ptrdiff_t)frame->count++;
         const qd_box box = rows->boxes.items[row];
         order[place] = row;
         list->boxes[place] = box;
