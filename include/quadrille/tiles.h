@@ -96,6 +96,17 @@ typedef struct qd_path_def {
     bool manhattan;           /* guides A* over 8 neighbours: quicker, but not always shortest */
     const qd_tile *obstacles; /* blocked for this search alone; one on the start is ignored */
     uint32_t obstacle_count;
+    uint32_t unused;
+    /* The side of a square unit, in tiles; 0 stands for 1. The ends, the path and the costs are
+     * those of its top left tile. A new side, or a change to the map, takes a pass over the map. */
+    uint32_t unit;
+    /* If the goal is cut off or in a wall, ends on the reachable tile nearest to it in a straight
+     * line; of equals, the one nearest the start. */
+    bool nearest;
+    bool smooth; /* fills in the path's waypoints */
+    /* Guides A* by distances to a few far tiles, so that it expands far fewer. The map keeps them,
+     * at 32 bytes a tile, and the first such search after any change measures them anew. */
+    bool landmarks;
 } qd_path_def;
 
 static inline qd_path_def qd_path_def_default(void) {
@@ -122,6 +133,11 @@ typedef struct qd_path {
     const qd_tile *tiles; /* every tile from start to goal, both included */
     uint32_t tile_count;
     double cost; /* of all its moves; the length, on a map with no costs */
+    /* With `smooth`, the ends and the tiles to turn on. Straight runs between their centres keep
+     * the whole unit out of walls, and are no longer and no dearer than the moves they replace. */
+    const qd_tile *waypoints;
+    uint32_t waypoint_count;
+    double smooth_length;
 } qd_path;
 
 /* Runs one search after another on one map, which it only reads: give each thread a searcher of
@@ -133,15 +149,16 @@ QD_API qd_status qd_searcher_create(const qd_tilemap *map, const qd_allocator *a
                                     qd_searcher **searcher, qd_error *error);
 QD_API void qd_searcher_destroy(qd_searcher *searcher);
 
-/* Drops any search under way. An end that is off the map or in a wall is refused. Ends that the
- * map does not connect give QD_PATH_NONE at once. */
+/* Drops any search under way. An end that is off the map, or where the unit meets a wall, is
+ * refused. Ends that the map does not connect give QD_PATH_NONE at once. */
 QD_API qd_status qd_searcher_begin(qd_searcher *searcher, const qd_path_def *def, qd_error *error);
 
 #define QD_WHOLE_SEARCH UINT64_MAX
 
 /* Carries the search on until it ends or has used `budget`. One tile's neighbourhood is one unit;
  * a jump point also counts its scans, and so may overdraw. The result does not depend on how the
- * work is divided. If the map has changed, the search starts again. */
+ * work is divided. If the map has changed in a way that could have affected the search so far, it
+ * starts again. */
 QD_API qd_status qd_searcher_run(qd_searcher *searcher, uint64_t budget, qd_error *error);
 
 /* The searcher owns the result, and each begin or run updates it. */

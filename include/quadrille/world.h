@@ -243,6 +243,9 @@ QD_API qd_vec2 qd_world_image_shift(const qd_world *world, qd_vec2 from, qd_vec2
 /* Blocks or opens a tile of the world's map; one off the map is ignored. A body that it would bury
  * moves to the nearest open tile. The next step makes all the walls anew, as new entities. */
 QD_API qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_error *error);
+/* As qd_tilemap_set_cost. Agents whose way crosses a tile that becomes dearer plan again. It is
+ * refused while they search by jump points. */
+QD_API qd_status qd_world_set_cost(qd_world *world, qd_tile tile, double cost, qd_error *error);
 
 /* Bodies are entities here, and you may add components and entities of your own. The ECS refuses to
  * add or remove the world's own components, or to destroy a body. The world reorders rows as it

@@ -27,7 +27,7 @@ static const qd_choice SIGHT_METHODS[] = {
 const qd_choices qd_searches = {"search", SEARCHES, QD_COUNT_OF(SEARCHES)};
 const qd_choices qd_patterns = {"pattern", PATTERNS, QD_COUNT_OF(PATTERNS)};
 const qd_choices qd_sight_methods = {"sight method", SIGHT_METHODS, QD_COUNT_OF(SIGHT_METHODS)};
-const char *const qd_heuristic_names[] = {"octile", "manhattan", NULL};
+const char *const qd_heuristic_names[] = {"octile", "manhattan", "landmarks", NULL};
 
 qd_status qd_choices_find(const qd_choices *choices, const char *name, uint32_t *index,
                           qd_error *error) {
@@ -59,10 +59,11 @@ qd_status qd_search_options_read(const qd_input_options *options, qd_path_def *d
         int heuristic;
         QD_TRY(qd_names_choose(qd_heuristic_names, options->heuristic, "heuristic", &heuristic,
                                error));
-        def->manhattan = heuristic != 0;
-        if (def->four_neighbours && !def->manhattan) {
+        def->manhattan = heuristic == 1;
+        def->landmarks = heuristic == 2;
+        if (def->four_neighbours && heuristic == 0) {
             return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                           "octile distance is for 8 neighbours; 4 use manhattan");
+                           "octile distance is for 8 neighbours; 4 use manhattan or landmarks");
         }
     }
     return qd_path_def_check_search(def, error);

@@ -26,7 +26,11 @@ extern const qd_choices qd_sight_methods; /* qd_sight */
 qd_status qd_choices_find(const qd_choices *choices, const char *name, uint32_t *index,
                           qd_error *error);
 
-extern const char *const qd_heuristic_names[]; /* octile, then manhattan, then NULL */
+extern const char *const qd_heuristic_names[]; /* octile, manhattan, landmarks, then NULL */
+
+static inline const char *qd_heuristic_name(bool manhattan, bool landmarks) {
+    return qd_heuristic_names[landmarks ? 2 : manhattan];
+}
 
 /* Sets what the options' search, neighbours and heuristic give, and leaves the rest of `def`. */
 qd_status qd_search_options_read(const qd_input_options *options, qd_path_def *def,

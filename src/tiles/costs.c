@@ -86,6 +86,7 @@ qd_status qd_tilemap_set_cost(qd_tilemap *map, qd_tile tile, double cost, qd_err
     if (!qd_costs_reserve(map)) {
         return QD_FAIL_MEMORY(error);
     }
+    const qd_terrain before = *terrain;
     map->costs.cells[qd_terrain_cell(terrain, tile)] = cost;
     map->costs.other_count = map->costs.other_count + (cost != 1) - (old != 1);
     terrain->costs = map->costs.other_count > 0 ? map->costs.cells : NULL;
@@ -93,7 +94,9 @@ qd_status qd_tilemap_set_cost(qd_tilemap *map, qd_tile tile, double cost, qd_err
         count_open_tile(map, cost);
         discount_open_tile(map, old);
     }
-    map->revision++;
+    const bool is_local =
+        terrain->costs == before.costs && terrain->least_cost == before.least_cost;
+    qd_tilemap_note_change(map, is_local ? &tile : NULL);
     return QD_OK;
 }
 
@@ -120,6 +123,6 @@ qd_status qd_tilemap_set_costs(qd_tilemap *map, const double *costs, qd_error *e
         }
     }
     qd_costs_recount(map);
-    map->revision++;
+    qd_tilemap_note_change(map, NULL);
     return QD_OK;
 }

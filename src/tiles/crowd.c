@@ -20,7 +20,8 @@ static qd_path_def search_of(const qd_agents_def *def) {
     return (qd_path_def){.struct_size = sizeof(qd_path_def),
                          .search = def->search,
                          .four_neighbours = def->four_neighbours,
-                         .manhattan = def->manhattan};
+                         .manhattan = def->manhattan,
+                         .landmarks = def->landmarks};
 }
 
 qd_status qd_crowd_check_def(const qd_agents_def *def, qd_error *error) {
@@ -171,8 +172,20 @@ void qd_crowd_destroy(qd_crowd *crowd) {
 
 void qd_crowd_map_will_change(qd_crowd *crowd) {
     qd_crowd_wait(crowd);
-    qd_dispatch_recall(crowd->dispatch);
+    qd_dispatch_before_change(crowd->dispatch);
+}
+
+void qd_crowd_map_did_change(qd_crowd *crowd) {
+    qd_dispatch_after_change(crowd->dispatch);
     crowd->has_map_changed = true;
+}
+
+void qd_crowd_reconsider(qd_crowd *crowd, qd_tile tile) {
+    for (uint32_t i = 0; i < crowd->stats.count; i++) {
+        if (qd_route_enters(&crowd->agents[i].route, tile)) {
+            qd_route_cut_short(&crowd->agents[i].route);
+        }
+    }
 }
 
 /* Does nothing to agents that the change has not touched. */
@@ -187,6 +200,7 @@ static void notice_map(qd_crowd *crowd) {
         }
         qd_route_avoid_walls(route, terrain);
     }
+    qd_dispatch_recall_cut_off(crowd->dispatch);
     const uint32_t queued = crowd->queue.count;
     crowd->queue.count = 0;
     for (uint32_t place = 0; place < queued; place++) {
@@ -284,7 +298,7 @@ qd_status qd_crowd_send(qd_crowd *crowd, uint32_t agent, qd_tile goal, qd_error 
 static bool is_same_search(const qd_path_def *a, const qd_path_def *b) {
     return qd_tile_equals(a->start, b->start) && qd_tile_equals(a->goal, b->goal) &&
            a->search == b->search && a->four_neighbours == b->four_neighbours &&
-           a->manhattan == b->manhattan;
+           a->manhattan == b->manhattan && a->landmarks == b->landmarks;
 }
 
 qd_status qd_crowd_watch(qd_crowd *crowd, uint32_t agent, uint64_t expanded,

@@ -48,8 +48,11 @@ static inline void qd_crowd_wait(const qd_crowd *crowd) {
     qd_dispatch_wait(crowd->dispatch);
 }
 
-/* Call before each change to the map. The agents notice at their next step. */
+/* Call these round each change to the map. The agents notice walls at their next step. */
 void qd_crowd_map_will_change(qd_crowd *crowd);
+void qd_crowd_map_did_change(qd_crowd *crowd);
+/* Agents whose way enters the tile stop, to plan again. Call it between those two. */
+void qd_crowd_reconsider(qd_crowd *crowd, qd_tile tile);
 
 qd_status qd_crowd_send(qd_crowd *crowd, uint32_t agent, qd_tile goal, qd_error *error);
 

@@ -147,7 +147,8 @@ static qd_status take_task(reader *in, bool *is_claimed) {
     const qd_agent *agent = &crowd->agents[index];
     if (require(in, qd_dispatch_task(crowd->dispatch, lane).agent == QD_NO_AGENT &&
                         qd_tile_equals(agent->origin, agent->route.tile) &&
-                        qd_tilemap_connects(crowd->map, agent->origin, agent->goal))) {
+                        !qd_tilemap_is_blocked(crowd->map, agent->origin) &&
+                        !qd_tilemap_is_blocked(crowd->map, agent->goal))) {
         QD_TRY(qd_dispatch_resume(crowd->dispatch, lane, task));
         require(in, qd_dispatch_searcher(crowd->dispatch, lane)->path.work == task.work);
     }

@@ -251,11 +251,11 @@ qd_status qd_dispatch_finish(qd_dispatch *dispatch) {
     return QD_OK;
 }
 
-void qd_dispatch_recall(qd_dispatch *dispatch) {
+static void recall_unless(qd_dispatch *dispatch, bool (*carries_on)(const lane *self)) {
     qd_u32_array *queue = dispatch->def.queue;
     for (uint32_t i = dispatch->lane_count; i-- > 0;) {
         lane *each = &dispatch->lanes[i];
-        if (each->task.agent != QD_NO_AGENT) {
+        if (each->task.agent != QD_NO_AGENT && (carries_on == NULL || !carries_on(each))) {
             memmove(queue->items + 1, queue->items, queue->count++ * sizeof *queue->items);
             queue->items[0] = each->task.agent;
             dispatch->def.agents[each->task.agent].state = QD_AGENT_WAITING;
@@ -263,6 +263,38 @@ void qd_dispatch_recall(qd_dispatch *dispatch) {
         }
     }
     dispatch->is_owed = false;
+}
+
+void qd_dispatch_recall(qd_dispatch *dispatch) {
+    recall_unless(dispatch, NULL);
+}
+
+/* After a round was undone, a searcher must be brought back to show what its search has read. If
+ * memory runs out, the search counts as affected. */
+void qd_dispatch_before_change(qd_dispatch *dispatch) {
+    for (lane *each = dispatch->lanes; each < dispatch->lanes + dispatch->lane_count; each++) {
+        if (each->task.agent != QD_NO_AGENT && !each->holds_task) {
+            (void)load_task(each);
+        }
+    }
+}
+
+static bool is_unaffected(const lane *self) {
+    return self->holds_task && qd_searcher_keep_up(self->searcher);
+}
+
+void qd_dispatch_after_change(qd_dispatch *dispatch) {
+    recall_unless(dispatch, is_unaffected);
+}
+
+static bool is_connected(const lane *self) {
+    const qd_dispatch_def *def = &self->dispatch->def;
+    const qd_agent *agent = &def->agents[self->task.agent];
+    return qd_tilemap_connects(def->map, agent->origin, agent->goal);
+}
+
+void qd_dispatch_recall_cut_off(qd_dispatch *dispatch) {
+    recall_unless(dispatch, is_connected);
 }
 
 void qd_dispatch_withdraw(qd_dispatch *dispatch, uint32_t agent) {
@@ -290,6 +322,8 @@ static qd_status start_lanes(qd_dispatch *dispatch, qd_error *error) {
         each->dispatch = dispatch;
         drop_task(each);
         QD_TRY(qd_searcher_create(def->map, &allocator, &each->searcher, error));
+        /* A search that was saved just after it was cut off must be restored as it stood. */
+        each->searcher->trusts_ends = true;
         if (!qd_searcher_prepare(each->searcher, def->search.search)) {
             return QD_FAIL_MEMORY(error);
         }

@@ -50,6 +50,13 @@ qd_status qd_dispatch_finish(qd_dispatch *dispatch);
 /* Puts the agents whose searches are under way back at the head of the queue. */
 void qd_dispatch_recall(qd_dispatch *dispatch);
 
+/* Call these round each change to the map. The second recalls the searches that it affects. */
+void qd_dispatch_before_change(qd_dispatch *dispatch);
+void qd_dispatch_after_change(qd_dispatch *dispatch);
+/* Recalls those whose ends the map does not connect. It may take a pass over the map, so it is done
+ * once for many changes. */
+void qd_dispatch_recall_cut_off(qd_dispatch *dispatch);
+
 /* Takes an agent out of the queue or its lane, if it is in either. */
 void qd_dispatch_withdraw(qd_dispatch *dispatch, uint32_t agent);
 

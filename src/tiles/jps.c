@@ -130,9 +130,18 @@ static inline uint32_t directions_onward(const qd_searcher *searcher, uint32_t c
     return onward & moves[cell];
 }
 
-static QD_ALWAYS_INLINE uint32_t expand(const qd_searcher *searcher, qd_frontier *frontier,
-                                        uint32_t cell) {
-    const origin from = {searcher, frontier, cell, qd_terrain_tile(searcher->terrain, cell)};
+static inline void note_scans(qd_searcher *searcher, qd_tile tile, int32_t reach) {
+    const qd_tile least = searcher->least_scan;
+    const qd_tile most = searcher->most_scan;
+    searcher->least_scan =
+        (qd_tile){qd_min_i32(least.x, tile.x - reach), qd_min_i32(least.y, tile.y - reach)};
+    searcher->most_scan =
+        (qd_tile){qd_max_i32(most.x, tile.x + reach), qd_max_i32(most.y, tile.y + reach)};
+}
+
+static QD_ALWAYS_INLINE uint32_t expand(qd_searcher *searcher, uint32_t cell) {
+    const origin from = {searcher, &searcher->frontier, cell,
+                         qd_terrain_tile(searcher->terrain, cell)};
     const qd_node node = searcher->nodes[cell];
     const uint32_t onward = directions_onward(searcher, cell);
     uint32_t diagonal_steps = 0;
@@ -148,6 +157,7 @@ static QD_ALWAYS_INLINE uint32_t expand(const qd_searcher *searcher, qd_frontier
             jump_straight(&from, from.tile, node, direction);
         }
     }
+    note_scans(searcher, from.tile, (int32_t)diagonal_steps);
     return 1 + diagonal_steps / DIAGONALS_A_UNIT;
 }
 

@@ -71,6 +71,10 @@ void qd_regions_note_change(qd_regions *regions, const qd_terrain *terrain, qd_t
     }
 }
 
+void qd_regions_outdate(qd_regions *regions) {
+    atomic_store(&regions->stale, true);
+}
+
 uint32_t qd_regions_label(qd_regions *regions, const qd_terrain *terrain, qd_tile tile) {
     if (atomic_load(&regions->stale)) {
         qd_monitor_lock(&regions->monitor);
@@ -81,4 +85,32 @@ uint32_t qd_regions_label(qd_regions *regions, const qd_terrain *terrain, qd_til
         qd_monitor_unlock(&regions->monitor);
     }
     return regions->labels[qd_terrain_cell(terrain, tile)];
+}
+
+static int32_t distance_squared(qd_tile a, qd_tile b) {
+    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
+/* Works outward from the goal, by rows and within each, for as long as a tile could be as near. */
+qd_tile qd_regions_nearest(qd_regions *regions, const qd_terrain *terrain, qd_tile from,
+                           qd_tile goal) {
+    const uint32_t label = qd_regions_label(regions, terrain, from);
+    qd_tile nearest = from;
+    int32_t least = distance_squared(from, goal);
+    for (int32_t dy = 0; dy < terrain->height && dy * dy <= least; dy++) {
+        for (int32_t dx = 0; dx < terrain->width && dx * dx + dy * dy <= least; dx++) {
+            for (uint32_t corner = QD_SOUTH_EAST; corner < QD_DIRECTIONS; corner += 2) {
+                const qd_tile tile = {goal.x + QD_STEPS[corner].x * dx,
+                                      goal.y + QD_STEPS[corner].y * dy};
+                if (qd_terrain_contains(terrain, tile) &&
+                    regions->labels[qd_terrain_cell(terrain, tile)] == label &&
+                    (dx * dx + dy * dy < least ||
+                     distance_squared(tile, from) < distance_squared(nearest, from))) {
+                    nearest = tile;
+                    least = dx * dx + dy * dy;
+                }
+            }
+        }
+    }
+    return nearest;
 }

@@ -1,6 +1,9 @@
 #include "tiles/route.h"
 
+#include "base/compiler.h"
 #include "geom/vec2.h"
+
+#include <stdlib.h>
 
 enum {
     ONE_MOVE = QD_DIRECTIONS /* as a leg counts it */
@@ -76,6 +79,21 @@ void qd_route_avoid_walls(qd_route *route, const qd_terrain *terrain) {
             cell += (uint32_t)terrain->offsets[direction];
         }
     }
+}
+
+bool qd_route_enters(const qd_route *route, qd_tile tile) {
+    qd_tile from = route->tile;
+    for (uint32_t leg = route->next; leg < route->count; leg++) {
+        const uint32_t direction = qd_leg_direction(route->legs[leg]);
+        const int32_t moves = qd_leg_moves(route->legs[leg]);
+        const int32_t away = qd_max_i32(abs(tile.x - from.x), abs(tile.y - from.y));
+        if (away > 0 && away <= moves &&
+            qd_tile_equals(qd_tile_moved(from, direction, away), tile)) {
+            return true;
+        }
+        from = qd_tile_moved(from, direction, moves);
+    }
+    return false;
 }
 
 qd_vec2 qd_route_heading(const qd_route *route, double aspect) {

@@ -37,6 +37,8 @@ void qd_route_stand(qd_route *route, qd_tile tile);
 /* Cuts the route short if a wall is in its way, stepping back if the move under way is barred. */
 void qd_route_avoid_walls(qd_route *route, const qd_terrain *terrain);
 
+bool qd_route_enters(const qd_route *route, qd_tile tile);
+
 /* A unit vector among tiles of that aspect, or zero if the route is over. */
 qd_vec2 qd_route_heading(const qd_route *route, double aspect);
 qd_vec2 qd_route_position(const qd_route *route);

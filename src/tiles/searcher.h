@@ -69,20 +69,30 @@ typedef QD_ARRAY(qd_tile) qd_tile_array;
 struct qd_searcher {
     qd_memory memory;
     const qd_tilemap *map;
-    uint64_t revision; /* of the map, when the search began */
-    qd_path_def def;   /* its obstacles are the array below */
+    uint64_t revision; /* of the map, that the search holds for */
+    qd_path_def def;   /* its obstacles are the array below, and its goal is the tile aimed at */
+    qd_tile asked_goal;
+    bool trusts_ends; /* does not ask whether the map connects them */
     qd_tile_array obstacles;
-    const qd_terrain *terrain; /* the map's, or `own_terrain` if there are obstacles */
+    const qd_terrain *terrain; /* the map's, or `own_terrain` for obstacles or a wide unit */
     qd_terrain own_terrain;
-    uint64_t own_revision;
-    qd_node *nodes;    /* by cell */
-    uint32_t *parents; /* by cell, for jump points, whose parent is not next door */
+    qd_regions *own_regions; /* NULL until a search needs them */
+    uint64_t own_revision;   /* of the map; 0 if `own_terrain` must be made anew */
+    uint32_t own_unit;
+    const qd_distances *distances; /* from landmarks; NULL if they do not guide this search */
+    qd_node *nodes;                /* by cell */
+    uint32_t *parents;             /* by cell, for jump points, whose parent is not next door */
     uint16_t generation;
     uint32_t start_cell, goal_cell;
     qd_frontier frontier;
-    qd_tile_array tiles;
+    qd_tile least_scan, most_scan; /* a box round the tiles that jumps have scanned from */
+    qd_tile_array tiles, waypoints;
     qd_path path;
 };
+
+static inline uint32_t qd_step_cost(uint32_t direction) {
+    return qd_direction_is_diagonal(direction) ? QD_DIAGONAL_COST : QD_STRAIGHT_COST;
+}
 
 /* The cost of the shortest way over an empty map. */
 static inline uint64_t qd_octile_cost(int32_t dx, int32_t dy) {
@@ -95,6 +105,33 @@ static inline uint64_t qd_manhattan_cost(int32_t dx, int32_t dy) {
     return (uint64_t)(abs(dx) + abs(dy)) * QD_STRAIGHT_COST;
 }
 
+/* The guess at what is left from a tile, as if each cost 1. */
+static inline uint64_t qd_searcher_estimate(const qd_searcher *searcher, qd_tile tile,
+                                            uint32_t cell) {
+    const qd_path_def *def = &searcher->def;
+    const int32_t dx = def->goal.x - tile.x;
+    const int32_t dy = def->goal.y - tile.y;
+    if (def->search == QD_SEARCH_DIJKSTRA) {
+        return 0;
+    }
+    const uint64_t direct =
+        def->four_neighbours || def->manhattan ? qd_manhattan_cost(dx, dy) : qd_octile_cost(dx, dy);
+    if (searcher->distances == NULL) {
+        return direct;
+    }
+    const uint64_t bound =
+        qd_distances_bound(&searcher->distances[cell], &searcher->distances[searcher->goal_cell]);
+    return bound > direct ? bound : direct;
+}
+
+static inline qd_mark qd_searcher_cell_mark(const qd_searcher *searcher, uint32_t cell) {
+    const qd_node node = searcher->nodes[cell];
+    if (node >> QD_NODE_GENERATION_SHIFT != searcher->generation) {
+        return QD_MARK_UNSEEN;
+    }
+    return (node & QD_NODE_CLOSED) != 0 ? QD_MARK_CLOSED : QD_MARK_OPEN;
+}
+
 /* Where the way to a cell came from: by diagonals from there, and then straight. */
 static inline uint32_t qd_searcher_parent(const qd_searcher *searcher, uint32_t cell) {
     if (searcher->def.search == QD_SEARCH_JPS) {
@@ -104,7 +141,7 @@ static inline uint32_t qd_searcher_parent(const qd_searcher *searcher, uint32_t 
 }
 
 /* Opens a closed cell's successors and returns the work that took. */
-typedef uint32_t qd_expand_fn(const qd_searcher *searcher, qd_frontier *frontier, uint32_t cell);
+typedef uint32_t qd_expand_fn(qd_searcher *searcher, uint32_t cell);
 
 /* Expands cells until the goal is closed, none is open, or the work has reached `work_limit`.
  * False if memory ran out. Inlined, so that each search gets a loop of its own. */
@@ -126,7 +163,7 @@ static QD_ALWAYS_INLINE bool qd_searcher_advance(qd_searcher *searcher, uint64_t
             searcher->path.work++;
             break;
         }
-        searcher->path.work += expand(searcher, frontier, cell);
+        searcher->path.work += expand(searcher, cell);
     }
     return true;
 }
@@ -134,6 +171,13 @@ static QD_ALWAYS_INLINE bool qd_searcher_advance(qd_searcher *searcher, uint64_t
 /* qd_searcher_advance for A* and Dijkstra's search, and for jump points. */
 bool qd_astar_advance(qd_searcher *searcher, uint64_t work_limit);
 bool qd_jps_advance(qd_searcher *searcher, uint64_t work_limit);
+
+/* Fills in the path, once the goal is closed. False if memory ran out. */
+bool qd_searcher_trace(qd_searcher *searcher);
+
+/* Whether the search would stand just where it does had it begun on the map as it is now, given
+ * that its ends are still connected. If so, it takes that map for its own. */
+bool qd_searcher_keep_up(qd_searcher *searcher);
 
 /* Refuses a search that cannot be done with this map's costs. */
 qd_status qd_search_check_costs(qd_search search, bool has_costs, qd_error *error);

@@ -91,7 +91,9 @@ void qd_terrain_set(qd_terrain *terrain, qd_tile tile, bool blocked) {
 
 /* Across each row, and then down each column, a wall blocks the `side` tiles that end at it. */
 void qd_terrain_fit_unit(qd_terrain *to, const qd_terrain *from, int32_t side) {
-    memset(to->rows.bytes, UINT8_MAX, to->size - to->cell_count);
+    if (to != from) {
+        qd_terrain_copy(to, from);
+    }
     for (int32_t y = 0; y < to->height; y++) {
         for (int32_t x = to->width - 1, room = 0; x >= 0; x--) {
             room = qd_terrain_is_blocked(from, (qd_tile){x, y}) ? 0 : room + 1;

@@ -106,7 +106,7 @@ qd_tile qd_terrain_next_open(const qd_terrain *terrain, qd_tile tile);
 qd_tile qd_terrain_nearest_open(const qd_terrain *terrain, qd_tile tile);
 
 /* What a unit of `side` by `side` tiles sees, placed by its top left tile: a tile is open if the
- * unit fits there. `to` is another terrain of the same size. The unit pays what that one tile
+ * unit fits there. `to` has the same size, and may be `from`. The unit pays what that one tile
  * costs, so read the costs from `from`. */
 void qd_terrain_fit_unit(qd_terrain *to, const qd_terrain *from, int32_t side);
 

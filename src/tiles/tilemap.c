@@ -47,8 +47,9 @@ static qd_status allocate_map(int32_t width, int32_t height, const qd_allocator 
     qd_tilemap *made = qd_object_allocate(allocator, sizeof *made);
     if (made != NULL && qd_terrain_allocate(&made->terrain, &made->memory, width, height)) {
         made->regions = qd_regions_create(&made->memory, &made->terrain);
+        made->landmarks = qd_landmarks_create(&made->memory);
     }
-    if (made == NULL || made->regions == NULL) {
+    if (made == NULL || made->regions == NULL || made->landmarks == NULL) {
         qd_tilemap_destroy(made);
         return QD_FAIL_MEMORY(error);
     }
@@ -84,6 +85,7 @@ void qd_tilemap_destroy(qd_tilemap *map) {
     if (map != NULL) {
         QD_ARRAY_FREE(&map->memory, &map->walls);
         qd_free(&map->memory, map->costs.cells);
+        qd_landmarks_destroy(map->landmarks);
         qd_regions_destroy(map->regions, &map->memory);
         qd_terrain_free(&map->terrain, &map->memory);
         qd_object_free(map);
@@ -102,6 +104,13 @@ bool qd_tilemap_is_blocked(const qd_tilemap *map, qd_tile tile) {
     return !qd_terrain_contains(&map->terrain, tile) || qd_terrain_is_blocked(&map->terrain, tile);
 }
 
+void qd_tilemap_note_change(qd_tilemap *map, const qd_tile *tile) {
+    map->revision++;
+    map->changes[map->revision % QD_CHANGES_KEPT] =
+        tile != NULL ? (qd_map_change){map->revision, *tile} : (qd_map_change){0};
+    qd_landmarks_outdate(map->landmarks);
+}
+
 bool qd_tilemap_set_blocked(qd_tilemap *map, qd_tile tile, bool blocked) {
     if (!qd_terrain_contains(&map->terrain, tile) ||
         qd_terrain_is_blocked(&map->terrain, tile) == blocked) {
@@ -109,8 +118,9 @@ bool qd_tilemap_set_blocked(qd_tilemap *map, qd_tile tile, bool blocked) {
     }
     qd_terrain_set(&map->terrain, tile, blocked);
     qd_regions_note_change(map->regions, &map->terrain, tile);
+    const double least_cost = map->terrain.least_cost;
     qd_costs_note_wall(map, tile);
-    map->revision++;
+    qd_tilemap_note_change(map, map->terrain.least_cost == least_cost ? &tile : NULL);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/def.h"
 #include "ecs/storage.h"
 #include "tiles/crowd_state.h"
+#include "tiles/searcher.h"
 #include "world/body.h"
 
 static const double DEFAULT_SPEED_IN_TILES = 4;
@@ -164,6 +165,26 @@ qd_status qd_world_send_agent(qd_world *world, uint32_t agent, qd_tile goal, qd_
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "this world has no agents");
     }
     return qd_crowd_send(world->agents.crowd, agent, goal, error);
+}
+
+qd_status qd_world_set_cost(qd_world *world, qd_tile tile, double cost, qd_error *error) {
+    if (world->map == NULL) {
+        return QD_FAIL(error, QD_ERROR_UNSUPPORTED, "this scene has no tile map to paint costs on");
+    }
+    qd_crowd *crowd = world->agents.crowd;
+    const double old = qd_tilemap_cost(world->map, tile);
+    if (crowd == NULL || cost == old || !qd_terrain_contains(&world->map->terrain, tile)) {
+        return qd_tilemap_set_cost(world->map, tile, cost, error);
+    }
+    QD_TRY(qd_tilemap_check_cost(cost, error));
+    QD_TRY(qd_search_check_costs(crowd->def.search, true, error));
+    qd_crowd_map_will_change(crowd);
+    QD_TRY(qd_tilemap_set_cost(world->map, tile, cost, error));
+    if (cost > old) {
+        qd_crowd_reconsider(crowd, tile);
+    }
+    qd_crowd_map_did_change(crowd);
+    return QD_OK;
 }
 
 bool qd_world_get_agent(const qd_world *world, uint32_t agent, qd_agent_info *info) {

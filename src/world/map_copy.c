@@ -69,7 +69,7 @@ static bool apply_costs(const qd_map_copy *copy, qd_tilemap *map) {
     }
     if (differs) {
         qd_costs_recount(map);
-        map->revision++;
+        qd_tilemap_note_change(map, NULL);
     }
     return true;
 }

@@ -2,23 +2,21 @@
 #include "tiles/searcher.h"
 #include "world/unstable.h"
 
-static uint64_t estimate_of(const qd_path_def *def, qd_tile tile) {
-    const int32_t dx = def->goal.x - tile.x;
-    const int32_t dy = def->goal.y - tile.y;
-    return def->search == QD_SEARCH_DIJKSTRA        ? 0
-           : def->four_neighbours || def->manhattan ? qd_manhattan_cost(dx, dy)
-                                                    : qd_octile_cost(dx, dy);
-}
-
 qd_searched_tile qd_searcher_tile(const qd_searcher *searcher, qd_tile tile) {
-    qd_searched_tile found = {.mark = qd_searcher_mark(searcher, tile),
-                              .h = (double)estimate_of(&searcher->def, tile) / QD_STRAIGHT_COST,
-                              .parent = tile};
+    const qd_terrain *terrain = &searcher->map->terrain;
+    qd_searched_tile found = {.mark = qd_searcher_mark(searcher, tile), .parent = tile};
+    if (!qd_terrain_contains(terrain, tile)) {
+        return found;
+    }
+    const uint32_t cell = qd_terrain_cell(terrain, tile);
+    const double least_cost = terrain->least_cost;
+    found.h = least_cost * (double)qd_searcher_estimate(searcher, tile, cell) / QD_STRAIGHT_COST;
     if (found.mark != QD_MARK_UNSEEN) {
-        const uint32_t cell = qd_terrain_cell(searcher->terrain, tile);
-        found.g = (double)qd_node_cost(searcher->nodes[cell]) / QD_STRAIGHT_COST;
+        const qd_node node = searcher->nodes[cell];
+        found.g = (terrain->costs != NULL ? qd_node_sum(node) - 1 : (double)qd_node_cost(node)) /
+                  QD_STRAIGHT_COST;
         if (cell != searcher->start_cell) {
-            found.parent = qd_terrain_tile(searcher->terrain, qd_searcher_parent(searcher, cell));
+            found.parent = qd_terrain_tile(terrain, qd_searcher_parent(searcher, cell));
         }
     }
     return found;

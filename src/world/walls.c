@@ -83,5 +83,8 @@ qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_e
             evict_bodies(world, tile);
         }
     }
+    if (world->agents.crowd != NULL) {
+        qd_crowd_map_did_change(world->agents.crowd);
+    }
     return QD_OK;
 }

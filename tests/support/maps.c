@@ -92,10 +92,34 @@ void check_path(const qd_tilemap *map, const qd_path_def *def, const qd_path *pa
     assert_int_equal(path->state, QD_PATH_FOUND);
     assert_memory_equal(&path->tiles[0], &def->start, sizeof def->start);
     assert_memory_equal(&path->tiles[path->tile_count - 1], &def->goal, sizeof def->goal);
-    double length = 0;
+    double length = 0, cost = 0;
     for (const qd_tile *tile = path->tiles + 1; tile < path->tiles + path->tile_count; tile++) {
         assert_true(is_legal_move(map, tile[-1], *tile, def->four_neighbours));
-        length += sqrt(abs(tile->x - tile[-1].x) + abs(tile->y - tile[-1].y));
+        const double move = sqrt(abs(tile->x - tile[-1].x) + abs(tile->y - tile[-1].y));
+        length += move;
+        cost += move * qd_tilemap_cost(map, *tile);
     }
     assert_near(path->length, length, 1e-8);
+    assert_near(path->cost, cost, 1e-10 * cost);
+}
+
+qd_searcher *searcher_on(const qd_tilemap *map) {
+    qd_searcher *searcher;
+    assert_ok(qd_searcher_create(map, NULL, &searcher, NULL));
+    return searcher;
+}
+
+void scatter_costs(qd_random *random, qd_tilemap *map) {
+    static const double usual[] = {0.5, 1.5, 3, 10, QD_MIN_TILE_COST, QD_MAX_TILE_COST};
+    const uint32_t kind = qd_random_below(random, 3);
+    for (int32_t left = qd_tilemap_width(map) * qd_tilemap_height(map) / 20; left >= 0; left--) {
+        const qd_tile corner = random_tile(random, map);
+        const int32_t side = 1 + (int32_t)qd_random_below(random, 6);
+        const double cost = kind == 0 ? (30 + qd_random_below(random, 500)) / 97.0
+                                      : usual[qd_random_below(random, 2 + 2 * kind)];
+        for (int32_t i = 0; i < side * side; i++) {
+            assert_ok(qd_tilemap_set_cost(map, (qd_tile){corner.x + i % side, corner.y + i / side},
+                                          cost, NULL));
+        }
+    }
 }

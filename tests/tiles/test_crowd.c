@@ -48,6 +48,7 @@ static void step(qd_crowd *crowd, int steps) {
 static void paint(scene target, qd_tile tile, bool blocked) {
     qd_crowd_map_will_change(target.crowd);
     qd_tilemap_set_blocked(target.map, tile, blocked);
+    qd_crowd_map_did_change(target.crowd);
 }
 
 static uint64_t digest(const qd_crowd *crowd) {
@@ -167,6 +168,33 @@ static void a_run_repeats_however_it_is_watched_or_reloaded(void **state) {
         destroy_scene(plain);
         destroy_scene(other);
     }
+}
+
+/* The door at 3,3 is the only way between the two ends. */
+static void a_search_outlasts_paint_that_it_has_not_met(void **state) {
+    scene hall = make_scene(map_of_rows("......./......./......./###.###/......./......."),
+                            def_for(1, QD_PATTERN_INTERLACED, QD_SEARCH_DIJKSTRA, 1));
+    qd_route_stand(&hall.crowd->agents[0].route, (qd_tile){0, 0});
+    hall.crowd->agents[0].origin = (qd_tile){0, 0};
+    assert_ok(qd_crowd_send(hall.crowd, 0, (qd_tile){0, 5}, NULL));
+    step(hall.crowd, 3);
+    paint(hall, (qd_tile){6, 0}, true);
+    step(hall.crowd, 1);
+    assert_int_equal(qd_dispatch_task(hall.crowd->dispatch, 0).work, 4);
+    paint(hall, (qd_tile){2, 0}, true);
+    step(hall.crowd, 1);
+    assert_int_equal(qd_dispatch_task(hall.crowd->dispatch, 0).work, 1);
+
+    /* Cut off, saved, and joined again before the next step. */
+    paint(hall, (qd_tile){3, 3}, true);
+    reload(&hall);
+    paint(hall, (qd_tile){3, 3}, false);
+    step(hall.crowd, 1);
+    assert_int_equal(qd_dispatch_task(hall.crowd->dispatch, 0).work, 2);
+    paint(hall, (qd_tile){3, 3}, true);
+    step(hall.crowd, 1);
+    assert_int_equal(hall.crowd->agents[0].state, QD_AGENT_UNREACHABLE);
+    destroy_scene(hall);
 }
 
 static void a_walled_off_goal_holds_up_nobody(void **state) {
@@ -330,6 +358,7 @@ int main(void) {
         cmocka_unit_test(agents_walk_shortest_paths_at_their_speed),
         cmocka_unit_test(agents_never_stand_in_a_painted_wall),
         cmocka_unit_test(a_run_repeats_however_it_is_watched_or_reloaded),
+        cmocka_unit_test(a_search_outlasts_paint_that_it_has_not_met),
         cmocka_unit_test(a_walled_off_goal_holds_up_nobody),
         cmocka_unit_test(a_path_too_long_to_hold_is_walked_in_parts),
         cmocka_unit_test(the_timeline_tells_the_patterns_apart),

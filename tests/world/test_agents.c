@@ -1,7 +1,10 @@
 #include "support/allocator.h"
 #include "support/maps.h"
+#include "support/scene.h"
 #include "support/worlds.h"
 #include "world/agents.h"
+
+#include <quadrille/snapshot.h>
 
 enum {
     AGENTS = 12
@@ -109,6 +112,89 @@ static void saved_agents_resume_with_the_same_hash(void **state) {
     }
 }
 
+static void an_agent_leaves_a_door_that_becomes_dear(void **state) {
+    qd_world *world = make_town(QD_PATTERN_INTERLACED);
+    assert_ok(qd_world_send_agent(world, 0, (qd_tile){0, 0}, NULL));
+    step_until_it_stops(world, 0);
+    assert_ok(qd_world_send_agent(world, 0, (qd_tile){0, 5}, NULL));
+    step_world(world, 25);
+    qd_agent_info info;
+    assert_true(qd_world_get_agent(world, 0, &info) && info.state == QD_AGENT_WALKING);
+    assert_ok(qd_world_set_cost(world, (qd_tile){2, 3}, 50, NULL));
+    double farthest = 0;
+    for (int step = 0; step < 600 && info.state != QD_AGENT_AT_GOAL; step++) {
+        step_world(world, 1);
+        assert_true(qd_world_get_agent(world, 0, &info));
+        farthest = qd_max(farthest, info.position.x);
+    }
+    assert_vec2_near(info.position, 8, 88, 0);
+    assert_near(farthest, 9.5 * 16, 0);
+
+    qd_error error;
+    qd_agents_def jumpers = agents_for(QD_PATTERN_INTERLACED);
+    jumpers.search = QD_SEARCH_JPS;
+    assert_int_equal(qd_world_set_agents(world, &jumpers, &error), QD_ERROR_UNSUPPORTED);
+    assert_contains(error.message, "jps");
+    assert_ok(qd_world_set_cost(world, (qd_tile){2, 3}, 1, NULL));
+    assert_ok(qd_world_set_agents(world, &jumpers, NULL));
+    assert_int_equal(qd_world_set_cost(world, (qd_tile){2, 3}, 2, NULL), QD_ERROR_UNSUPPORTED);
+    assert_false(qd_tilemap_has_costs(qd_world_get_def(world)->map));
+    qd_world_destroy(world);
+}
+
+static void paint_and_step(qd_world *world, uint64_t seed) {
+    static const double costs[] = {1, 0.7, 3, 20};
+    qd_random random = {seed};
+    const qd_tile tile = random_tile(&random, qd_world_get_def(world)->map);
+    step_world(world, 2);
+    assert_ok(seed % 3 == 0
+                  ? qd_world_set_blocked(world, tile, seed % 2 == 0, NULL)
+                  : qd_world_set_cost(world, tile, costs[qd_random_below(&random, 4)], NULL));
+}
+
+static qd_world *saved_and_loaded(qd_world *world) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    assert_non_null(stream);
+    assert_ok(qd_scene_write(world, NULL, false, stream, NULL));
+    assert_int_equal(fclose(stream), 0);
+    qd_world_destroy(world);
+    world = test_scene(text);
+    free(text);
+    return world;
+}
+
+/* One run is left alone. The other is often taken ahead and put back, or saved and loaded. */
+static void painted_costs_outlast_snapshots_and_saves(void **state) {
+    for (uint32_t kind = 0; kind < 4; kind++) {
+        qd_agents_def def = agents_for(kind % 2 == 0 ? QD_PATTERN_INTERLACED : QD_PATTERN_POOL);
+        def.landmarks = kind >= 2;
+        def.budget = 2;
+        qd_world *plain = make_town(def.pattern), *other = make_town(def.pattern);
+        assert_ok(qd_world_set_agents(plain, &def, NULL));
+        assert_ok(qd_world_set_agents(other, &def, NULL));
+        for (uint64_t turn = 0; turn < 120; turn++) {
+            if (turn % 5 == 0) {
+                qd_snapshot *snapshot;
+                assert_ok(qd_snapshot_create(other, &snapshot, NULL));
+                paint_and_step(other, 1000 + turn);
+                assert_ok(qd_snapshot_restore(snapshot, other, NULL));
+                qd_snapshot_destroy(snapshot);
+            } else if (turn % 5 == 2) {
+                other = saved_and_loaded(other);
+            }
+            paint_and_step(plain, turn);
+            paint_and_step(other, turn);
+            assert_int_equal(qd_world_hash(other), qd_world_hash(plain));
+        }
+        assert_true(qd_tilemap_has_costs(qd_world_get_def(other)->map));
+        assert_true(qd_world_get_agents_stats(other)->searches > AGENTS / 2);
+        qd_world_destroy(plain);
+        qd_world_destroy(other);
+    }
+}
+
 static void check_refusal(qd_world *world, qd_agents_def def, const char *reason) {
     qd_error error;
     const uint64_t hash = qd_world_hash(world);
@@ -166,6 +252,8 @@ int main(void) {
         cmocka_unit_test(bodies_bounce_off_agents_and_neither_gains),
         cmocka_unit_test(an_agent_takes_the_other_door_until_both_are_shut),
         cmocka_unit_test(saved_agents_resume_with_the_same_hash),
+        cmocka_unit_test(an_agent_leaves_a_door_that_becomes_dear),
+        cmocka_unit_test(painted_costs_outlast_snapshots_and_saves),
         cmocka_unit_test(senseless_agents_are_refused),
         cmocka_unit_test(agents_survive_each_failed_allocation),
     };

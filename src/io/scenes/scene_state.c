@@ -90,7 +90,9 @@ static qd_agents_def read_agents_def(const qd_json *agents) {
     def.radius = qd_json_number(agents, "radius", QD_POSITIVE, 0);
     def.search = (qd_search)read_choice(agents, "search", &qd_searches);
     def.pattern = (qd_pattern)read_choice(agents, "pattern", &qd_patterns);
-    def.manhattan = qd_json_choice(agents, "heuristic", qd_heuristic_names) == 1;
+    const int heuristic = qd_json_choice(agents, "heuristic", qd_heuristic_names);
+    def.manhattan = heuristic == 1;
+    def.landmarks = heuristic == 2;
     def.workers = (uint32_t)qd_json_count(agents, "workers", QD_MAX_SEARCH_WORKERS, 0);
     def.budget = (uint32_t)qd_json_count(agents, "budget", UINT32_MAX, 0);
     const qd_json place = qd_json_member(agents, "neighbours");
@@ -108,9 +110,11 @@ static qd_status apply_options(const qd_input_options *options, qd_agents_def *d
     if (options->pattern != NULL) {
         QD_TRY(qd_choices_find(&qd_patterns, options->pattern, &pattern, error));
     }
-    qd_path_def path = {.search = def->search,
+    qd_path_def path = {.struct_size = sizeof path,
+                        .search = def->search,
                         .four_neighbours = def->four_neighbours,
-                        .manhattan = def->manhattan};
+                        .manhattan = def->manhattan,
+                        .landmarks = def->landmarks};
     if (options->search != NULL || options->neighbours != NULL || options->heuristic != NULL) {
         QD_TRY(qd_search_options_read(options, &path, error));
     }
@@ -119,6 +123,7 @@ static qd_status apply_options(const qd_input_options *options, qd_agents_def *d
     def->search = path.search;
     def->four_neighbours = path.four_neighbours;
     def->manhattan = path.manhattan;
+    def->landmarks = path.landmarks;
     return QD_OK;
 }
 
@@ -157,7 +162,7 @@ void qd_scene_read_state(qd_scene_reader *reader, const qd_json *root, qd_solver
     const bool is_as_saved = reader->words.count > 0 && wanted.count == def.count &&
                              wanted.search == def.search && wanted.pattern == def.pattern &&
                              wanted.four_neighbours == def.four_neighbours &&
-                             wanted.manhattan == def.manhattan;
+                             wanted.manhattan == def.manhattan && wanted.landmarks == def.landmarks;
     if (qd_json_status(root) == QD_OK && !is_as_saved) {
         qd_json_blame(agents.value != NULL ? &agents : root,
                       qd_world_set_agents(reader->world, &wanted, reader->error));

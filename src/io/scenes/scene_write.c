@@ -224,7 +224,7 @@ static void write_agents(FILE *stream, const qd_agents_def *def) {
             ",\n  \"agents\": {\"count\": %u, \"search\": \"%s\", \"pattern\": \"%s\", "
             "\"neighbours\": %d, \"heuristic\": \"%s\"",
             def->count, qd_searches.items[def->search].name, qd_patterns.items[def->pattern].name,
-            def->four_neighbours ? 4 : 8, qd_heuristic_names[def->manhattan]);
+            def->four_neighbours ? 4 : 8, qd_heuristic_name(def->manhattan, def->landmarks));
     const char *const keys[] = {"speed", "radius", "workers", "budget"};
     const double numbers[] = {def->speed, def->radius, def->workers, def->budget};
     for (size_t i = 0; i < QD_COUNT_OF(keys); i++) {
@@ -278,9 +278,11 @@ static void write_state(FILE *stream, const qd_world *world, const contents *sav
 }
 
 /* The lowest that holds the scene, so that as many releases as possible open it. */
-static int version_needed(const qd_world_def *def, const contents *saved) {
+static int version_needed(const qd_world *world, const contents *saved) {
+    const qd_world_def *def = qd_world_get_def(world);
     const qd_vec2 tile = qd_tile_size(def);
-    return saved->needs_handles || saved->has_game_keys ||
+    return saved->needs_handles || qd_world_get_agents_def(world)->landmarks ||
+                   saved->has_game_keys ||
                    (def->map != NULL && (tile.x != tile.y || qd_tilemap_has_costs(def->map)))
                ? 2
                : 1;
@@ -348,7 +350,7 @@ static qd_status write_scene(qd_world *world, const char *note, const char *view
     const qd_status status = collect(world, keeps_handles, &saved, error);
     if (status == QD_OK) {
         write_settings(stream, world,
-                       view != NULL || lesson != NULL ? 2 : version_needed(def, &saved), note);
+                       view != NULL || lesson != NULL ? 2 : version_needed(world, &saved), note);
         if (view != NULL) {
             fprintf(stream, ",\n  \"view\": %s", view);
         }

@@ -12,6 +12,8 @@
 typedef struct path_settings {
     qd_option_xy from, to;
     const char *scenario;
+    int64_t unit;
+    bool nearest, smooth;
 } path_settings;
 
 static bool is_always_shortest(const qd_path_def *def) {
@@ -23,34 +25,73 @@ static qd_status search(qd_searcher *searcher, const qd_path_def *def, qd_error 
     return qd_searcher_run(searcher, QD_WHOLE_SEARCH, error);
 }
 
-static qd_number_text json_length(const qd_path *path) {
-    return path->state == QD_PATH_FOUND ? qd_number_exact(path->length) : (qd_number_text){"null"};
+static qd_number_text json_figure(const qd_path *path, double figure) {
+    return path->state == QD_PATH_FOUND ? qd_number_exact(figure) : (qd_number_text){"null"};
+}
+
+static bool reaches_goal(const qd_path_def *def, const qd_path *path) {
+    return path->state == QD_PATH_FOUND && path->tiles[path->tile_count - 1].x == def->goal.x &&
+           path->tiles[path->tile_count - 1].y == def->goal.y;
+}
+
+static void print_tiles_json(const char *key, const qd_tile *tiles, uint32_t count) {
+    printf(", \"%s\": [", key);
+    for (uint32_t i = 0; i < count; i++) {
+        qd_cli_print_json_tile(tiles[i], i == 0);
+    }
+    putchar(']');
+}
+
+static void print_tiles_text(const char *label, const qd_tile *tiles, uint32_t count) {
+    printf("%-9s", label);
+    for (uint32_t i = 0; i < count; i++) {
+        printf(" %d,%d", tiles[i].x, tiles[i].y);
+    }
+    puts("");
 }
 
 static void print_path_json(const qd_path_def *def, const qd_path *path) {
-    printf("{\"found\": %s, \"length\": %s, \"expanded\": %" PRIu64
-           ", \"always_shortest\": %s, \"path\": [",
-           path->state == QD_PATH_FOUND ? "true" : "false", json_length(path).text, path->expanded,
+    printf("{\"found\": %s, \"length\": %s, \"cost\": %s, \"expanded\": %" PRIu64
+           ", \"always_shortest\": %s",
+           path->state == QD_PATH_FOUND ? "true" : "false", json_figure(path, path->length).text,
+           json_figure(path, path->cost).text, path->expanded,
            is_always_shortest(def) ? "true" : "false");
-    for (uint32_t i = 0; i < path->tile_count; i++) {
-        qd_cli_print_json_tile(path->tiles[i], i == 0);
+    if (def->nearest) {
+        printf(", \"reached\": %s", reaches_goal(def, path) ? "true" : "false");
     }
-    puts("]}");
+    print_tiles_json("path", path->tiles, path->tile_count);
+    if (def->smooth) {
+        printf(", \"smooth_length\": %s", json_figure(path, path->smooth_length).text);
+        print_tiles_json("waypoints", path->waypoints, path->waypoint_count);
+    }
+    puts("}");
 }
 
-static void print_path_text(const qd_path_def *def, const qd_path *path) {
+static void print_path_text(const qd_path_def *def, const qd_path *path, const qd_tilemap *map) {
     if (path->state != QD_PATH_FOUND) {
-        printf("No path from %d,%d to %d,%d: walls keep them apart.\n", def->start.x, def->start.y,
-               def->goal.x, def->goal.y);
+        printf("No path from %d,%d to %d,%d: %s.\n", def->start.x, def->start.y, def->goal.x,
+               def->goal.y,
+               qd_tilemap_connects(map, def->start, def->goal)
+                   ? "every way is too narrow for the unit"
+                   : "walls keep them apart");
         return;
     }
-    printf("length    %.5f%s\nmoves     %u\nexpanded  %" PRIu64 "\npath     ", path->length,
-           is_always_shortest(def) ? "" : " (Manhattan with 8 neighbours: not always shortest)",
-           path->tile_count - 1, path->expanded);
-    for (uint32_t i = 0; i < path->tile_count; i++) {
-        printf(" %d,%d", path->tiles[i].x, path->tiles[i].y);
+    if (!reaches_goal(def, path)) {
+        const qd_tile end = path->tiles[path->tile_count - 1];
+        printf("%d,%d cannot be reached. The nearest tile that can is %d,%d.\n", def->goal.x,
+               def->goal.y, end.x, end.y);
     }
-    puts("");
+    printf("length    %.5f%s\n", path->length,
+           is_always_shortest(def) ? "" : " (Manhattan with 8 neighbours: not always shortest)");
+    if (qd_tilemap_has_costs(map)) {
+        printf("cost      %.5f\n", path->cost);
+    }
+    printf("moves     %u\nexpanded  %" PRIu64 "\n", path->tile_count - 1, path->expanded);
+    print_tiles_text("path", path->tiles, path->tile_count);
+    if (def->smooth) {
+        printf("smoothed  %.5f\n", path->smooth_length);
+        print_tiles_text("waypoints", path->waypoints, path->waypoint_count);
+    }
 }
 
 static qd_status run_queries(qd_cli *cli, qd_searcher *searcher, qd_path_def def,
@@ -71,11 +112,12 @@ static qd_status run_queries(qd_cli *cli, qd_searcher *searcher, qd_path_def def
         if (cli->json) {
             printf("%s\n{\"index\": %u, \"length\": %s, \"expected\": %s, \"expanded\": %" PRIu64
                    ", \"us\": %.1f}",
-                   i > 0 ? "," : "", i, json_length(path).text, expected.text, path->expanded,
-                   microseconds);
+                   i > 0 ? "," : "", i, json_figure(path, path->length).text, expected.text,
+                   path->expanded, microseconds);
         } else {
-            printf("%u,%s,%s,%" PRIu64 ",%.1f\n", i, is_found ? json_length(path).text : "",
-                   expected.text, path->expanded, microseconds);
+            printf("%u,%s,%s,%" PRIu64 ",%.1f\n", i,
+                   is_found ? qd_number_exact(path->length).text : "", expected.text,
+                   path->expanded, microseconds);
         }
     }
     if (cli->json) {
@@ -83,9 +125,10 @@ static qd_status run_queries(qd_cli *cli, qd_searcher *searcher, qd_path_def def
     }
     if (wrong > 0) {
         qd_cli_warn("%u of %u lengths differ from the file's%s", wrong, scenario->count,
-                    def.four_neighbours ? ", which are for 8 neighbours"
-                    : def.manhattan     ? "; Manhattan with 8 neighbours is not always shortest"
-                                        : "");
+                    qd_tilemap_has_costs(cli->map) ? ", which are for a map with no costs"
+                    : def.four_neighbours          ? ", which are for 8 neighbours"
+                    : def.manhattan ? "; Manhattan with 8 neighbours is not always shortest"
+                                    : "");
     }
     cli->check_failed = wrong > 0;
     return QD_OK;
@@ -108,9 +151,16 @@ static qd_status use_searcher(qd_cli *cli, const path_settings *settings, qd_sea
     }
     def.start = qd_tile_of_option(settings->from);
     def.goal = qd_tile_of_option(settings->to);
+    def.unit = settings->unit > 0 ? (uint32_t)settings->unit : 1;
+    def.nearest = settings->nearest;
+    def.smooth = settings->smooth;
     QD_TRY(search(searcher, &def, error));
     const qd_path *path = qd_searcher_path(searcher);
-    (cli->json ? print_path_json : print_path_text)(&def, path);
+    if (cli->json) {
+        print_path_json(&def, path);
+    } else {
+        print_path_text(&def, path, cli->map);
+    }
     cli->check_failed = path->state != QD_PATH_FOUND;
     return QD_OK;
 }
@@ -121,6 +171,12 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
     if (ends != (settings->scenario != NULL ? 0 : 2)) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "path needs either --from X,Y and --to X,Y, or --scen FILE");
+    }
+    if (settings->scenario != NULL &&
+        (settings->unit > 1 || settings->nearest || settings->smooth)) {
+        return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                       "--unit, --nearest and --smooth go with --from and --to; a scenario's "
+                       "lengths are for plain paths");
     }
     QD_TRY(qd_cli_read_map(cli, error));
     qd_searcher *searcher;
@@ -135,6 +191,12 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
 static const qd_option options[] = {
     {"from", "X,Y", "the tile to start on; 0,0 is the top left", QD_OPTION_XY, AT(from)},
     {"to", "X,Y", "the goal", QD_OPTION_XY, AT(to)},
+    {"unit", "N", "for a unit of N by N tiles, placed by its top left tile", QD_OPTION_COUNT,
+     AT(unit), .least = 1, .most = QD_MAX_MAP_SIDE},
+    {"nearest", NULL, "if the goal cannot be reached, go to the nearest tile that can",
+     QD_OPTION_FLAG, AT(nearest)},
+    {"smooth", NULL, "also give waypoints, joined by straight runs at any angle", QD_OPTION_FLAG,
+     AT(smooth)},
     {"scen", "FILE", "run every query of a Moving AI scenario file instead", QD_OPTION_TEXT,
      AT(scenario)},
     {0},
@@ -146,6 +208,8 @@ const qd_command qd_command_path = {
     .summary = "Find a shortest path across a tile map.",
     .description =
         "Finds a shortest path. A diagonal costs the root of 2 and never cuts a corner.\n"
+        "With --costs it finds a cheapest one: a move costs its length times the cost of\n"
+        "the tile that it enters.\n"
         "The status is 1 if there is no path, or if a length differs from the one that\n"
         "the scenario file gives.\n",
     .options = options,
