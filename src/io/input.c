@@ -158,7 +158,8 @@ static qd_status open_named(const char *name, qd_scene_request request, qd_input
         request.is_hidden = true;
         return qd_scene_parse(&source, &request, &input->world, error);
     }
-    if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0 && !qd_file_exists(name)) {
+    if (strchr(name, '.') == NULL && qd_file_name_of(name) == name && strcmp(name, "-") != 0 &&
+        !qd_file_exists(name)) {
         return qd_names_choose(names, name, "scene or file", &index, error);
     }
     qd_source source;

@@ -45,6 +45,7 @@ static int report(const qd_error *error) {
     const bool names_place =
         error->message[strcspn(error->message, ": ")] == ':' || error->status == QD_ERROR_INPUT;
     fflush(stdout);
+    qd_program_fail(error->message);
     qd_cli_print_line(stderr, "%s%s", names_place ? "" : "quadrille: ", error->message);
     return QD_EXIT_BAD_INPUT;
 }
@@ -61,6 +62,7 @@ static int run_command(const qd_command *command, void *settings, int argc, char
     qd_error error = {0};
     bool wants_help = false;
     if (qd_options_read(command, argc, argv, &cli, settings, &wants_help, &error) != QD_OK) {
+        qd_program_fail(error.message);
         qd_cli_warn("%s", error.message);
         fprintf(stderr, "Try `quadrille %s --help`.\n", command->name);
         return QD_EXIT_BAD_INPUT;
@@ -142,11 +144,12 @@ static int dispatch(const qd_command *const *commands, int argc, char **argv) {
 }
 
 int qd_cli_main(const qd_command *const *commands, int argc, char **argv) {
-    qd_signals_start();
+    qd_program_start(&argc, &argv);
     const int status = dispatch(commands, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != QD_EXIT_BAD_INPUT) {
-        fprintf(stderr, "quadrille: cannot write the results: %s\n", strerror(errno));
-        return QD_EXIT_BAD_INPUT;
+        qd_error error;
+        qd_error_set(&error, QD_ERROR_SYSTEM, "cannot write the results: %s", strerror(errno));
+        return report(&error);
     }
     return status;
 }

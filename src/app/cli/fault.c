@@ -26,7 +26,7 @@ qd_status qd_cli_check_fault_path(const qd_cli *cli, const char *path, qd_error 
 void qd_fault_file_choose(qd_fault_file *file, const char *name, const char *extension) {
     char *path = file->path;
     for (uint32_t attempt = 1; attempt == 1 ? *path == '\0' : qd_file_exists(path); attempt++) {
-        qd_text text = qd_text_over(path, PATH_MAX);
+        qd_text text = qd_text_over(path, QD_PATH_SIZE);
         qd_text_add(&text, "wrong-");
         for (const char *letter = name; *letter != '\0'; letter++) {
             qd_text_add(&text, "%c", isalnum((unsigned char)*letter) ? *letter : '-');

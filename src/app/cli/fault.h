@@ -8,7 +8,7 @@
 #include <limits.h>
 
 typedef struct qd_fault_file {
-    char path[PATH_MAX];
+    char path[QD_PATH_SIZE];
     uint32_t boxes;
 } qd_fault_file;
 

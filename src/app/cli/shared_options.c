@@ -1,5 +1,6 @@
 /* The options that several commands take. */
 #include "app/cli/options.h"
+#include "base/os/system.h"
 
 #include <quadrille/agents.h>
 #include <quadrille/world.h>
@@ -20,8 +21,8 @@ static const struct {
      {"broad", "NAME", "the broad phase, as NAME or NAME:key=value,...; see `quadrille list`",
       QD_OPTION_TEXT, IN_CLI(input.broad)}},
     {QD_OPTIONS_BROAD,
-     {"plugin", "FILE.so", "add your own broad phase from a shared library", QD_OPTION_TEXT,
-      IN_CLI(plugin_path)}},
+     {"plugin", "FILE" QD_PLUGIN_ENDING, "add your own broad phase from a shared library",
+      QD_OPTION_TEXT, IN_CLI(plugin_path)}},
     {QD_OPTIONS_SCENE,
      {"bodies", "N", "how many bodies the scene scatters", QD_OPTION_COUNT, IN_CLI(input.bodies),
       .most = QD_MAX_BODIES}},

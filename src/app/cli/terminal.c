@@ -68,7 +68,7 @@ void qd_cli_print(FILE *stream, const char *text) {
 }
 
 QD_PRINTF(2, 0) static void print_line(FILE *stream, const char *format, va_list arguments) {
-    char line[PATH_MAX + QD_MESSAGE_SIZE];
+    char line[QD_PATH_SIZE + QD_MESSAGE_SIZE];
     vsnprintf(line, sizeof line, format, arguments);
     print_visible(stream, line, false);
     fputc('\n', stream);

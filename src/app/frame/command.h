@@ -4,10 +4,7 @@
 
 #include "app/frame/scene_view.h"
 #include "app/frame/tree_diagram.h"
-
-enum {
-    QD_PATH_SIZE = 4096
-};
+#include "base/os/system.h"
 
 /* Each comment names the fields that the verb reads. The outcome is told in the frame's notice. */
 typedef enum qd_verb {

@@ -1,12 +1,13 @@
 /* Processes, signals, plugins and terminals on Linux and other POSIX systems. */
+#include "app/os/leftovers.h"
 #include "app/os/process.h"
 #include "app/os/program.h"
+#include "base/os/file.h"
 #include "base/os/thread.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -19,15 +20,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    GRACE_MS = 10000, /* enough to finish saving a large scene */
-    MOST_OUTPUTS = 8
-};
-
 static const double LONGEST_ALARM_MS = 1e10;
 
 /* A process has one set of signal handlers, so these are global. */
-static _Atomic(const char *) temporary_files[MOST_OUTPUTS], last_text;
 static atomic_bool is_end_deferred, is_asked_to_end;
 
 /* Safe in a signal handler. */
@@ -36,13 +31,7 @@ static bool send_text(int descriptor, const char *text) {
 }
 
 static void tidy_and_end(int number) {
-    for (int i = 0; i < MOST_OUTPUTS; i++) {
-        const char *path = temporary_files[i];
-        if (path != NULL) {
-            unlink(path);
-        }
-    }
-    const char *text = last_text;
+    const char *text = qd_leftovers_remove();
     if (text != NULL) {
         send_text(STDERR_FILENO, text);
     }
@@ -51,8 +40,7 @@ static void tidy_and_end(int number) {
 }
 
 static void report_crash(int number) {
-    send_text(STDERR_FILENO, "quadrille: crashed with a plugin loaded; build the plugin with -g, "
-                             "and run this under a debugger with --threads 1 to see where\n");
+    send_text(STDERR_FILENO, QD_PLUGIN_CRASH);
     tidy_and_end(number);
 }
 
@@ -74,26 +62,26 @@ static void catch_signals(const int *numbers, void (*handler)(int)) {
 
 static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, 0};
 
-void qd_signals_start(void) {
+void qd_program_start(int *argc, char ***argv) { /* NOLINT(readability-non-const-parameter) */
+    (void)argc, (void)argv;
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
 }
 
+void qd_program_fail(const char *message) {
+    (void)message;
+}
+
 void qd_signals_remove_file(const char *dropped, const char *added) {
     catch_signals(ENDING_SIGNALS, tidy_and_end);
-    for (int i = 0; i < MOST_OUTPUTS; i++) {
-        if (temporary_files[i] == dropped) {
-            temporary_files[i] = added;
-            return;
-        }
-    }
+    qd_leftovers_swap_file(dropped, added);
 }
 
 const char *qd_signals_print(const char *text) {
     if (text != NULL) {
         catch_signals(ENDING_SIGNALS, tidy_and_end);
     }
-    return atomic_exchange(&last_text, text);
+    return qd_leftovers_swap_text(text);
 }
 
 bool qd_signals_ask_to_end(void) {
@@ -107,6 +95,10 @@ bool qd_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
 }
 
+void qd_terminal_show(bool is_shown) {
+    (void)is_shown;
+}
+
 bool qd_may_have_desktop(void) {
 #ifdef __linux__
     return getenv("DISPLAY") != NULL || getenv("WAYLAND_DISPLAY") != NULL;
@@ -117,7 +109,7 @@ bool qd_may_have_desktop(void) {
 
 qd_status qd_plugin_load(const char *path, const char *name, const void **symbol, qd_error *error) {
     /* Without a slash, dlopen would search the system's folders and not this one. */
-    char located[PATH_MAX];
+    char located[QD_PATH_SIZE];
     snprintf(located, sizeof located, "%s%s", strchr(path, '/') != NULL ? "" : "./", path);
     catch_signals((const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, 0}, report_crash);
     void *library = dlopen(located, RTLD_NOW | RTLD_LOCAL);
@@ -126,6 +118,19 @@ qd_status qd_plugin_load(const char *path, const char *name, const void **symbol
     }
     *symbol = dlsym(library, name);
     return QD_OK;
+}
+
+bool qd_process_is_rerun(void) {
+    return false;
+}
+
+bool qd_process_keep_input(void) {
+    return true;
+}
+
+FILE *qd_process_file_open(uint32_t number) {
+    (void)number;
+    return qd_file_temporary();
 }
 
 /* As fork, and gives each process its end of a line to the other. */
@@ -217,7 +222,7 @@ const char *qd_process_failure(qd_process *process) {
 }
 
 void qd_process_end(qd_process *process) {
-    for (int ms = 0; ms < GRACE_MS && process->child != 0; ms++) {
+    for (int ms = 0; ms < QD_PROCESS_GRACE_MS && process->child != 0; ms++) {
         qd_thread_sleep_ms(1);
         reap(process, WNOHANG);
     }
@@ -227,12 +232,12 @@ void qd_process_end(qd_process *process) {
     }
 }
 
-bool qd_process_try(void (*work)(void *), void *data, size_t size, double most_ms,
-                    bool *is_stopped) {
+qd_status qd_process_try(void (*work)(void *user, void *data), void *user, void *data, size_t size,
+                         double most_ms, bool *is_stopped, qd_error *error) {
     int line;
     const pid_t child = fork_with_line(&line);
     if (child < 0) {
-        return false;
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot try the plugin: %s", strerror(errno));
     }
     if (child == 0) {
         close(STDOUT_FILENO);
@@ -242,14 +247,14 @@ bool qd_process_try(void (*work)(void *), void *data, size_t size, double most_m
             .it_value = {(time_t)seconds, (suseconds_t)(1e6 * (seconds - floor(seconds)))}};
         signal(SIGALRM, SIG_DFL);
         setitimer(ITIMER_REAL, &alarm_time, NULL);
-        work(data);
+        work(user, data);
         _exit(write(line, data, size) < 0);
     }
     (void)receive(line, data, size);
     close(line);
     int how = 0;
     *is_stopped = waitpid(child, &how, 0) == child && WIFSIGNALED(how) && WTERMSIG(how) == SIGALRM;
-    return true;
+    return QD_OK;
 }
 
 void *qd_pages_allocate(size_t size, bool is_shared) {

@@ -11,21 +11,27 @@ enum {
     QD_CHECKPOINT_COPIES = 2
 };
 
-/* It lies in shared memory. All zero is closed, and keeps nothing. */
-typedef struct qd_checkpoint {
+/* The part that lies in shared memory. */
+typedef struct qd_checkpoint_index {
     struct {
-        FILE *file; /* opened before the fork, so that each process has it at this address */
         int64_t bytes;
         char step_name[QD_NAME_SIZE];
     } copies[QD_CHECKPOINT_COPIES];
-    uint32_t open_count;
     atomic_uint written; /* the latest is in the copy at this, modulo their number */
+} qd_checkpoint_index;
+
+/* Each process has its own. All zero is closed, and keeps nothing. */
+typedef struct qd_checkpoint {
+    qd_checkpoint_index *index;
+    FILE *files[QD_CHECKPOINT_COPIES];
+    uint32_t open_count;
     uint64_t revision;
     double ended_ms, cost_ms;
 } qd_checkpoint;
 
-/* The window's, before the fork. Close it whatever the result. */
-qd_status qd_checkpoint_open(qd_checkpoint *checkpoint, qd_error *error);
+/* Before the process starts. Close it whatever the result. */
+qd_status qd_checkpoint_open(qd_checkpoint *checkpoint, qd_checkpoint_index *index,
+                             qd_error *error);
 void qd_checkpoint_close(qd_checkpoint *checkpoint);
 
 /* The player's, with its latest frame. Writes the state if it has changed, but seldom enough to

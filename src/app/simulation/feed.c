@@ -242,7 +242,7 @@ static qd_status start(qd_feed *self, const char *path, bool follows,
     }
     QD_TRY(options->on_read != NULL ? options->on_read(path, false, error) : QD_OK);
     self->follows = follows && qd_file_of(self->stream).is_regular;
-    self->put_by = self->follows ? NULL : tmpfile();
+    self->put_by = self->follows ? NULL : qd_file_temporary();
     self->is_encoded = options->encoding != NULL;
     const bool ignores_quotes = options->quotes != NULL && strcmp(options->quotes, "none") == 0;
     self->list =

@@ -84,7 +84,7 @@ static qd_status revive(qd_viewer *viewer, const qd_player_command *command, qd_
     const bool is_other = files->has_left_first_input || viewer->frame->scene_serial > 0 ||
                           command->verb == QD_DO_OPEN;
     def.input = command->verb == QD_DO_OPEN ? command->text : viewer->frame->input;
-    def.options = is_other ? qd_input_options_default() : def.options;
+    def.drops_options = is_other;
     def.link = NULL;
     def.view = viewer->view;
     def.takes_overlays = false;

@@ -230,6 +230,7 @@ static qd_status run(qd_cli *cli, const void *given, qd_error *error) {
         .steps_once_a_frame = is_picture,
         .has_input = {is_picture ? NULL : has_input, &show.events},
     };
+    qd_terminal_show(is_picture || settings->announces);
     QD_TRY(qd_viewer_create(&def, &show.viewer, error));
     show.viewer->announces = settings->announces || QD_IS_IN_BROWSER;
     show.viewer->theme = settings->theme;

@@ -1,6 +1,7 @@
 #include "app/viewer/viewer.h"
 
 #include "app/cli/terminal.h"
+#include "app/os/program.h"
 #include "app/viewer/answers.h"
 #include "app/viewer/files.h"
 #include "app/viewer/input/browser_keys.h"
@@ -51,6 +52,7 @@ void qd_viewer_announce(qd_viewer *viewer, const char *text) {
         char words[2 * QD_WINDOW_FACTS_SIZE];
         qd_text respelt = qd_text_over(words, sizeof words);
         qd_respell_keys(&respelt, text);
+        qd_terminal_show(true);
         qd_cli_print(stdout, words);
         putchar('\n');
         fflush(stdout);
@@ -128,6 +130,7 @@ static void print_view(const qd_viewer *viewer) {
     char description[QD_DESCRIPTION_SIZE];
     qd_text text = qd_text_over(description, sizeof description);
     qd_viewer_describe(viewer, &text);
+    qd_terminal_show(true);
     qd_cli_print(stdout, description);
     fputs("\n\n", stdout);
     fflush(stdout);

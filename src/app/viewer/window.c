@@ -81,6 +81,9 @@ static void set_icon(SDL_Window *handle) {
 
 qd_status qd_window_open(qd_window *window, int width, int height, double scale, qd_error *error) {
     *window = (qd_window){0};
+    /* So that Windows does not stretch the pixels, and sizes are in points as on other systems. */
+    SDL_SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", scale > 0 ? "0" : "1");
     QD_TRY(start_video(error));
     scale = window->desktop_scale = scale > 0 ? scale : desktop_scale();
     SDL_Rect display = {.w = INT_MAX, .h = INT_MAX};

@@ -1,8 +1,10 @@
-/* What ISO C leaves out about files. A failure sets errno. */
+/* What ISO C leaves out about files. Paths are UTF-8, streams are binary, and a failure sets
+ * errno. */
 #ifndef QD_BASE_OS_FILE_H
 #define QD_BASE_OS_FILE_H
 
-#include <limits.h>
+#include "base/os/system.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -24,7 +26,27 @@ static inline bool qd_file_is_same(qd_file_facts a, qd_file_facts b) {
 /* Whether anything has this name, even a link that leads nowhere. */
 bool qd_file_exists(const char *path);
 /* False if `path` is not a symbolic link. */
-bool qd_file_read_link(const char *path, char link[PATH_MAX]);
+bool qd_file_read_link(const char *path, char link[QD_PATH_SIZE]);
+
+/* As fopen with "rb" or "wb". On Windows, reading \\.\pipe\NAME makes that pipe if there is none.
+ */
+FILE *qd_file_open(const char *path, bool writes);
+/* Works on an open file too, and in a signal handler. */
+void qd_file_remove(const char *path);
+/* As tmpfile. */
+FILE *qd_file_temporary(void);
+
+/* Gathers what is written to `stream`, which is NULL if it could not be opened. It must not move.
+ */
+typedef struct qd_text_stream {
+    FILE *stream;
+    char *text;
+    size_t length;
+} qd_text_stream;
+
+void qd_text_stream_open(qd_text_stream *gathered);
+/* Gives the text, which is yours to free, or NULL. */
+char *qd_text_stream_close(qd_text_stream *gathered);
 
 typedef enum qd_arrival {
     QD_ARRIVAL_OPEN, /* more may come */
@@ -41,7 +63,7 @@ bool qd_file_rewind(FILE *stream);
 
 /* Makes a file that is to replace `target`, with its permissions, and adds a unique ending to the
  * name in `temporary`. NULL also if `target` may not be written. */
-FILE *qd_file_create_for(const char *target, char temporary[PATH_MAX]);
+FILE *qd_file_create_for(const char *target, char temporary[QD_PATH_SIZE]);
 /* Puts the flushed file on the disk, and then in the place of `target`. */
 bool qd_file_replace(FILE *stream, const char *temporary, const char *target);
 

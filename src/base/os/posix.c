@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -58,32 +59,60 @@ bool qd_file_exists(const char *path) {
     return lstat(path, &file) == 0;
 }
 
-bool qd_file_read_link(const char *path, char link[PATH_MAX]) {
-    const ssize_t length = readlink(path, link, PATH_MAX - 1);
+bool qd_file_read_link(const char *path, char link[QD_PATH_SIZE]) {
+    const ssize_t length = readlink(path, link, QD_PATH_SIZE - 1);
     link[length > 0 ? length : 0] = '\0';
     return length >= 0;
 }
 
-FILE *qd_file_create_for(const char *target, char temporary[PATH_MAX]) {
+FILE *qd_file_open(const char *path, bool writes) {
+    return fopen(path, writes ? "wb" : "rb");
+}
+
+void qd_file_remove(const char *path) {
+    unlink(path);
+}
+
+FILE *qd_file_temporary(void) {
+    return tmpfile();
+}
+
+void qd_text_stream_open(qd_text_stream *gathered) {
+    gathered->text = NULL;
+    gathered->stream = open_memstream(&gathered->text, &gathered->length);
+}
+
+char *qd_text_stream_close(qd_text_stream *gathered) {
+    if (gathered->stream == NULL || fclose(gathered->stream) != 0) {
+        free(gathered->text);
+        return NULL;
+    }
+    return gathered->text;
+}
+
+FILE *qd_file_create_for(const char *target, char temporary[QD_PATH_SIZE]) {
     struct stat old;
     const bool exists = stat(target, &old) == 0;
     if (exists ? access(target, W_OK) != 0 : errno != ENOENT) {
         return NULL;
     }
-    const size_t room = PATH_MAX - strlen(temporary);
-    if ((size_t)snprintf(temporary + PATH_MAX - room, room, "-%ld-%.0f.tmp", (long)getpid(),
+    const size_t room = QD_PATH_SIZE - strlen(temporary);
+    if ((size_t)snprintf(temporary + QD_PATH_SIZE - room, room, "-%ld-%.0f.tmp", (long)getpid(),
                          qd_clock_ms() * 1e6) >= room) {
         errno = ENAMETOOLONG;
         return NULL;
     }
     const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
     if (descriptor >= 0 && exists) {
-        (void)fchmod(descriptor, old.st_mode & PERMISSION_BITS);
+        (void)fchmod(descriptor, (mode_t)(old.st_mode & PERMISSION_BITS));
     }
     return descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
 }
 
 bool qd_file_replace(FILE *stream, const char *temporary, const char *target) {
+#ifdef F_FULLFSYNC /* macOS's fsync stops at the drive's cache */
+    (void)fcntl(fileno(stream), F_FULLFSYNC);
+#endif
     return (fsync(fileno(stream)) == 0 || errno == EINVAL) && rename(temporary, target) == 0;
 }
 

@@ -15,4 +15,16 @@
 #define QD_OFFERS_PLUGINS 1
 #endif
 
+#if defined(_WIN32)
+#define QD_HAS_WINDOWS_PATHS 1 /* with drives, either slash, and no heed to letter case */
+#define QD_PLUGIN_ENDING ".dll"
+#else
+#define QD_HAS_WINDOWS_PATHS 0
+#define QD_PLUGIN_ENDING ".so"
+#endif
+
+enum {
+    QD_PATH_SIZE = 4096 /* in bytes of UTF-8 */
+};
+
 #endif

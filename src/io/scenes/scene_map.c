@@ -4,7 +4,6 @@
 #include "io/scenes/scene_reader.h"
 #include "io/text/file_name.h"
 
-#include <limits.h>
 #include <string.h>
 
 enum {
@@ -187,7 +186,7 @@ static void read_file(qd_scene_reader *reader, const qd_json *map, qd_world_def 
         return;
     }
     const char *scene = map->document->source->name;
-    char path[PATH_MAX];
+    char path[QD_PATH_SIZE];
     const qd_json place = qd_json_member(map, "file");
     /* A bare "-" would mean standard input. */
     if (!qd_file_name_beside(path, sizeof path, strcmp(name, "-") == 0 ? "./" : scene, name)) {

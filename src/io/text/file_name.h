@@ -2,6 +2,8 @@
 #ifndef QD_IO_TEXT_FILE_NAME_H
 #define QD_IO_TEXT_FILE_NAME_H
 
+#include "base/os/system.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MOST_LINKS = 40
@@ -16,15 +17,15 @@ static qd_status fail(const qd_output *output, qd_error *error) {
                    strerror(errno));
 }
 
-static bool join(char joined[PATH_MAX], const char *neighbour, const char *name) {
+static bool join(char joined[QD_PATH_SIZE], const char *neighbour, const char *name) {
     errno = ENAMETOOLONG;
-    return qd_file_name_beside(joined, PATH_MAX, neighbour, name);
+    return qd_file_name_beside(joined, QD_PATH_SIZE, neighbour, name);
 }
 
 /* Unlike realpath, this follows a link whose file does not exist yet. */
 static bool find_target(qd_output *output) {
-    char link[PATH_MAX];
-    char next[PATH_MAX];
+    char link[QD_PATH_SIZE];
+    char next[QD_PATH_SIZE];
     if (!join(output->target, "", output->path)) {
         return false;
     }
@@ -54,16 +55,29 @@ qd_status qd_output_open(qd_output *output, const char *path, qd_error *error) {
     } else if (qd_file_is_same(old, qd_file_of(stderr))) {
         output->stream = stderr;
     } else if ((old.exists && !old.is_regular) || path[0] == '\0') {
-        output->stream = fopen(path, "wb");
+        output->stream = qd_file_open(path, true);
     } else if (find_target(output) && join(output->temporary, output->target, ".quadrille")) {
         output->stream = qd_file_create_for(output->target, output->temporary);
     }
     return output->stream != NULL ? QD_OK : fail(output, error);
 }
 
+static qd_file_facts folder_of(const char *path) {
+    char folder[QD_PATH_SIZE];
+    return join(folder, path, ".") ? qd_file_at(folder) : (qd_file_facts){0};
+}
+
+/* Neither need exist yet. */
+static bool is_same_place(const char *a, const char *b) {
+    return qd_file_is_same(folder_of(a), folder_of(b)) &&
+           (QD_HAS_WINDOWS_PATHS ? strcasecmp : strcmp)(qd_file_name_of(a), qd_file_name_of(b)) ==
+               0;
+}
+
 bool qd_output_is_same(const qd_output *a, const qd_output *b) {
     return a->stream != NULL && b->stream != NULL &&
-           (a->stream == b->stream || (a->target[0] != '\0' && strcmp(a->target, b->target) == 0));
+           (a->stream == b->stream ||
+            (a->target[0] != '\0' && is_same_place(a->target, b->target)));
 }
 
 qd_status qd_output_check(const qd_output *output, qd_error *error) {
@@ -84,7 +98,7 @@ qd_status qd_output_close(qd_output *output, qd_status status, qd_error *error) 
         fclose(output->stream);
     }
     if (status != QD_OK && replaces) {
-        remove(output->temporary);
+        qd_file_remove(output->temporary);
     }
     output->stream = NULL;
     return status;

@@ -3,16 +3,16 @@
 #define QD_IO_TEXT_OUTPUT_H
 
 #include "base/error.h"
+#include "base/os/system.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 /* All zero is closed. */
 typedef struct qd_output {
-    FILE *stream;             /* write here; errors are found by qd_output_check and _close */
-    const char *path;         /* as the user gave it; borrowed */
-    char target[PATH_MAX];    /* the file to replace, past any symbolic links */
-    char temporary[PATH_MAX]; /* empty for a device or a pipe, which is written directly */
+    FILE *stream;                 /* write here; errors are found by qd_output_check and _close */
+    const char *path;             /* as the user gave it; borrowed */
+    char target[QD_PATH_SIZE];    /* the file to replace, past any symbolic links */
+    char temporary[QD_PATH_SIZE]; /* empty for a device or a pipe, which is written directly */
 } qd_output;
 
 /* "-" is standard output. Commands use qd_cli_output_open, which also keeps the files that

@@ -2,9 +2,9 @@
 
 #include "base/os/file.h"
 #include "base/text.h"
+#include "io/os/encoding.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -78,41 +78,12 @@ static qd_status read_stream(qd_memory *memory, FILE *stream, uint64_t limit, bo
     }
 }
 
-static qd_status convert_with(qd_memory *memory, iconv_t converter, const qd_source *source,
-                              qd_source *copy) {
-    char *from = (char *)source->text;
-    size_t left = source->size;
-    qd_source made = {.name = source->name};
-    int failure = E2BIG;
-    while (failure == E2BIG) {
-        size_t room = left + FIRST_READ;
-        char *grown = qd_reallocate(memory, made.owned, made.size + room + 1, 1);
-        if (grown == NULL) {
-            qd_source_free(memory, &made);
-            return QD_ERROR_MEMORY;
-        }
-        char *to = grown + made.size;
-        /* Some encodings hold a letter back, in case an accent follows. */
-        const bool is_done = iconv(converter, &from, &left, &to, &room) != (size_t)-1 &&
-                             iconv(converter, NULL, NULL, &to, &room) != (size_t)-1;
-        failure = is_done ? 0 : errno;
-        *to = '\0';
-        made = (qd_source){source->name, grown, (size_t)(to - grown), grown};
-    }
-    *copy = made;
-    return failure == 0 && strlen(made.text) == made.size ? QD_OK : QD_ERROR_INPUT;
-}
-
 qd_status qd_source_convert(qd_memory *memory, const qd_source *source, const char *encoding,
                             qd_source *copy) {
-    *copy = (qd_source){.name = source->name};
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return QD_ERROR_ARGUMENT;
-    }
-    const qd_status status = convert_with(memory, converter, source, copy);
-    iconv_close(converter);
-    return status;
+    qd_utf8 made = {0};
+    const qd_status status = qd_utf8_from(memory, encoding, source->text, source->size, &made);
+    *copy = (qd_source){source->name, made.text, made.size, made.text};
+    return status == QD_OK && strlen(made.text) < made.size ? QD_ERROR_INPUT : status;
 }
 
 static qd_status convert(qd_memory *memory, const char *given, qd_source *source, qd_error *error) {
@@ -125,9 +96,8 @@ static qd_status convert(qd_memory *memory, const char *given, qd_source *source
     qd_source_free(memory, source);
     *source = copy;
     if (status == QD_ERROR_ARGUMENT) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                       "unknown --encoding \"%s\"; `iconv -l` lists the names, such as CP1252",
-                       encoding);
+        return QD_FAIL(error, QD_ERROR_ARGUMENT, "unknown --encoding \"%s\"; %s, such as CP1252",
+                       encoding, qd_encoding_advice);
     }
     if (status != QD_ERROR_INPUT) {
         return qd_error_from(error, status);
@@ -152,7 +122,7 @@ qd_status qd_source_read(qd_memory *memory, const char *path, uint64_t limit, qd
 qd_status qd_source_open(const char *path, qd_source *source, FILE **stream, qd_error *error) {
     const bool is_standard_input = strcmp(path, "-") == 0;
     *source = (qd_source){.name = is_standard_input ? "stdin" : path, .text = ""};
-    *stream = is_standard_input ? stdin : fopen(path, "rb");
+    *stream = is_standard_input ? stdin : qd_file_open(path, false);
     return *stream != NULL
                ? QD_OK
                : QD_FAIL(error, QD_ERROR_SYSTEM, "%s: cannot open it: %s", path, strerror(errno));

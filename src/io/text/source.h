@@ -31,7 +31,7 @@ void qd_source_close(FILE *stream);
 qd_status qd_source_read_as(qd_memory *memory, FILE *stream, uint64_t limit, const char *encoding,
                             qd_source *source, qd_error *error);
 /* Makes a copy in UTF-8, which is yours to free whatever the result. QD_ERROR_ARGUMENT means that
- * iconv lacks `encoding`. After QD_ERROR_INPUT, the copy's text stops at the fault. */
+ * the system lacks `encoding`. After QD_ERROR_INPUT, the copy's text stops at the fault. */
 qd_status qd_source_convert(qd_memory *memory, const qd_source *source, const char *encoding,
                             qd_source *copy);
 void qd_source_free(qd_memory *memory, qd_source *source);

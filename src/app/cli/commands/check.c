@@ -5,6 +5,7 @@
 #include "app/cli/files_read.h"
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
+#include "base/os/file.h"
 #include "io/recordings/recording.h"
 
 #include <errno.h>
@@ -109,7 +110,7 @@ static qd_status prepare(inspection *self, qd_error *error) {
     QD_TRY(qd_cli_note_file_read(cli->operand, false, error));
     QD_TRY(qd_cli_check_fault_path(cli, self->settings->fault, error));
     for (qd_check_kind kind = 0; cli->json && kind < QD_CHECK_KINDS; kind++) {
-        self->lists[kind] = tmpfile();
+        self->lists[kind] = qd_file_temporary();
         QD_TRY(self->lists[kind] != NULL ? QD_OK : refuse_lists(error));
     }
     return qd_recording_create(self->source.name, cli->input.warnings, NULL, &self->recording,

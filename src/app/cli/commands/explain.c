@@ -3,6 +3,7 @@
 
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
+#include "base/os/file.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -272,18 +273,17 @@ static qd_status print_json(const explainer *self, const char *text, qd_error *e
 }
 
 static qd_status run(qd_cli *cli, const void *settings, qd_error *error) {
-    char *text = NULL;
-    size_t length = 0;
-    explainer self = {.cli = cli,
-                      .settings = settings,
-                      .stream = open_memstream(&text, &length),
-                      .result = json_object()};
+    qd_text_stream gathered;
+    qd_text_stream_open(&gathered);
+    explainer self = {
+        .cli = cli, .settings = settings, .stream = gathered.stream, .result = json_object()};
     if (self.stream == NULL) {
         json_decref(self.result);
         return QD_FAIL_MEMORY(error);
     }
     qd_status status = explain(&self, error);
-    if (fclose(self.stream) != 0) {
+    char *text = qd_text_stream_close(&gathered);
+    if (text == NULL) {
         status = QD_FAIL_MEMORY(error);
     } else if (!cli->json) {
         qd_cli_print(stdout, text);

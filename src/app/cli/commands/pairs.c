@@ -3,6 +3,7 @@
 #include "app/cli/frames.h"
 #include "app/cli/terminal.h"
 #include "app/os/program.h"
+#include "base/os/file.h"
 #include "io/text/csv.h"
 
 #include <inttypes.h>
@@ -39,14 +40,14 @@ static void write_text(const lister *self, FILE *stream, const char *text) {
 
 /* A file or a pipe gets each id as it is, for other programs to match. */
 static void print_text(const lister *self, const char *text, char after) {
-    if (self->is_on_terminal) {
-        char *cell = NULL;
-        size_t length = 0;
-        FILE *stream = open_memstream(&cell, &length);
-        if (stream != NULL) {
-            write_text(self, stream, text);
-            qd_cli_print(stdout, fclose(stream) == 0 ? cell : "");
+    if (self->is_on_terminal && text[strspn(text, "0123456789")] != '\0') {
+        qd_text_stream gathered;
+        qd_text_stream_open(&gathered);
+        if (gathered.stream != NULL) {
+            write_text(self, gathered.stream, text);
         }
+        char *cell = qd_text_stream_close(&gathered);
+        qd_cli_print(stdout, cell != NULL ? cell : "");
         free(cell);
     } else {
         write_text(self, stdout, text);

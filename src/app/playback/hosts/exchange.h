@@ -23,8 +23,16 @@ void qd_triple_publish(qd_triple *triple);
 /* The reader's: moves to the newest slot. False if it has that already. */
 bool qd_triple_take(qd_triple *triple);
 
+/* What may differ between one physics process and the next, of their qd_host_def. */
+typedef struct qd_opening {
+    char input[QD_PATH_SIZE];
+    qd_view view;
+    bool drops_options, has_link, takes_overlays, starts_paused;
+} qd_opening;
+
 typedef struct qd_exchange {
     /* From the window. */
+    qd_opening opening;
     atomic_uint queued;
     atomic_uint interrupts; /* goes up to ask that slow work be abandoned */
     atomic_bool is_stopping;
@@ -34,8 +42,8 @@ typedef struct qd_exchange {
 
     /* From the player. */
     atomic_uint dequeued;
-    qd_error start_error;     /* of a player in another process */
-    qd_checkpoint checkpoint; /* likewise */
+    qd_error start_error;           /* of a player in another process */
+    qd_checkpoint_index checkpoint; /* likewise */
     qd_triple frame_slots;
     qd_frame frames[QD_TRIPLE_SLOTS];
 } qd_exchange;

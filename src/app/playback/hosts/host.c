@@ -43,8 +43,23 @@ static void wake(qd_host *host, bool is_urgent) {
     qd_doorbell_ring(&host->doorbell);
 }
 
+static void take_options(qd_host_def *def) {
+    def->options = def->drops_options ? qd_input_options_default() : def->options;
+}
+
+/* A child that is a rerun has the command line's def, and not a later one. */
 static bool open_in_child(void *argument) {
     qd_host *host = argument;
+    const qd_opening *opening = &host->exchange->opening;
+    if (qd_process_is_rerun()) {
+        host->def.input = opening->input;
+        host->def.view = opening->view;
+        host->def.drops_options = opening->drops_options;
+        host->def.link = opening->has_link ? host->def.link : NULL;
+        host->def.takes_overlays = opening->takes_overlays;
+        host->def.starts_paused = opening->starts_paused;
+        take_options(&host->def);
+    }
     qd_error *error = &host->exchange->start_error;
     error->status = qd_runner_open(&host->runner, &host->def, host->exchange, error);
     return error->status == QD_OK;
@@ -60,6 +75,20 @@ static void *run_thread(void *host) {
     return NULL;
 }
 
+static qd_status start_process(qd_host *host, const qd_host_def *def, qd_error *error) {
+    qd_exchange *exchange = host->exchange;
+    if (!qd_process_is_rerun()) {
+        exchange->opening = (qd_opening){"", def->view, def->drops_options, def->link != NULL, def->takes_overlays,
+                                         def->starts_paused};
+        snprintf(exchange->opening.input, sizeof exchange->opening.input, "%s", def->input);
+    }
+    QD_TRY(qd_checkpoint_open(&host->runner.checkpoint, &exchange->checkpoint, error));
+    QD_TRY(qd_process_start(&host->process, open_in_child, run_player, host, error));
+    const qd_error *outcome = &exchange->start_error;
+    return outcome->status == QD_OK ? QD_OK
+                                    : QD_FAIL(error, outcome->status, "%s", outcome->message);
+}
+
 static qd_status start_player(qd_host *host, const qd_host_def *def, qd_error *error) {
     host->exchange = qd_exchange_create(def->mode == QD_HOST_PROCESS);
     if (host->exchange == NULL) {
@@ -70,11 +99,7 @@ static qd_status start_player(qd_host *host, const qd_host_def *def, qd_error *e
     }
     QD_TRY(qd_doorbell_open(&host->doorbell, error));
     if (def->mode == QD_HOST_PROCESS) {
-        QD_TRY(qd_checkpoint_open(&host->exchange->checkpoint, error));
-        QD_TRY(qd_process_start(&host->process, open_in_child, run_player, host, error));
-        const qd_error *outcome = &host->exchange->start_error;
-        return outcome->status == QD_OK ? QD_OK
-                                        : QD_FAIL(error, outcome->status, "%s", outcome->message);
+        return start_process(host, def, error);
     }
     QD_TRY(qd_runner_open(&host->runner, def, host->exchange, error));
     host->has_thread = qd_thread_start(&host->thread, run_thread, host);
@@ -89,8 +114,9 @@ qd_status qd_host_start(const qd_host_def *def, qd_host **host, qd_error *error)
         return QD_FAIL_MEMORY(error);
     }
     made->def = *def;
+    take_options(&made->def);
     made->view = def->view;
-    const qd_status status = start_player(made, def, error);
+    const qd_status status = start_player(made, &made->def, error);
     if (status != QD_OK) {
         qd_host_stop(made);
         return status;
@@ -116,9 +142,7 @@ void qd_host_stop(qd_host *host) {
     qd_process_end(&host->process);
     qd_player_destroy(host->runner.player);
     qd_doorbell_close(&host->doorbell);
-    if (host->exchange != NULL) {
-        qd_checkpoint_close(&host->exchange->checkpoint);
-    }
+    qd_checkpoint_close(&host->runner.checkpoint);
     qd_exchange_destroy(host->exchange);
     qd_object_free(host);
 }
@@ -174,5 +198,5 @@ const char *qd_host_failure(qd_host *host) {
 
 qd_status qd_host_save_last(const qd_host *host, const char *path, const char **step_name,
                             qd_error *error) {
-    return qd_checkpoint_save(&host->exchange->checkpoint, path, step_name, error);
+    return qd_checkpoint_save(&host->runner.checkpoint, path, step_name, error);
 }

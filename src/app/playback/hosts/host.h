@@ -10,7 +10,7 @@
 typedef enum qd_host_mode {
     QD_HOST_THREAD,
     QD_HOST_INLINE,
-    QD_HOST_PROCESS /* forks, and the child uses nothing of SDL's */
+    QD_HOST_PROCESS /* the child uses nothing of SDL's */
 } qd_host_mode;
 
 /* A moment of an input, as the options of `view` name it. Text may be NULL. */
@@ -26,6 +26,7 @@ typedef struct qd_host_def {
     qd_host_mode mode;
     const char *input;
     qd_input_options options;
+    bool drops_options; /* they were meant for another input */
     const qd_link *link; /* may be NULL */
     const qd_broad_plugin *plugin;
     uint32_t threads; /* 0 for one a core; the player starts its own */

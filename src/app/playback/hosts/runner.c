@@ -26,7 +26,7 @@ static void publish(qd_runner *runner, bool is_hurried) {
     runner->published = frame;
     /* First, so that a paused world is kept as soon as it is seen. */
     if (!is_hurried) {
-        qd_checkpoint_update(&exchange->checkpoint, runner->player, frame);
+        qd_checkpoint_update(&runner->checkpoint, runner->player, frame);
     }
     qd_triple_publish(&exchange->frame_slots);
 }
@@ -84,7 +84,7 @@ double qd_runner_turn(qd_runner *runner) {
     if (qd_player_has_news(runner->player)) {
         publish(runner, is_hurried);
     } else if (!runner->published->is_seeking && isinf(idle_ms)) {
-        qd_checkpoint_update(&runner->exchange->checkpoint, runner->player, runner->published);
+        qd_checkpoint_update(&runner->checkpoint, runner->player, runner->published);
     }
     return qd_player_has_news(runner->player) ? 0 : idle_ms - (qd_clock_ms() - advanced_at_ms);
 }

@@ -9,6 +9,7 @@
 typedef struct qd_runner {
     qd_exchange *exchange;
     qd_player *player;
+    qd_checkpoint checkpoint;
     const qd_frame *published; /* the latest */
     bool steps_once_a_turn;
 

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static const struct {
     const char *key, *name, *summary;
@@ -36,9 +37,19 @@ static bool any_entry_at(const qd_viewer *viewer, uint32_t index, qd_menu_entry 
     return false;
 }
 
+/* In any letter case. */
+static bool holds(const char *name, const char *part) {
+    while (strncasecmp(name, part, strlen(part)) != 0) {
+        if (*name++ == '\0') {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool qd_menu_entry_at(const qd_viewer *viewer, uint32_t index, qd_menu_entry *entry) {
     for (uint32_t i = 0; any_entry_at(viewer, i, entry); i++) {
-        if (strcasestr(entry->name, viewer->menu.typed) != NULL && index-- == 0) {
+        if (holds(entry->name, viewer->menu.typed) && index-- == 0) {
             return true;
         }
     }

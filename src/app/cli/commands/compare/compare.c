@@ -1,6 +1,9 @@
 /* quadrille compare */
 #include "app/cli/commands/compare/compare.h"
 
+#include "app/os/process.h"
+
+#include <errno.h>
 #include <string.h>
 
 enum {
@@ -12,6 +15,10 @@ enum {
 static qd_status gather_frames(qd_comparison *self, qd_error *error) {
     /* The motion is the same under any broad phase, and the one asked for may be slow or wrong. */
     self->cli->input.broad = "auto";
+    if (self->def.plugin != NULL && strcmp(self->cli->operand, "-") == 0 &&
+        !qd_process_keep_input()) {
+        return QD_FAIL(error, QD_ERROR_SYSTEM, "stdin: cannot keep a copy: %s", strerror(errno));
+    }
     QD_TRY(qd_cli_frames_open(self->cli, &self->frames, error));
     int64_t wanted = self->settings->frames;
     if (self->frames.input.world != NULL) {
@@ -63,7 +70,9 @@ static qd_status compare(qd_comparison *self, qd_error *error) {
     const uint32_t count = qd_spec_count(plugin);
     for (uint32_t i = 0; i < count; i++) {
         const qd_spec spec = i == chosen.index ? chosen : qd_spec_at(i, plugin);
-        QD_TRY(qd_compare_enter(self, &spec, error));
+        if (spec.algorithm->is_plugin || !qd_process_is_rerun()) {
+            QD_TRY(qd_compare_enter(self, &spec, error));
+        }
     }
     QD_TRY(reconsider_skipped(self, error));
     for (uint32_t i = 0; i < count && self->settings->tune; i++) {

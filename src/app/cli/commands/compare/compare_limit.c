@@ -3,9 +3,7 @@
 #include "app/cli/terminal.h"
 #include "app/os/process.h"
 
-#include <errno.h>
 #include <math.h>
-#include <string.h>
 
 enum {
     FIRST_FORECAST = 2000, /* boxes */
@@ -75,8 +73,7 @@ static qd_status forecast(qd_comparison *self, const qd_spec *spec, double *tota
 
 /* What is known of a broad phase before it is measured. */
 typedef struct rehearsal {
-    qd_comparison *comparison;
-    const qd_spec *spec;
+    qd_spec_text spec;
     bool forecasts;
     double forecast_ms; /* 0 unless it is hopeless */
     double total_ms;    /* infinite if it was not run to the end */
@@ -84,13 +81,15 @@ typedef struct rehearsal {
 } rehearsal;
 
 /* Whatever the plugin prints, or a crash does, comes again when it is measured. */
-static void rehearse_in_child(void *data) {
-    rehearsal *self = data;
-    self->comparison->def.jobs = (qd_jobs){0}; /* the threads stayed in the parent */
-    if ((!self->forecasts ||
-         forecast(self->comparison, self->spec, &self->forecast_ms, NULL) == QD_OK) &&
-        self->forecast_ms == 0) {
-        (void)qd_compare_total(self->comparison, self->spec, INFINITY, &self->total_ms, NULL);
+static void rehearse_in_child(void *user, void *data) {
+    qd_comparison *self = user;
+    rehearsal *found = data;
+    qd_spec spec;
+    self->def.jobs = (qd_jobs){0}; /* the threads stayed in the parent */
+    if (qd_spec_parse(found->spec.text, self->def.plugin, &spec, NULL) == QD_OK &&
+        (!found->forecasts || forecast(self, &spec, &found->forecast_ms, NULL) == QD_OK) &&
+        found->forecast_ms == 0) {
+        (void)qd_compare_total(self, &spec, INFINITY, &found->total_ms, NULL);
     }
 }
 
@@ -98,12 +97,9 @@ static void rehearse_in_child(void *data) {
  * which an alarm ends. */
 static qd_status rehearse_plugin(qd_comparison *self, const qd_spec *spec, double most_ms,
                                  bool forecasts, rehearsal *found, qd_error *error) {
-    *found = (rehearsal){self, spec, forecasts, .total_ms = INFINITY};
-    if (!qd_process_try(rehearse_in_child, found, sizeof *found, most_ms + GRACE_MS,
-                        &found->is_stopped)) {
-        return QD_FAIL(error, QD_ERROR_SYSTEM, "cannot try the plugin: %s", strerror(errno));
-    }
-    return QD_OK;
+    *found = (rehearsal){qd_spec_format(spec), forecasts, .total_ms = INFINITY};
+    return qd_process_try(rehearse_in_child, self, found, sizeof *found, most_ms + GRACE_MS,
+                          &found->is_stopped, error);
 }
 
 qd_status qd_compare_screen(qd_comparison *comparison, qd_contender *contender, qd_error *error) {
