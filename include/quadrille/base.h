@@ -27,20 +27,30 @@
 
 #define QD_VERSION "1.0.0"
 
-#if defined(_WIN32) && defined(QD_BUILDING_DLL)
+/* QD_EXPORT marks what a plugin offers. On Windows, defining QD_USING_DLL saves each call into the
+ * DLL a jump. */
+#if defined(_WIN32)
 #define QD_EXPORT __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#elif defined(__GNUC__)
 #define QD_EXPORT __attribute__((visibility("default")))
 #else
 #define QD_EXPORT
 #endif
 
+#if !defined(_WIN32) || defined(QD_BUILDING_DLL)
+#define QD_LINKAGE QD_EXPORT
+#elif defined(QD_USING_DLL)
+#define QD_LINKAGE __declspec(dllimport)
+#else
+#define QD_LINKAGE
+#endif
+
 /* clang-format off */
 #ifdef __cplusplus
-#define QD_API extern "C" QD_EXPORT
+#define QD_API extern "C" QD_LINKAGE
 #define QD_ZERO {}
 #else
-#define QD_API QD_EXPORT
+#define QD_API QD_LINKAGE
 #define QD_ZERO {0}
 #endif
 /* clang-format on */

@@ -147,6 +147,8 @@ static inline void qd_rec_write_all(qd_recorder *recorder);
 
 #ifdef _MSC_VER
 #include <intrin.h>
+#pragma warning(push)
+#pragma warning(disable : 4996) /* an error in a new project, for strerror and _open */
 #define QD_REC_LOAD(place) _InterlockedOr((long *)(place), 0)
 #define QD_REC_SWAP(place, value) _InterlockedExchange((place), (value))
 #else
@@ -162,9 +164,14 @@ static inline void qd_rec_write_all(qd_recorder *recorder);
 
 /* Declared here, since the names in windows.h clash with those of many games. */
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
-    __declspec(dllimport) void __stdcall Sleep(unsigned long);
+__declspec(dllimport) void __stdcall Sleep(unsigned long);
+__declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned, unsigned long, const char *, int,
+                                                        wchar_t *, int);
+#ifdef __cplusplus
+}
+#endif
 
 #define QD_REC_OS(name) _##name
 
@@ -172,12 +179,22 @@ static inline void qd_rec_nap(void) {
     Sleep(QD_REC_NAP_MS);
 }
 
+/* A path that is not UTF-8 is in the game's code page. A named pipe is made by its reader. */
 static inline int qd_rec_create(const char *path) {
-    return _open(path, _O_WRONLY | _O_CREAT | _O_TRUNC | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+    const int is_pipe = _strnicmp(path, "\\\\.\\pipe\\", 9) == 0;
+    const int flags = _O_WRONLY | _O_NOINHERIT | (is_pipe ? 0 : _O_CREAT | _O_TRUNC);
+    wchar_t wide[4096];
+    const int file =
+        MultiByteToWideChar(65001 /* UTF-8 */, 8 /* or fail */, path, -1, wide, 4096) > 0
+            ? _wopen(wide, flags, _S_IREAD | _S_IWRITE)
+            : _open(path, flags, _S_IREAD | _S_IWRITE);
+    return file < 0 && is_pipe ? (int)QD_REC_NO_READER : file;
 }
 
 static inline void qd_rec_prepare(int file) {
-    (void)_setmode(file, _O_BINARY);
+    if (file >= 0) {
+        (void)_setmode(file, _O_BINARY);
+    }
 }
 
 static inline void qd_rec_thread(void *recorder) {
@@ -447,13 +464,13 @@ static inline unsigned char *qd_rec_put_edges(unsigned char *at, double min_x, d
 
 static inline void qd_record_box(qd_recorder *recorder, uint64_t id, double min_x, double min_y,
                                  double max_x, double max_y) {
-    const uint32_t small = (uint32_t)id;
+    const uint32_t narrow = (uint32_t)id;
     const float edges[4] = {(float)min_x, (float)min_y, (float)max_x, (float)max_y};
-    const int is_small = small == id && (double)edges[0] == min_x && (double)edges[1] == min_y &&
-                         (double)edges[2] == max_x && (double)edges[3] == max_y;
-    unsigned char *at = is_small ? qd_rec_add(recorder, 'b', 20) : qd_rec_add(recorder, 'B', 40);
-    if (at != NULL && is_small) {
-        at = qd_rec_put(qd_rec_put(qd_rec_put(at, &small, 4), &edges[0], 4), &edges[1], 4);
+    const int is_narrow = narrow == id && (double)edges[0] == min_x && (double)edges[1] == min_y &&
+                          (double)edges[2] == max_x && (double)edges[3] == max_y;
+    unsigned char *at = is_narrow ? qd_rec_add(recorder, 'b', 20) : qd_rec_add(recorder, 'B', 40);
+    if (at != NULL && is_narrow) {
+        at = qd_rec_put(qd_rec_put(qd_rec_put(at, &narrow, 4), &edges[0], 4), &edges[1], 4);
         qd_rec_put(qd_rec_put(at, &edges[2], 4), &edges[3], 4);
     } else if (at != NULL) {
         qd_rec_put_edges(qd_rec_put(at, &id, 8), min_x, min_y, max_x, max_y);
@@ -489,11 +506,11 @@ static inline void qd_record_cell(qd_recorder *recorder, double min_x, double mi
 }
 
 static inline void qd_record_pair(qd_recorder *recorder, uint64_t a, uint64_t b) {
-    const uint32_t small[2] = {(uint32_t)a, (uint32_t)b};
-    const int is_small = small[0] == a && small[1] == b;
-    unsigned char *at = is_small ? qd_rec_add(recorder, 'p', 8) : qd_rec_add(recorder, 'P', 16);
-    if (at != NULL && is_small) {
-        qd_rec_put(qd_rec_put(at, &small[0], 4), &small[1], 4);
+    const uint32_t narrow[2] = {(uint32_t)a, (uint32_t)b};
+    const int is_narrow = narrow[0] == a && narrow[1] == b;
+    unsigned char *at = is_narrow ? qd_rec_add(recorder, 'p', 8) : qd_rec_add(recorder, 'P', 16);
+    if (at != NULL && is_narrow) {
+        qd_rec_put(qd_rec_put(at, &narrow[0], 4), &narrow[1], 4);
     } else if (at != NULL) {
         qd_rec_put(qd_rec_put(at, &a, 8), &b, 8);
     }
@@ -627,5 +644,10 @@ static inline void qd_record_index(qd_recorder *recorder, qd_index *index, doubl
 }
 
 #endif
+
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
+
 #endif
 #endif

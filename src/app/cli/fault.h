@@ -4,8 +4,7 @@
 
 #include "app/cli/command.h"
 #include "app/words/words.h"
-
-#include <limits.h>
+#include "base/os/system.h"
 
 typedef struct qd_fault_file {
     char path[QD_PATH_SIZE];
