@@ -29,7 +29,7 @@ quadrille_sources(cli_sources app/os app/check app/words app/frame app/simulatio
                   app/playback app/cli)
 add_library(quadrille_cli STATIC ${cli_sources})
 quadrille_configure_strict(quadrille_cli)
-target_link_libraries(quadrille_cli PUBLIC quadrille_io ${CMAKE_DL_LIBS})
+target_link_libraries(quadrille_cli PUBLIC quadrille_io ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:winmm>)
 
 add_executable(quadrille src/app/main.c)
 quadrille_configure_strict(quadrille)

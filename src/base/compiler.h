@@ -6,7 +6,7 @@
 
 #define QD_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-#ifdef __MINGW32__
+#if defined(__MINGW32__) && !defined(__clang__)
 #define QD_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
 #define QD_PRINTF(text, first) __attribute__((format(printf, text, first)))

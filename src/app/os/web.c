@@ -51,7 +51,17 @@ qd_status qd_plugin_load(const char *path, const char *name, const void **symbol
     return refuse("plugins", error);
 }
 
-void qd_signals_start(void) {}
+void qd_program_start(int *argc, char ***argv) { /* NOLINT(readability-non-const-parameter) */
+    (void)argc, (void)argv;
+}
+
+void qd_program_fail(const char *message) {
+    (void)message;
+}
+
+void qd_terminal_show(bool is_shown) {
+    (void)is_shown;
+}
 
 void qd_signals_remove_file(const char *dropped, const char *added) {
     (void)dropped, (void)added;
@@ -64,6 +74,15 @@ const char *qd_signals_print(const char *text) {
 
 bool qd_signals_ask_to_end(void) {
     return false;
+}
+
+bool qd_process_is_rerun(void) {
+    return false;
+}
+
+FILE *qd_process_file_open(uint32_t number) {
+    (void)number;
+    return NULL;
 }
 
 qd_status qd_process_start(qd_process *process, bool (*prepare)(void *), void (*work)(void *),

@@ -4,7 +4,6 @@
 #include "base/os/file.h"
 #include "base/os/windows_calls.h"
 
-#include <fcntl.h>
 #include <shellapi.h>
 #include <signal.h>
 #include <stdatomic.h>

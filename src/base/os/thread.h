@@ -1,13 +1,42 @@
-/* Threads. They are pthreads on every system, because C11's thrd_create crashes under gcc 12's
+/* Threads. But for Windows, they are pthreads, because C11's thrd_create crashes under gcc 12's
  * ThreadSanitizer and OpenMP gives false races. */
 #ifndef QD_BASE_OS_THREAD_H
 #define QD_BASE_OS_THREAD_H
 
 #include "base/os/system.h"
 
+#include <stdbool.h>
+
+#ifdef _WIN32
+
+/* As below. The types are spelt out, to keep the names in windows.h from every other file. */
+typedef struct qd_thread {
+    void *handle;
+    unsigned id;
+} qd_thread;
+
+typedef struct qd_monitor {
+    void *mutex, *changed;
+} qd_monitor;
+
+bool qd_thread_start(qd_thread *thread, void *(*body)(void *), void *argument);
+void qd_thread_join(qd_thread thread);
+qd_thread qd_thread_self(void);
+bool qd_thread_is_self(qd_thread thread);
+void qd_thread_work_in_background(void);
+void qd_thread_yield(void);
+void qd_thread_sleep_ms(double ms);
+void qd_monitor_init(qd_monitor *monitor);
+void qd_monitor_destroy(qd_monitor *monitor);
+void qd_monitor_lock(qd_monitor *monitor);
+void qd_monitor_unlock(qd_monitor *monitor);
+void qd_monitor_wait(qd_monitor *monitor);
+void qd_monitor_wake_all(qd_monitor *monitor);
+
+#else
+
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <time.h>
 
 typedef pthread_t qd_thread;
@@ -79,4 +108,5 @@ static inline void qd_monitor_wake_all(qd_monitor *monitor) {
     pthread_cond_broadcast(&monitor->changed);
 }
 
+#endif
 #endif

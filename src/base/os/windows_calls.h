@@ -4,7 +4,7 @@
 
 #include "base/os/system.h"
 
-#include <io.h>
+#include <fcntl.h> /* brings the descriptor functions */
 #include <stdbool.h>
 #include <stdio.h>
 

@@ -4,7 +4,6 @@
 #include "base/os/windows_calls.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -7,7 +7,6 @@
 #include "io/text/file_name.h"
 #include "io/text/json_scan.h"
 
-#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
@@ -168,7 +167,7 @@ static qd_status read_level_file(const qd_json *place, const json_t *definitions
                                  qd_map_options options, qd_memory *memory, qd_map_file *file) {
     qd_error *error = place->document->error;
     const char *name = json_string_value(place->value);
-    char path[PATH_MAX];
+    char path[QD_PATH_SIZE];
     /* Standard input, a pipe or a device could keep the reader waiting. */
     if (!qd_file_name_beside(path, sizeof path, place->document->source->name, name) ||
         strcmp(path, "-") == 0 || !qd_file_at(path).is_regular) {

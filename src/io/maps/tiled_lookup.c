@@ -88,7 +88,7 @@ static qd_status open_path(qd_tiled_lookup *lookup, const char *path, qd_tiled_k
 /* `name` is relative to `user`. */
 static qd_status open_file(qd_tiled_lookup *lookup, const qd_tiled *user, const char *name,
                            qd_tiled_kind kind, qd_tiled_file **found) {
-    char path[PATH_MAX];
+    char path[QD_PATH_SIZE];
     if (!qd_file_name_beside(path, sizeof path, user->source->name, name)) {
         return QD_FAIL(lookup->error, QD_ERROR_SYSTEM, "the path of a %s is too long",
                        qd_tiled_kind_name(kind));
@@ -105,7 +105,7 @@ static qd_status match_with_map(qd_tiled_lookup *lookup, qd_file_facts facts,
                                 qd_tiled_tileset *entry) {
     const qd_tiled *map = lookup->map;
     for (uint32_t i = 0; i < map->tilesets.count; i++) {
-        char path[PATH_MAX];
+        char path[QD_PATH_SIZE];
         QD_TRY(qd_level_charge(lookup->level, WORK_TO_FIND_A_FILE, lookup->error));
         if (qd_file_name_beside(path, sizeof path, map->source->name,
                                 map->tilesets.items[i].file) &&

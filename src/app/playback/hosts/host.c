@@ -78,7 +78,11 @@ static void *run_thread(void *host) {
 static qd_status start_process(qd_host *host, const qd_host_def *def, qd_error *error) {
     qd_exchange *exchange = host->exchange;
     if (!qd_process_is_rerun()) {
-        exchange->opening = (qd_opening){"", def->view, def->drops_options, def->link != NULL, def->takes_overlays,
+        exchange->opening = (qd_opening){"",
+                                         def->view,
+                                         def->drops_options,
+                                         def->link != NULL,
+                                         def->takes_overlays,
                                          def->starts_paused};
         snprintf(exchange->opening.input, sizeof exchange->opening.input, "%s", def->input);
     }

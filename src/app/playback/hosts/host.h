@@ -26,7 +26,7 @@ typedef struct qd_host_def {
     qd_host_mode mode;
     const char *input;
     qd_input_options options;
-    bool drops_options; /* they were meant for another input */
+    bool drops_options;  /* they were meant for another input */
     const qd_link *link; /* may be NULL */
     const qd_broad_plugin *plugin;
     uint32_t threads; /* 0 for one a core; the player starts its own */
