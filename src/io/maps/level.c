@@ -170,7 +170,8 @@ static qd_status cover_convex(qd_level *level, const qd_level_shape *shape, grid
         const size_t length = (size_t)qd_max_i32(run.end - run.first, 0);
         memset(tiles->cells + (size_t)y * (size_t)tiles->width + run.first, 1, length);
         tiles->is_touched |= length > 0;
-        QD_TRY(qd_level_charge(level, 2 * (shape->point_count + 2) + length / TILES_A_UNIT, error));
+        QD_TRY(qd_level_charge(level, 2 * ((size_t)shape->point_count + 2) + length / TILES_A_UNIT,
+                               error));
     }
     return QD_OK;
 }

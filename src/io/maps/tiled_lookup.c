@@ -138,7 +138,7 @@ qd_status qd_tiled_find_tile(qd_tiled_lookup *lookup, const qd_tiled *user, uint
     found->tileset = entry->contents != NULL ? qd_tiled_latest_tileset(entry->contents) : entry;
     found->tile = qd_tiled_tile_of(found->file, found->tileset, id - entry->first_id);
     const qd_vec2 sizes[] = {found->tile->size, found->tileset->tile_size, lookup->map->tile_size};
-    for (size_t i = 0; i < QD_COUNT_OF(sizes) && qd_min(found->size.x, found->size.y) <= 0; i++) {
+    for (size_t i = 0; i < QD_COUNT_OF(sizes) && qd_min(found->size.x, found->size.y) < 1; i++) {
         found->size = sizes[i];
     }
     return QD_OK;
