@@ -37,8 +37,9 @@ QD_API void qd_field_destroy(qd_field *field);
 QD_API qd_status qd_field_begin(qd_field *field, const qd_field_def *def, qd_error *error);
 
 /* Carries it on until it is finished or has used `budget`, which may be QD_WHOLE_SEARCH. One
- * tile's neighbourhood is one unit. The result does not depend on how the work is divided. If the
- * map has changed, a half-made field starts again; a finished one stays as it is. */
+ * tile's neighbourhood, with any short straight runs from it, is one unit. The result does not
+ * depend on how the work is divided. If the map has changed, a half-made field starts again; a
+ * finished one stays as it is. */
 QD_API qd_status qd_field_run(qd_field *field, uint64_t budget, qd_error *error);
 
 /* Whether one has been begun and is not finished. */

@@ -8,7 +8,8 @@
 
 enum {
     CELLS_CLEARED_PER_UNIT = 32,
-    ROWS_SCANNED_PER_UNIT = 8
+    ROWS_SCANNED_PER_UNIT = 8,
+    LONGEST_RUN = 32 /* cells */
 };
 
 qd_status qd_field_create(const qd_tilemap *map, const qd_allocator *allocator, qd_field **field,
@@ -119,6 +120,11 @@ static bool restart(qd_field *field) {
     return true;
 }
 
+static bool has_plain_moves(const qd_field *field) {
+    return field->map->terrain.costs == NULL && !field->def.four_neighbours;
+}
+
+/* With plain moves, the cost of a cell with no mark is never read. */
 static void clear_cells(qd_field *field, uint64_t *budget) {
     const uint32_t first = field->progress.cleared;
     const uint32_t left = field->terrain->cell_count - first;
@@ -126,7 +132,7 @@ static void clear_cells(qd_field *field, uint64_t *budget) {
     const uint32_t units = *budget < needed ? (uint32_t)*budget : needed;
     const uint32_t count = qd_min_u32(units * CELLS_CLEARED_PER_UNIT, left);
     double *costs = field->next.costs + first;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = has_plain_moves(field) ? count : 0; i < count; i++) {
         costs[i] = INFINITY;
     }
     memset(field->next.marks + first, 0, count);
@@ -144,29 +150,90 @@ static bool seed(qd_field *field, qd_tile tile) {
     const uint32_t cell = qd_terrain_cell(field->terrain, tile);
     field->queue.level = 0; /* the queue is empty, or holds only goals */
     field->next.costs[cell] = 0;
-    field->next.marks[cell] = QD_FIELD_GOAL;
+    field->next.marks[cell] = QD_FIELD_SEEN | QD_FIELD_GOAL;
     return qd_field_queue_push(&field->queue, &field->memory, cell, 0);
 }
 
-/* The search runs against the way of travel, so it is this cell that its neighbours' moves enter,
- * and its cost that they pay. */
-static QD_ALWAYS_INLINE bool expand(qd_field *field, uint32_t cell, uint32_t allowed) {
-    const qd_terrain *terrain = field->terrain;
-    double *here = &field->next.costs[cell];
-    const double entry = qd_field_entry_cost(field, cell);
-    const double offers[2] = {*here + entry, *here + entry * QD_DIAGONAL_LENGTH};
-    /* Few neighbours improve, and which is hard to predict: compare all eight with no branch. */
-    uint32_t improved = 0;
-    for (uint32_t direction = 0; direction < QD_DIRECTIONS; direction++) {
-        improved |= (uint32_t)(offers[direction & 1] < here[terrain->offsets[direction]])
-                    << direction;
+/* What the inner loop reads, copied so that writing a mark does not make it read them again. */
+typedef struct grid {
+    double *costs;
+    uint8_t *marks;
+    const uint8_t *moves;
+    int32_t offsets[QD_DIRECTIONS];
+} grid;
+
+/* Where all tiles cost the same, some cheapest way takes its diagonals first, as in jump point
+ * search. So a cell need only go on as it came, or turn round a corner that its parent could not.
+ */
+static QD_ALWAYS_INLINE uint32_t onward_moves(const grid *cells, uint32_t cell, uint32_t mark) {
+    /* By the mark, which points back: the way on, and after a diagonal its two parts as well. */
+    static const uint8_t natural[QD_DIRECTIONS] = {0x10, 0x70, 0x40, 0xc1, 0x01, 0x07, 0x04, 0x1c};
+    if (mark == QD_FIELD_GOAL) {
+        return QD_ALL_MOVES;
     }
-    for (improved &= terrain->moves[cell] & allowed; improved != 0; improved &= improved - 1) {
-        const uint32_t direction = (uint32_t)__builtin_ctz(improved);
-        const uint32_t neighbour = cell + (uint32_t)terrain->offsets[direction];
-        field->next.costs[neighbour] = offers[direction & 1];
-        field->next.marks[neighbour] = (uint8_t)qd_direction_turned(direction, QD_DIRECTIONS / 2);
-        if (!qd_field_queue_push(&field->queue, &field->memory, neighbour, offers[direction & 1])) {
+    /* After a straight move, the diagonals that flank it; after a diagonal one, none. */
+    static const uint8_t flanks[QD_DIRECTIONS] = {0x28, 0, 0xa0, 0, 0x82, 0, 0x0a, 0};
+    const uint32_t missed =
+        flanks[mark] & ~(uint32_t)cells->moves[cell + (uint32_t)cells->offsets[mark]];
+    return natural[mark] | missed | missed << 1 | missed >> 1 | missed >> (QD_DIRECTIONS - 1);
+}
+
+/* Few neighbours improve, and which is hard to predict: compare all eight with no branch. */
+static QD_ALWAYS_INLINE uint32_t improving_moves(const grid *cells, uint32_t cell,
+                                                 const double offers[2]) {
+    uint32_t moves = 0;
+    for (uint32_t direction = 0; direction < QD_DIRECTIONS; direction++) {
+        const double cost = cells->costs[cell + (uint32_t)cells->offsets[direction]];
+        moves |= (uint32_t)(offers[direction & 1] < cost) << direction;
+    }
+    return moves;
+}
+
+static QD_ALWAYS_INLINE bool improves(const grid *cells, uint32_t cell, double offer) {
+    return cells->marks[cell] == 0 || offer < cells->costs[cell];
+}
+
+/* Gives a cell its cost, by a move in `direction`. A straight move that passes no corner can only
+ * go on, so up to `most` such cells are closed on the spot, out of their turn. That is far quicker
+ * than the queue, even though a cheaper way may open them again. */
+static QD_ALWAYS_INLINE bool reach(qd_field *field, const grid *cells, uint32_t cell,
+                                   uint32_t direction, double cost, uint32_t most) {
+    const uint32_t back = qd_direction_turned(direction, QD_DIRECTIONS / 2);
+    const uint32_t step = (uint32_t)cells->offsets[direction];
+    const uint32_t ahead = 1U << direction;
+    const uint32_t sides =
+        1U << qd_direction_turned(direction, 2) | 1U << qd_direction_turned(direction, -2);
+    for (; most > 0 && (cells->moves[cell] & ~cells->moves[cell - step] & sides) == 0; most--) {
+        cells->costs[cell] = cost;
+        cells->marks[cell] = (uint8_t)(QD_FIELD_SEEN | QD_FIELD_CLOSED | back);
+        if ((cells->moves[cell] & ahead) == 0 || !improves(cells, cell + step, cost + 1)) {
+            return true;
+        }
+        cell += step;
+        cost += 1;
+    }
+    cells->costs[cell] = cost;
+    cells->marks[cell] = (uint8_t)(QD_FIELD_SEEN | back);
+    return qd_field_queue_push(&field->queue, &field->memory, cell, cost);
+}
+
+/* The search runs against the way of travel, so it is this cell that its neighbours' moves enter,
+ * and its cost that they pay. Smoothing needs the cells in order, so it has no runs. */
+static QD_ALWAYS_INLINE bool expand(qd_field *field, const grid *cells, uint32_t cell,
+                                    uint32_t mark, bool is_plain) {
+    const double entry = is_plain ? 1 : qd_field_entry_cost(field, cell);
+    const double offers[2] = {cells->costs[cell] + entry,
+                              cells->costs[cell] + entry * QD_DIAGONAL_LENGTH};
+    const uint32_t runs[2] = {is_plain && !field->def.smooth ? LONGEST_RUN : 0, 0};
+    uint32_t moves = is_plain ? onward_moves(cells, cell, mark)
+                              : improving_moves(cells, cell, offers) &
+                                    (field->def.four_neighbours ? QD_STRAIGHT_MOVES : QD_ALL_MOVES);
+    for (moves &= cells->moves[cell]; moves != 0; moves &= moves - 1) {
+        const uint32_t direction = (uint32_t)__builtin_ctz(moves);
+        const uint32_t neighbour = cell + (uint32_t)cells->offsets[direction];
+        if ((!is_plain || improves(cells, neighbour, offers[direction & 1])) &&
+            !reach(field, cells, neighbour, direction, offers[direction & 1],
+                   runs[direction & 1])) {
             return false;
         }
     }
@@ -174,14 +241,10 @@ static QD_ALWAYS_INLINE bool expand(qd_field *field, uint32_t cell, uint32_t all
 }
 
 /* A closed cell in the queue was opened again more cheaply, and that entry came first. */
-static bool is_closed(const qd_field *field, uint32_t cell) {
-    return (field->next.marks[cell] & QD_FIELD_CLOSED) != 0;
-}
-
 static bool push_again(qd_field *field, qd_u32_array *bucket) {
     while (bucket->count > 0) {
         const uint32_t cell = bucket->items[--bucket->count];
-        if (!is_closed(field, cell) &&
+        if ((field->next.marks[cell] & QD_FIELD_CLOSED) == 0 &&
             !qd_field_queue_push(&field->queue, &field->memory, cell, field->next.costs[cell])) {
             return false;
         }
@@ -189,35 +252,52 @@ static bool push_again(qd_field *field, qd_u32_array *bucket) {
     return true;
 }
 
-/* Closes cells until the queue is empty, or the next would overdraw the budget. */
-static bool flood(qd_field *field, uint64_t *budget) {
-    const uint32_t allowed = field->def.four_neighbours ? QD_STRAIGHT_MOVES : QD_ALL_MOVES;
-    qd_u32_array *ready = &field->queue.buckets[0];
-    for (;;) {
-        if (ready->count == 0) {
-            qd_u32_array *later = qd_field_queue_advance(&field->queue);
-            if (later == NULL || !push_again(field, later)) {
-                return later == NULL;
-            }
-            continue;
-        }
+/* Closes ready cells until there are none, or the next would overdraw the budget. */
+static QD_ALWAYS_INLINE bool close_ready(qd_field *field, uint64_t *budget, bool is_plain) {
+    grid cells = {field->next.costs, field->next.marks, field->terrain->moves, {0}};
+    memcpy(cells.offsets, field->terrain->offsets, sizeof cells.offsets);
+    qd_u32_array *ready = qd_field_queue_ready(&field->queue);
+    const bool is_smooth = field->def.smooth;
+    uint64_t left = *budget;
+    while (ready->count > 0) {
         const uint32_t cell = ready->items[--ready->count];
-        if (is_closed(field, cell)) {
+        const uint32_t mark = cells.marks[cell];
+        if ((mark & QD_FIELD_CLOSED) != 0) {
             continue;
         }
-        if (*budget == 0) {
+        if (left == 0) {
             ready->count++;
-            return true;
+            break;
         }
-        --*budget;
-        field->next.marks[cell] |= QD_FIELD_CLOSED;
-        if (field->def.smooth) {
+        left--;
+        cells.marks[cell] = (uint8_t)(mark | QD_FIELD_CLOSED);
+        if (is_smooth) {
             qd_field_smooth_cell(field, cell);
         }
-        if (!expand(field, cell, allowed)) {
+        if (!expand(field, &cells, cell, mark - QD_FIELD_SEEN, is_plain)) {
             return false;
         }
     }
+    *budget = left;
+    return true;
+}
+
+/* Leaves ready cells only if the budget ran out; otherwise the queue is empty. */
+static bool flood(qd_field *field, uint64_t *budget) {
+    const bool is_plain = has_plain_moves(field);
+    for (qd_u32_array *first; (first = qd_field_queue_advance(&field->queue)) != NULL;) {
+        if (first != qd_field_queue_ready(&field->queue)) {
+            if (!push_again(field, first)) {
+                return false;
+            }
+        } else if (!(is_plain ? close_ready(field, budget, true)
+                              : close_ready(field, budget, false))) {
+            return false;
+        } else if (first->count > 0) {
+            break;
+        }
+    }
+    return true;
 }
 
 static int32_t farthest(int32_t place, int32_t length) {
@@ -266,11 +346,11 @@ static bool advance(qd_field *field, uint64_t budget) {
             return false;
         }
     }
-    for (bool is_flooding = true;; is_flooding = field->queue.buckets[0].count > 0) {
+    for (bool is_flooding = true;; is_flooding = qd_field_queue_ready(&field->queue)->count > 0) {
         if (is_flooding && !flood(field, &budget)) {
             return false;
         }
-        if (field->queue.buckets[0].count == 0 && !has_rings_left(field)) {
+        if (qd_field_queue_ready(&field->queue)->count == 0 && !has_rings_left(field)) {
             break;
         }
         if (budget == 0) {

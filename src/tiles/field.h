@@ -12,6 +12,8 @@
 enum {
     QD_FIELD_GOAL = QD_DIRECTIONS,
     QD_FIELD_CLOSED = 16, /* its cost is final */
+    QD_FIELD_CLEAR = 32,  /* in a smooth field: it is no goal, and all eight moves are open */
+    QD_FIELD_SEEN = 64,   /* in every mark, so that 0 is a cell not reached */
     QD_ARROW_LENGTH = 127
 };
 
@@ -75,6 +77,11 @@ static inline double qd_field_entry_cost(const qd_field *field, uint32_t cell) {
 /* Gives a cell that has just been closed its arrow. */
 void qd_field_smooth_cell(qd_field *field, uint32_t cell);
 
+/* In tiles. */
+typedef struct qd_field_walker {
+    qd_vec2 centre, half, point;
+} qd_field_walker;
+
 typedef struct qd_field_way {
     qd_vec2 heading; /* of any length */
     double cost;     /* still to go by the field, with no jumps from tile to tile; or 0 */
@@ -82,7 +89,8 @@ typedef struct qd_field_way {
 
 /* As qd_field_heading, but straight at `point` when that is close by over even, open ground, or
  * when the field leads no nearer. The field must be finished and smooth. */
-qd_field_way qd_field_way_to(const qd_field *field, qd_vec2 centre, qd_vec2 half, qd_vec2 point);
+void qd_field_find_ways(const qd_field *field, const qd_field_walker *walkers, uint32_t count,
+                        qd_field_way *ways);
 
 /* The tile on the map that best places a unit with its middle there. */
 qd_tile qd_field_place_unit(const qd_tilemap *map, uint32_t unit, qd_vec2 centre);

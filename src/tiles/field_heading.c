@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum {
+    TILE_PARTS = 1024,  /* to a side, for blending in whole numbers */
     STRAIGHT_REACH = 3, /* tiles; from farther, a point's place in its tile hardly matters */
     LONGEST_ESCAPE = 4  /* tiles, from where a unit does not fit */
 };
@@ -17,7 +18,7 @@ typedef struct spot {
     qd_vec2 offset;
 } spot;
 
-static spot spot_of(uint32_t unit, qd_vec2 centre) {
+static QD_ALWAYS_INLINE spot spot_of(uint32_t unit, qd_vec2 centre) {
     const double shift = (unit - 1.0) / 2, far = 2 * QD_MAX_MAP_SIDE;
     /* In this order, a NaN comes out far off the map. */
     const qd_vec2 at = {qd_min(qd_max(centre.x - shift, -far), far),
@@ -34,49 +35,58 @@ qd_tile qd_field_place_unit(const qd_tilemap *map, uint32_t unit, qd_vec2 centre
 }
 
 static int32_t side_of(double value) {
-    return value < 0 ? -1 : 1;
+    return 1 - 2 * (value < 0);
 }
 
-static qd_vec2 heading_of_cell(const qd_field_layer *layer, uint32_t cell) {
-    if (layer->is_smooth) {
-        return (qd_vec2){layer->arrows[cell].x, layer->arrows[cell].y};
+/* Its length is about QD_ARROW_LENGTH. The cell must have been reached. */
+static QD_ALWAYS_INLINE qd_tile arrow_of(const qd_field_layer *layer, uint32_t cell,
+                                         bool is_smooth) {
+    if (is_smooth) {
+        return (qd_tile){layer->arrows[cell].x, layer->arrows[cell].y};
     }
     const uint32_t direction = layer->marks[cell] % QD_DIRECTIONS;
-    const double length = qd_direction_is_diagonal(direction) ? QD_DIAGONAL_LENGTH / 2 : 1;
-    return qd_scale((qd_vec2){QD_STEPS[direction].x, QD_STEPS[direction].y},
-                    qd_field_mark_leads_on(layer->marks[cell]) ? length : 0);
+    const int32_t part = qd_direction_is_diagonal(direction)
+                             ? (int32_t)(QD_ARROW_LENGTH / QD_DIAGONAL_LENGTH)
+                             : QD_ARROW_LENGTH;
+    return qd_tile_moved((qd_tile){0, 0}, direction,
+                         qd_field_mark_leads_on(layer->marks[cell]) ? part : 0);
 }
 
 /* Between the four nearest tiles, leaving out those behind a wall, and those across a ridge of the
- * field, whose way is another. */
-static qd_vec2 blend(const qd_field *field, spot at) {
+ * field, whose way is another. `is_clear` stands for QD_FIELD_CLEAR. */
+static QD_ALWAYS_INLINE qd_vec2 blend(const qd_field *field, uint32_t own, qd_vec2 offset,
+                                      bool is_clear) {
     const qd_field_layer *layer = &field->finished;
-    const uint32_t own = qd_terrain_cell(&field->map->terrain, at.tile);
-    const uint32_t beside = own + (uint32_t)side_of(at.offset.x);
-    const uint32_t above = own + (uint32_t)side_of(at.offset.y) * field->map->terrain.stride;
+    const bool is_smooth = is_clear || layer->is_smooth;
+    const uint32_t beside = own + (uint32_t)side_of(offset.x);
+    const uint32_t above = own + (uint32_t)side_of(offset.y) * field->map->terrain.stride;
     const uint32_t cells[] = {beside, above, beside + above - own};
-    const double x = fabs(at.offset.x), y = fabs(at.offset.y);
-    const bool has_square = layer->marks[beside] != 0 && layer->marks[above] != 0;
-    const double weights[] = {x * (1 - y), (1 - x) * y, has_square ? x * y : 0};
-    const qd_vec2 heading = heading_of_cell(layer, own);
-    qd_vec2 sum = qd_scale(heading, (1 - x) * (1 - y));
+    const int32_t x = (int32_t)(fabs(offset.x) * TILE_PARTS),
+                  y = (int32_t)(fabs(offset.y) * TILE_PARTS);
+    const bool has_square = is_clear || (layer->marks[beside] != 0 && layer->marks[above] != 0);
+    const int32_t weights[] = {x * (TILE_PARTS - y), (TILE_PARTS - x) * y, has_square ? x * y : 0,
+                               (TILE_PARTS - x) * (TILE_PARTS - y)};
+    const qd_tile arrow = arrow_of(layer, own, is_smooth);
+    qd_tile sum = {arrow.x * weights[3], arrow.y * weights[3]};
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        if (layer->marks[cells[i]] != 0) {
-            const qd_vec2 other = heading_of_cell(layer, cells[i]);
-            sum = qd_add_scaled(sum, other, qd_dot(heading, other) > 0 ? weights[i] : 0);
+        if (is_clear || layer->marks[cells[i]] != 0) {
+            const qd_tile other = arrow_of(layer, cells[i], is_smooth);
+            const int32_t weight = arrow.x * other.x + arrow.y * other.y > 0 ? weights[i] : 0;
+            sum = (qd_tile){sum.x + other.x * weight, sum.y + other.y * weight};
         }
     }
-    return sum;
+    return (qd_vec2){sum.x, sum.y};
 }
 
 /* A unit that sticks out of its tile's row or column would catch on a corner ahead of that side.
  * It turns back in, by up to 45 degrees. `ahead` tells which way it is going along each axis. */
-static qd_vec2 clear_corners(const qd_field *field, spot at, qd_vec2 half, qd_vec2 ahead,
+static qd_vec2 clear_corners(const qd_field *field, spot at, qd_vec2 half, qd_tile ahead,
                              qd_vec2 heading) {
     const double room = field->finished.unit / 2.0;
     const qd_tile side = {side_of(at.offset.x), side_of(at.offset.y)};
     const qd_tile tile = at.tile;
-    if (fabs(ahead.y) > fabs(ahead.x)) {
+    if (abs(ahead.y) > abs(ahead.x)) {
         if (fabs(at.offset.x) + half.x > room &&
             qd_field_mark(field, (qd_tile){tile.x + side.x, tile.y + side_of(ahead.y)}) == 0 &&
             qd_field_mark(field, (qd_tile){tile.x + side.x, tile.y}) != 0) {
@@ -116,8 +126,9 @@ static qd_vec2 follow(const qd_field *field, spot at, qd_vec2 half) {
         return is_wedged ? toward_open(field, at) : (qd_vec2){0, 0};
     }
     const uint32_t cell = qd_terrain_cell(&field->map->terrain, at.tile);
-    return clear_corners(field, at, half, heading_of_cell(&field->finished, cell),
-                         blend(field, at));
+    return clear_corners(field, at, half,
+                         arrow_of(&field->finished, cell, field->finished.is_smooth),
+                         blend(field, cell, at.offset, false));
 }
 
 qd_vec2 qd_field_heading(const qd_field *field, qd_vec2 centre, qd_vec2 half) {
@@ -140,30 +151,50 @@ static bool is_even_between(const qd_field *field, qd_tile a, qd_tile b) {
     return true;
 }
 
-static double cost_from(const qd_field *field, spot at) {
-    if (qd_field_mark(field, at.tile) == 0) {
-        return 0;
-    }
-    const uint32_t cell = qd_terrain_cell(&field->map->terrain, at.tile);
-    const double ahead = qd_dot(heading_of_cell(&field->finished, cell), at.offset);
-    return field->finished.arrows[cell].cost -
-           ahead * qd_field_entry_cost(field, cell) / QD_ARROW_LENGTH;
+static bool is_close(const qd_field_walker *walker) {
+    const qd_vec2 gap = qd_sub(walker->point, walker->centre);
+    return qd_max(fabs(gap.x), fabs(gap.y)) <= STRAIGHT_REACH;
 }
 
-qd_field_way qd_field_way_to(const qd_field *field, qd_vec2 centre, qd_vec2 half, qd_vec2 point) {
+static QD_ALWAYS_INLINE double cost_at(const qd_field *field, uint32_t cell, qd_vec2 offset) {
+    const qd_field_arrow *arrow = &field->finished.arrows[cell];
+    const double ahead = (arrow->x * offset.x + arrow->y * offset.y) * (1.0 / QD_ARROW_LENGTH);
+    return arrow->cost - ahead * qd_field_entry_cost(field, cell);
+}
+
+static qd_field_way way_of(const qd_field *field, const qd_field_walker *walker) {
+    const qd_vec2 centre = walker->centre, half = walker->half, point = walker->point;
     const spot at = spot_of(field->finished.unit, centre);
     const qd_vec2 straight = qd_sub(point, centre);
-    if (fabs(straight.x) <= STRAIGHT_REACH && fabs(straight.y) <= STRAIGHT_REACH) {
+    if (is_close(walker)) {
         const qd_tile goal = spot_of(field->finished.unit, point).tile;
         if (qd_tile_equals(at.tile, goal)) {
             return (qd_field_way){straight, 0};
         }
         if (is_even_between(field, at.tile, goal)) {
-            const qd_vec2 ahead = {goal.x - at.tile.x, goal.y - at.tile.y};
+            const qd_tile ahead = {goal.x - at.tile.x, goal.y - at.tile.y};
             return (qd_field_way){clear_corners(field, at, half, ahead, straight), 0};
         }
     }
     const qd_vec2 heading = follow(field, at, half);
-    return (qd_field_way){heading.x != 0 || heading.y != 0 ? heading : straight,
-                          cost_from(field, at)};
+    const double cost =
+        qd_field_mark(field, at.tile) != 0
+            ? cost_at(field, qd_terrain_cell(&field->map->terrain, at.tile), at.offset)
+            : 0;
+    return (qd_field_way){heading.x != 0 || heading.y != 0 ? heading : straight, cost};
+}
+
+/* Most of a crowd is away from walls and from its point, where a way is only the blend. */
+void qd_field_find_ways(const qd_field *field, const qd_field_walker *walkers, uint32_t count,
+                        qd_field_way *ways) {
+    for (uint32_t i = 0; i < count; i++) {
+        const spot at = spot_of(field->finished.unit, walkers[i].centre);
+        if ((qd_field_mark(field, at.tile) & QD_FIELD_CLEAR) != 0 && !is_close(&walkers[i])) {
+            const uint32_t cell = qd_terrain_cell(&field->map->terrain, at.tile);
+            ways[i] = (qd_field_way){blend(field, cell, at.offset, true),
+                                     cost_at(field, cell, at.offset)};
+        } else {
+            ways[i] = way_of(field, &walkers[i]);
+        }
+    }
 }

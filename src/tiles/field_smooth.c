@@ -51,6 +51,7 @@ void qd_field_smooth_cell(qd_field *field, uint32_t cell) {
         const double length = is_diagonal ? QD_DIAGONAL_LENGTH : 1;
         best.cost = field->next.arrows[next].cost + length * qd_field_entry_cost(field, next);
         best.heading = qd_scale(step_of(direction), is_diagonal ? QD_DIAGONAL_LENGTH / 2 : 1);
+        field->next.marks[cell] |= field->terrain->moves[cell] == QD_ALL_MOVES ? QD_FIELD_CLEAR : 0;
         for (int32_t turn = -1; turn <= 1; turn += 2) {
             const uint32_t beside = qd_direction_turned(direction, turn);
             try_between(field, cell, is_diagonal ? beside : direction,

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum {
+    ROWS_AT_A_TIME = 64,
     LEAST_BUDGET = 4096, /* a step, for all fields together */
     MOST_STEPS = 24      /* on a large map, the budget grows so that a field takes about so many */
 };
@@ -28,14 +29,18 @@ static destination destination_of(const qd_world *world, const qd_body_slice *sl
         unit, qd_field_place_unit(world->map, unit, in_tiles(slice->steer[row].to, tile_size))};
 }
 
-/* A crowd's bodies mostly are, so this saves working out each one's. It errs toward false. */
-static bool is_bound_as_previous(const qd_world *world, const qd_body_slice *slice, uint32_t row) {
-    const qd_vec2 a = slice->half[row], b = slice->half[row - 1];
+/* Past the rows that plainly share the first one's destination, as a crowd's mostly do. */
+static uint32_t end_of_run(const qd_world *world, const qd_body_slice *slice, qd_range rows) {
+    const qd_vec2 to = slice->steer[rows.begin].to, half = slice->half[rows.begin];
     const qd_vec2 most = qd_scale(qd_tile_size(&world->def), 0.5);
-    return slice->steer[row].to.x == slice->steer[row - 1].to.x &&
-           slice->steer[row].to.y == slice->steer[row - 1].to.y &&
-           ((qd_max(a.x, b.x) <= most.x && qd_max(a.y, b.y) <= most.y) ||
-            (a.x == b.x && a.y == b.y));
+    const bool is_small = half.x <= most.x && half.y <= most.y;
+    uint32_t row = rows.begin + 1;
+    while (row < rows.end && slice->steer[row].to.x == to.x && slice->steer[row].to.y == to.y &&
+           (is_small ? slice->half[row].x <= most.x && slice->half[row].y <= most.y
+                     : slice->half[row].x == half.x && slice->half[row].y == half.y)) {
+        row++;
+    }
+    return row;
 }
 
 static bool serves(const qd_flow_plan *plan, destination to) {
@@ -73,7 +78,8 @@ static void find_demand(const qd_world *world, demand *wanted) {
         for (uint32_t row = 0; slice->steer != NULL && row < slice->count;) {
             const destination to = destination_of(world, slice, row);
             uint32_t id = slice->id[row];
-            for (row++; row < slice->count && is_bound_as_previous(world, slice, row); row++) {
+            const uint32_t end = end_of_run(world, slice, (qd_range){row, slice->count});
+            for (; row < end; row++) {
                 id = qd_min_u32(id, slice->id[row]);
             }
             demand_add(wanted, to, id);
@@ -210,36 +216,53 @@ qd_status qd_flows_step(qd_world *world, qd_error *error) {
     return QD_OK;
 }
 
-/* NULL if there is none yet, or no room for one. */
-static const qd_field *field_for(const qd_flows *flows, destination to) {
-    for (uint32_t i = 0; i < flows->plans.count; i++) {
-        if (serves(&flows->plans.of[i], to)) {
-            return qd_is_tile(flows->plans.of[i].finished) ? flows->of[i].field : NULL;
-        }
+uint32_t qd_world_flow_of(const qd_world *world, qd_body_ref body) {
+    const qd_flow_plans *plans = &world->flows.plans;
+    const destination to = destination_of(world, body.slice, body.row);
+    uint32_t index = 0;
+    while (index < plans->count && !serves(&plans->of[index], to)) {
+        index++;
     }
-    return NULL;
+    return index;
+}
+
+static bool has_field(const qd_flow_plans *plans, uint32_t index) {
+    return index < plans->count && plans->of[index].unit != 0 &&
+           qd_is_tile(plans->of[index].finished);
+}
+
+/* For 1 to ROWS_AT_A_TIME rows. */
+static void aim_by(const qd_field *field, qd_vec2 tile_size, const qd_body_slice *slice,
+                   qd_range rows, qd_heading *headings) {
+    const qd_vec2 per_unit = in_tiles((qd_vec2){1, 1}, tile_size);
+    const uint32_t count = rows.end - rows.begin;
+    qd_field_walker walkers[ROWS_AT_A_TIME];
+    qd_field_way ways[ROWS_AT_A_TIME];
+    uint32_t row = rows.begin;
+    do {
+        walkers[row - rows.begin] = (qd_field_walker){qd_multiply(slice->position[row], per_unit),
+                                                      qd_multiply(slice->half[row], per_unit),
+                                                      qd_multiply(slice->steer[row].to, per_unit)};
+    } while (++row < rows.end);
+    qd_field_find_ways(field, walkers, count, ways);
+    for (uint32_t i = 0; i < count; i++) {
+        const qd_vec2 direction = qd_multiply(ways[i].heading, tile_size);
+        const double length = qd_length(direction);
+        headings[i].direction = qd_scale(direction, length > 0 ? 1 / length : 0);
+        headings[i].distance = qd_max(headings[i].distance, ways[i].cost * tile_size.x);
+    }
 }
 
 void qd_flows_aim(const qd_world *world, const qd_body_slice *slice, qd_range rows,
                   qd_heading *headings) {
-    const qd_vec2 tile_size = qd_tile_size(&world->def);
-    const qd_vec2 per_unit = in_tiles((qd_vec2){1, 1}, tile_size);
-    const qd_field *field = NULL;
-    for (uint32_t row = rows.begin; world->flows.plans.count > 0 && row < rows.end; row++) {
-        if (row == rows.begin || !is_bound_as_previous(world, slice, row)) {
-            field = field_for(&world->flows, destination_of(world, slice, row));
+    const qd_flows *flows = &world->flows;
+    for (uint32_t row = rows.begin, end; flows->plans.count > 0 && row < rows.end; row = end) {
+        end = end_of_run(world, slice, (qd_range){row, qd_min_u32(row + ROWS_AT_A_TIME, rows.end)});
+        const uint32_t index = qd_world_flow_of(world, (qd_body_ref){slice, row});
+        if (has_field(&flows->plans, index)) {
+            aim_by(flows->of[index].field, qd_tile_size(&world->def), slice, (qd_range){row, end},
+                   headings + (row - rows.begin));
         }
-        if (field == NULL) {
-            continue;
-        }
-        const qd_field_way way = qd_field_way_to(field, qd_multiply(slice->position[row], per_unit),
-                                                 qd_multiply(slice->half[row], per_unit),
-                                                 qd_multiply(slice->steer[row].to, per_unit));
-        const qd_vec2 direction = qd_multiply(way.heading, tile_size);
-        const double length = qd_length(direction);
-        qd_heading *heading = &headings[row - rows.begin];
-        heading->direction = qd_scale(direction, length > 0 ? 1 / length : 0);
-        heading->distance = qd_max(heading->distance, way.cost * tile_size.x);
     }
 }
 
@@ -249,10 +272,9 @@ const qd_flow_plans *qd_world_flow_plans(const qd_world *world) {
 
 qd_status qd_world_flow_field(qd_world *world, uint32_t index, const qd_field **field,
                               qd_error *error) {
-    const qd_flow_plan *plan = &world->flows.plans.of[index];
     *field = NULL;
-    if (index < world->flows.plans.count && plan->unit != 0 && qd_is_tile(plan->finished)) {
-        QD_TRY(catch_up(world, &world->flows.of[index], plan, error));
+    if (has_field(&world->flows.plans, index)) {
+        QD_TRY(catch_up(world, &world->flows.of[index], &world->flows.plans.of[index], error));
         *field = world->flows.of[index].field;
     }
     return QD_OK;

@@ -91,7 +91,9 @@ typedef struct qd_flow_plans {
 } qd_flow_plans;
 
 const qd_flow_plans *qd_world_flow_plans(const qd_world *world);
-/* The finished field of one of them, or NULL. It is valid until the world next changes. */
+/* The place of a steered body's among them, or their count if it has none. */
+uint32_t qd_world_flow_of(const qd_world *world, qd_body_ref body);
+/* The finished field at such a place, or NULL. It is valid until the world next changes. */
 qd_status qd_world_flow_field(qd_world *world, uint32_t index, const qd_field **field,
                               qd_error *error);
 

@@ -208,9 +208,11 @@ static void starts_again_when_the_map_changes(void **state) {
     qd_field *field = field_over(map);
     const qd_field_def def = def_to(&(qd_tile){0, 0});
     assert_ok(qd_field_begin(field, &def, NULL));
-    assert_ok(qd_field_run(field, 10, NULL));
+    assert_ok(qd_field_run(field, 3, NULL));
+    assert_true(qd_field_is_pending(field));
     qd_tilemap_set_blocked(map, (qd_tile){1, 0}, true);
-    assert_ok(qd_field_run(field, 10, NULL));
+    assert_ok(qd_field_run(field, 3, NULL));
+    assert_true(qd_field_is_pending(field));
     assert_ok(qd_tilemap_set_cost(map, (qd_tile){0, 1}, 5, NULL));
     assert_ok(qd_field_run(field, QD_WHOLE_SEARCH, NULL));
     check_field(map, &def, field);

@@ -23,6 +23,7 @@ const char *qd_panel_title(qd_panel panel) {
                                                        [QD_PANEL_SEARCH] = "One search",
                                                        [QD_PANEL_AGENTS] = "Agents",
                                                        [QD_PANEL_SIGHT] = "Sight",
+                                                       [QD_PANEL_FIELD] = "Flow field",
                                                        [QD_PANEL_HIERARCHY] = "Hierarchy",
                                                        [QD_PANEL_COLLISION] = "Collisions",
                                                        [QD_PANEL_GAS] = "Gas",

@@ -148,6 +148,12 @@ typedef enum qd_meaning {
     QD_MARK_TILE_COSTS,   /* labels: g and h */
     QD_MARK_TILE_F,
     QD_MARK_TILE_HOVERED,
+
+    /* A flow field's. */
+    QD_MARK_FIELD_COST, /* a run of tiles; weight: falls from 1 to 0 as the cost rises, and repeats
+                         */
+    QD_MARK_FIELD_ARROW,
+    QD_MARK_FIELD_GOAL, /* a point */
     QD_MEANING_COUNT
 } qd_meaning;
 
@@ -184,6 +190,7 @@ typedef enum qd_panel {
     QD_PANEL_SEARCH, /* the watched one */
     QD_PANEL_AGENTS,
     QD_PANEL_SIGHT,
+    QD_PANEL_FIELD,
     QD_PANEL_HIERARCHY,
     QD_PANEL_COLLISION,
     QD_PANEL_GAS,
@@ -315,7 +322,7 @@ typedef struct qd_frame {
     char caption[QD_PANEL_SIZE];   /* what to look for; may be empty */
     qd_box bounds;                 /* the world, or a box list but for strays; not from `origin` */
     double tile_size, tile_height; /* 0 without a map */
-    bool is_box_list, is_periodic, has_polylines;
+    bool is_box_list, is_periodic, has_polylines, has_steered;
     char solver[QD_NAME_SIZE];                        /* empty for a box list */
     char search[QD_NAME_SIZE], pattern[QD_NAME_SIZE]; /* empty without a map; without agents */
 

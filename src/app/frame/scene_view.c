@@ -9,7 +9,7 @@
 
 /* Files hold these names, so they never change. */
 static const struct {
-    qd_overlay bit;
+    uint32_t bit;
     const char *name;
 } OVERLAYS[] = {
     {QD_OVERLAY_PARTITION, "partition"},   {QD_OVERLAY_HEAT, "heat"},
@@ -18,13 +18,13 @@ static const struct {
     {QD_OVERLAY_SIGHT, "sight"},           {QD_OVERLAY_STATS, "stats"},
     {QD_OVERLAY_COLLISIONS, "collisions"}, {QD_OVERLAY_GAS, "gas"},
     {QD_OVERLAY_TRAIL, "trail"},           {QD_OVERLAY_MEASURES, "measures"},
-    {QD_OVERLAY_HIERARCHY, "hierarchy"},
+    {QD_OVERLAY_HIERARCHY, "hierarchy"},   {QD_OVERLAY_FIELD, "field"},
 };
 
 static const char *const TOOLS[QD_TOOL_COUNT + 1] = {
     [QD_TOOL_MOVE] = "select",   [QD_TOOL_CIRCLE] = "circle", [QD_TOOL_BOX] = "box",
     [QD_TOOL_DELETE] = "delete", [QD_TOOL_QUERY] = "query",   [QD_TOOL_RAY] = "ray",
-    [QD_TOOL_PAINT] = "paint",   [QD_TOOL_WATCH] = "search"};
+    [QD_TOOL_PAINT] = "paint",   [QD_TOOL_WATCH] = "search",  [QD_TOOL_LEAD] = "lead"};
 
 static const char *const QUERY_SHAPES[] = {"box", "ray", NULL};
 static const char *const WORK_KINDS[] = {"pairs", "insert", "query", NULL};
@@ -43,7 +43,7 @@ static void read_overlay(void *user, const qd_json *item) {
     int index;
     qd_json_blame(item, qd_names_choose(names, json_string_value(item->value), "overlay", &index,
                                         item->document->error));
-    view->overlays |= index >= 0 ? (uint32_t)OVERLAYS[index].bit : 0;
+    view->overlays |= index >= 0 ? OVERLAYS[index].bit : 0;
 }
 
 static void read_selected(void *user, const qd_json *item) {

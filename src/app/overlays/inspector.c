@@ -26,6 +26,7 @@ static const struct {
     {qd_show_partition, QD_OVERLAY_PARTITION, NEEDS_SIDE},
     {qd_show_heat, QD_OVERLAY_HEAT, NEEDS_SEARCH},
     {qd_show_work, QD_OVERLAY_WORK, NEEDS_SEARCH},
+    {qd_show_field, QD_OVERLAY_FIELD, NEEDS_WORLD},
     {qd_show_sight, QD_OVERLAY_SIGHT, NEEDS_WORLD},
     {qd_show_agents, QD_OVERLAY_AGENTS, NEEDS_WORLD},
     {qd_show_tile_grid, 0, NEEDS_WORLD},
@@ -51,6 +52,7 @@ static const struct {
 
 void qd_inspector_clear(qd_inspector *inspector) {
     qd_watch_stop(&inspector->watch);
+    qd_field_destroy(inspector->field.field);
     qd_game_check_destroy(inspector->game_check);
     qd_sprite_store_release(inspector->memory, &inspector->sprites);
     *inspector = (qd_inspector){
@@ -152,10 +154,11 @@ static qd_status show_overlay(qd_overlay_context *context, qd_overlay_fn *show, 
 /* An overlay that is on must never be silent. */
 static void excuse_box_list(const qd_overlay_context *context) {
     static const struct {
-        qd_overlay overlay;
+        uint32_t overlay;
         qd_panel panel;
         const char *lack;
     } excuses[] = {{QD_OVERLAY_SIGHT, QD_PANEL_SIGHT, "tile map"},
+                   {QD_OVERLAY_FIELD, QD_PANEL_FIELD, "tile map"},
                    {QD_OVERLAY_MEASURES, QD_PANEL_MEASURES, "masses or speeds"},
                    {QD_OVERLAY_COLLISIONS, QD_PANEL_COLLISION, "masses or speeds"},
                    {QD_OVERLAY_GAS, QD_PANEL_GAS, "masses or speeds"},

@@ -27,6 +27,13 @@ typedef struct qd_kept_diagnosis {
     qd_tag culprits[QD_MOST_FINDINGS * QD_WORST_LISTED];
 } qd_kept_diagnosis;
 
+/* To the cursor, where no body follows one. */
+typedef struct qd_kept_field {
+    qd_freshness freshness;
+    qd_field *field; /* NULL until it is needed */
+    qd_tile goal;
+} qd_kept_field;
+
 typedef struct qd_inspector {
     qd_memory *memory;
     qd_view view;
@@ -35,6 +42,7 @@ typedef struct qd_inspector {
     uint32_t selected_count;
     qd_tag selected[QD_MOST_SELECTED];
     qd_watch watch;
+    qd_kept_field field;
     qd_unfolding unfolding;
     double arrow_seconds; /* 0 until it is needed */
 
@@ -115,7 +123,7 @@ typedef qd_status qd_overlay_fn(qd_overlay_context *context, qd_error *error);
 qd_overlay_fn qd_show_partition, qd_show_heat, qd_show_work, qd_show_diagnosis;
 qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict;
 qd_overlay_fn qd_show_tile_grid, qd_show_cursor;
-qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight;
+qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight, qd_show_field;
 qd_overlay_fn qd_show_one_way;
 qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
 qd_overlay_fn qd_show_game, qd_show_game_cells, qd_show_game_check, qd_show_kinds;

@@ -29,7 +29,7 @@ static double tile_side(const qd_overlay_context *context) {
     return qd_min(size.x, size.y);
 }
 
-static double tile_points(const qd_overlay_context *context) {
+double qd_overlay_tile_points(const qd_overlay_context *context) {
     const double scale = context->inspector->view.scale;
     return tile_side(context) / context->canvas.pixel / (scale > 0 ? scale : 1);
 }
@@ -52,7 +52,7 @@ qd_status qd_show_tile_grid(qd_overlay_context *context, qd_error *error) {
     const qd_tilemap *map = map_of(context);
     const qd_inspector *inspector = context->inspector;
     if (map == NULL || !(inspector->view.shows_tiles || inspector->watch.is_on) ||
-        tile_points(context) < ROOM_FOR_GRID) {
+        qd_overlay_tile_points(context) < ROOM_FOR_GRID) {
         return QD_OK;
     }
     const qd_tile last = {qd_tilemap_width(map) - 1, qd_tilemap_height(map) - 1};
@@ -79,7 +79,7 @@ static qd_tile bend_of(qd_tile parent, qd_tile tile) {
 /* Lines keep `clear` of each end, to leave its numbers readable. The last takes `ending`. */
 static void mark_leg(qd_overlay_context *context, qd_meaning meaning, qd_meaning ending,
                      qd_tile parent, qd_tile tile, double weight) {
-    const double points = tile_points(context);
+    const double points = qd_overlay_tile_points(context);
     const double clear = points >= ROOM_FOR_F ? 0.36 : 0;
     const qd_tile bend = bend_of(parent, tile);
     const qd_tile stops[] = {parent, bend, tile};
@@ -106,11 +106,11 @@ static void mark_numbers(qd_overlay_context *context, qd_box box, const qd_searc
     if (found->mark == QD_MARK_OPEN) {
         qd_canvas_box(canvas, QD_MARK_TILE_PLATE, qd_box_grown(box, -0.1 * tile_side(context)), 0);
     }
-    if (tile_points(context) < ROOM_FOR_ALL) {
+    if (qd_overlay_tile_points(context) < ROOM_FOR_ALL) {
         qd_canvas_label(canvas, QD_MARK_TILE_F, box, "%.*f", decimals, f);
         return;
     }
-    const double line = qd_min(0.26, 14 / tile_points(context)) * qd_box_size(box).y;
+    const double line = qd_min(0.26, 14 / qd_overlay_tile_points(context)) * qd_box_size(box).y;
     const qd_vec2 half = {qd_box_size(box).x / 2, line};
     const qd_vec2 centre = qd_box_centre(box);
     const int width = snprintf(NULL, 0, "%.*f", decimals, f);
@@ -138,7 +138,7 @@ static void mark_tile(void *user, qd_tile tile, qd_mark mark) {
         return;
     }
     const qd_searched_tile found = qd_searcher_tile(job->searcher, tile);
-    const bool has_numbers = tile_points(context) >= ROOM_FOR_F;
+    const bool has_numbers = qd_overlay_tile_points(context) >= ROOM_FOR_F;
     if (job->jumps) {
         mark_leg(context, QD_MARK_JUMP_BEND, QD_MARK_JUMP, found.parent, tile, 0);
     } else if (!is_same_tile(found.parent, tile)) {
@@ -154,7 +154,7 @@ static void mark_tile(void *user, qd_tile tile, qd_mark mark) {
 }
 
 void qd_mark_search_tiles(qd_overlay_context *context, const qd_searcher *searcher, bool jumps) {
-    if (jumps || tile_points(context) >= ROOM_FOR_PARENT) {
+    if (jumps || qd_overlay_tile_points(context) >= ROOM_FOR_PARENT) {
         qd_canvas_begin(&context->canvas, context->canvas.sides);
         qd_searcher_each_mark(searcher, mark_tile, &(marking){context, searcher, jumps});
     }
@@ -171,7 +171,7 @@ static void mark_way_back(qd_overlay_context *context, qd_meaning meaning,
 
 static void mark_ends(qd_overlay_context *context, const qd_path_def *def) {
     qd_canvas *canvas = &context->canvas;
-    const bool has_numbers = tile_points(context) >= ROOM_FOR_F;
+    const bool has_numbers = qd_overlay_tile_points(context) >= ROOM_FOR_F;
     const qd_box start = qd_overlay_tile_box(context, def->start);
     const qd_box goal = qd_overlay_tile_box(context, def->goal);
     qd_canvas_circle(canvas, QD_MARK_START, qd_box_centre(start),
@@ -188,7 +188,7 @@ static void name_ends(qd_overlay_context *context, const qd_watched *watched) {
     const qd_tile ends[] = {watched->def.start, watched->def.goal};
     const uint64_t closed = qd_searcher_path(watched->searcher)->expanded;
     for (size_t i = 0; i < QD_COUNT_OF(ends); i++) {
-        if (tile_points(context) < ROOM_FOR_F || closed == 0 ||
+        if (qd_overlay_tile_points(context) < ROOM_FOR_F || closed == 0 ||
             qd_searcher_mark(watched->searcher, ends[i]) == QD_MARK_UNSEEN) {
             qd_canvas_callout(&context->canvas, i == 0 ? QD_MARK_START : QD_MARK_FINISH,
                               qd_overlay_tile_box(context, ends[i]), i == 0 ? "start" : "goal");
@@ -226,7 +226,8 @@ void qd_mark_watched(qd_overlay_context *context, const qd_watched *watched) {
                       0);
     }
     /* Between numbers the path's lines are too short to follow, so its tiles are marked too. */
-    for (uint32_t i = 1; i + 1 < path->tile_count && tile_points(context) >= ROOM_FOR_F; i++) {
+    for (uint32_t i = 1; i + 1 < path->tile_count && qd_overlay_tile_points(context) >= ROOM_FOR_F;
+         i++) {
         qd_canvas_box(canvas, QD_MARK_WAY_BACK, qd_overlay_tile_box(context, path->tiles[i]), 0);
     }
     if (path->state != QD_PATH_NONE && path->expanded > 0) {

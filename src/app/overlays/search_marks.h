@@ -10,6 +10,8 @@ void qd_mark_search_tiles(qd_overlay_context *context, const qd_searcher *search
 void qd_mark_watched(qd_overlay_context *context, const qd_watched *watched);
 
 qd_box qd_overlay_tile_box(const qd_overlay_context *context, qd_tile tile);
+/* A tile's shorter side on the screen. */
+double qd_overlay_tile_points(const qd_overlay_context *context);
 /* False unless the cursor is on the map. */
 bool qd_overlay_cursor_tile(const qd_overlay_context *context, qd_tile *tile);
 

@@ -55,6 +55,23 @@ qd_status qd_player_follow_cursor(qd_player *player, qd_error *error) {
                          error);
 }
 
+/* After a rewind, the recorded chase plays to its end first. */
+qd_status qd_player_lead(qd_player *player, qd_error *error) {
+    qd_simulation *simulation = player->simulation;
+    const qd_view *view = &player->inspector.view;
+    const qd_world *world = qd_simulation_world(simulation);
+    const qd_steer *steer =
+        (view->overlays & QD_VIEW_LEADS) != 0 && world != NULL ? qd_first_steer(world) : NULL;
+    if (steer == NULL || !view->has_cursor || !qd_vec2_is_finite(view->cursor) ||
+        simulation->step < qd_simulation_last_step(simulation)) {
+        return QD_OK;
+    }
+    const qd_edit edit = {.kind = QD_EDIT_LEAD,
+                          .at = qd_box_clamp(simulation->bounds, view->cursor)};
+    return qd_length(qd_sub(edit.at, steer->to)) > 0 ? qd_simulation_edit(simulation, edit, error)
+                                                     : QD_OK;
+}
+
 static void grab(qd_player *player, const qd_player_command *command) {
     const qd_side *side = player->simulation->sides;
     uint32_t item;

@@ -138,6 +138,8 @@ void qd_player_notify_body(qd_player *player, uint32_t id);
 /* One step of QD_JUMP_COLLISION. */
 qd_status qd_player_seek_collision(qd_player *player, qd_error *error);
 
+/* Before a step: sends the steered bodies to the cursor, if the view asks for that. */
+qd_status qd_player_lead(qd_player *player, qd_error *error);
 /* Puts the dragged body at the cursor. */
 qd_status qd_player_follow_cursor(qd_player *player, qd_error *error);
 

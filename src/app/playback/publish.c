@@ -72,6 +72,7 @@ static void report_world(const qd_player *player, const qd_world *world, qd_fram
     const qd_world_stats *stats = qd_world_get_stats(world);
     frame->time = stats->time - (stats->steps > frame->step ? def->dt : 0);
     frame->bodies = qd_world_body_count(world);
+    frame->has_steered = qd_first_steer(world) != NULL;
     SET_TEXT(frame->solver, qd_solver_names[def->solver]);
     const qd_agents_def agents = *qd_world_get_agents_def(world);
     frame->agents = agents.count;

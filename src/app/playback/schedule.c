@@ -69,6 +69,9 @@ static qd_status take_step(qd_player *player, qd_error *error) {
     if (player->drag.is_on && !player->simulation->is_mid_step) {
         QD_TRY(qd_player_follow_cursor(player, error));
     }
+    if (!player->simulation->is_mid_step) {
+        QD_TRY(qd_player_lead(player, error));
+    }
     QD_TRY(qd_simulation_step(player->simulation, error));
     const double end = qd_clock_ms();
     pace->steps_due = qd_max(0, pace->steps_due - 1);

@@ -128,6 +128,16 @@ uint32_t qd_free_body_count(const qd_world *world) {
     return count;
 }
 
+const qd_steer *qd_first_steer(const qd_world *world) {
+    const qd_body_slice *slice;
+    for (uint32_t i = 0; (slice = qd_world_slice(world, i)) != NULL; i++) {
+        if (slice->steer != NULL && slice->count > 0) {
+            return slice->steer;
+        }
+    }
+    return NULL;
+}
+
 /* The arrays have room for every item. */
 static qd_status set_count(qd_world *world, uint32_t wanted, uint32_t *items, qd_entity *bodies,
                            qd_error *error) {
@@ -197,6 +207,8 @@ static qd_status apply(const qd_edit *edit, qd_side *side, qd_error *error) {
         return qd_gas_widen(world, edit->factor, error);
     case QD_EDIT_PAINT:
         return paint_line(edit, world, error);
+    case QD_EDIT_LEAD:
+        return qd_world_steer_all(world, UINT32_MAX, edit->at, error);
     }
     return QD_OK;
 }

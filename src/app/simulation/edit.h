@@ -19,7 +19,9 @@ typedef enum qd_edit_kind {
     QD_EDIT_SIZE,       /* value: an id; factor. The mass stays */
     QD_EDIT_HEAT,       /* factor: multiplies the temperature */
     QD_EDIT_WIDTH,      /* factor: multiplies the world's width, and each body's x */
-    QD_EDIT_PAINT       /* value: 1 to block; at, to */
+    QD_EDIT_PAINT,      /* value: 1 to block; at, to */
+    QD_EDIT_LEAD /* at: where every steered body is to go. It is play, not work, so it is not undone
+                  */
 } qd_edit_kind;
 
 typedef struct qd_edit {
@@ -46,7 +48,8 @@ static inline bool qd_edit_is_setting(const qd_edit *edit) {
 }
 
 static inline bool qd_edit_is_undone_with(const qd_edit *edit, const qd_edit *earlier) {
-    return edit->is_forced || (edit->stroke != 0 && edit->stroke == earlier->stroke);
+    return edit->is_forced || edit->kind == QD_EDIT_LEAD ||
+           (edit->stroke != 0 && edit->stroke == earlier->stroke);
 }
 
 /* "moving body 4" */
@@ -56,5 +59,7 @@ void qd_edit_describe(const qd_edit *edit, qd_text *text);
 qd_tile qd_tile_under(const qd_world *world, qd_vec2 point);
 
 uint32_t qd_free_body_count(const qd_world *world);
+/* Of some steered body, or NULL if there is none. */
+const qd_steer *qd_first_steer(const qd_world *world);
 
 #endif

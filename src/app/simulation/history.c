@@ -102,7 +102,8 @@ static void drop_keyframe(qd_history *history, uint32_t place) {
 static bool is_needed_to_undo(const qd_history *history, uint64_t first, uint64_t end) {
     const qd_edit *edits = history->edits.items;
     for (uint32_t i = edits_before(history, first); i < edits_before(history, end); i++) {
-        if (i == 0 || !qd_edit_is_undone_with(&edits[i], &edits[i - 1])) {
+        if (i == 0 ? edits[i].kind != QD_EDIT_LEAD
+                   : !qd_edit_is_undone_with(&edits[i], &edits[i - 1])) {
             return true;
         }
     }
@@ -173,7 +174,7 @@ static void forget_after(qd_history *history, uint64_t step) {
 
 void qd_history_record(qd_history *history, const qd_edit *edit) {
     forget_after(history, edit->step);
-    history->undone.count = 0;
+    history->undone.count = edit->kind == QD_EDIT_LEAD ? history->undone.count : 0;
     if (history->edits.count > 0 &&
         (edit->kind == QD_EDIT_MOVE || edit->kind == QD_EDIT_VELOCITY)) {
         /* Of a drag during a pause, only the end matters. */
@@ -186,12 +187,16 @@ void qd_history_record(qd_history *history, const qd_edit *edit) {
 }
 
 qd_status qd_history_undo(qd_history *history, qd_edit *edit, qd_error *error) {
-    if (history->edits.count == 0) {
+    const qd_edit *edits = history->edits.items;
+    uint32_t earliest = 0;
+    while (earliest < history->edits.count && edits[earliest].kind == QD_EDIT_LEAD) {
+        earliest++;
+    }
+    if (earliest == history->edits.count) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "there is nothing to undo");
     }
-    const qd_edit *edits = history->edits.items;
     uint32_t first = history->edits.count - 1;
-    while (first > 0 && qd_edit_is_undone_with(&edits[first], &edits[first - 1])) {
+    while (first > earliest && qd_edit_is_undone_with(&edits[first], &edits[first - 1])) {
         first--;
     }
     if (!QD_ARRAY_RESERVE(history->memory, &history->undone,

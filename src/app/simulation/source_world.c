@@ -70,7 +70,8 @@ static qd_status copy_first_side(qd_simulation *simulation, qd_side *twin, qd_er
 
 static qd_status apply_to_sides(qd_simulation *simulation, const qd_edit *edit, qd_error *error) {
     simulation->revision++;
-    simulation->bodies_revision += edit->kind != QD_EDIT_MOVE && edit->kind != QD_EDIT_VELOCITY;
+    simulation->bodies_revision +=
+        edit->kind != QD_EDIT_MOVE && edit->kind != QD_EDIT_VELOCITY && edit->kind != QD_EDIT_LEAD;
     const qd_status status = qd_edit_apply(edit, &simulation->sides[0], error);
     simulation->needs_restore |= status == QD_ERROR_MEMORY;
     QD_TRY(status);

@@ -28,6 +28,7 @@ typedef enum qd_icon {
     QD_ICON_RAY,
     QD_ICON_BRICKS,
     QD_ICON_EYE,
+    QD_ICON_FLAG,
     QD_ICON_FIT,
     QD_ICON_SIDEBAR,
     QD_ICON_SAVE,

@@ -30,7 +30,7 @@ static const double LEAST_TEXT_SIZE = 0.75;
 typedef struct effect effect;
 struct effect {
     void (*run)(qd_viewer *viewer, const effect *self, int64_t amount);
-    qd_overlay overlay;
+    uint32_t overlay;
     qd_verb verb;
     uint32_t side;
     const char *parameter;
@@ -215,6 +215,7 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_WORK] = {switch_overlay, .overlay = QD_OVERLAY_WORK},
     [QD_ACT_HIERARCHY] = {switch_overlay, .overlay = QD_OVERLAY_HIERARCHY},
     [QD_ACT_SIGHT] = {switch_overlay, .overlay = QD_OVERLAY_SIGHT},
+    [QD_ACT_FIELD] = {switch_overlay, .overlay = QD_OVERLAY_FIELD},
     [QD_ACT_COLLISIONS] = {switch_overlay, .overlay = QD_OVERLAY_COLLISIONS},
     [QD_ACT_GAS] = {switch_overlay, .overlay = QD_OVERLAY_GAS},
     [QD_ACT_TRAIL] = {switch_overlay, .overlay = QD_OVERLAY_TRAIL},
@@ -225,6 +226,7 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_QUERY_TOOL] = {.run = choose_tool},
     [QD_ACT_PAINT_TOOL] = {.run = choose_tool},
     [QD_ACT_WATCH_TOOL] = {.run = choose_tool},
+    [QD_ACT_LEAD_TOOL] = {.run = choose_tool},
 
     [QD_ACT_CURSOR] = {move_cursor, .points = CURSOR_STEP},
     [QD_ACT_NUDGE] = {move_cursor, .points = 2},

@@ -79,6 +79,7 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
     [QD_ACT_STAGE] = {{{"]", 1}, {"[", -1}}, .help = "stage or level on, back", .repeats = true},
     [QD_ACT_SIGHT] = {ONLY("Y"), .help = "sight from cursor or agent"},
     [QD_ACT_SIGHT_METHOD] = {ONLY("Shift+Y"), .help = "next method of sight"},
+    [QD_ACT_FIELD] = {ONLY("Shift+A"), .help = "a flow field"},
 
     [QD_ACT_CURSOR] = {ARROWS(""), .help = "move the cursor", .repeats = true, .shown = "arrows",
                        .group = "Without a mouse"},
@@ -104,6 +105,7 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
                            .help = "query with a box, a ray"},
     [QD_ACT_PAINT_TOOL] = {{{"7", QD_TOOL_PAINT}}, .help = "paint and erase walls"},
     [QD_ACT_WATCH_TOOL] = {{{"8", QD_TOOL_WATCH}}, .help = "watch one search slowly"},
+    [QD_ACT_LEAD_TOOL] = {{{"9", QD_TOOL_LEAD}}, .help = "lead the steered bodies"},
 
     [QD_ACT_ZOOM] = {{{"+", 1}, {"-", -1}, {"=", 1}},
                      .help = "zoom in, out (or the wheel)",

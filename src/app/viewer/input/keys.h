@@ -64,6 +64,7 @@ typedef enum qd_action {
     QD_ACT_STAGE,
     QD_ACT_SIGHT,
     QD_ACT_SIGHT_METHOD,
+    QD_ACT_FIELD,
 
     QD_ACT_CURSOR,
     QD_ACT_NUDGE,
@@ -80,6 +81,7 @@ typedef enum qd_action {
     QD_ACT_QUERY_TOOL,
     QD_ACT_PAINT_TOOL,
     QD_ACT_WATCH_TOOL,
+    QD_ACT_LEAD_TOOL,
 
     QD_ACT_ZOOM,
     QD_ACT_PAN,

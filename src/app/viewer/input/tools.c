@@ -165,6 +165,9 @@ const qd_tool_table qd_tools[QD_TOOL_COUNT] = {
     [QD_TOOL_WATCH] = {QD_ACT_WATCH_TOOL, QD_ICON_EYE, "watch a search",
                        "Drag from a start to a goal to watch a search", true,
                        .end_drag = watch_search},
+    [QD_TOOL_LEAD] = {QD_ACT_LEAD_TOOL, QD_ICON_FLAG, "lead",
+                      "Steered bodies chase the cursor; click one to ask about it",
+                      .press = note_target, .click = select_body},
 };
 
 static bool is_on_end(const qd_viewer *viewer, uint32_t end, qd_vec2 point, double reach) {

@@ -102,6 +102,7 @@ static const struct overlay_button {
     {QD_ACT_AGENTS, QD_NEEDS_AGENTS, "Agents"},
     {QD_ACT_TIMELINE, QD_NEEDS_AGENTS, "Timeline"},
     {QD_ACT_SIGHT, QD_NEEDS_MAP, "Sight"},
+    {QD_ACT_FIELD, QD_NEEDS_MAP, "Field"},
     {QD_ACT_STATS, QD_NEEDS_NOTHING, "Stats"},
     {QD_ACT_SPLIT, QD_NEEDS_NOTHING, "Compare"},
 };
@@ -164,11 +165,10 @@ void qd_layout_overlay_bar(qd_viewer *viewer, qd_rect *area) {
 }
 
 void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area) {
-    static const qd_need needs[QD_TOOL_COUNT] = {[QD_TOOL_CIRCLE] = QD_NEEDS_WORLD,
-                                                 [QD_TOOL_BOX] = QD_NEEDS_WORLD,
-                                                 [QD_TOOL_DELETE] = QD_NEEDS_WORLD,
-                                                 [QD_TOOL_PAINT] = QD_NEEDS_MAP,
-                                                 [QD_TOOL_WATCH] = QD_NEEDS_MAP};
+    static const qd_need needs[QD_TOOL_COUNT] = {
+        [QD_TOOL_CIRCLE] = QD_NEEDS_WORLD, [QD_TOOL_BOX] = QD_NEEDS_WORLD,
+        [QD_TOOL_DELETE] = QD_NEEDS_WORLD, [QD_TOOL_PAINT] = QD_NEEDS_MAP,
+        [QD_TOOL_WATCH] = QD_NEEDS_MAP,    [QD_TOOL_LEAD] = QD_NEEDS_STEERED};
     static const qd_button camera_buttons[] = {
         {QD_ACT_FIT, .icon = QD_ICON_FIT, .is_flat = true},
         {QD_ACT_ZOOM, -1, .icon = QD_ICON_MINUS, .is_flat = true},

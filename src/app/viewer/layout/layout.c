@@ -23,6 +23,8 @@ bool qd_frame_meets(const qd_frame *frame, qd_need need) {
         return frame->tile_size > 0;
     case QD_NEEDS_AGENTS:
         return frame->agents > 0;
+    case QD_NEEDS_STEERED:
+        return frame->has_steered;
     case QD_NEEDS_POLYLINES:
         return frame->has_polylines;
     default:

@@ -22,6 +22,7 @@ typedef enum qd_need {
     QD_NEEDS_GAME,   /* a recording with cells or pairs */
     QD_NEEDS_MAP,
     QD_NEEDS_AGENTS,
+    QD_NEEDS_STEERED,
     QD_NEEDS_POLYLINES
 } qd_need;
 

@@ -67,6 +67,7 @@ static const section sections[] = {
     {QD_ACT_DIAGNOSIS, .panel = QD_PANEL_DIAGNOSIS},
     {QD_ACT_HEAT, .panel = QD_PANEL_HEAT},
     {QD_ACT_SIGHT, .panel = QD_PANEL_SIGHT},
+    {QD_ACT_FIELD, .panel = QD_PANEL_FIELD},
     {QD_ACT_MEASURES, .panel = QD_PANEL_MEASURES},
     {QD_ACT_STATS, QD_PANEL_COUNT, "Frame times", qd_layout_stats},
     {QD_ACT_TIMELINE, QD_PANEL_COUNT, "Timeline", qd_layout_timeline},

@@ -130,6 +130,12 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
     [QD_MARK_TILE_COSTS] = {{.colour = QD_INK_SOFT}, .font = QD_FONT_TINY},
     [QD_MARK_TILE_F] = {{.colour = QD_INK}, .font = QD_FONT_TINY},
     [QD_MARK_TILE_HOVERED] = {{.colour = QD_INK}},
+    [QD_MARK_FIELD_COST] = {{QD_ICON_SQUARE, QD_VIOLET, "cost, in bands"}, WITH(FIELD),
+        SHADING, .shade = 0.04F, .shade_by_weight = 0.26F},
+    [QD_MARK_FIELD_ARROW] = {{QD_ICON_RAY, QD_INK_SOFT, "way to the goal"}, WITH(FIELD),
+        UNDER, QD_FIGURE_VECTOR, .line = 0.7F, .width = 1},
+    [QD_MARK_FIELD_GOAL] = {{QD_ICON_FLAG, QD_YELLOW, "goal"}, WITH(FIELD),
+        OVER, .line = 1, .size = 20},
     [QD_MARK_LINK] = {{.colour = QD_YELLOW},
         .layer = OVER, .line = 0.8F, .width = 1.2F},
 };
@@ -161,7 +167,7 @@ static uint32_t marking_panels(const qd_frame *frame) {
     for (qd_panel panel = 0; panel < QD_PANEL_COUNT; panel++) {
         panels |= (uint32_t)(frame->panels[panel][0] != '\0') << panel;
     }
-    return panels & ~(frame->tile_size > 0 ? 0 : WITH_SEARCHES | WITH(SIGHT)) &
+    return panels & ~(frame->tile_size > 0 ? 0 : WITH_SEARCHES | WITH(SIGHT) | WITH(FIELD)) &
            ~(frame->hierarchy_levels > 0 ? 0 : WITH(HIERARCHY));
 }
 
