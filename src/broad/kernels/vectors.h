@@ -54,7 +54,7 @@ OPERATION floats weave_high(floats a, floats b);
     LANES_OF_16(bits), LANES_OF_16((bits) + 16), LANES_OF_16((bits) + 32), LANES_OF_16((bits) + 48)
 
 OPERATION uint32_t count_bits(uint32_t bits) {
-#if LANES == 4
+#if LANES == 4 && !defined(__wasm__)
     return (uint32_t)(0x4332322132212110U >> (4 * bits)) & 7;
 #else
     return (uint32_t)__builtin_popcount(bits);

@@ -400,8 +400,9 @@ static void echo(qd_viewer *viewer, qd_action action, int64_t amount) {
     } else if (key != NULL && qd_host_is_behind(viewer->host) && viewer->failure == NULL &&
                (done->run == send || done->run == skip || done->run == seek_end)) {
         viewer->message = (qd_message){.is_pending = true, .at_ms = viewer->now_ms};
-        snprintf(viewer->message.text, sizeof viewer->message.text, "%s: %s…", qd_respelt(key).text,
-                 qd_bindings[action].help);
+        qd_text text = qd_text_over(viewer->message.text, sizeof viewer->message.text);
+        qd_respell_keys(&text, key);
+        qd_text_add(&text, ": %s…", qd_bindings[action].help);
     }
 }
 
