@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { NATIVE, startBrowser } from "../tests/web/browser.js";
 
-const TURNS = Number(process.env.TURNS ?? 7);
+const TURNS = 5;
 const BODIES = 100000;
 const STEPS = 120;
 

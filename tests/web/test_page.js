@@ -300,7 +300,8 @@ pageTest("a bad address or a failed download gets a plain message", SMALL, async
     ["scene=gass", /cannot open this address.*"gass".*nearest.*gas/],
     ["scene=<b>bold", /<b>bold/],
     ["bodies=lots", /\nbodies takes a whole number/],
-    ["plugin=a.so", /unknown option plugin/],
+    ["plugin=a.so", /a browser has no plugins/],
+    ["physics=process", /unknown option physics/],
     ["scene=gas#edits=1,explode", /edit 1: unknown kind of edit/],
   ];
   for (const [query, message] of cases) {

@@ -84,7 +84,7 @@ static char *scan_row(char *at, row *found) {
 }
 
 static const value *value_at(const row *values, uint32_t index) {
-    static const value absent = {ABSENT};
+    static const value absent = {.type = ABSENT};
     return index < values->count ? &values->values[index] : &absent;
 }
 

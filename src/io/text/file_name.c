@@ -28,6 +28,8 @@ const char *qd_file_name_of(const char *path) {
 }
 
 bool qd_file_name_beside(char *joined, size_t capacity, const char *neighbour, const char *name) {
+    /* A page is given files without their folders. */
+    name = QD_IS_IN_BROWSER ? qd_file_name_of(name) : name;
     int kept = (int)(qd_file_name_of(neighbour) - neighbour);
     if (has_drive(name) || is_slash(name[0])) {
         kept = is_slash(name[0]) && !is_slash(name[1]) && has_drive(neighbour) ? 2 : 0;
