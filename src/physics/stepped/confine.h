@@ -28,6 +28,10 @@ typedef struct qd_own_obstacles {
 const qd_obstacles *qd_obstacles_for(const qd_solver_body *mover, const qd_obstacles *all,
                                      qd_own_obstacles *own);
 
+/* The normal and depth of the deepest overlap with a static body or an edge of the world. */
+bool qd_deepest_overlap(const qd_piece *piece, double core, const qd_obstacles *obstacles,
+                        qd_contact *contact);
+
 /* Bounces a body off each static body that it overlaps, and off the world's edge. One that is left
  * wedged or buried is moved to a free place nearby, if there is one. */
 void qd_settle(qd_solver_body *mover, const qd_obstacles *obstacles, qd_tally *tally);

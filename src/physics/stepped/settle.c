@@ -55,9 +55,8 @@ static bool bounce_out(qd_solver_body *mover, const qd_obstacles *obstacles, qd_
     return false;
 }
 
-/* The normal and depth of the deepest overlap with a static body or an edge of the world. */
-static bool find_overlap(const qd_piece *piece, double core, const qd_obstacles *obstacles,
-                         qd_contact *contact) {
+bool qd_deepest_overlap(const qd_piece *piece, double core, const qd_obstacles *obstacles,
+                        qd_contact *contact) {
     const double least_depth = QD_TOUCH_TOLERANCE * core;
     qd_obstacle_hit hit;
     *contact =
@@ -81,7 +80,7 @@ static bool slide_out(qd_solver_body *mover, const qd_obstacles *obstacles) {
     qd_vec2 last_normal = {0, 0};
     for (int slide = 0; slide < MAX_SLIDES; slide++) {
         qd_contact contact;
-        if (!find_overlap(&moved, mover->core, obstacles, &contact)) {
+        if (!qd_deepest_overlap(&moved, mover->core, obstacles, &contact)) {
             qd_solver_body_shift(mover, qd_sub(moved.position, mover->piece.position),
                                  obstacles->bodies->space.gravity);
             return true;
@@ -120,7 +119,7 @@ static void dig_out(qd_solver_body *mover, bool may_cross, const qd_obstacles *o
             qd_contact contact;
             if ((!may_cross ||
                  qd_box_is_within(qd_piece_bounds(&moved), obstacles->bodies->space.size)) &&
-                !find_overlap(&moved, mover->core, obstacles, &contact) &&
+                !qd_deepest_overlap(&moved, mover->core, obstacles, &contact) &&
                 (may_cross || !crosses_wall(mover, mover->piece.position, shift, obstacles))) {
                 qd_solver_body_shift(mover, shift, obstacles->bodies->space.gravity);
                 return;
