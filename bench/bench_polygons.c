@@ -184,7 +184,8 @@ static void *peer_copy(const scene *s, const peer_engine *engine) {
                                 .inertia = made->inertia};
     }
     const qd_world_def *def = &s->world->def;
-    void *peer = engine->create(&(peer_scene){bodies, s->count, def->size, def->dt, USUAL_SIZE});
+    void *peer =
+        engine->create(&(peer_scene){bodies, s->count, def->size, def->dt, USUAL_SIZE, {0, 0}, 0});
     free(bodies);
     return peer;
 }

@@ -145,7 +145,7 @@ static void against_peers(void) {
         origins[i] = random_point(&random, MARGIN);
         directions[i] = (qd_vec2){cos(angle), sin(angle)};
     }
-    const peer_scene scene = {bodies, BODIES, {SIDE, SIDE}, 1.0 / 60, 6};
+    const peer_scene scene = {bodies, BODIES, {SIDE, SIDE}, 1.0 / 60, 6, {0, 0}, 0};
     for (size_t i = 0; i <= PEERS; i++) {
         sides[i].self = i > 0 && sides[i].engine != NULL ? sides[i].engine->create(&scene) : world;
         sides[i].origins = origins;

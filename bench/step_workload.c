@@ -88,7 +88,7 @@ static peer_scene peer_scene_of(const qd_world *world) {
     }
     const double usual_size = qd_timing_of(sizes, count).median;
     free(sizes);
-    return (peer_scene){bodies, count, world->def.size, world->def.dt, usual_size};
+    return (peer_scene){bodies, count, world->def.size, world->def.dt, usual_size, {0, 0}, 0};
 }
 
 static contestants line_up(workload *work) {

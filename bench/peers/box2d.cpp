@@ -13,6 +13,8 @@ struct engine {
     b2World world{b2Vec2(0, 0)};
     double scale = 1;
     float dt = 0;
+    b2Vec2 goal{0, 0};
+    float speed = 0;
 
     b2Vec2 scaled(qd_vec2 v) const {
         return b2Vec2(static_cast<float>(v.x * scale), static_cast<float>(v.y * scale));
@@ -35,7 +37,7 @@ void add_body(engine &self, const peer_body &from) {
     fixture.density =
         static_cast<float>(from.mass / (from.half.x * from.half.y * (from.is_circle ? b2_pi : 4)));
     fixture.friction = 0;
-    fixture.restitution = 1;
+    fixture.restitution = self.speed > 0 ? 0 : 1;
     fixture.restitutionThreshold = 0;
     self.world.CreateBody(&def)->CreateFixture(&fixture);
 }
@@ -44,6 +46,8 @@ void *create(const peer_scene *scene) {
     auto *self = new engine;
     self->scale = USUAL_METRES / scene->usual_size;
     self->dt = static_cast<float>(scene->dt);
+    self->goal = self->scaled(scene->goal);
+    self->speed = static_cast<float>(scene->speed * self->scale);
     self->world.SetAllowSleeping(false);
     self->world.SetContinuousPhysics(false);
     for (uint32_t i = 0; i < scene->count; i++) {
@@ -70,6 +74,12 @@ void *create(const peer_scene *scene) {
 
 void step(void *state) {
     auto *self = static_cast<engine *>(state);
+    for (b2Body *body = self->world.GetBodyList(); self->speed > 0 && body != nullptr;
+         body = body->GetNext()) {
+        b2Vec2 way = self->goal - body->GetPosition();
+        way.Normalize();
+        body->SetLinearVelocity(self->speed * way);
+    }
     self->world.Step(self->dt, 1, 1);
 }
 

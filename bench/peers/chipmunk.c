@@ -18,10 +18,20 @@ typedef struct engine {
     cpShape **shapes;
     uint32_t count;
     double dt;
+    cpVect goal;
+    double speed;
 } engine;
 
+/* Chipmunk moves its bodies first, so a velocity set between steps would bypass its solver. */
+static void head_for_goal(cpBody *body, cpVect gravity, cpFloat damping, cpFloat dt) {
+    (void)gravity, (void)damping, (void)dt;
+    const engine *self = cpBodyGetUserData(body);
+    cpBodySetVelocity(
+        body, cpvmult(cpvnormalize(cpvsub(self->goal, cpBodyGetPosition(body))), self->speed));
+}
+
 static void add_shape(engine *self, cpShape *shape) {
-    cpShapeSetElasticity(shape, 1);
+    cpShapeSetElasticity(shape, self->speed > 0 ? 0 : 1);
     cpShapeSetFriction(shape, 0);
     self->shapes[self->count++] = cpSpaceAddShape(self->space, shape);
 }
@@ -45,6 +55,10 @@ static void add_body(engine *self, const peer_body *from) {
     cpBodySetAngularVelocity(body, from->spin);
     cpBodySetPosition(body, cpv(from->position.x, from->position.y));
     cpBodySetVelocity(body, cpv(from->velocity.x, from->velocity.y));
+    if (self->speed > 0) {
+        cpBodySetUserData(body, self);
+        cpBodySetVelocityUpdateFunc(body, head_for_goal);
+    }
     /* A static body works without joining the space, and adding many to it takes quadratic time. */
     if (!from->is_static) {
         cpSpaceAddBody(self->space, body);
@@ -66,8 +80,12 @@ static cpSpace *new_space(void) {
 
 static void *create(const peer_scene *scene, bool uses_hash) {
     engine *self = bench_allocate(1, sizeof *self);
-    *self = (engine){new_space(), bench_allocate(scene->count + WALLS, sizeof(cpShape *)), 0,
-                     scene->dt};
+    *self = (engine){new_space(),
+                     bench_allocate(scene->count + WALLS, sizeof(cpShape *)),
+                     0,
+                     scene->dt,
+                     cpv(scene->goal.x, scene->goal.y),
+                     scene->speed};
     cpSpaceSetIterations(self->space, 1);
     if (uses_hash) {
         cpSpaceUseSpatialHash(self->space, 2 * scene->usual_size,

@@ -25,6 +25,9 @@ typedef struct peer_scene {
     qd_vec2 size;
     double dt;
     double usual_size; /* the median body's longer side */
+    /* With a speed, the bodies are inelastic, and each step sets them going toward the goal. */
+    qd_vec2 goal;
+    double speed;
 } peer_scene;
 
 /* Elasticity 1, no friction or sleep, and one iteration of the solver. Only polygons turn. */

@@ -43,6 +43,7 @@ typedef enum qd_sprite_kind {
     QD_SPRITE_STATIC,
     QD_SPRITE_KINEMATIC,
     QD_SPRITE_BULLET,
+    QD_SPRITE_STEERED,
     QD_SPRITE_SENSOR, /* of any role */
     QD_SPRITE_WALL,   /* of the tile map */
     QD_SPRITE_AGENT_WAITING,
@@ -106,6 +107,7 @@ typedef enum qd_meaning {
     QD_MARK_TILES_SEEN,
     QD_MARK_TILES_DISPUTED, /* the methods of sight disagree */
     QD_MARK_GOAL,
+    QD_MARK_STEER_GOAL,
     QD_MARK_NODE,         /* of a polyline's hierarchy, at the chosen level */
     QD_MARK_NODE_VISITED, /* by the query at the cursor */
 

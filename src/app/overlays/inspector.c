@@ -22,6 +22,7 @@ static const struct {
 } OVERLAYS[] = {
     {qd_show_polylines, 0, NEEDS_WORLD},
     {qd_show_one_way, 0, NEEDS_WORLD},
+    {qd_show_steer_goals, 0, NEEDS_WORLD},
     {qd_show_cursor_on_polylines, 0, NEEDS_WORLD},
     {qd_show_partition, QD_OVERLAY_PARTITION, NEEDS_SIDE},
     {qd_show_heat, QD_OVERLAY_HEAT, NEEDS_SEARCH},

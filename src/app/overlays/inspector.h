@@ -125,6 +125,7 @@ qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict
 qd_overlay_fn qd_show_tile_grid, qd_show_cursor;
 qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight, qd_show_field;
 qd_overlay_fn qd_show_one_way;
+qd_overlay_fn qd_show_steer_goals;
 qd_overlay_fn qd_show_polylines, qd_show_cursor_on_polylines, qd_show_hierarchy;
 qd_overlay_fn qd_show_game, qd_show_game_cells, qd_show_game_check, qd_show_kinds;
 qd_overlay_fn qd_show_energy, qd_show_measures;

@@ -35,6 +35,11 @@ static void word_traits(qd_text *text, const qd_world *world, uint32_t item) {
     qd_text_add(text, def.is_sensor ? " It is a sensor: bodies pass through it." : "");
     qd_text_add(text, def.is_kinematic ? " It is kinematic: nothing pushes it." : "");
     qd_text_add(text, def.is_bullet ? " It is a bullet: it is swept against moving bodies." : "");
+    if (def.steer.speed != 0) {
+        qd_text_add(text, " It is steered to ");
+        qd_word_point(text, def.steer.to);
+        qd_text_add(text, " at speed %g.", def.steer.speed);
+    }
     if (def.one_way.x != 0 || def.one_way.y != 0) {
         const bool is_level = fabs(def.one_way.y) >= fabs(def.one_way.x);
         qd_text_add(text, " It is one-way: it blocks only what comes from %s.",

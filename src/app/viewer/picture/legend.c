@@ -100,6 +100,8 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         OVER, .line = 0.3F, .line_by_weight = 0.7F, .width = 1.5F},
     [QD_MARK_POLYLINE] = {{.colour = QD_WALL_EDGE},
         .layer = UNDER, QD_FIGURE_WALL, .line = 1, .width = 1.2F},
+    [QD_MARK_STEER_GOAL] = {{QD_ICON_CROSS, QD_INK, "steered to"},
+        .layer = OVER, QD_FIGURE_ICON, .line = 1},
     [QD_MARK_ONE_WAY] = {{QD_ICON_RAY, QD_INK_SOFT, "one way"},
         .layer = OVER, QD_FIGURE_VECTOR, .line = 0.9F, .width = 1.5F},
     [QD_MARK_POLYLINE_LIT] = {{.colour = QD_AMBER},
@@ -144,6 +146,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
 const qd_legend_item qd_body_looks[QD_BODY_LOOKS] = {
     {QD_ICON_SQUARE, QD_AMBER, "kinematic"},
     {QD_ICON_DOT, QD_VERMILION, "bullet"},
+    {QD_ICON_DISC, QD_PINK, "steered"},
     {QD_ICON_RING, QD_GREEN, "sensor"},
 };
 

@@ -1,0 +1,2 @@
+add_chipmunk()
+add_box2d(box2d.cpp)
