@@ -114,7 +114,8 @@ static void a_lone_body_walks_at_its_speed_and_stops_on_the_point(void **state) 
     step_world(world, 120);
     assert_vec2_near(body_with_id(world, 0).position, 300, 300, 1e-4);
     assert_ok(qd_world_set_steer(world, body, (qd_steer){{5, 5}, 0}, NULL));
-    assert_ok(qd_world_set_solver(world, QD_SOLVER_EXACT, NULL));
+    assert_ok(qd_world_gather(world, NULL));
+    assert_null(qd_world_slice(world, 0)->steer);
     qd_world_destroy(world);
 }
 
@@ -132,10 +133,10 @@ static void assert_out_of_walls(qd_world *world) {
 
 static void a_crowd_gets_through_a_doorway_two_bodies_wide(void **state) {
     qd_world *world = test_scene(
-        "{'size': [600, 300], 'bodies': [" WALL "'size': [2, 138], 'position': [200, 69]}," WALL
+        "{'size': [900, 300], 'bodies': [" WALL "'size': [2, 138], 'position': [200, 69]}," WALL
         "'size': [2, 138], 'position': [200, 231]}], 'scatter': [" BALL
-        "'count': 60, 'region': [0, 50, 190, 200], " STEER(360, 150) "}]}");
-    for (int step = 0; step < 1500; step++) {
+        "'count': 60, 'region': [0, 50, 190, 200], " STEER(500, 150) "}]}");
+    for (int step = 0; step < 2000; step++) {
         step_world(world, 1);
         assert_out_of_walls(world);
     }
@@ -320,7 +321,8 @@ static void bad_steering_is_refused_and_changes_nothing(void **state) {
                                           {"'static': true, " STEER(1, 1), "cannot steer"}};
     for (size_t i = 0; i < QD_COUNT_OF(keys); i++) {
         char text[200];
-        snprintf(text, sizeof text, "{'bodies': [" BALL "'position': [9, 9], %s}]}", keys[i][0]);
+        snprintf(text, sizeof text,
+                 "{'size': [50, 50], 'bodies': [" BALL "'position': [9, 9], %s}]}", keys[i][0]);
         assert_int_not_equal(test_scene_parse(text, (qd_allocator){0}, &world, &error), QD_OK);
         assert_contains(error.message, keys[i][1]);
     }

@@ -14,8 +14,8 @@ enum {
 
 /* What each way is worth at full speed: about its cosine, and a little more on the right. Against
  * rivals the right is worth much more, which sorts two streams into lanes. */
-static const float WORTH[][QD_WAYS] = {{1, 0.91F, 0.9F, 0.65F, 0.63F, 0.27F, 0.25F, 0},
-                                       {0.9F, 1, 0.7F, 0.85F, 0.45F, 0.6F, 0.1F, 0.35F}};
+static const float WORTH[][QD_WAYS] = {{1, 0.95F, 0.82F, 0.81F, 0.43F, 0.42F, 0.11F, 0.1F},
+                                       {0.9F, 1, 0.95F, 0.6F, 0.7F, 0.2F, 0.35F, 0}};
 /* A body whose best way is worth less stands still. */
 static const float LEAST_WORTH = 1e-3F;
 /* In which a velocity comes most of the way to a new one. */

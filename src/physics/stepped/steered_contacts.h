@@ -9,12 +9,12 @@ enum {
     QD_PUSH_UNITS = 1 << 14 /* to a radius */
 };
 
-/* The ways that a body may take, as a cosine and a sine: along its heading, then 25, 50 and 75
- * degrees to the right and to the left, then square to the right. */
-static const float QD_WAY_AHEAD[QD_WAYS] = {1,         0.906308F, 0.906308F, 0.642788F,
-                                            0.642788F, 0.258819F, 0.258819F, 0};
-static const float QD_WAY_ASIDE[QD_WAYS] = {0,          0.422618F, -0.422618F, 0.766044F,
-                                            -0.766044F, 0.965926F, -0.965926F, 1};
+/* The ways that a body may take, as a cosine and a sine: along its heading, 18 degrees to the
+ * right, then 35, 65 and 91 to the right and to the left. The last two step out of a queue. */
+static const float QD_WAY_AHEAD[QD_WAYS] = {1,         0.951057F, 0.819152F,  0.819152F,
+                                            0.422618F, 0.422618F, -0.017452F, -0.017452F};
+static const float QD_WAY_ASIDE[QD_WAYS] = {0,         0.309017F,  0.573576F, -0.573576F,
+                                            0.906308F, -0.906308F, 0.999848F, -0.999848F};
 
 /* A steered body, as its contacts read it. */
 typedef struct qd_walker {
