@@ -85,7 +85,7 @@ static peer_scene peer_scene_of(const qd_world *crowd) {
                         2 * RADIUS, slice->steer[0].to, SPEED};
 }
 
-/* A peer starts from our packed crowd. Left to pack its own, it overlaps more and is slower. */
+/* A peer starts from our packed crowd, since it would take minutes to pack its own. */
 static void against_peers(void) {
     static const struct {
         const char *name;

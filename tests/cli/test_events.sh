@@ -23,3 +23,10 @@ grep -q '"version": 1' plain.json || fail "a plain scene is not version 1"
 refused "is a sensor" quadrille run level.json --solver exact
 sed 's/"restitution": 0.5/"restitution": 2/' level.json >bad.json
 refused "bad.json:1: restitution" quadrille run bad.json
+
+# A crowd that is saved half way goes on as it would have.
+expect 0 quadrille run crowd --steps 120 --save whole-crowd.json
+expect 0 quadrille run crowd --steps 60 --save half-crowd.json
+expect 0 quadrille run half-crowd.json --steps 60 --save resumed-crowd.json
+same "$(grep -c '"steer"' resumed-crowd.json)" 480
+same "$(grep '"steer"' resumed-crowd.json)" "$(grep '"steer"' whole-crowd.json)"

@@ -85,6 +85,9 @@ static qd_sprite_kind kind_of(const qd_world *world, const qd_body_slice *slice,
                : slice->is_bullet ? QD_SPRITE_BULLET
                                   : QD_SPRITE_KINEMATIC;
     }
+    if (slice->steer != NULL) {
+        return QD_SPRITE_STEERED;
+    }
     if (role == QD_ROLE_AGENT) {
         return of_agents[qd_agents_state(world, id - QD_FIRST_AGENT_ID)];
     }
