@@ -25,6 +25,8 @@ static const double RESPONSE_TIME = 0.08;
 static const double FULL_PUSHES = 2;
 /* Of the advance of a body that is shoving past a rival: it loses no more, so it cannot jam. */
 static const double MOST_SETBACK = 0.5;
+/* A body slides along a wall at this many times the part of its heading that lies along it. */
+static const double SLIDING_GAIN = 8;
 /* Of a radius: a push in one step, how far ahead a body feels for a wall, and a distance that is
  * only rounding. */
 static const double LONGEST_PUSH = 0.5;
@@ -166,12 +168,12 @@ static inline uint32_t best_of(const float *worths) {
     return best;
 }
 
-/* If `way` runs into a wall, cuts each way's worth to what sliding along the wall would leave. */
-static bool heed_wall(const qd_obstacles *all, const steered_body *self, uint32_t way,
-                      float *worths) {
+/* The normal of a wall that is just ahead in that direction. */
+static bool find_wall(const qd_obstacles *all, const steered_body *self, qd_vec2 direction,
+                      qd_vec2 *normal) {
     const qd_body_slice *slice = self->body.slice;
-    const qd_vec2 probe = qd_add_scaled(slice->position[self->body.row], direction_of(self, way),
-                                        WALL_PROBE * self->radius);
+    const qd_vec2 probe =
+        qd_add_scaled(slice->position[self->body.row], direction, WALL_PROBE * self->radius);
     if (qd_obstacles_are_clear(all, probe, probe, slice->half[self->body.row])) {
         return false;
     }
@@ -180,16 +182,12 @@ static bool heed_wall(const qd_obstacles *all, const steered_body *self, uint32_
     const qd_obstacles *obstacles = qd_obstacles_for(&mover, all, &own);
     mover.piece.position = probe;
     qd_contact wall;
-    if (!qd_deepest_overlap(&mover.piece, mover.core, obstacles, &wall)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < QD_WAYS; i++) {
-        const double into = qd_max(qd_dot(direction_of(self, i), wall.normal), 0);
-        worths[i] *= (float)(1 - into * into);
-    }
-    return true;
+    const bool is_found = qd_deepest_overlap(&mover.piece, mover.core, obstacles, &wall);
+    *normal = wall.normal;
+    return is_found;
 }
 
+/* By a wall, each way is worth only what sliding along the wall would leave of it. */
 static uint32_t choose_way(const crowd_job *job, const steered_body *self) {
     const float *at_full_speed = WORTH[self->hindrance->rivals > 0];
     float worths[QD_WAYS];
@@ -197,9 +195,29 @@ static uint32_t choose_way(const crowd_job *job, const steered_body *self) {
         worths[way] = at_full_speed[way] / self->hindrance->slowing[way];
     }
     const uint32_t best = best_of(worths);
-    return best < QD_WAYS && heed_wall(&job->stepped->obstacles, self, best, worths)
-               ? best_of(worths)
-               : best;
+    qd_vec2 wall;
+    if (best == QD_WAYS ||
+        !find_wall(&job->stepped->obstacles, self, direction_of(self, best), &wall)) {
+        return best;
+    }
+    for (uint32_t way = 0; way < QD_WAYS; way++) {
+        const double into = qd_max(qd_dot(direction_of(self, way), wall), 0);
+        worths[way] *= (float)(1 - into * into);
+    }
+    return best_of(worths);
+}
+
+/* Its heading, turned along any wall in its way. Left to slide, a body that meets the wall beside a
+ * doorway almost square would creep, and hold up those that wait for it. */
+static qd_vec2 open_way(const crowd_job *job, const steered_body *self) {
+    qd_vec2 wall;
+    if (!find_wall(&job->stepped->obstacles, self, self->heading, &wall) ||
+        qd_dot(self->heading, wall) <= 0) {
+        return self->heading;
+    }
+    const qd_vec2 along = qd_perpendicular(wall);
+    const double sliding = qd_clamp(SLIDING_GAIN * qd_dot(self->heading, along), -1, 1);
+    return qd_add_scaled(qd_scale(along, sliding), wall, sqrt(1 - sliding * sliding));
 }
 
 /* A body in the open changes its velocity smoothly, so a blow carries it some way. One that is
@@ -210,7 +228,7 @@ static qd_vec2 next_velocity(const crowd_job *job, const steered_body *self) {
     const double distance = self->walker->distance;
     const bool is_open = self->hindrance->slowing[0] == 1 && self->hindrance->rivals == 0;
     if (is_open && distance > speed * job->dt) {
-        return qd_add_scaled(velocity, qd_sub(qd_scale(self->heading, speed), velocity),
+        return qd_add_scaled(velocity, qd_sub(qd_scale(open_way(job, self), speed), velocity),
                              job->response);
     }
     const uint32_t way = distance > ARRIVED * self->radius ? choose_way(job, self) : QD_WAYS;
