@@ -6,7 +6,7 @@
 #include "physics/piece.h"
 
 #ifdef __SSE__
-#include <xmmintrin.h>
+#include <immintrin.h>
 #endif
 
 enum {
