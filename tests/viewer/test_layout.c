@@ -9,7 +9,7 @@
 
 enum {
     MIXES = 60,
-    MOST_PAGES = 12
+    MOST_PAGES = QD_PANEL_COUNT /* no panel here is longer than a page */
 };
 
 static const char SENTENCES[] = "Bodies 1,204 and 77,310 were not tested, because the split at x = "
