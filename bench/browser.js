@@ -26,10 +26,11 @@ function runNative(broad) {
 async function runPage({ browser, origin }, broad) {
   const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
   await page.goto(
-    `${origin}/?scene=gas&bodies=${BODIES}&step=${STEPS}&broad=${broad}` +
-      `#view={"overlays":["stats"]}`,
+    `${origin}/?scene=gas&bodies=${BODIES}&step=${STEPS}&broad=${broad}#view={"overlays":[]}`,
   );
-  const text = await page.locator("#text-form", { hasText: "state hash" }).textContent();
+  await page.locator("#text-form", { hasText: "state hash" }).waitFor();
+  await page.keyboard.press("f");
+  const text = await page.locator("#text-form", { hasText: "Step times" }).textContent();
   await page.close();
   const [, hash, ms] = /hash is (\w+).*the median is ([\d.]+)/s.exec(text ?? "") ?? [];
   return { ms: Number(ms), hash };

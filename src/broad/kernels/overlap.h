@@ -73,34 +73,55 @@ OPERATION uint32_t test_of(uint32_t hit) {
     return hit >> QD_WIDEST_VECTOR;
 }
 
+/* Fetching a box into every lane costs as much as testing it, so it meets at least eight others. */
+enum {
+    BLOCK_VECTORS = LANES == 4 ? 2 : 1,
+    BLOCK = BLOCK_VECTORS * LANES
+};
+
+OPERATION uint32_t overlaps_block(const box_lanes others[BLOCK_VECTORS], qd_box32 box) {
+    const box_lanes one = repeat_box(box);
+    uint32_t bits = 0;
+    for (uint32_t vector = 0; vector < BLOCK_VECTORS; vector++) {
+        bits |= overlaps(others[vector], one) << vector * LANES;
+    }
+    return bits;
+}
+
 KERNEL bool test_tile(qd_sink *sink, const qd_tile_test *test) {
     const qd_edges first = test->first;
     const qd_edges second = test->second;
     const bool same = first.items == second.items;
-    uint32_t hits[QD_TILE * QD_TILE / LANES + 1];
+    uint32_t hits[QD_TILE * QD_TILE / BLOCK + 1];
     uint32_t *end = hits;
-    for (uint32_t j = 0; j < second.capacity; j += LANES) {
-        const box_lanes others = load_boxes(&second, j);
-        const uint32_t present = first_lanes(second.capacity - j);
+    for (uint32_t j = 0; j < second.capacity; j += BLOCK) {
+        box_lanes others[BLOCK_VECTORS];
+        for (uint32_t vector = 0; vector < BLOCK_VECTORS; vector++) {
+            others[vector] = load_boxes(&second, j + vector * LANES);
+        }
+        const uint32_t present = (1U << qd_min_u32(second.capacity - j, BLOCK)) - 1;
         const uint32_t before = same ? j : first.capacity;
         for (uint32_t i = 0; i < before; i++) {
-            const uint32_t bits = overlaps(others, repeat_box(qd_edges_box(&first, i)));
+            const uint32_t bits = overlaps_block(others, qd_edges_box(&first, i));
             end = note_hit(end, bits & present, j * QD_TILE + i);
         }
-        /* A vector's own boxes meet only those after them. */
+        /* A block's own boxes meet only those after them. */
         uint32_t later = same ? present & (present - 1) : 0;
         for (uint32_t i = j; later != 0; i++, later &= later - 1) {
-            const uint32_t bits = overlaps(others, repeat_box(qd_edges_box(&first, i)));
+            const uint32_t bits = overlaps_block(others, qd_edges_box(&first, i));
             end = note_hit(end, bits & later, j * QD_TILE + i);
         }
     }
     for (const uint32_t *hit = hits; hit < end; hit++) {
         const uint32_t i = test_of(*hit) % QD_TILE;
-        const uint32_t j = test_of(*hit) / QD_TILE;
         const box_lanes one = repeat_box(qd_edges_box(&first, i));
-        const uint32_t bits = *hit & owned(one, load_boxes(&second, j), test->corner);
-        if (!report_pairs(sink, repeat_int(first.items[i]), load_ints(second.items + j), bits)) {
-            return false;
+        for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+            const uint32_t j = test_of(*hit) / QD_TILE + lane;
+            const uint32_t bits = *hit >> lane & owned(one, load_boxes(&second, j), test->corner);
+            if (!report_pairs(sink, repeat_int(first.items[i]), load_ints(second.items + j),
+                              bits)) {
+                return false;
+            }
         }
     }
     return true;

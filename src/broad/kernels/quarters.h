@@ -36,6 +36,23 @@ KERNEL qd_quartering quarter(qd_subset subset, qd_range range, qd_corner cut, ui
     return result;
 }
 
+/* Four boxes that are in spatial order mostly go to one quarter together. False if these do not. */
+OPERATION bool take_together(ints items, const uint8_t *sides, uint32_t *next[4]) {
+    static const stored_bits alone[4][4] = {
+        {ALL_LANES}, {0, ALL_LANES}, {0, 0, ALL_LANES}, {0, 0, 0, ALL_LANES}};
+    stored_bits own[4];
+    memcpy(own, sides, sizeof own);
+#pragma GCC unroll 4
+    for (uint32_t which = 0; which < 4; which++) {
+        if (memcmp(own, alone[which], sizeof own) == 0) {
+            store_ints(next[which], items);
+            next[which] += LANES;
+            return true;
+        }
+    }
+    return false;
+}
+
 OPERATION void take_some(qd_subset subset, const uint8_t *sides, qd_range quarters,
                          const qd_slab slabs[4]) {
     uint32_t *next[4];
@@ -48,6 +65,10 @@ OPERATION void take_some(qd_subset subset, const uint8_t *sides, qd_range quarte
         const ints items = at + LANES <= subset.count
                                ? load_ints(subset.items + at)
                                : load_some(subset.items + at, subset.count - at);
+        if (LANES == 4 && quarters.end - quarters.begin == 4 &&
+            take_together(items, sides + side_place(at, 0), next)) {
+            continue;
+        }
 #pragma GCC unroll 4
         for (uint32_t which = quarters.begin; which < quarters.end; which++) {
             stored_bits stored;
