@@ -94,36 +94,36 @@ void qd_viewer_send_text(qd_viewer *viewer, qd_verb verb, const char *text) {
     qd_viewer_send(viewer, &command);
 }
 
-void qd_viewer_describe(const qd_viewer *viewer, qd_text *respelt) {
+void qd_viewer_describe(const qd_viewer *viewer, qd_text *text) {
     char description[QD_DESCRIPTION_SIZE];
-    qd_text text = qd_text_over(description, sizeof description);
+    qd_text words = qd_text_over(description, sizeof description);
     const qd_view *view = &viewer->view;
-    qd_frame_describe_from(viewer->frame, viewer->answers.latest, &text);
-    qd_text_add(&text, "Window: zoom %.3g. Text at %.0f%%. Tool: %s.",
+    qd_frame_describe_from(viewer->frame, viewer->answers.latest, &words);
+    qd_text_add(&words, "Window: zoom %.3g. Text at %.0f%%. Tool: %s.",
                 exp2(viewer->camera.doublings), 100 * viewer->text_size,
                 qd_tools[viewer->tool].name);
     if (view->has_cursor) {
-        qd_text_add(&text, " Cursor at %.6g, %.6g.", view->cursor.x, view->cursor.y);
+        qd_text_add(&words, " Cursor at %.6g, %.6g.", view->cursor.x, view->cursor.y);
     }
     for (qd_action action = QD_ACT_NONE + 1;
          action < QD_KEYED_ACTION_COUNT && viewer->dialog == QD_DIALOG_HELP; action++) {
-        qd_text_add(&text, "\nKey %s: %s.", qd_keys_of(action).text, qd_bindings[action].help);
+        qd_text_add(&words, "\nKey %s: %s.", qd_keys_of(action).text, qd_bindings[action].help);
     }
     if (viewer->dialog == QD_DIALOG_UNSAVED) {
-        qd_text_add(&text, "\n%s", qd_files_question(viewer));
+        qd_text_add(&words, "\n%s", qd_files_question(viewer));
     }
     qd_menu_entry entry;
     for (uint32_t i = 0; qd_menu_entry_at(viewer, i, &entry); i++) {
-        qd_text_add(&text, "\n%s %s: %s", i == viewer->menu.chosen ? "Chosen," : "Or", entry.name,
+        qd_text_add(&words, "\n%s %s: %s", i == viewer->menu.chosen ? "Chosen," : "Or", entry.name,
                     entry.summary.text);
     }
     if (viewer->failure != NULL) {
-        qd_text_add(&text, "\n%s %s", viewer->failure, QD_FAILURE_ADVICE);
+        qd_text_add(&words, "\n%s %s", viewer->failure, QD_FAILURE_ADVICE);
     }
     if (viewer->files.save_failure[0] != '\0') {
-        qd_text_add(&text, "\n%s", viewer->files.save_failure);
+        qd_text_add(&words, "\n%s", viewer->files.save_failure);
     }
-    qd_respell_keys(respelt, description);
+    qd_respell_keys(text, description);
 }
 
 static void print_view(const qd_viewer *viewer) {

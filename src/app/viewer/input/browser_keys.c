@@ -18,10 +18,11 @@ static const char *without(const char *name, const char *modifier) {
 
 bool qd_key_is_browsers(const char *name) {
     const char *after_ctrl = without(name, "Ctrl+");
-    return QD_IS_IN_BROWSER &&
-           (after_ctrl != name ? qd_names_find(TAKEN_WITH_CTRL, after_ctrl) < 0
-                               : without(name, "Alt+") != name ||
-                                     qd_names_find(KEPT, without(name, "Shift+")) >= 0);
+    const bool is_shortcut =
+        after_ctrl != name
+            ? qd_names_find(TAKEN_WITH_CTRL, after_ctrl) < 0
+            : without(name, "Alt+") != name || qd_names_find(KEPT, without(name, "Shift+")) >= 0;
+    return is_shortcut && QD_IS_IN_BROWSER;
 }
 
 qd_line qd_key_after_prefix(const char *name) {
