@@ -6,7 +6,8 @@
  * again, on this thread, and heed its interrupt. For a world, call qd_world_build_broad and use
  * qd_world_broad; qd_world_cells needs neither.
  *
- * Enums may gain values at their end. */
+ * Enums may gain values at their end. A struct keeps its layout, unless it has a struct_size or
+ * says that it may grow. */
 #ifndef QUADRILLE_INSPECT_H
 #define QUADRILLE_INSPECT_H
 

@@ -7,7 +7,7 @@ typedef struct cutting {
     uint32_t *places; /* by row of the original: its row here plus 1, or 0 */
     qd_box *boxes;
     const char **ids, **kinds;
-    qd_box_layers *layers;
+    qd_filter *layers;
     qd_pair *pairs;
     uint64_t *numbers;
 } cutting;
@@ -43,7 +43,7 @@ static qd_box_frame *cut(qd_memory *memory, const qd_box_frame *whole, const uin
             made.ids[i] = whole->ids != NULL ? whole->ids[rows[i]] : NULL;
             made.numbers[i] = whole->numbers != NULL ? whole->numbers[rows[i]] : 0;
             made.kinds[i] = whole->kinds != NULL ? whole->kinds[rows[i]] : NULL;
-            made.layers[i] = whole->layers != NULL ? whole->layers[rows[i]] : (qd_box_layers){0};
+            made.layers[i] = whole->layers != NULL ? whole->layers[rows[i]] : (qd_filter){0};
         }
         for (uint32_t i = 0; i < whole->pair_count; i++) {
             const qd_pair pair = {made.places[whole->pairs[i].a], made.places[whole->pairs[i].b]};

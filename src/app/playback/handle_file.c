@@ -82,9 +82,6 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
 }
 
 static qd_status open_other(qd_player *player, const char *name, qd_error *error) {
-    if (strcmp(name, "-") == 0) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT, "standard input can be read only at the start");
-    }
     qd_input_options options = qd_input_options_default();
     options.may_take_first_level = true;
     QD_TRY(qd_player_open(player, name, &options, false, error));

@@ -89,9 +89,6 @@ static qd_status revive(qd_viewer *viewer, const qd_player_command *command, qd_
     def.view = viewer->view;
     def.takes_overlays = false;
     def.starts_paused = viewer->frame->is_paused;
-    if (strcmp(def.input, "-") == 0) {
-        return QD_FAIL(error, QD_ERROR_ARGUMENT, "standard input can be read only at the start");
-    }
     qd_host *host = NULL;
     QD_TRY(qd_host_start(&def, &host, error));
     qd_host_stop(viewer->host);
@@ -118,9 +115,13 @@ static bool leave(qd_viewer *viewer, const qd_player_command *command) {
     const bool may_lose =
         !command->discards &&
         (is_dead ? viewer->frame->has_unsaved_work && !files->is_rescued : files->has_sent_work);
+    const bool is_open = command->verb == QD_DO_OPEN;
+    const bool reads_input = is_open || (is_dead && !is_quit);
     qd_error error;
     files->leaving = *command;
-    if (may_lose && (is_dead || is_unanswered)) {
+    if (reads_input && strcmp(is_open ? command->text : viewer->frame->input, "-") == 0) {
+        qd_viewer_say(viewer, true, "standard input can be read only at the start");
+    } else if (may_lose && (is_dead || is_unanswered)) {
         ask(viewer);
     } else if (is_quit && !may_lose) {
         viewer->wants_quit = true;

@@ -5,12 +5,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 
+#include <quadrille/bodies.h>
 #include <quadrille/broad.h>
-
-/* As in the index. */
-typedef struct qd_box_layers {
-    uint32_t layers, mask;
-} qd_box_layers;
 
 /* Every box is valid. An array by row is NULL if the input gives nothing for it. */
 typedef struct qd_box_frame {
@@ -21,7 +17,7 @@ typedef struct qd_box_frame {
     const char *const *ids;   /* none is repeated in a frame. See qd_box_frame_id. */
     const uint64_t *numbers;  /* in place of `ids`, where they are all whole numbers */
     const char *const *kinds; /* "" for a box that has none */
-    const qd_box_layers *layers;
+    const qd_filter *layers;
 
     /* What a game says of itself, in a recording. */
     const qd_cell *cells; /* only `box` and `depth` are set */
@@ -43,7 +39,7 @@ bool qd_box_frame_find(const qd_box_frame *frame, const char *id, uint32_t *row)
 
 /* Whether each is on a layer in the other's mask. */
 static inline bool qd_box_frame_layers_meet(const qd_box_frame *frame, qd_pair pair) {
-    const qd_box_layers *rows = frame->layers;
+    const qd_filter *rows = frame->layers;
     return rows == NULL || ((rows[pair.a].layers & rows[pair.b].mask) != 0 &&
                             (rows[pair.b].layers & rows[pair.a].mask) != 0);
 }

@@ -22,7 +22,7 @@ static const uint8_t record_sizes[UINT8_MAX + 1] = {
 typedef struct parser {
     qd_draft *draft;
     size_t kind;
-    qd_box_layers layers;
+    qd_filter layers;
     qd_error *error;
 } parser;
 
@@ -134,7 +134,7 @@ static qd_status read_record(parser *self, uint8_t tag, const uint8_t *at) {
     case 'K':
         return set_kind(self, (const char *)at + 1, at[0]);
     case 'L':
-        self->layers = (qd_box_layers){u32_at(at), u32_at(at + 4)};
+        self->layers = (qd_filter){u32_at(at), u32_at(at + 4)};
         return QD_OK;
     default:
         return QD_FAIL(self->error, QD_ERROR_INPUT, "no record starts with the byte %u", tag);

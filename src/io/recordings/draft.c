@@ -60,7 +60,7 @@ qd_status qd_draft_refuse_box(const char *id, const qd_box *box, qd_error *error
                        : "its numbers must be finite");
 }
 
-bool qd_draft_describe_box(qd_draft *draft, size_t kind, qd_box_layers layers) {
+bool qd_draft_describe_box(qd_draft *draft, size_t kind, qd_filter layers) {
     qd_memory *memory = draft->memory;
     const uint32_t row = draft->boxes.count - 1;
     bool fits = true;

@@ -12,7 +12,7 @@ enum {
     QD_MOST_DEPTH = 1000000 /* of a cell */
 };
 
-#define QD_EVERY_LAYER ((qd_box_layers){UINT32_MAX, UINT32_MAX})
+#define QD_EVERY_LAYER ((qd_filter){UINT32_MAX, UINT32_MAX})
 
 /* Until the draft is settled, `text` may move, so a text is where it starts there. */
 typedef union qd_draft_text {
@@ -29,7 +29,7 @@ typedef struct qd_draft {
     QD_ARRAY(char) text; /* starts with "" */
     QD_ARRAY(qd_box) boxes;
     QD_ARRAY(qd_draft_text) ids, kinds; /* `kinds` and `layers` stay empty until a box has some */
-    QD_ARRAY(qd_box_layers) layers;
+    QD_ARRAY(qd_filter) layers;
     QD_ARRAY(qd_cell) cells;
     QD_ARRAY(qd_pair) pairs;
     qd_id_table table;
@@ -46,11 +46,10 @@ qd_status qd_draft_set_label(qd_draft *draft, const char *label, qd_error *error
 bool qd_draft_add_text(qd_draft *draft, const char *text, size_t length, size_t *start);
 
 /* Of the latest box. */
-bool qd_draft_describe_box(qd_draft *draft, size_t kind, qd_box_layers layers);
+bool qd_draft_describe_box(qd_draft *draft, size_t kind, qd_filter layers);
 
 /* The box must be valid, and the caller adds its id. `kind` is a stored text. */
-static inline bool qd_draft_add_box(qd_draft *draft, qd_box box, size_t kind,
-                                    qd_box_layers layers) {
+static inline bool qd_draft_add_box(qd_draft *draft, qd_box box, size_t kind, qd_filter layers) {
     const bool is_plain = kind == 0 && (layers.layers & layers.mask) == UINT32_MAX &&
                           draft->kinds.count + draft->layers.count == 0;
     return QD_ARRAY_PUSH(draft->memory, &draft->boxes, box) &&

@@ -152,7 +152,7 @@ static qd_status read_box(qd_draft *draft, const row *values, qd_error *error) {
     if (kind == NULL) {
         return QD_FAIL(error, QD_ERROR_INPUT, "a kind must be text, a whole number or null");
     }
-    qd_box_layers layers;
+    qd_filter layers;
     if (!get_bits(value_at(values, BOX_LAYERS), &layers.layers) ||
         !get_bits(value_at(values, BOX_MASK), &layers.mask)) {
         return QD_FAIL(error, QD_ERROR_INPUT, "layers and a mask must be whole numbers of 32 bits");

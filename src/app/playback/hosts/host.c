@@ -44,7 +44,10 @@ static void wake(qd_host *host, bool is_urgent) {
 }
 
 static void take_options(qd_host_def *def) {
-    def->options = def->drops_options ? qd_input_options_default() : def->options;
+    if (def->drops_options) {
+        def->options = qd_input_options_default();
+        def->options.may_take_first_level = true;
+    }
 }
 
 /* A child that is a rerun has the command line's def, and not a later one. */
