@@ -20,20 +20,15 @@ if(QUADRILLE_SANITIZE)
   list(FILTER test_files EXCLUDE REGEX "_long\\.")
 endif()
 
-# These start no threads that other tests do not.
+# Between them, these start every kind of thread. A test that starts a new kind belongs here.
 if(QUADRILLE_SANITIZE STREQUAL thread)
-  list(FILTER test_files EXCLUDE REGEX "^(geom|io)/|test_(usage|mishaps|number)\\.")
-  foreach(names
-      "broad/test_(cache|inspect)" "tiles/test_(search|sight)" "package/test_first_release"
-      "physics/test_(game_bodies|collisions|convex|exact|exact_random|spin|energy|sealed_rooms|walls)"
-      "world/test_(shapes|world|character|queries)"
-      "cli/test_(box_files|check|control_codes|example_quadtree|inputs_kept|tiled_features)"
-      "cli/test_(awkward_scenes|explain|pairs|physics_scenes|tiled_maps|unruly_plugins)"
-      "viewer/test_(minimal_window|mouse|saved_view|screenshot|steering)"
-      "playback/test_(partitions|physics|undo|watch)"
-      "viewer/test_(announce|answers|debugger|desktop|export|figures|layout|partitions|physics)")
-    list(FILTER test_files EXCLUDE REGEX "^${names}\\.")
-  endforeach()
+  set(threaded "base/test_base" "broad/test_(index|pairs|rtree|vectorised)" "ecs/test_ecs"
+      "cli/test_(run|shape_scenes)" "package/test_record_header" "tiles/test_crowd"
+      "physics/test_(crowds|fast_paths|wall_scenes)" "viewer/test_(attach|keys|unsaved|window)"
+      "playback/test_(history|hosts|live|overlays|soak)"
+      "world/test_(agents|events|repeatable|snapshot)")
+  list(JOIN threaded "|" threaded)
+  list(FILTER test_files INCLUDE REGEX "^(${threaded})\\.")
 endif()
 
 set(environment QUADRILLE=${PROJECT_BINARY_DIR}/quadrille QUADRILLE_SOURCE=${PROJECT_SOURCE_DIR}

@@ -340,5 +340,6 @@ int main(void) {
         cmocka_unit_test(a_snapshot_repeats_a_crowd),
         cmocka_unit_test(bad_steering_is_refused_and_changes_nothing),
     };
+    keep_for_thread_sanitizer("*threads*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

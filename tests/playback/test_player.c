@@ -228,9 +228,6 @@ static void play_with_little_memory(qd_allocator allocator, void *path) {
 
 static void any_allocation_may_fail(void **state) {
     (void)state;
-#ifdef __SANITIZE_THREAD__
-    skip(); /* it has one thread, and mapping frames for each run is slow there */
-#endif
     scratch_file file = write_scratch(
         ".json", "{" ROOMS_MAP ", \"agents\": {\"count\": 1}, \"bodies\": [{\"shape\": \"circle\", "
                  "\"radius\": 2, \"position\": [25, 35]}]}");
