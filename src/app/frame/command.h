@@ -50,6 +50,7 @@ typedef enum qd_verb {
     QD_DO_RELEASE, /* point, velocity: throws it; the velocity is in units a second on the clock */
     QD_DO_PAINT,   /* point, to: blocks the tiles along that line */
     QD_DO_ERASE,   /* point, to: opens them */
+    QD_DO_PAINT_COST, /* point, to: gives them the cost `factor` */
     QD_DO_SCALE_MASS, /* amount: 1 or -1; of the selected body, as are the next three */
     QD_DO_SCALE_SIZE,
     QD_DO_SCALE_VELOCITY,
@@ -71,6 +72,9 @@ typedef enum qd_verb {
     QD_DO_SEEK_SEARCH, /* amount: tiles closed; likewise */
     QD_DO_NEXT_HEURISTIC,
     QD_DO_TOGGLE_NEIGHBOURS,
+    QD_DO_TOGGLE_SMOOTH,
+    QD_DO_TOGGLE_NEAREST,
+    QD_DO_NEXT_UNIT,
     QD_VERB_COUNT
 } qd_verb;
 

@@ -30,6 +30,7 @@ const char *qd_panel_title(qd_panel panel) {
                                                        [QD_PANEL_TRAIL] = "Trail",
                                                        [QD_PANEL_GAME] = "The game",
                                                        [QD_PANEL_KINDS] = "Kinds",
+                                                       [QD_PANEL_COSTS] = "Costs",
                                                        [QD_PANEL_MEASURES] = "Measurements"};
     return titles[panel];
 }
@@ -38,7 +39,7 @@ bool qd_panel_is_standing(qd_panel panel) {
     return panel == QD_PANEL_CURSOR || panel == QD_PANEL_VERIFY || panel == QD_PANEL_DIAGNOSIS ||
            panel == QD_PANEL_HEAT || panel == QD_PANEL_PARTITION || panel == QD_PANEL_AGENTS ||
            panel == QD_PANEL_MEASURES || panel == QD_PANEL_GAS || panel == QD_PANEL_TRAIL ||
-           panel == QD_PANEL_GAME || panel == QD_PANEL_KINDS;
+           panel == QD_PANEL_GAME || panel == QD_PANEL_KINDS || panel == QD_PANEL_COSTS;
 }
 
 void qd_lesson_describe(const qd_lesson_report *lesson, qd_text *text) {

@@ -150,6 +150,10 @@ typedef enum qd_meaning {
     QD_MARK_TILE_COSTS,   /* labels: g and h */
     QD_MARK_TILE_F,
     QD_MARK_TILE_HOVERED,
+    QD_MARK_SMOOTHED, /* a straight run */
+    QD_MARK_UNIT,     /* a wide one, at an end of the path */
+    QD_MARK_DEAR,     /* a run of tiles that cost over 1; weight: nearer 1 if dearer */
+    QD_MARK_CHEAP,    /* under 1; likewise if cheaper */
 
     /* A flow field's. */
     QD_MARK_FIELD_COST, /* a run of tiles; weight: falls from 1 to 0 as the cost rises, and repeats
@@ -200,6 +204,7 @@ typedef enum qd_panel {
     QD_PANEL_MEASURES,
     QD_PANEL_GAME,
     QD_PANEL_KINDS,
+    QD_PANEL_COSTS,
     QD_PANEL_COUNT
 } qd_panel;
 

@@ -24,7 +24,8 @@ static const struct {
 static const char *const TOOLS[QD_TOOL_COUNT + 1] = {
     [QD_TOOL_MOVE] = "select",   [QD_TOOL_CIRCLE] = "circle", [QD_TOOL_BOX] = "box",
     [QD_TOOL_DELETE] = "delete", [QD_TOOL_QUERY] = "query",   [QD_TOOL_RAY] = "ray",
-    [QD_TOOL_PAINT] = "paint",   [QD_TOOL_WATCH] = "search",  [QD_TOOL_LEAD] = "lead"};
+    [QD_TOOL_PAINT] = "paint",   [QD_TOOL_COST] = "cost",     [QD_TOOL_WATCH] = "search",
+    [QD_TOOL_LEAD] = "lead"};
 
 static const char *const QUERY_SHAPES[] = {"box", "ray", NULL};
 static const char *const WORK_KINDS[] = {"pairs", "insert", "query", NULL};
@@ -85,13 +86,15 @@ static qd_search_method read_method(const qd_json *place, const char *neighbours
     if (qd_json_status(place) == QD_OK) {
         qd_json_blame(place, qd_search_options_read(&options, &def, place->document->error));
     }
-    return (qd_search_method){def.search, def.four_neighbours, def.manhattan};
+    return (qd_search_method){def.search, def.four_neighbours, .manhattan = def.manhattan,
+                              .landmarks = def.landmarks};
 }
 
 static void read_search(const qd_json *place, const qd_world *world, bool checks_ends,
                         qd_view_search *search) {
     static const char *const keys[] = {"from",      "to",        "closed",     "against",
-                                       "algorithm", "heuristic", "neighbours", NULL};
+                                       "algorithm", "heuristic", "neighbours", "unit",
+                                       "nearest",   "smooth",    NULL};
     static const char *const against_keys[] = {"algorithm", "heuristic", NULL};
     const qd_tilemap *map = qd_world_get_def(world)->map;
     if (json_is_null(place->value) || !qd_json_check_keys(place, keys)) {
@@ -102,7 +105,8 @@ static void read_search(const qd_json *place, const qd_world *world, bool checks
         return;
     }
     search->from = read_end(place, "from", "start", checks_ends ? map : NULL);
-    search->to = read_end(place, "to", "goal", checks_ends ? map : NULL);
+    const bool nearest = qd_json_flag(place, "nearest");
+    search->to = read_end(place, "to", "goal", checks_ends && !nearest ? map : NULL);
     search->closed = (uint32_t)qd_json_count(place, "closed", QD_MAX_MAP_TILES, 0);
     const qd_json given = qd_json_member(place, "neighbours");
     const double number = qd_json_as_number(&given, QD_ANY_NUMBER, 8);
@@ -111,6 +115,9 @@ static void read_search(const qd_json *place, const qd_world *world, bool checks
     }
     const char *neighbours = number == 4 ? "4" : "8";
     search->methods[search->count++] = read_method(place, neighbours);
+    search->methods[0].nearest = nearest;
+    search->methods[0].smooth = qd_json_flag(place, "smooth");
+    search->methods[0].unit = (uint32_t)qd_json_count(place, "unit", QD_MAX_MAP_SIDE, 1);
     const qd_json against = qd_json_member(place, "against");
     if (qd_json_check_keys(&against, against_keys)) {
         search->methods[search->count++] = read_method(&against, neighbours);
@@ -173,7 +180,9 @@ static void write_point(qd_text *text, const char *key, qd_vec2 point) {
 
 static void write_method(qd_text *text, qd_search_method method) {
     qd_text_add(text, "\"algorithm\": \"%s\"%s", qd_searches.items[method.search].name,
-                method.manhattan ? ", \"heuristic\": \"manhattan\"" : "");
+                method.manhattan   ? ", \"heuristic\": \"manhattan\""
+                : method.landmarks ? ", \"heuristic\": \"landmarks\""
+                                   : "");
 }
 
 static void write_search(qd_text *text, const qd_view_search *search) {
@@ -182,6 +191,11 @@ static void write_search(qd_text *text, const qd_view_search *search) {
                 "\"neighbours\": %d, ",
                 search->from.x, search->from.y, search->to.x, search->to.y, search->closed,
                 search->methods[0].four_neighbours ? 4 : 8);
+    if (search->methods[0].unit > 1) {
+        qd_text_add(text, "\"unit\": %u, ", search->methods[0].unit);
+    }
+    qd_text_add(text, "%s%s", search->methods[0].nearest ? "\"nearest\": true, " : "",
+                search->methods[0].smooth ? "\"smooth\": true, " : "");
     write_method(text, search->methods[0]);
     if (search->count > 1) {
         qd_text_add(text, ", \"against\": {");

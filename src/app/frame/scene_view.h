@@ -23,6 +23,7 @@ typedef enum qd_tool {
     QD_TOOL_PAINT,
     QD_TOOL_WATCH,
     QD_TOOL_LEAD,
+    QD_TOOL_COST,
     QD_TOOL_COUNT
 } qd_tool;
 
@@ -48,8 +49,14 @@ typedef enum qd_work_kind {
 /* As in qd_path_def. */
 typedef struct qd_search_method {
     qd_search search;
-    bool four_neighbours, manhattan;
+    bool four_neighbours, manhattan, landmarks, nearest, smooth;
+    uint32_t unit;
 } qd_search_method;
+
+/* What follows the search's name, if anything. */
+static inline const char *qd_search_method_guide(qd_search_method method) {
+    return method.manhattan ? " by manhattan" : method.landmarks ? " by landmarks" : "";
+}
 
 typedef struct qd_view_search {
     uint32_t count; /* of methods: 0 for no search, 2 to compare them */

@@ -13,6 +13,10 @@ static void word_tile(qd_text *text, const qd_overlay_context *context, qd_tile 
                 : is_start ? "the start"
                 : is_goal  ? "the goal"
                            : "floor");
+    const double cost = qd_tilemap_cost(qd_world_get_def(context->side->world)->map, tile);
+    if (!is_wall && cost != 1) {
+        qd_text_add(text, ", cost %g", cost);
+    }
 }
 
 qd_status qd_show_cursor(qd_overlay_context *context, qd_error *error) {

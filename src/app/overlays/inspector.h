@@ -122,7 +122,7 @@ qd_freshness qd_overlay_freshness(const qd_overlay_context *context, double star
 typedef qd_status qd_overlay_fn(qd_overlay_context *context, qd_error *error);
 qd_overlay_fn qd_show_partition, qd_show_heat, qd_show_work, qd_show_diagnosis;
 qd_overlay_fn qd_show_selection, qd_show_reasons, qd_show_query, qd_show_verdict;
-qd_overlay_fn qd_show_tile_grid, qd_show_cursor;
+qd_overlay_fn qd_show_tile_grid, qd_show_costs, qd_show_cursor;
 qd_overlay_fn qd_show_agents, qd_show_timeline, qd_show_watch, qd_show_sight, qd_show_field;
 qd_overlay_fn qd_show_one_way;
 qd_overlay_fn qd_show_steer_goals;

@@ -54,6 +54,28 @@ static void word_path(qd_text *text, const qd_path *path) {
     qd_text_add(text, moves > 0 ? ".\n" : "");
 }
 
+static bool has_costs(const qd_overlay_context *context) {
+    return qd_tilemap_has_costs(qd_world_get_def(context->side->world)->map);
+}
+
+static void word_found(qd_text *text, const qd_path_def *def, const qd_path *path, bool is_priced) {
+    const qd_tile end = path->tiles[path->tile_count - 1];
+    qd_text_add(text, "Found a path of length %s", qd_word_length(path->length).text);
+    if (is_priced) {
+        qd_text_add(text, " and cost %s", qd_word_length(path->cost).text);
+    }
+    if (end.x != def->goal.x || end.y != def->goal.y) {
+        qd_text_add(text, " to tile %d, %d, the nearest that can be reached", end.x, end.y);
+    }
+    qd_text_add(text, ".\n");
+    word_path(text, path);
+    if (def->smooth) {
+        qd_text_add(text, "Smoothed into ");
+        qd_word_count(text, path->waypoint_count - 1, "straight run", "straight runs");
+        qd_text_add(text, ", its length is %s.\n", qd_word_length(path->smooth_length).text);
+    }
+}
+
 static void word_hovered(qd_text *text, const qd_overlay_context *context,
                          const qd_searcher *searcher) {
     qd_tile tile;
@@ -75,13 +97,18 @@ static void word_search(const qd_overlay_context *context, const qd_watched *wat
     const qd_path_def *def = &watched->def;
     const qd_path *path = qd_searcher_path(watched->searcher);
     qd_text text = qd_overlay_panel(context, QD_PANEL_SEARCH);
-    qd_text_add(&text, "%s%s from tile %d, %d to tile %d, %d: %s closed, %s open. ",
-                qd_searches.items[def->search].name, def->manhattan ? " by manhattan" : "",
-                def->start.x, def->start.y, def->goal.x, def->goal.y,
-                qd_number_grouped(runs->closed).text, qd_number_grouped(runs->open).text);
+    qd_text_add(
+        &text, "%s%s from tile %d, %d to tile %d, %d: %s closed, %s open. ",
+        qd_searches.items[def->search].name,
+        qd_search_method_guide(
+            context->canvas.frame->watch.sides[context->side - context->simulation->sides].method),
+        def->start.x, def->start.y, def->goal.x, def->goal.y, qd_number_grouped(runs->closed).text,
+        qd_number_grouped(runs->open).text);
+    if (def->unit > 1) {
+        qd_text_add(&text, "The unit is %u by %u. ", def->unit, def->unit);
+    }
     if (path->state == QD_PATH_FOUND) {
-        qd_text_add(&text, "Found a path of length %s.\n", qd_word_length(path->length).text);
-        word_path(&text, path);
+        word_found(&text, def, path, has_costs(context));
     } else if (path->state == QD_PATH_NONE) {
         qd_text_add(&text, "There is no path: walls part them, so no search is needed.\n");
     } else {
@@ -90,8 +117,10 @@ static void word_search(const qd_overlay_context *context, const qd_watched *wat
     }
     word_hovered(&text, context, watched->searcher);
     if (context->side == &context->simulation->sides[context->simulation->side_count - 1]) {
-        qd_text_add(&text, "g is the length from the start, and h a guess at the rest. Their sum, "
-                           "f, orders the queue.");
+        qd_text_add(&text,
+                    "g is the %s from the start, and h a guess at the rest. Their sum, "
+                    "f, orders the queue.",
+                    has_costs(context) ? "cost" : "length");
     }
 }
 
@@ -104,12 +133,12 @@ static void word_comparison(const qd_overlay_context *context, const qd_watch *w
     qd_text text = qd_canvas_panel(&context->canvas, QD_PANEL_SEARCH);
     qd_text_add(&text, "Tiles closed: %s on the left, %s on the right. ",
                 qd_number_grouped(left->expanded).text, qd_number_grouped(right->expanded).text);
-    if (left->length == right->length) {
-        qd_text_add(&text, "The paths are equally long.");
+    if (fabs(left->cost - right->cost) <= 1e-12 * left->cost) {
+        qd_text_add(&text, "The paths are equally %s.", has_costs(context) ? "dear" : "long");
     } else {
-        qd_text_add(&text, "The %s path is longer, by %s.",
-                    left->length > right->length ? "left" : "right",
-                    qd_word_length(fabs(left->length - right->length)).text);
+        qd_text_add(&text, "The %s path is %s, by %s.", left->cost > right->cost ? "left" : "right",
+                    has_costs(context) ? "dearer" : "longer",
+                    qd_word_length(fabs(left->cost - right->cost)).text);
     }
 }
 

@@ -208,6 +208,28 @@ static void mark_hovered(qd_overlay_context *context, const qd_searcher *searche
     }
 }
 
+/* The runs are those of the unit's centre. */
+static void mark_unit(qd_overlay_context *context, const qd_watched *watched) {
+    const qd_path *path = qd_searcher_path(watched->searcher);
+    const qd_vec2 size = qd_tile_size(qd_world_get_def(context->side->world));
+    const int32_t side = (int32_t)watched->def.unit;
+    qd_vec2 last = {0, 0};
+    for (uint32_t i = 0; i < path->waypoint_count; i++) {
+        const qd_tile at = path->waypoints[i];
+        const qd_vec2 centre =
+            qd_box_centre(qd_tiles_box(size, (qd_tile_rect){at.x, at.y, side, side}));
+        if (i > 0) {
+            qd_canvas_line(&context->canvas, QD_MARK_SMOOTHED, last, centre, 0);
+        }
+        last = centre;
+    }
+    for (uint32_t i = 0; side > 1 && i < 1U + (path->state == QD_PATH_FOUND); i++) {
+        const qd_tile at = i == 0 ? watched->def.start : watched->current;
+        qd_canvas_box(&context->canvas, QD_MARK_UNIT,
+                      qd_tiles_box(size, (qd_tile_rect){at.x, at.y, side, side}), 0);
+    }
+}
+
 void qd_mark_watched(qd_overlay_context *context, const qd_watched *watched) {
     qd_canvas *canvas = &context->canvas;
     const qd_searcher *searcher = watched->searcher;
@@ -215,6 +237,7 @@ void qd_mark_watched(qd_overlay_context *context, const qd_watched *watched) {
     qd_mark_search_tiles(context, searcher, watched->def.search == QD_SEARCH_JPS);
     qd_canvas_begin(canvas, canvas->sides);
     mark_ends(context, &watched->def);
+    mark_unit(context, watched);
     mark_hovered(context, searcher);
     name_ends(context, watched);
     qd_tile next;

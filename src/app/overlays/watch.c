@@ -6,17 +6,24 @@ qd_search_method qd_watch_method(const qd_watch *watch, const qd_world *world, u
     const qd_search_method first =
         methods->is_chosen[0]
             ? methods->of[0]
-            : (qd_search_method){agents->search, agents->four_neighbours, agents->manhattan};
+            : (qd_search_method){agents->search, agents->four_neighbours,
+                                 .manhattan = agents->manhattan, .landmarks = agents->landmarks};
     const qd_search other =
         first.search == QD_SEARCH_DIJKSTRA ? QD_SEARCH_ASTAR : QD_SEARCH_DIJKSTRA;
     qd_search_method method = side == 0               ? first
                               : methods->is_chosen[1] ? methods->of[1]
                                                       : (qd_search_method){.search = other};
     method.four_neighbours = first.four_neighbours;
-    if (method.four_neighbours && method.search == QD_SEARCH_JPS) {
+    method.unit = qd_max_u32(first.unit, 1);
+    method.nearest = first.nearest;
+    method.smooth = first.smooth;
+    const qd_tilemap *map = qd_world_get_def(world)->map;
+    if ((method.four_neighbours || (map != NULL && qd_tilemap_has_costs(map))) &&
+        method.search == QD_SEARCH_JPS) {
         method.search = QD_SEARCH_ASTAR;
     }
     method.manhattan &= method.search == QD_SEARCH_ASTAR && !method.four_neighbours;
+    method.landmarks &= method.search == QD_SEARCH_ASTAR;
     return method;
 }
 
@@ -53,7 +60,9 @@ uint32_t qd_watch_closed(const qd_watch *watch, const qd_simulation *simulation)
 static bool is_same_search(const qd_path_def *a, const qd_path_def *b) {
     return a->start.x == b->start.x && a->start.y == b->start.y && a->goal.x == b->goal.x &&
            a->goal.y == b->goal.y && a->search == b->search &&
-           a->four_neighbours == b->four_neighbours && a->manhattan == b->manhattan;
+           a->four_neighbours == b->four_neighbours && a->manhattan == b->manhattan &&
+           a->landmarks == b->landmarks && a->unit == b->unit && a->nearest == b->nearest &&
+           a->smooth == b->smooth;
 }
 
 /* A search that has changed is run to its end, to learn how long it is. */
@@ -68,6 +77,10 @@ static qd_status measure(qd_watch *watch, const qd_simulation *simulation, uint3
     def.search = method.search;
     def.four_neighbours = method.four_neighbours;
     def.manhattan = method.manhattan;
+    def.landmarks = method.landmarks;
+    def.unit = method.unit;
+    def.nearest = method.nearest;
+    def.smooth = method.smooth;
     if (watched->searcher != NULL && watched->bodies_revision == simulation->bodies_revision &&
         is_same_search(&def, &watched->def)) {
         return QD_OK;
@@ -96,7 +109,8 @@ static qd_status bring_to(qd_watched *watched, uint32_t closed, qd_error *error)
         }
         QD_TRY(qd_searcher_run(watched->searcher, before_last > 0 ? before_last : 1, error));
     }
-    watched->current = path->state == QD_PATH_FOUND ? watched->def.goal : watched->current;
+    watched->current =
+        path->state == QD_PATH_FOUND ? path->tiles[path->tile_count - 1] : watched->current;
     return QD_OK;
 }
 

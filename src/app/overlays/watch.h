@@ -27,7 +27,7 @@ typedef struct qd_watch {
     qd_watched sides[QD_MAX_SIDES];
 } qd_watch;
 
-/* Always one that can be run. Both sides have the first's neighbours. */
+/* Always one that can be run. Both sides have the first's neighbours, unit, nearest and smooth. */
 qd_search_method qd_watch_method(const qd_watch *watch, const qd_world *world, uint32_t side);
 void qd_watch_choose(qd_watch *watch, uint32_t side, qd_search_method method);
 

@@ -46,6 +46,7 @@ static const struct {
     [QD_DO_GRAB] = {qd_handle_edit, AT_STEP_END},
     [QD_DO_RELEASE] = {qd_handle_edit, AT_STEP_END},
     [QD_DO_PAINT] = {qd_handle_edit, AT_STEP_END},
+    [QD_DO_PAINT_COST] = {qd_handle_edit, AT_STEP_END},
     [QD_DO_ERASE] = {qd_handle_edit, AT_STEP_END},
     [QD_DO_SCALE_MASS] = {qd_handle_physics, AT_STEP_END},
     [QD_DO_SCALE_SIZE] = {qd_handle_physics, AT_STEP_END},
@@ -65,6 +66,9 @@ static const struct {
     [QD_DO_STEP_SEARCH] = {qd_handle_search, IN_TURN},
     [QD_DO_SEEK_SEARCH] = {qd_handle_search, IN_TURN},
     [QD_DO_NEXT_HEURISTIC] = {qd_handle_search, IN_TURN},
+    [QD_DO_TOGGLE_SMOOTH] = {qd_handle_search, IN_TURN},
+    [QD_DO_TOGGLE_NEAREST] = {qd_handle_search, IN_TURN},
+    [QD_DO_NEXT_UNIT] = {qd_handle_search, IN_TURN},
     [QD_DO_TOGGLE_NEIGHBOURS] = {qd_handle_search, IN_TURN},
 };
 

@@ -178,12 +178,14 @@ qd_status qd_handle_edit(qd_player *player, const qd_player_command *command, qd
     case QD_DO_DELETE_SELECTED:
         return delete_body(player, command, error);
     default:
-        return qd_player_edit(player,
-                              (qd_edit){.kind = QD_EDIT_PAINT,
-                                        .value = command->verb == QD_DO_PAINT,
-                                        .at = command->point,
-                                        .to = command->to,
-                                        .stroke = command->stroke},
-                              error);
+        return qd_player_edit(
+            player,
+            (qd_edit){.kind = command->verb == QD_DO_PAINT_COST ? QD_EDIT_COST : QD_EDIT_PAINT,
+                      .value = command->verb == QD_DO_PAINT,
+                      .at = command->point,
+                      .to = command->to,
+                      .factor = command->verb == QD_DO_PAINT_COST ? command->factor : 0,
+                      .stroke = command->stroke},
+            error);
     }
 }

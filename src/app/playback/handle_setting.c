@@ -15,12 +15,13 @@ static qd_status next_choice(qd_player *player, const qd_world *world, bool is_s
     qd_search_method method = qd_watch_method(watch, world, 0);
     uint32_t next =
         ((is_search ? (uint32_t)method.search : (uint32_t)agents.pattern) + 1) % choices->count;
+    const qd_tilemap *map = qd_world_get_def(world)->map;
     if (is_search && next == QD_SEARCH_JPS &&
-        (method.four_neighbours || agents.four_neighbours || agents.manhattan)) {
+        ((map != NULL && qd_tilemap_has_costs(map)) || method.four_neighbours ||
+         agents.four_neighbours || agents.manhattan)) {
         next = (next + 1) % choices->count;
     }
-    const bool is_only_watched =
-        is_search && agents.count == 0 && qd_world_get_def(world)->map != NULL;
+    const bool is_only_watched = is_search && agents.count == 0 && map != NULL;
     if (!is_only_watched) {
         QD_TRY(set(player, is_search ? QD_EDIT_SEARCH : QD_EDIT_PATTERN, next, error));
     }

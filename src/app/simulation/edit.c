@@ -12,6 +12,7 @@ static qd_status switch_agents(const qd_edit *edit, qd_world *world, qd_error *e
     }
     if (edit->kind == QD_EDIT_SEARCH) {
         def.search = (qd_search)edit->value;
+        def.landmarks &= def.search == QD_SEARCH_ASTAR;
     } else {
         def.pattern = (qd_pattern)edit->value;
     }
@@ -94,10 +95,15 @@ qd_tile qd_tile_under(const qd_world *world, qd_vec2 point) {
                           qd_tilemap_height(qd_world_get_def(world)->map) - 1)};
 }
 
+static qd_status paint_tile(const qd_edit *edit, qd_world *world, qd_tile tile, qd_error *error) {
+    return edit->kind == QD_EDIT_COST ? qd_world_set_cost(world, tile, edit->factor, error)
+                                      : qd_world_set_blocked(world, tile, edit->value != 0, error);
+}
+
 /* Moves along one axis at a time, so that a painted wall has no diagonal gap. */
 static qd_status paint_line(const qd_edit *edit, qd_world *world, qd_error *error) {
     if (qd_world_get_def(world)->map == NULL) {
-        return qd_world_set_blocked(world, (qd_tile){0, 0}, edit->value != 0, error);
+        return paint_tile(edit, world, (qd_tile){0, 0}, error);
     }
     const qd_tile from = qd_tile_under(world, edit->at);
     const qd_tile to = qd_tile_under(world, edit->to);
@@ -105,7 +111,7 @@ static qd_status paint_line(const qd_edit *edit, qd_world *world, qd_error *erro
     const int64_t down = llabs((int64_t)to.y - from.y);
     qd_tile tile = from;
     for (int64_t x = 0, y = 0;;) {
-        QD_TRY(qd_world_set_blocked(world, tile, edit->value != 0, error));
+        QD_TRY(paint_tile(edit, world, tile, error));
         if (x == across && y == down) {
             return QD_OK;
         }
@@ -205,6 +211,7 @@ static qd_status apply(const qd_edit *edit, qd_side *side, qd_error *error) {
         return qd_gas_heat(world, edit->factor, error);
     case QD_EDIT_WIDTH:
         return qd_gas_widen(world, edit->factor, error);
+    case QD_EDIT_COST:
     case QD_EDIT_PAINT:
         return paint_line(edit, world, error);
     case QD_EDIT_LEAD:
@@ -237,6 +244,7 @@ void qd_edit_describe(const qd_edit *edit, qd_text *text) {
                  [QD_EDIT_SIZE] = {"changing the size of", true},
                  [QD_EDIT_HEAT] = {"changing the temperature", false},
                  [QD_EDIT_WIDTH] = {"changing the width", false},
+                 [QD_EDIT_COST] = {"changing the costs", false},
                  [QD_EDIT_PAINT] = {"changing the walls", false}};
     const bool is_listed = edit->kind < QD_COUNT_OF(kinds) && kinds[edit->kind].words != NULL;
     qd_text_add(text, "%s", is_listed ? kinds[edit->kind].words : "an edit");

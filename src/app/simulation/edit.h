@@ -19,6 +19,7 @@ typedef enum qd_edit_kind {
     QD_EDIT_SIZE,       /* value: an id; factor. The mass stays */
     QD_EDIT_HEAT,       /* factor: multiplies the temperature */
     QD_EDIT_WIDTH,      /* factor: multiplies the world's width, and each body's x */
+    QD_EDIT_COST,       /* factor: the tiles' cost; at, to */
     QD_EDIT_PAINT,      /* value: 1 to block; at, to */
     QD_EDIT_LEAD /* at: where every steered body is to go. It is play, not work, so it is not undone
                   */

@@ -13,15 +13,23 @@ enum {
 };
 
 /* Links hold these names, so they never change. */
-static const char *const NAMES[] = {
-    [QD_EDIT_SOLVER] = "solver",     [QD_EDIT_SEARCH] = "search",
-    [QD_EDIT_PATTERN] = "pattern",   [QD_EDIT_DEFECTS] = "defects",
-    [QD_EDIT_FREE_COUNT] = "bodies", [QD_EDIT_ADD] = "add",
-    [QD_EDIT_REMOVE] = "remove",     [QD_EDIT_MOVE] = "move",
-    [QD_EDIT_MASS] = "mass",         [QD_EDIT_VELOCITY] = "velocity",
-    [QD_EDIT_SIZE] = "size",         [QD_EDIT_HEAT] = "heat",
-    [QD_EDIT_WIDTH] = "width",       [QD_EDIT_PAINT] = "paint",
-    [QD_EDIT_LEAD] = "lead",         NULL};
+static const char *const NAMES[] = {[QD_EDIT_SOLVER] = "solver",
+                                    [QD_EDIT_SEARCH] = "search",
+                                    [QD_EDIT_PATTERN] = "pattern",
+                                    [QD_EDIT_DEFECTS] = "defects",
+                                    [QD_EDIT_FREE_COUNT] = "bodies",
+                                    [QD_EDIT_ADD] = "add",
+                                    [QD_EDIT_REMOVE] = "remove",
+                                    [QD_EDIT_MOVE] = "move",
+                                    [QD_EDIT_MASS] = "mass",
+                                    [QD_EDIT_VELOCITY] = "velocity",
+                                    [QD_EDIT_SIZE] = "size",
+                                    [QD_EDIT_HEAT] = "heat",
+                                    [QD_EDIT_WIDTH] = "width",
+                                    [QD_EDIT_COST] = "cost",
+                                    [QD_EDIT_PAINT] = "paint",
+                                    [QD_EDIT_LEAD] = "lead",
+                                    NULL};
 
 static const qd_interval FACTORS = {0x1p-10, 0x1p10};
 

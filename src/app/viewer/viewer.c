@@ -229,7 +229,8 @@ static void look(qd_viewer *viewer) {
     viewer->view.box = qd_lens_view(&lens);
     viewer->view.pixel = 1 / lens.zoom;
     viewer->view.scale = viewer->ui.scale;
-    viewer->view.shows_tiles = viewer->tool == QD_TOOL_WATCH || viewer->tool == QD_TOOL_PAINT;
+    viewer->view.shows_tiles = viewer->tool == QD_TOOL_WATCH || viewer->tool == QD_TOOL_PAINT ||
+                               viewer->tool == QD_TOOL_COST;
     viewer->view.names_cursor = viewer->announces && viewer->cursor.is_keyboard;
     qd_view asked = viewer->view;
     qd_tree_look(viewer, &asked);

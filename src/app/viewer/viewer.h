@@ -124,6 +124,7 @@ typedef struct qd_viewer {
     qd_view view;
     qd_camera camera;
     qd_tool tool;
+    uint32_t brush; /* see qd_brush_cost */
     qd_cursor cursor;
     qd_vec2 pinned_pixel; /* where the cursor was when the view's tree_path was chosen */
     qd_message message;

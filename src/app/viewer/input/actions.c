@@ -81,6 +81,13 @@ static void choose_tool(qd_viewer *viewer, const effect *self, int64_t amount) {
     viewer->tool = (qd_tool)amount;
 }
 
+static void next_brush(qd_viewer *viewer, const effect *self, int64_t amount) {
+    (void)amount;
+    choose_tool(viewer, self, QD_TOOL_COST);
+    viewer->brush++;
+    qd_viewer_say(viewer, false, qd_line_of("Painting a cost of %g.", qd_brush_cost(viewer)).text);
+}
+
 static void switch_dialog(qd_viewer *viewer, const effect *self, int64_t amount) {
     (void)amount;
     qd_cursor_let_go(viewer);
@@ -184,6 +191,9 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_SEARCH] = {send, .verb = QD_DO_NEXT_SEARCH},
     [QD_ACT_HEURISTIC] = {send, .verb = QD_DO_NEXT_HEURISTIC},
     [QD_ACT_NEIGHBOURS] = {send, .verb = QD_DO_TOGGLE_NEIGHBOURS},
+    [QD_ACT_UNIT] = {send, .verb = QD_DO_NEXT_UNIT},
+    [QD_ACT_NEAREST] = {send, .verb = QD_DO_TOGGLE_NEAREST},
+    [QD_ACT_SMOOTH] = {send, .verb = QD_DO_TOGGLE_SMOOTH},
     [QD_ACT_FINISH_SEARCH] = {seek_end, .verb = QD_DO_SEEK_SEARCH},
     [QD_ACT_SEEK_SEARCH] = {send, .verb = QD_DO_SEEK_SEARCH},
     [QD_ACT_PATTERN] = {send, .verb = QD_DO_NEXT_PATTERN},
@@ -225,6 +235,8 @@ static const effect effects[QD_ACTION_COUNT] = {
     [QD_ACT_DELETE_TOOL] = {.run = choose_tool},
     [QD_ACT_QUERY_TOOL] = {.run = choose_tool},
     [QD_ACT_PAINT_TOOL] = {.run = choose_tool},
+    [QD_ACT_COST_TOOL] = {.run = choose_tool},
+    [QD_ACT_BRUSH] = {.run = next_brush},
     [QD_ACT_WATCH_TOOL] = {.run = choose_tool},
     [QD_ACT_LEAD_TOOL] = {.run = choose_tool},
 

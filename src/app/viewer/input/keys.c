@@ -44,6 +44,9 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
     [QD_ACT_SEARCH] = {ONLY("J"), .help = "next search algorithm"},
     [QD_ACT_HEURISTIC] = {ONLY("Shift+H"), .help = "a search's heuristic"},
     [QD_ACT_NEIGHBOURS] = {ONLY("Shift+J"), .help = "4 or 8 neighbours"},
+    [QD_ACT_UNIT] = {ONLY("Shift+I"), .help = "search for a wider unit"},
+    [QD_ACT_NEAREST] = {ONLY("Shift+R"), .help = "to the nearest reachable tile"},
+    [QD_ACT_SMOOTH] = {ONLY("Shift+Z"), .help = "smooth the path"},
     [QD_ACT_FINISH_SEARCH] = {{{"Ctrl+J", 1}}, .help = "finish the watched search"},
     [QD_ACT_PATTERN] = {ONLY("S"), .help = "next search pattern"},
     [QD_ACT_SEPARATION] = {ONLY("F6"), .help = "break it: no separation"},
@@ -104,6 +107,8 @@ const qd_binding qd_bindings[QD_KEYED_ACTION_COUNT] = {
     [QD_ACT_QUERY_TOOL] = {{{"5", QD_TOOL_QUERY}, {"6", QD_TOOL_RAY}},
                            .help = "query with a box, a ray"},
     [QD_ACT_PAINT_TOOL] = {{{"7", QD_TOOL_PAINT}}, .help = "paint and erase walls"},
+    [QD_ACT_COST_TOOL] = {{{"Shift+S", QD_TOOL_COST}}, .help = "paint costs, as of a swamp"},
+    [QD_ACT_BRUSH] = {ONLY("Shift+O"), .help = "another cost to paint"},
     [QD_ACT_WATCH_TOOL] = {{{"8", QD_TOOL_WATCH}}, .help = "watch one search slowly"},
     [QD_ACT_LEAD_TOOL] = {{{"9", QD_TOOL_LEAD}}, .help = "lead the steered bodies"},
 

@@ -32,6 +32,9 @@ typedef enum qd_action {
     QD_ACT_SEARCH,
     QD_ACT_HEURISTIC,
     QD_ACT_NEIGHBOURS,
+    QD_ACT_UNIT,
+    QD_ACT_NEAREST,
+    QD_ACT_SMOOTH,
     QD_ACT_FINISH_SEARCH,
     QD_ACT_PATTERN,
     QD_ACT_SEPARATION,
@@ -80,6 +83,8 @@ typedef enum qd_action {
     QD_ACT_DELETE_TOOL,
     QD_ACT_QUERY_TOOL,
     QD_ACT_PAINT_TOOL,
+    QD_ACT_COST_TOOL,
+    QD_ACT_BRUSH,
     QD_ACT_WATCH_TOOL,
     QD_ACT_LEAD_TOOL,
 

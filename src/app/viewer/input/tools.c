@@ -124,10 +124,17 @@ static void stretch_query(qd_viewer *viewer, qd_vec2 before) {
     viewer->view.query_to = viewer->cursor.latest;
 }
 
+double qd_brush_cost(const qd_viewer *viewer) {
+    static const double costs[] = {5, 20, 1, 0.5, 2};
+    return costs[viewer->brush % QD_COUNT_OF(costs)];
+}
+
 static void paint(qd_viewer *viewer, qd_vec2 before) {
-    const qd_verb verb = viewer->cursor.is_on_wall ? QD_DO_ERASE : QD_DO_PAINT;
-    qd_viewer_send(viewer,
-                   &(qd_player_command){verb, .point = before, .to = viewer->cursor.latest});
+    const qd_verb verb = viewer->tool == QD_TOOL_COST ? QD_DO_PAINT_COST
+                         : viewer->cursor.is_on_wall  ? QD_DO_ERASE
+                                                      : QD_DO_PAINT;
+    qd_viewer_send(viewer, &(qd_player_command){verb, .factor = qd_brush_cost(viewer),
+                                                .point = before, .to = viewer->cursor.latest});
 }
 
 static void paint_tile(qd_viewer *viewer) {
@@ -162,6 +169,9 @@ const qd_tool_table qd_tools[QD_TOOL_COUNT] = {
     [QD_TOOL_PAINT] = {QD_ACT_PAINT_TOOL, QD_ICON_BRICKS, "paint walls",
                        "Drag to paint walls; start on one to erase", .press = note_target,
                        .click = paint_tile, .drag = paint},
+    [QD_TOOL_COST] = {QD_ACT_COST_TOOL, QD_ICON_STRIPES, "paint costs",
+                      "Drag to paint a cost; Shift+O changes it, and 1 erases", .click = paint_tile,
+                      .drag = paint},
     [QD_TOOL_WATCH] = {QD_ACT_WATCH_TOOL, QD_ICON_EYE, "watch a search",
                        "Drag from a start to a goal to watch a search", true,
                        .end_drag = watch_search},

@@ -21,6 +21,9 @@ typedef struct qd_tool_table {
 /* One with no `click` is only for dragging. */
 extern const qd_tool_table qd_tools[QD_TOOL_COUNT];
 
+/* What the cost tool paints. Adding 1 to the viewer's brush goes round a few costs. */
+double qd_brush_cost(const qd_viewer *viewer);
+
 /* The select and search tools take hold of a watched search's start or goal when pressed on it. */
 void qd_tool_note_end(qd_viewer *viewer);
 /* The chosen tool, or what stands in for it while it holds such an end. */

@@ -168,7 +168,8 @@ void qd_layout_tool_bar(qd_viewer *viewer, qd_rect *area) {
     static const qd_need needs[QD_TOOL_COUNT] = {
         [QD_TOOL_CIRCLE] = QD_NEEDS_WORLD, [QD_TOOL_BOX] = QD_NEEDS_WORLD,
         [QD_TOOL_DELETE] = QD_NEEDS_WORLD, [QD_TOOL_PAINT] = QD_NEEDS_MAP,
-        [QD_TOOL_WATCH] = QD_NEEDS_MAP,    [QD_TOOL_LEAD] = QD_NEEDS_STEERED};
+        [QD_TOOL_COST] = QD_NEEDS_MAP,     [QD_TOOL_WATCH] = QD_NEEDS_MAP,
+        [QD_TOOL_LEAD] = QD_NEEDS_STEERED};
     static const qd_button camera_buttons[] = {
         {QD_ACT_FIT, .icon = QD_ICON_FIT, .is_flat = true},
         {QD_ACT_ZOOM, -1, .icon = QD_ICON_MINUS, .is_flat = true},

@@ -1,4 +1,5 @@
 /* The sidebar's first section: what can be changed while the scene runs. */
+#include "app/viewer/input/tools.h"
 #include "app/viewer/layout/layout.h"
 #include "base/number.h"
 #include "io/choices.h"
@@ -70,6 +71,9 @@ void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
     const bool has_motion = qd_frame_meets(frame, QD_NEEDS_MOTION);
     const bool has_broad = qd_frame_meets(frame, QD_NEEDS_BROAD);
     qd_list_heading(list, "Settings", QD_ACT_SETTINGS, is_folded ? QD_ICON_RIGHT : QD_ICON_DOWN);
+    if (viewer->tool == QD_TOOL_COST) {
+        put_choice(list, "cost", QD_ACT_BRUSH, qd_line_of("%g", qd_brush_cost(viewer)).text);
+    }
     if (!is_folded) {
         if (has_motion) {
             qd_layout_number(list, "bodies", QD_ACT_BODIES, qd_number_grouped(frame->bodies).text);
@@ -83,9 +87,13 @@ void qd_layout_settings(qd_list *list, const qd_viewer *viewer) {
             const qd_search_method method = frame->watch.sides[0].method;
             put_choice(list, "heuristic", QD_ACT_HEURISTIC,
                        method.search == QD_SEARCH_ASTAR && !method.four_neighbours
-                           ? qd_heuristic_names[method.manhattan]
+                           ? qd_heuristic_name(method.manhattan, method.landmarks)
                            : "");
             put_choice(list, "neighbours", QD_ACT_NEIGHBOURS, method.four_neighbours ? "4" : "8");
+            put_choice(list, "unit", QD_ACT_UNIT,
+                       qd_line_of("%u by %u", method.unit, method.unit).text);
+            put_choice(list, "nearest", QD_ACT_NEAREST, method.nearest ? "on" : "off");
+            put_choice(list, "smooth", QD_ACT_SMOOTH, method.smooth ? "on" : "off");
         }
         put_choice(list, "pattern", QD_ACT_PATTERN, frame->pattern);
         if (qd_viewer_shows(viewer, QD_OVERLAY_SIGHT)) {

@@ -71,6 +71,7 @@ static const section sections[] = {
     {QD_ACT_MEASURES, .panel = QD_PANEL_MEASURES},
     {QD_ACT_STATS, QD_PANEL_COUNT, "Frame times", qd_layout_stats},
     {QD_ACT_TIMELINE, QD_PANEL_COUNT, "Timeline", qd_layout_timeline},
+    {QD_ACT_NONE, .panel = QD_PANEL_COSTS},
     {QD_ACT_NONE, .panel = QD_PANEL_GAME},
     {QD_ACT_NONE, QD_PANEL_KINDS, .chart = put_kind_buttons},
     {QD_ACT_PARTITION, QD_PANEL_CLOSER, .chart = qd_layout_tree},

@@ -145,7 +145,7 @@ static void put_search_heading(qd_viewer *viewer, qd_rect *area, uint32_t index)
                                      .icon = QD_ICON_RIGHT, .is_flat = true});
     qd_ui_text(ui, row, (qd_pen){QD_FONT_BODY, QD_SKY, QD_ALIGN_LEFT},
                qd_line_of("%s%s", qd_searches.items[search->method.search].name,
-                          search->method.manhattan ? " by manhattan" : "")
+                          qd_search_method_guide(search->method))
                    .text);
     const qd_line length = qd_line_of(" · length %.2f", search->length);
     qd_ui_text(ui, card, (qd_pen){QD_FONT_SMALL, QD_INK, QD_ALIGN_LEFT},
