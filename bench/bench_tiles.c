@@ -54,6 +54,8 @@ typedef struct path_work {
     qd_scenario_query queries[QUERIES];
     qd_searcher *searcher;
     qd_search search;
+    bool landmarks;
+    bool has_costs; /* so the lengths are not the scenario file's */
 } path_work;
 
 typedef struct sight_work {
@@ -87,11 +89,32 @@ static void find_peer_paths(void *user) {
     }
 }
 
+typedef struct peer_costs {
+    int width;
+    float *tiles; /* 0 for a wall */
+} peer_costs;
+
+static float peer_cost(int from_x, int from_y, int x, int y, void *user) {
+    const peer_costs *costs = user;
+    return costs->tiles[y * costs->width + x];
+}
+
 static double peer_path_ms(const qd_tilemap *map, const path_work *ours) {
-    TCOD_Map *grid = peer_map(map, qd_sight_window(map, (qd_tile){0, 0}, QD_ANY_RADIUS));
-    peer_path_work work = {ours->queries, TCOD_path_new_using_map(grid, sqrtf(2))};
+    const qd_tile_rect all = qd_sight_window(map, (qd_tile){0, 0}, QD_ANY_RADIUS);
+    TCOD_Map *grid = peer_map(map, all);
+    peer_costs costs = {all.width, calloc((size_t)all.width * all.height, sizeof(float))};
+    bench_check(costs.tiles != NULL ? QD_OK : QD_ERROR_MEMORY, NULL);
+    for (int32_t i = 0; i < all.width * all.height; i++) {
+        const qd_tile tile = {i % all.width, i / all.width};
+        costs.tiles[i] = qd_tilemap_is_blocked(map, tile) ? 0 : (float)qd_tilemap_cost(map, tile);
+    }
+    peer_path_work work = {
+        ours->queries, ours->has_costs ? TCOD_path_new_using_function(all.width, all.height,
+                                                                      peer_cost, &costs, sqrtf(2))
+                                       : TCOD_path_new_using_map(grid, sqrtf(2))};
     const double ms = bench_time(find_peer_paths, &work, TIME_MS).median;
     TCOD_path_delete(work.path);
+    free(costs.tiles);
     TCOD_map_delete(grid);
     return ms;
 }
@@ -131,13 +154,17 @@ static void find_paths(void *user) {
     const path_work *work = user;
     qd_path_def def = qd_path_def_default();
     def.search = work->search;
+    def.landmarks = work->landmarks;
     for (const qd_scenario_query *query = work->queries; query < work->queries + QUERIES; query++) {
         def.start = query->start;
         def.goal = query->goal;
         bench_check(qd_searcher_begin(work->searcher, &def, &error), &error);
         bench_check(qd_searcher_run(work->searcher, QD_WHOLE_SEARCH, &error), &error);
-        const double miss = fabs(qd_searcher_path(work->searcher)->length - query->length);
-        bench_check(miss <= QD_SCENARIO_TOLERANCE ? QD_OK : QD_ERROR_INPUT, NULL);
+        const double excess = qd_searcher_path(work->searcher)->length - query->length;
+        bench_check((work->has_costs ? -excess : fabs(excess)) <= QD_SCENARIO_TOLERANCE
+                        ? QD_OK
+                        : QD_ERROR_INPUT,
+                    NULL);
     }
 }
 
@@ -182,6 +209,55 @@ static void paths(void) {
     bench_row("geometric mean | | | | %s | %s", bench_ratio(astar).text, bench_ratio(jps).text);
 }
 
+/* Squares of 8 tiles a side: half cost 1, a quarter 1.5 and a quarter 3. */
+static void lay_costs(qd_tilemap *map) {
+    static const double costs[] = {1, 1, 1.5, 3};
+    for (qd_tile tile = {0, 0}; tile.y < qd_tilemap_height(map); tile.y++) {
+        for (tile.x = 0; tile.x < qd_tilemap_width(map); tile.x++) {
+            const uint64_t square = (uint64_t)(tile.y / 8) * QD_MAX_MAP_SIDE + tile.x / 8;
+            bench_check(qd_tilemap_set_cost(map, tile, costs[qd_mix(square) % 4], &error), &error);
+        }
+    }
+}
+
+static double measure_landmarks_ms(const path_work *work) {
+    const qd_path_def def = {sizeof def, work->queries[0].start, work->queries[0].goal,
+                             .landmarks = true};
+    const double began = qd_clock_ms();
+    bench_check(qd_searcher_begin(work->searcher, &def, &error), &error);
+    return qd_clock_ms() - began;
+}
+
+static void paths_with_costs(void) {
+    double logs = 0, landmark_logs = 0, rows = 0;
+    for (size_t i = 0; i < QD_COUNT_OF(MAPS); i++) {
+        if (!bench_wants("%s", MAPS[i])) {
+            continue;
+        }
+        qd_tilemap *map = load_map(MAPS[i]);
+        lay_costs(map);
+        path_work work = {.has_costs = true};
+        choose_queries(MAPS[i], map, &work);
+        bench_check(qd_searcher_create(map, NULL, &work.searcher, &error), &error);
+        const double peer = peer_path_ms(map, &work);
+        const double astar = bench_time(find_paths, &work, TIME_MS).median;
+        const double measuring = measure_landmarks_ms(&work);
+        work.landmarks = true;
+        const double guided = bench_time(find_paths, &work, TIME_MS).median;
+        bench_row("%s | %s | %s | %s | %s | %s | %s", MAPS[i],
+                  microseconds_each(peer, QUERIES).text, microseconds_each(astar, QUERIES).text,
+                  microseconds_each(guided, QUERIES).text, bench_figure(measuring).text,
+                  bench_ratio(peer / astar).text, bench_ratio(peer / guided).text);
+        logs += log(peer / astar);
+        landmark_logs += log(peer / guided);
+        rows++;
+        qd_searcher_destroy(work.searcher);
+        qd_tilemap_destroy(map);
+    }
+    bench_row("geometric mean | | | | | %s | %s", bench_ratio(exp(logs / rows)).text,
+              bench_ratio(exp(landmark_logs / rows)).text);
+}
+
 static void cast_shadows(void *user) {
     const sight_work *work = user;
     uint8_t seen[WINDOW * WINDOW];
@@ -213,11 +289,13 @@ static void sight(void) {
 }
 
 /* A map as `quadrille run` opens it. All of its agents ask for a path in the first step. */
-static qd_world *crowded_world(qd_search search, qd_pattern pattern, bool has_bodies) {
+static qd_world *crowded_world(qd_search search, bool landmarks, qd_pattern pattern,
+                               bool has_bodies) {
     qd_input_options options = qd_input_options_default();
     options.agents = AGENTS;
     options.bodies = has_bodies ? QD_NOT_GIVEN : 0;
     options.search = qd_searches.items[search].name;
+    options.heuristic = landmarks ? "landmarks" : NULL;
     options.pattern = qd_patterns.items[pattern].name;
     const qd_world_def host = qd_world_def_default();
     qd_input input;
@@ -242,14 +320,15 @@ static double median_wait(const qd_world *world) {
 }
 
 /* The first half of the run takes in the rush at the start; the second is the steady state. */
-static void crowd_row(qd_search search, qd_pattern pattern, bool has_bodies) {
+static void crowd_row(qd_search search, bool landmarks, qd_pattern pattern, bool has_bodies) {
     char label[64];
-    snprintf(label, sizeof label, "%s %s, %s", qd_searches.items[search].name,
+    snprintf(label, sizeof label, "%s %s, %s",
+             landmarks ? "landmarks" : qd_searches.items[search].name,
              qd_patterns.items[pattern].name, has_bodies ? "with bodies" : "alone");
     if (!bench_wants("%s", label)) {
         return;
     }
-    qd_world *world = crowded_world(search, pattern, has_bodies);
+    qd_world *world = crowded_world(search, landmarks, pattern, has_bodies);
     double samples[2 * CROWD_STEPS];
     double first_wait = NAN; /* all ask at once, so the median is the time to serve half */
     for (int step = 0; step < 2 * CROWD_STEPS; step++) {
@@ -270,16 +349,18 @@ static void crowd_row(qd_search search, qd_pattern pattern, bool has_bodies) {
 
 static void crowd(void) {
     for (int has_bodies = 1; has_bodies >= 0; has_bodies--) {
-        crowd_row(QD_SEARCH_ASTAR, QD_PATTERN_INTERLACED, has_bodies);
-        crowd_row(QD_SEARCH_ASTAR, QD_PATTERN_POOL, has_bodies);
-        crowd_row(QD_SEARCH_JPS, QD_PATTERN_INTERLACED, has_bodies);
-        crowd_row(QD_SEARCH_JPS, QD_PATTERN_POOL, has_bodies);
+        crowd_row(QD_SEARCH_ASTAR, false, QD_PATTERN_INTERLACED, has_bodies);
+        crowd_row(QD_SEARCH_ASTAR, false, QD_PATTERN_POOL, has_bodies);
+        crowd_row(QD_SEARCH_JPS, false, QD_PATTERN_INTERLACED, has_bodies);
+        crowd_row(QD_SEARCH_JPS, false, QD_PATTERN_POOL, has_bodies);
     }
-    crowd_row(QD_SEARCH_ASTAR, QD_PATTERN_BLOCKING, false);
+    crowd_row(QD_SEARCH_ASTAR, false, QD_PATTERN_BLOCKING, false);
+    crowd_row(QD_SEARCH_ASTAR, true, QD_PATTERN_INTERLACED, false);
+    crowd_row(QD_SEARCH_ASTAR, true, QD_PATTERN_POOL, false);
 }
 
 static double searches_a_second(uint32_t workers) {
-    qd_world *world = crowded_world(QD_SEARCH_ASTAR, QD_PATTERN_POOL, false);
+    qd_world *world = crowded_world(QD_SEARCH_ASTAR, false, QD_PATTERN_POOL, false);
     qd_agents_def def = *qd_world_get_agents_def(world);
     def.workers = workers;
     bench_check(qd_world_set_agents(world, &def, &error), &error);
@@ -304,6 +385,10 @@ int main(int argc, char **argv) {
     static const bench_table tables[] = {
         {"tiles-paths", "map | libtcod A*, µs | astar, µs | jps, µs | astar gains | jps gains",
          paths},
+        {"tiles-costs",
+         "map | libtcod A*, µs | astar, µs | by landmarks, µs | measuring them, ms | astar gains | "
+         "landmarks gain",
+         paths_with_costs},
         {"tiles-sight", "map | libtcod, µs | shadow, µs | gain", sight},
         {"tiles-crowd",
          "1,000 agents | median step, ms | worst, ms | p99 over median, steady | with the "
