@@ -30,9 +30,9 @@ static const struct {
     {qd_show_field, QD_OVERLAY_FIELD, NEEDS_WORLD},
     {qd_show_sight, QD_OVERLAY_SIGHT, NEEDS_WORLD},
     {qd_show_agents, QD_OVERLAY_AGENTS, NEEDS_WORLD},
-    {qd_show_costs, 0, NEEDS_WORLD},
     {qd_show_tile_grid, 0, NEEDS_WORLD},
     {qd_show_watch, 0, NEEDS_WORLD},
+    {qd_show_costs, 0, NEEDS_WORLD}, /* under closed tiles, they would look like walls */
     {qd_show_cursor, 0, NEEDS_ITEMS},
     {qd_show_timeline, QD_OVERLAY_TIMELINE, NEEDS_WORLD},
     {qd_show_energy, QD_OVERLAY_STATS, NEEDS_WORLD},
