@@ -11,10 +11,10 @@
 /* What can be drawn. A set of them is their bitwise or. Later releases may add more. */
 typedef enum qd_draw_kind {
     QD_DRAW_CELLS = 1 << 0,     /* boxes, parents first */
-    QD_DRAW_WALLS = 1 << 1,     /* boxes, which cover a map's blocked tiles */
+    QD_DRAW_WALLS = 1 << 1,     /* boxes, which cover the tiles that block whole */
     QD_DRAW_POLYLINES = 1 << 2, /* segments, of the live part */
     QD_DRAW_STATIC = 1 << 3,    /* a circle, a box or a polygon for each static body */
-    QD_DRAW_FREE = 1 << 4,      /* likewise */
+    QD_DRAW_FREE = 1 << 4,      /* likewise, and for each kinematic one */
     QD_DRAW_AGENTS = 1 << 5,    /* circles */
     QD_DRAW_PATHS = 1 << 6,     /* an agent's goal as a box, and its way there as segments */
     QD_DRAW_CONTACTS = 1 << 7,  /* a segment along the normal of each of qd_world_collisions */

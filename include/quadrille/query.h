@@ -54,6 +54,8 @@ typedef struct qd_query_filter {
     uint32_t mask;     /* those on any of these layers */
     qd_entity ignored; /* but this one, such as the shooter; all zero for none */
     bool sees_sensors;
+    /* And on none of these. Walls are on every layer, so any layer here leaves them out. */
+    uint32_t excluded;
 } qd_query_filter;
 
 typedef struct qd_overlap {

@@ -120,6 +120,7 @@ typedef struct qd_impact {
     qd_vec2 normal; /* from a to b */
     double impulse;
     qd_transfer transfer;
+    double share_left; /* of the step, in a bullet's flight; otherwise 0 */
 } qd_impact;
 
 /* What a solver did in a step. */

@@ -28,7 +28,8 @@ static qd_contact_event event_of(const qd_world *world, const qd_impact *impact)
                               entities[!is_turned],
                               qd_add(impact->point, zero),
                               qd_add_scaled(zero, impact->normal, is_turned ? -1 : 1),
-                              impact->impulse};
+                              impact->impulse,
+                              1 - impact->share_left};
 }
 
 void qd_contact_events_take(qd_world *world, const qd_impact *impacts, uint32_t count) {
@@ -46,6 +47,38 @@ static void put(qd_contact_event_array *list, const qd_contact_event *event, qd_
     *added = *event;
     added->kind = kind;
     added->impulse = kind == QD_EVENT_HIT ? event->impulse : 0;
+    added->fraction = kind == QD_EVENT_END ? 1 : event->fraction;
+}
+
+/* So that a game which spends a bullet on its first event takes what it met first, and not a
+ * ricochet. A pair's fractions are first made to rise, which keeps its begin before its hits. */
+static void order_by_fraction(qd_memory *memory, qd_contact_events *events) {
+    qd_contact_event *list = events->list.items;
+    const uint32_t count = events->list.count;
+    bool is_in_order = true;
+    for (uint32_t i = 1; i < count; i++) {
+        if (list[i].fraction < list[i - 1].fraction) {
+            if (pair_key(&list[i]) == pair_key(&list[i - 1])) {
+                list[i].fraction = list[i - 1].fraction;
+            } else {
+                is_in_order = false;
+            }
+        }
+    }
+    if (is_in_order || !QD_ARRAY_RESERVE(memory, &events->order, 2 * (size_t)count) ||
+        !QD_ARRAY_RESERVE(memory, &events->found, count)) {
+        return;
+    }
+    qd_keyed *order = events->order.items;
+    for (uint32_t i = 0; i < count; i++) {
+        /* A fraction is 1 less a share, and so a whole number of these. */
+        order[i] = (qd_keyed){(uint64_t)(list[i].fraction * 0x1p53), i};
+        events->found.items[i] = list[i];
+    }
+    qd_sort_keyed(order, order + count, count);
+    for (uint32_t i = 0; i < count; i++) {
+        list[i] = events->found.items[order[i].value];
+    }
 }
 
 /* Goes through the pairs that were touching and those that touch now together, both in order. */
@@ -97,6 +130,7 @@ void qd_contact_events_end_step(qd_world *world) {
     }
     qd_sort_keyed(order, order + count, count);
     merge(events, order, count);
+    order_by_fraction(memory, events);
     const qd_contact_event_array touches = events->touches;
     events->touches = events->next_touches;
     events->next_touches = touches;

@@ -104,6 +104,7 @@ static bool is_same(qd_entity a, qd_entity b) {
 
 static QD_ALWAYS_INLINE bool is_wanted(const search *self, const qd_target *target) {
     return (target->layers & self->filter.mask) != 0 &&
+           (target->layers & self->filter.excluded) == 0 &&
            (!target->is_sensor || self->filter.sees_sensors) &&
            !is_same(target->body, self->filter.ignored) &&
            !is_same(target->body, self->def->also_ignored);

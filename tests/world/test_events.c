@@ -52,6 +52,7 @@ static uint64_t digest_events(const qd_world *world, uint64_t digest) {
         digest = qd_mix(digest + qd_pack(event->id_a, event->id_b));
         digest = qd_mix_vec2(qd_mix_vec2(digest + event->is_sensor, event->point), event->normal);
         digest = qd_mix_vec2(digest, (qd_vec2){event->impulse, event->kind});
+        digest = qd_mix_vec2(digest, (qd_vec2){event->fraction, 0});
     }
     return digest;
 }
@@ -145,8 +146,9 @@ static int follow_touches(const qd_world *world, bool (*is_touching)[MOST_IDS]) 
     for (uint32_t i = 0; i < count; i++) {
         const qd_contact_event *event = &events[i];
         assert_true(event->id_a < event->id_b);
-        assert_true(i == 0 ||
-                    qd_pack(event[-1].id_a, event[-1].id_b) <= qd_pack(event->id_a, event->id_b));
+        assert_true(i == 0 || event[-1].fraction < event->fraction ||
+                    (event[-1].fraction == event->fraction &&
+                     qd_pack(event[-1].id_a, event[-1].id_b) <= qd_pack(event->id_a, event->id_b)));
         assert_near(qd_length(event->normal), 1, 1e-9);
         assert_int_equal(event->impulse > 0, event->kind == QD_EVENT_HIT);
         assert_false(event->is_sensor && event->kind == QD_EVENT_HIT);
@@ -157,6 +159,60 @@ static int follow_touches(const qd_world *world, bool (*is_touching)[MOST_IDS]) 
         }
     }
     return change;
+}
+
+/* A bullet of radius 1 goes right from 100, 100, by 1,000 in a step. */
+static qd_world *shoot_among(const char *bodies, const char *bullet) {
+    char text[600];
+    snprintf(text, sizeof text,
+             "{'size': [2000, 200], 'dt': 1, 'bodies': [%s, {'shape': 'circle', 'radius': 1, "
+             "'position': [100, 100], 'velocity': [1000, 0], 'bullet': true%s}]}",
+             bodies, bullet);
+    qd_world *world = test_scene(text);
+    qd_world_record_events(world, true);
+    step_world(world, 1);
+    return world;
+}
+
+/* The bullet, whose id is `count`, begins to touch the others from the last to the first. */
+static void check_meetings(qd_world *world, uint32_t count, const double *fractions) {
+    uint32_t all, met = 0;
+    const qd_contact_event *events = qd_world_events(world, &all);
+    for (uint32_t i = 0; i < all; i++) {
+        met += events[i].kind == QD_EVENT_BEGIN;
+        assert_in_range(met, 1, count);
+        assert_true(events[i].id_a == count - met && events[i].id_b == count);
+        assert_near(events[i].fraction, fractions[met - 1], 1e-4);
+    }
+    assert_int_equal(met, count);
+    qd_world_destroy(world);
+}
+
+#define BALL_AT(x, more) "{'shape': 'circle', 'radius': 9, 'position': [" #x ", 100]" more "}"
+
+static void a_bullets_events_come_in_the_order_of_its_flight(void **state) {
+    /* Through a sensor, off a wall, and back into what stood behind the gun. */
+    check_meetings(shoot_among(BALL_AT(40, "") "," BALL_AT(410, ", 'static': true") "," BALL_AT(
+                                   210, ", 'static': true, 'sensor': true"),
+                               ""),
+                   3, (double[]){0.1, 0.3, 0.65});
+    /* One that pierces tells which bodies were before the wall. */
+    check_meetings(
+        shoot_among(BALL_AT(610, "") "," BALL_AT(410, ", 'static': true") "," BALL_AT(210, ""),
+                    ", 'sensor': true"),
+        3, (double[]){0.1, 0.3, 0.5});
+}
+
+static void a_bullet_touches_the_body_that_it_starts_in(void **state) {
+    const char *const bodies[] = {BALL_AT(97, ""),
+                                  BALL_AT(103, ""),
+                                  BALL_AT(97, ", 'static': true"),
+                                  BALL_AT(97, ", 'kinematic': true"),
+                                  BALL_AT(97, ", 'sensor': true"),
+                                  BALL_AT(97, ", 'sensor': true, 'static': true")};
+    for (size_t i = 0; i < QD_COUNT_OF(bodies); i++) {
+        check_meetings(shoot_among(bodies[i], ""), 1, (double[]){0});
+    }
 }
 
 static void every_begin_gets_its_end(void **state) {
@@ -289,6 +345,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sensor_reports_when_a_body_comes_and_goes),
         cmocka_unit_test(hits_add_up_to_the_change_in_momentum),
+        cmocka_unit_test(a_bullets_events_come_in_the_order_of_its_flight),
+        cmocka_unit_test(a_bullet_touches_the_body_that_it_starts_in),
         cmocka_unit_test(every_begin_gets_its_end),
         cmocka_unit_test(rollback_and_saving_repeat_the_events),
         cmocka_unit_test(every_broad_phase_and_layout_gives_the_same_events),

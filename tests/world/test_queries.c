@@ -210,7 +210,8 @@ static void make_model(qd_world *world, const qd_query_filter *filter, model *al
         double sizes[2];
         qd_body_def def = qd_body_def_default();
         assert_true(qd_world_get_body_def(world, body, &def, sizes));
-        if ((def.layers & filter->mask) == 0 || (def.is_sensor && !filter->sees_sensors) ||
+        if ((def.layers & filter->mask) == 0 || (def.layers & filter->excluded) != 0 ||
+            (def.is_sensor && !filter->sees_sensors) ||
             (body.index == filter->ignored.index &&
              body.generation == filter->ignored.generation)) {
             continue;
@@ -274,8 +275,9 @@ static void check_cast(const model *all, const hull *shape, qd_vec2 travel, cons
 
 static void check_queries(qd_world *world, qd_random *random, qd_entity ignored) {
     static model all;
-    const qd_query_filter filter = {1 + qd_random_below(random, 7), ignored,
-                                    qd_random_below(random, 2) == 0};
+    qd_query_filter filter = {.mask = 1 + qd_random_below(random, 7), .ignored = ignored};
+    filter.sees_sensors = qd_random_below(random, 2) == 0;
+    filter.excluded = qd_random_below(random, 2) == 0 ? ~filter.mask : 0;
     make_model(world, &filter, &all);
     for (int round = 0; round < 4; round++) {
         double values[12];
@@ -306,7 +308,7 @@ static void check_queries(qd_world *world, qd_random *random, qd_entity ignored)
 
         const double nearest = model_distance(&all, &point, QD_EDGE_ID);
         assert_ok(qd_world_query_nearest(world, at, round % 2 ? 5 : INFINITY, &filter, &hit, NULL));
-        assert_true(hit.is_hit == (round % 2 == 0 || nearest <= 5));
+        assert_true(hit.is_hit == (round % 2 == 0 ? all.count > 0 : nearest <= 5));
         if (hit.is_hit) {
             assert_near(hit.distance, nearest, TOLERANCE);
             assert_near(model_distance(&all, &point, hit.id), nearest, TOLERANCE);

@@ -29,7 +29,24 @@ typedef struct flight {
     double dt;
     qd_tally *tally;
     uint32_t last_hit; /* not to be hit again by the next leg */
+    /* The impacts from this one on come at the end of the latest leg, which is at this time. */
+    uint32_t first_impact;
+    double leg_end;
 } flight;
+
+/* For the impacts from `first` on. */
+static void date_impacts(const flight *job, uint32_t first, double time) {
+    for (uint32_t i = first; i < job->tally->impacts.count; i++) {
+        job->tally->impacts.items[i].share_left = qd_clamp(1 - time / job->dt, 0, 1);
+    }
+}
+
+static void touch_at(const flight *job, uint32_t bullet, uint32_t other, const qd_contact *contact,
+                     double time) {
+    const uint32_t first = job->tally->impacts.count;
+    qd_tally_touch(job->tally, bullet, other, contact->point, contact->normal);
+    date_impacts(job, first, time);
+}
 
 /* A whole step's. */
 static qd_vec2 travel_of(const flight *job, uint32_t item, qd_body_ref body) {
@@ -164,6 +181,17 @@ static bool is_wanted(const search *self, uint32_t item, qd_body_ref body) {
            qd_filters_meet(qd_body_filter(self->mover->body), qd_body_filter(body));
 }
 
+/* A sweep does not meet a body that it starts in and leaves, as a shot at point blank may. */
+static void touch_at_start(const search *self, uint32_t item, qd_body_ref body, qd_vec2 shift) {
+    const flight *job = self->job;
+    qd_contact contact;
+    if (self->begin == 0 && self->wanted != FIRST_BUT_BULLETS && job->tally->keeps_touches &&
+        body.slice->one_way == NULL &&
+        qd_body_contact(job->stepped->bodies, item, shift, &self->mover->piece, &contact)) {
+        touch_at(job, self->mover->item, item, &contact, 0);
+    }
+}
+
 static bool try_target(void *user, uint32_t target) {
     search *self = user;
     const flight *job = self->job;
@@ -180,11 +208,13 @@ static bool try_target(void *user, uint32_t target) {
     qd_obstacle_hit hit;
     if (!qd_body_sweep(stepped->bodies, item, shift, &self->mover->piece, qd_sub(own, along),
                        &hit)) {
+        touch_at_start(self, item, body, shift);
         return true;
     }
     hit.contact.point = qd_add_scaled(hit.contact.point, along, hit.fraction);
     if (self->wanted == ALL_SENSED) {
-        qd_tally_touch(job->tally, self->mover->item, item, hit.contact.point, hit.contact.normal);
+        touch_at(job, self->mover->item, item, &hit.contact,
+                 self->begin + self->time * hit.fraction);
         return true;
     }
     const uint32_t id = body.slice->id[body.row];
@@ -246,8 +276,7 @@ static void sense_along(const flight *job, const qd_solver_body *mover, double b
         own.asker.is_sensor = false;
         qd_obstacle_hit hit;
         if (qd_obstacles_first(walls, &mover->piece, qd_scale(mover->velocity, time), &hit)) {
-            qd_tally_touch(job->tally, mover->item, hit.item, hit.contact.point,
-                           hit.contact.normal);
+            touch_at(job, mover->item, hit.item, &hit.contact, begin + time * hit.fraction);
         }
     }
 }
@@ -289,11 +318,14 @@ static bool meet(void *user, qd_solver_body *mover, qd_leg *leg) {
                   .wanted = FIRST_SOLID,
                   .begin = job->dt - leg->time_left,
                   .time = leg->time};
+    date_impacts(job, job->first_impact, job->leg_end);
     search_leg(&met);
     leg->time *= met.found ? met.hit.fraction : 1;
     if (job->tally->keeps_touches && stepped->bodies->has_filters) {
         sense_along(job, mover, met.begin, leg->time);
     }
+    job->first_impact = job->tally->impacts.count;
+    job->leg_end = met.begin + leg->time;
     job->last_hit = met.found ? met.hit.item : QD_EDGE_ITEM;
     if (!met.found) {
         return false;
@@ -319,7 +351,7 @@ static bool meet(void *user, qd_solver_body *mover, qd_leg *leg) {
 }
 
 qd_status qd_bullets_fly(qd_stepped *stepped, double dt, qd_tally *tally, qd_error *error) {
-    flight job = {stepped, dt, tally, QD_EDGE_ITEM};
+    flight job = {.stepped = stepped, .dt = dt, .tally = tally, .last_hit = QD_EDGE_ITEM};
     QD_TRY(list_targets(&job, error));
     const qd_vec2 size = stepped->bodies->space.size;
     for (uint32_t i = 0; i < stepped->targets.bullets.count; i++) {
@@ -333,7 +365,10 @@ qd_status qd_bullets_fly(qd_stepped *stepped, double dt, qd_tally *tally, qd_err
                              (2 * fabs(travel.x) >= size.x || 2 * fabs(travel.y) >= size.y);
         const uint64_t hits = tally->collisions + tally->wall_collisions;
         job.last_hit = QD_EDGE_ITEM;
+        job.first_impact = tally->impacts.count;
+        job.leg_end = 0;
         qd_confine_fly(&bullet, dt, &stepped->obstacles, &(qd_traffic){meet, &job}, tally);
+        date_impacts(&job, job.first_impact, job.leg_end);
         land(&job, &bullet,
              !may_lap && hits == tally->collisions + tally->wall_collisions ? STRAIGHT : STANDING);
     }

@@ -306,7 +306,8 @@ static inline void exchange(const qd_body_slice *plain, uint32_t a, uint32_t b, 
             contact_point(met, normal),
             vec2_of(normal),
             impulse,
-            {depth[0], {transfer_of(plain, a, velocity_a), transfer_of(plain, b, velocity_b)}}};
+            {depth[0], {transfer_of(plain, a, velocity_a), transfer_of(plain, b, velocity_b)}},
+            0};
     }
 }
 

@@ -22,7 +22,8 @@ static void describe_impact(qd_impact *impact, const qd_solver_body *mover, qd_t
                             uint32_t other, const qd_contact *contact, double impulse) {
     const qd_transfer transfer = {contact->depth,
                                   {{mover->piece.position, before, twist_of(mover)}}};
-    *impact = (qd_impact){mover->item, other, contact->point, contact->normal, impulse, transfer};
+    *impact =
+        (qd_impact){mover->item, other, contact->point, contact->normal, impulse, transfer, 0};
 }
 
 void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 offset,
