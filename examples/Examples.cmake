@@ -1,6 +1,14 @@
 # Each examples/NAME.c sees the public headers alone, and is the test example.NAME.
 # Plugins are loadable modules instead: examples/NAME.so in the build folder. Scripts in tests/ try
 # those, and the window.
+function(configure_example target)
+  string(REPLACE example. "" name ${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} C_STANDARD 17
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${QUADRILLE_WERROR}>:-Werror>)
+endfunction()
+
 file(GLOB example_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
 if(NOT QUADRILLE_VIEWER)
   list(FILTER example_files EXCLUDE REGEX "/minimal_window\\.c$")
@@ -21,8 +29,22 @@ foreach(file ${example_files})
     target_link_libraries(${target} PRIVATE quadrille_core $<TARGET_NAME_IF_EXISTS:quadrille_io>)
     add_test(NAME ${target} COMMAND ${target})
   endif()
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} C_STANDARD 17
-                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
-  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${QUADRILLE_WERROR}>:-Werror>)
+  configure_example(${target})
 endforeach()
+
+# The game in horde/ has its map beside it. The test examples.horde plays its rules.
+if(QUADRILLE_IO)
+  set(horde ${CMAKE_CURRENT_LIST_DIR}/horde)
+  add_library(horde_rules OBJECT ${horde}/rules.c ${horde}/history.c)
+  target_include_directories(horde_rules INTERFACE ${CMAKE_CURRENT_LIST_DIR})
+  target_link_libraries(horde_rules PUBLIC quadrille_io quadrille_core)
+  configure_example(horde_rules)
+  target_link_libraries(examples.horde PRIVATE horde_rules)
+  if(QUADRILLE_VIEWER)
+    add_executable(example.horde ${horde}/main.c ${horde}/picture.c)
+    target_link_libraries(example.horde PRIVATE horde_rules PkgConfig::WINDOW)
+    configure_example(example.horde)
+    configure_file(${horde}/arena.tmx examples/arena.tmx COPYONLY)
+    configure_file(${horde}/wall.png examples/wall.png COPYONLY)
+  endif()
+endif()

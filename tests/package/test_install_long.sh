@@ -48,6 +48,14 @@ for program in found/use_io ./pc_io; do
     out_is saved
 done
 
+# The game builds by the line in its first comment.
+if pkg-config --exists sdl2; then
+    cp -r "$prefix"/share/doc/*/examples/horde .
+    expect 0 env -C horde bash -c "$(grep -o 'cc \*\.c .*' horde/main.c)"
+    expect 1 horde/horde absent.tmx
+    err_has absent.tmx
+fi
+
 if command -v groff >/dev/null; then
     expect 0 groff -man -ww -Tascii -P-cbou "$prefix/share/man/man1/quadrille.1"
     out_has "--steps N"
