@@ -54,6 +54,8 @@ windows clang                   clang                    clang                  
 windows ld.lld                  lld                      lld                      lld                    lld
 windows llvm-readobj            llvm                     llvm                     llvm                   llvm
 windows x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64-win32 mingw64-gcc            mingw-w64-gcc          mingw-w64
+wine    wine                    wine                     wine                     wine                   -
+wine    /usr/bin/script         bsdutils                 util-linux               util-linux             -
 serve   python3                 python3                  python3                  python                 python
 images  convert                 imagemagick              ImageMagick              imagemagick            imagemagick
 fuzz    clang                   clang                    clang                    clang                  llvm

@@ -125,7 +125,7 @@ static briefing *rerun(qd_process *process, bool is_silent, const void *data, si
     HANDLE ready = CreateEventW(&inherited, TRUE, FALSE, NULL);
     *brief = (briefing){.shared = latest, .ready = ready};
     memcpy(brief->data, data, size);
-    PROCESS_INFORMATION made;
+    PROCESS_INFORMATION made = {0};
     if (create_rerun(mapping, is_silent, &made)) {
         JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
             .BasicLimitInformation.LimitFlags =

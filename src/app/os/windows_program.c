@@ -181,7 +181,9 @@ static const char *why_not_loaded(const char *path, DWORD cause) {
 qd_status qd_plugin_load(const char *path, const char *name, const void **symbol, qd_error *error) {
     SetErrorMode(SEM_FAILCRITICALERRORS);
     SetUnhandledExceptionFilter(report_crash);
-    signal(SIGABRT, report_abort);
+    /* abort makes an ordinary call of it, so the rules for a signal handler do not apply. */
+    void (*const on_abort)(int) = report_abort;
+    signal(SIGABRT, on_abort);
     /* With less than a whole path, Windows would search its own folders. */
     wchar_t given[QD_PATH_SIZE];
     wchar_t whole[QD_PATH_SIZE] = L"";

@@ -23,6 +23,9 @@ static bool build(void *self, const qd_box *boxes, uint32_t count) {
     *(list *)self = (list){boxes, count};
     while (has("hangs")) {
     }
+    if (has("crashes")) {
+        *(volatile int *)NULL = 0; /* NOLINT(clang-analyzer-core.NullDereference) */
+    }
     if (has("dawdles")) {
         nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
     }
@@ -51,5 +54,5 @@ static void pairs(void *self, qd_pairs_fn *report, void *user) {
     } while (has("repeats") && all->count > 1);
 }
 
-const qd_broad_plugin quadrille_plugin = {
+QD_EXPORT const qd_broad_plugin quadrille_plugin = {
     sizeof quadrille_plugin, "unruly", create, free, build, pairs};
