@@ -139,7 +139,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
     [QD_MARK_TILE_PLATE] = {{.colour = QD_FLOOR}, .layer = SHADING, .shade = 1},
     [QD_MARK_TILE_COSTS] = {{.colour = QD_INK_SOFT}, .font = QD_FONT_TINY},
     [QD_MARK_TILE_F] = {{.colour = QD_INK}, .font = QD_FONT_TINY},
-    [QD_MARK_TILE_HOVERED] = {{.colour = QD_INK}},
+    [QD_MARK_TILE_HOVERED] = {{.colour = QD_INK}, .panels = 0},
     [QD_MARK_FIELD_COST] = {{QD_ICON_SQUARE, QD_VIOLET, "cost, in bands"}, WITH(FIELD),
         SHADING, .shade = 0.04F, .shade_by_weight = 0.26F},
     [QD_MARK_FIELD_ARROW] = {{QD_ICON_RAY, QD_INK_SOFT, "way to the goal"}, WITH(FIELD),
