@@ -35,18 +35,6 @@ void qd_field_destroy(qd_field *field) {
     }
 }
 
-static qd_status check_fit(const qd_tilemap *map, qd_tile goal, int32_t unit, qd_error *error) {
-    QD_TRY(qd_tilemap_check_open(map, goal, "goal", error));
-    for (int32_t i = 0; i < unit * unit; i++) {
-        if (qd_tilemap_is_blocked(map, (qd_tile){goal.x + i % unit, goal.y + i / unit})) {
-            return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                           "a unit of %d by %d does not fit at the goal %d,%d", unit, unit, goal.x,
-                           goal.y);
-        }
-    }
-    return QD_OK;
-}
-
 static qd_status check_def(const qd_tilemap *map, const qd_field_def *def, qd_error *error) {
     if (def->goals == NULL || def->goal_count == 0) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "a field needs at least one goal");
@@ -59,7 +47,7 @@ static qd_status check_def(const qd_tilemap *map, const qd_field_def *def, qd_er
     }
     for (uint32_t i = 0; i < def->goal_count; i++) {
         QD_TRY(def->nearest ? qd_tilemap_check_inside(map, def->goals[i], "goal", error)
-                            : check_fit(map, def->goals[i], (int32_t)def->unit, error));
+                            : qd_tilemap_check_fit(map, def->goals[i], def->unit, "goal", error));
     }
     return QD_OK;
 }

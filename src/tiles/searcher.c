@@ -256,32 +256,15 @@ qd_status qd_search_check_costs(qd_search search, bool has_costs, qd_error *erro
     return QD_OK;
 }
 
-static qd_status check_end(const qd_tilemap *map, qd_tile end, uint32_t unit, const char *role,
-                           qd_error *error) {
-    QD_TRY(qd_tilemap_check_open(map, end, role, error));
-    for (qd_tile tile = end; (uint32_t)(tile.y - end.y) < unit; tile.y++) {
-        for (tile.x = end.x; (uint32_t)(tile.x - end.x) < unit; tile.x++) {
-            if (qd_tilemap_is_blocked(map, tile)) {
-                return QD_FAIL(error, QD_ERROR_ARGUMENT,
-                               "a unit of %u by %u does not fit with its top left on the %s %d,%d: "
-                               "tile %d,%d is %s",
-                               unit, unit, role, end.x, end.y, tile.x, tile.y,
-                               qd_terrain_contains(&map->terrain, tile) ? "a wall" : "off the map");
-            }
-        }
-    }
-    return QD_OK;
-}
-
 qd_status qd_searcher_begin(qd_searcher *searcher, const qd_path_def *def, qd_error *error) {
     const qd_tilemap *map = searcher->map;
     qd_path_def full;
     QD_TRY(qd_def_read(&full, sizeof full, def, "qd_path_def", error));
     full.unit = qd_max_u32(full.unit, 1);
     QD_TRY(qd_path_def_check_search(&full, error));
-    QD_TRY(check_end(map, full.start, full.unit, "start", error));
+    QD_TRY(qd_tilemap_check_fit(map, full.start, full.unit, "start", error));
     QD_TRY(full.nearest ? qd_tilemap_check_inside(map, full.goal, "goal", error)
-                        : check_end(map, full.goal, full.unit, "goal", error));
+                        : qd_tilemap_check_fit(map, full.goal, full.unit, "goal", error));
     if (full.obstacles == NULL && full.obstacle_count > 0) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "the search's %u obstacles are missing",
                        full.obstacle_count);

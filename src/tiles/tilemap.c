@@ -39,6 +39,23 @@ qd_status qd_tilemap_check_open(const qd_tilemap *map, qd_tile tile, const char 
     return QD_OK;
 }
 
+qd_status qd_tilemap_check_fit(const qd_tilemap *map, qd_tile end, uint32_t unit, const char *role,
+                               qd_error *error) {
+    QD_TRY(qd_tilemap_check_open(map, end, role, error));
+    for (qd_tile tile = end; (uint32_t)(tile.y - end.y) < unit; tile.y++) {
+        for (tile.x = end.x; (uint32_t)(tile.x - end.x) < unit; tile.x++) {
+            if (qd_tilemap_is_blocked(map, tile)) {
+                return QD_FAIL(error, QD_ERROR_ARGUMENT,
+                               "a unit of %u by %u does not fit with its top left on the %s %d,%d: "
+                               "tile %d,%d is %s",
+                               unit, unit, role, end.x, end.y, tile.x, tile.y,
+                               qd_terrain_contains(&map->terrain, tile) ? "a wall" : "off the map");
+            }
+        }
+    }
+    return QD_OK;
+}
+
 /* Leaves the tiles unset. */
 static qd_status allocate_map(int32_t width, int32_t height, const qd_allocator *allocator,
                               qd_tilemap **map, qd_error *error) {

@@ -32,4 +32,8 @@ struct qd_tilemap {
  */
 void qd_tilemap_note_change(qd_tilemap *map, const qd_tile *tile);
 
+/* Fails unless a unit of that many tiles a side has room, with its top left on `end`. */
+qd_status qd_tilemap_check_fit(const qd_tilemap *map, qd_tile end, uint32_t unit, const char *role,
+                               qd_error *error);
+
 #endif

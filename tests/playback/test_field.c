@@ -49,7 +49,7 @@ static void a_chase_rewinds_and_is_not_work(void **state) {
     (void)state;
     rig player = rig_start_text(".json", WALKER_SCENE);
     DO(&player, QD_DO_SCALE_SPEED, .factor = 16);
-    player.view = (qd_view){.overlays = QD_VIEW_LEADS, .has_cursor = true, .cursor = {103, 17}};
+    player.view = (qd_view){.leads = true, .has_cursor = true, .cursor = {103, 17}};
     rig_settle(&player);
     run_past(&player, 200);
     assert_near(qd_length(qd_sub(place_of(player.frame, 0), player.view.cursor)), 0, 1);

@@ -101,10 +101,11 @@ typedef enum qd_overlay {
     QD_OVERLAY_SIGHT = 1 << 6, /* from the selected agent, or else the cursor */
     QD_OVERLAY_STATS = 1 << 7, /* fills in the energy and the hash */
     QD_OVERLAY_MEASURES = 1 << 8,
-    QD_OVERLAY_COLLISIONS = 1 << 16, /* velocities and recent contacts */
-    QD_OVERLAY_GAS = 1 << 17,
-    QD_OVERLAY_TRAIL = 1 << 18,
-    QD_OVERLAY_HIERARCHY = 1 << 9 /* of polylines, with the nodes that the cursor's query visits */
+    QD_OVERLAY_HIERARCHY = 1 << 9, /* of polylines, with the nodes that the cursor's query visits */
+    QD_OVERLAY_FIELD = 1 << 10,
+    QD_OVERLAY_COLLISIONS = 1 << 11, /* velocities and recent contacts */
+    QD_OVERLAY_GAS = 1 << 12,
+    QD_OVERLAY_TRAIL = 1 << 13
 } qd_overlay;
 
 /* What the window is looking at. It never changes the motion, and only the latest one counts. */
@@ -115,6 +116,7 @@ typedef struct qd_view {
     double scale;      /* pixels a point; 0 stands for 1 */
     bool shows_tiles;  /* a map's grid */
     bool names_cursor; /* fills in QD_PANEL_CURSOR */
+    bool leads;        /* steered bodies chase the cursor */
     bool has_cursor;
     qd_vec2 cursor;
     qd_query_kind query;

@@ -27,12 +27,6 @@ typedef enum qd_tool {
     QD_TOOL_COUNT
 } qd_tool;
 
-/* Two more bits for a view's `overlays`. */
-enum {
-    QD_OVERLAY_FIELD = 1 << 10,
-    QD_VIEW_LEADS = 1 << 11 /* steered bodies chase the cursor; it goes with the tool */
-};
-
 typedef enum qd_query_kind {
     QD_QUERY_NONE,
     QD_QUERY_BOX, /* between two opposite corners */

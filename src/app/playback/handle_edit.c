@@ -60,8 +60,7 @@ qd_status qd_player_lead(qd_player *player, qd_error *error) {
     qd_simulation *simulation = player->simulation;
     const qd_view *view = &player->inspector.view;
     const qd_world *world = qd_simulation_world(simulation);
-    const qd_steer *steer =
-        (view->overlays & QD_VIEW_LEADS) != 0 && world != NULL ? qd_first_steer(world) : NULL;
+    const qd_steer *steer = view->leads && world != NULL ? qd_first_steer(world) : NULL;
     if (steer == NULL || !view->has_cursor || !qd_vec2_is_finite(view->cursor) ||
         simulation->step < qd_simulation_last_step(simulation)) {
         return QD_OK;

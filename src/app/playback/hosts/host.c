@@ -25,11 +25,11 @@ static bool is_same_point(qd_vec2 a, qd_vec2 b) {
 static bool is_same_view(const qd_view *a, const qd_view *b) {
     return is_same_point(a->box.min, b->box.min) && is_same_point(a->box.max, b->box.max) &&
            a->pixel == b->pixel && a->scale == b->scale && a->shows_tiles == b->shows_tiles &&
-           a->names_cursor == b->names_cursor && a->overlays == b->overlays &&
-           a->has_cursor == b->has_cursor && is_same_point(a->cursor, b->cursor) &&
-           a->query == b->query && is_same_point(a->query_from, b->query_from) &&
-           is_same_point(a->query_to, b->query_to) && a->work == b->work &&
-           a->tree_levels == b->tree_levels &&
+           a->names_cursor == b->names_cursor && a->leads == b->leads &&
+           a->overlays == b->overlays && a->has_cursor == b->has_cursor &&
+           is_same_point(a->cursor, b->cursor) && a->query == b->query &&
+           is_same_point(a->query_from, b->query_from) && is_same_point(a->query_to, b->query_to) &&
+           a->work == b->work && a->tree_levels == b->tree_levels &&
            memcmp(&a->tree_path, &b->tree_path, sizeof a->tree_path) == 0 &&
            a->work_stage == b->work_stage && a->hierarchy_level == b->hierarchy_level &&
            a->sight_method == b->sight_method && a->kind == b->kind &&

@@ -233,8 +233,7 @@ void qd_cursor_update(qd_viewer *viewer) {
     if (cursor->follows_selection && viewer->dialog == QD_DIALOG_NONE) {
         follow_selection(viewer);
     }
-    viewer->view.overlays &= ~(uint32_t)QD_VIEW_LEADS;
-    viewer->view.overlays |= viewer->tool == QD_TOOL_LEAD ? QD_VIEW_LEADS : 0;
+    viewer->view.leads = viewer->tool == QD_TOOL_LEAD;
     viewer->view.has_cursor =
         cursor->gesture == QD_GESTURE_DRAG || is_on_viewport(viewer, &cursor->side);
     viewer->view.cursor = viewer->view.has_cursor ? world_point(viewer) : (qd_vec2){0, 0};
