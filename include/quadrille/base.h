@@ -25,7 +25,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define QD_VERSION "1.0.0"
+#define QD_VERSION "1.1.0"
 
 /* QD_EXPORT marks what a plugin offers. On Windows, defining QD_USING_DLL saves each call into the
  * DLL a jump. */
