@@ -37,6 +37,7 @@ void qd_progress_show(const char *label, uint64_t done, uint64_t total) {
     char bar[BAR_WIDTH + 1] = {0};
     memset(bar, '-', BAR_WIDTH);
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
+    fflush(stdout);
     qd_signals_print(erase_line);
     char shown[LABEL_SIZE];
     qd_text text = qd_text_over(shown, sizeof shown);
@@ -83,6 +84,7 @@ void qd_cli_print_line(FILE *stream, const char *format, ...) {
 
 void qd_cli_warn(const char *format, ...) {
     qd_progress_clear();
+    fflush(stdout);
     va_list arguments;
     va_start(arguments, format);
     fputs("quadrille: ", stderr);

@@ -60,6 +60,8 @@ static void prepare_console(void) {
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    /* A console would get each byte alone, which is slow and can split a character. */
+    setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
     setvbuf(stderr, NULL, _IONBF, 0);
     SetConsoleCtrlHandler(take_console_event, TRUE);
 }
