@@ -102,8 +102,7 @@ static float peer_cost(int from_x, int from_y, int x, int y, void *user) {
 static double peer_path_ms(const qd_tilemap *map, const path_work *ours) {
     const qd_tile_rect all = qd_sight_window(map, (qd_tile){0, 0}, QD_ANY_RADIUS);
     TCOD_Map *grid = peer_map(map, all);
-    peer_costs costs = {all.width, calloc((size_t)all.width * all.height, sizeof(float))};
-    bench_check(costs.tiles != NULL ? QD_OK : QD_ERROR_MEMORY, NULL);
+    peer_costs costs = {all.width, bench_allocate((size_t)all.width * all.height, sizeof(float))};
     for (int32_t i = 0; i < all.width * all.height; i++) {
         const qd_tile tile = {i % all.width, i / all.width};
         costs.tiles[i] = qd_tilemap_is_blocked(map, tile) ? 0 : (float)qd_tilemap_cost(map, tile);

@@ -49,7 +49,7 @@ static double polygon_distance(const qd_vec2 *points, uint32_t count, qd_vec2 p)
         least = fmin(least, hypot(to.x - t * side.x, to.y - t * side.y));
         on_left += side.x * to.y > side.y * to.x;
     }
-    return on_left % count == 0 ? -least : least;
+    return on_left == 0 || on_left == count ? -least : least;
 }
 
 /* To the nearest wall within a tile, from the level alone; not positive inside one. */

@@ -180,9 +180,8 @@ static void check_meetings(qd_world *world, uint32_t count, const double *fracti
     const qd_contact_event *events = qd_world_events(world, &all);
     for (uint32_t i = 0; i < all; i++) {
         met += events[i].kind == QD_EVENT_BEGIN;
-        assert_in_range(met, 1, count);
         assert_true(events[i].id_a == count - met && events[i].id_b == count);
-        assert_near(events[i].fraction, fractions[met - 1], 1e-4);
+        assert_near(events[i].fraction, met >= 1 && met <= count ? fractions[met - 1] : NAN, 1e-4);
     }
     assert_int_equal(met, count);
     qd_world_destroy(world);

@@ -108,11 +108,11 @@ static void take_key(const SDL_KeyboardEvent *event, qd_viewer *viewer) {
 
 /* A desktop makes mouse events of fingers, and counts those on a touchpad too. */
 static void take_finger(qd_touch *touch, const SDL_TouchFingerEvent *event, qd_viewer *viewer) {
-    const qd_vec2 pixel = {(double)event->x * viewer->window.w,
-                           (double)event->y * viewer->window.h};
     if (!QD_IS_IN_BROWSER) {
         return;
     }
+    const qd_vec2 pixel = {(double)event->x * viewer->window.w,
+                           (double)event->y * viewer->window.h};
     if (event->type == SDL_FINGERDOWN) {
         qd_touch_down(touch, viewer, event->fingerId, pixel);
     } else if (event->type == SDL_FINGERMOTION) {
