@@ -84,6 +84,9 @@ static QD_ALWAYS_INLINE void qd_body_fetch(qd_body_ref body) {
         __builtin_prefetch(&body.slice->velocity[body.row]);
         __builtin_prefetch(&body.slice->mass[body.row]);
     }
+    if (body.slice->restitution != NULL) {
+        __builtin_prefetch(&body.slice->restitution[body.row]);
+    }
 }
 
 /* For a position or velocity that the user wrote, and that a solver cannot work with. */

@@ -6,22 +6,14 @@ static uint64_t pair_key(const qd_contact_event *event) {
     return qd_pack(event->id_a, event->id_b);
 }
 
-static qd_contact_event event_of(const qd_world *world, const qd_impact *impact) {
-    const uint32_t items[] = {impact->a, impact->b};
-    uint32_t ids[] = {QD_EDGE_ID, QD_EDGE_ID};
-    qd_entity entities[2] = {{0}};
-    bool is_sensor = false;
-    for (int i = 0; i < 2 && items[i] != QD_EDGE_ITEM; i++) {
-        const qd_body_ref body = qd_bodies_at(&world->bodies, items[i]);
-        ids[i] = body.slice->id[body.row];
-        entities[i] = qd_world_entity_at(world, body);
-        is_sensor |= body.slice->is_sensor;
-    }
+static qd_contact_event event_of(const qd_impact *impact, const qd_impact_bodies *bodies) {
+    const uint32_t *ids = bodies->ids;
+    const qd_entity *entities = bodies->entities;
     const bool is_turned = ids[0] > ids[1];
     /* Adding 0 makes -0 and 0 the same, whichever code found the contact. */
     const qd_vec2 zero = {0, 0};
     return (qd_contact_event){QD_EVENT_HIT,
-                              is_sensor,
+                              bodies->has_sensor,
                               ids[is_turned],
                               ids[!is_turned],
                               entities[is_turned],
@@ -32,12 +24,13 @@ static qd_contact_event event_of(const qd_world *world, const qd_impact *impact)
                               1 - impact->share_left};
 }
 
-void qd_contact_events_take(qd_world *world, const qd_impact *impacts, uint32_t count) {
+void qd_contact_events_take(qd_world *world, const qd_impact *impacts,
+                            const qd_impact_bodies *bodies, uint32_t count) {
     qd_contact_event_array *found = &world->events.found;
     if (world->events.is_on &&
         QD_ARRAY_RESERVE(&world->memory, found, (size_t)found->count + count)) {
         for (uint32_t i = 0; i < count; i++) {
-            found->items[found->count++] = event_of(world, &impacts[i]);
+            found->items[found->count++] = event_of(&impacts[i], &bodies[i]);
         }
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "physics/bodies.h"
+#include "world/impacts.h"
 
 #include <quadrille/events.h>
 
@@ -19,8 +20,8 @@ typedef struct qd_contact_events {
     qd_keyed_array order;
 } qd_contact_events;
 
-/* Takes in impacts, while their item numbers hold. */
-void qd_contact_events_take(qd_world *world, const qd_impact *impacts, uint32_t count);
+void qd_contact_events_take(qd_world *world, const qd_impact *impacts,
+                            const qd_impact_bodies *bodies, uint32_t count);
 /* Makes the list from what was taken in. */
 void qd_contact_events_end_step(qd_world *world);
 

@@ -105,6 +105,7 @@ struct qd_world {
     qd_u32_array impact_places; /* of each in the tally, unless a snapshot brought them */
     uint32_t published;         /* of the tally's impacts, when a step is done in parts */
     qd_keyed_array collision_order;
+    QD_ARRAY(qd_impact_bodies) impact_bodies;
     qd_contact_events events;
     qd_query_tree query_tree;
     char broad_spec[QD_BROAD_SPEC_SIZE];

@@ -2,6 +2,7 @@
 #include "base/os/clock.h"
 #include "world/agents.h"
 #include "world/exact_system.h"
+#include "world/impacts.h"
 #include "world/steering.h"
 
 /* Charges the time since `*mark` to a phase. */
@@ -61,52 +62,6 @@ static qd_status step_exact(qd_world *world, double *mark, qd_error *error) {
     return status;
 }
 
-/* Turns the impacts so far into collisions, while their item numbers still hold. The stepped
- * solver's are put in order of id, since the order of its rows and lanes is not repeatable. */
-static void publish_impacts(qd_world *world) {
-    const uint32_t first = world->published;
-    const uint32_t count = world->tally.impacts.count - first;
-    if (count == 0) {
-        return;
-    }
-    const qd_impact *impacts = world->tally.impacts.items + first;
-    const size_t most = (size_t)world->collisions.count + count;
-    world->published += count;
-    qd_contact_events_take(world, impacts, count);
-    if (!world->def.record_collisions ||
-        !QD_ARRAY_RESERVE(&world->memory, &world->collision_order, 2 * (size_t)count) ||
-        !QD_ARRAY_RESERVE(&world->memory, &world->impact_places, most) ||
-        !QD_ARRAY_RESERVE(&world->memory, &world->collisions, most)) {
-        return;
-    }
-    qd_keyed *order = world->collision_order.items;
-    qd_keyed *places = order + count;
-    const bool is_timed = world->def.solver == QD_SOLVER_EXACT;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        order[kept] =
-            (qd_keyed){is_timed ? 0 : qd_bodies_id(&world->bodies, impacts[i].a), qd_pack(kept, i)};
-        kept += impacts[i].impulse != 0 || !world->tally.keeps_touches;
-    }
-    qd_sort_keyed(order, places, kept);
-    for (uint32_t i = 0; i < kept; i++) {
-        places[qd_packed_high(order[i].value)] =
-            (qd_keyed){world->collisions.count + i, qd_packed_low(order[i].value)};
-    }
-    /* In the impacts' own order, which follows the rows, the look-ups walk forward in memory. */
-    for (uint32_t i = 0; i < kept; i++) {
-        const qd_impact *impact = &impacts[places[i].value];
-        const qd_entity b =
-            impact->b != QD_EDGE_ITEM ? qd_world_entity_of(world, impact->b) : (qd_entity){0};
-        world->impact_places.items[places[i].key] = first + (uint32_t)places[i].value;
-        world->collisions.items[places[i].key] =
-            (qd_collision){qd_world_entity_of(world, impact->a), b, impact->point, impact->normal,
-                           impact->impulse};
-    }
-    world->impact_places.count += kept;
-    world->collisions.count += kept;
-}
-
 void qd_world_refresh_stats(qd_world *world) {
     world->stats.steps = world->progress.steps;
     world->stats.time = qd_world_time_at(world, world->progress.steps);
@@ -144,7 +99,7 @@ qd_status qd_world_step(qd_world *world, qd_error *error) {
                                  ? step_exact(world, &mark, error)
                                  : step_stepped(world, &mark, error);
     qd_query_tree_outdate(&world->query_tree);
-    publish_impacts(world);
+    qd_impacts_publish(world);
     if (status == QD_OK) {
         qd_world_end_step(world);
     }

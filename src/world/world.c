@@ -168,6 +168,7 @@ void qd_world_destroy(qd_world *world) {
     QD_ARRAY_FREE(memory, &world->collisions);
     QD_ARRAY_FREE(memory, &world->impact_places);
     QD_ARRAY_FREE(memory, &world->collision_order);
+    QD_ARRAY_FREE(memory, &world->impact_bodies);
     qd_contact_events_release(memory, &world->events);
     qd_query_tree_release(memory, &world->query_tree);
     qd_object_free(world);
