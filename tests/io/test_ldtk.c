@@ -54,6 +54,8 @@ static void levels_layers_and_values_are_chosen(void **state) {
         {ONE(ENTITIES "," LAYER("a", FIRST)), "#../...", .warning = "\"a\", the only IntGrid"},
         {ONE(LAYER("Walls", FIRST) "," TERRAIN("0,1,0,0,0,0") "," LAYER("Obstacles", LAST)),
          "#../..#", .warning = "the walls are layers \"Walls\", \"Obstacles\""},
+        {ONE(LAYER("Collisions", FIRST) "," LAYER("Collisions_top", LAST)), "#../..#",
+         .warning = "the walls are layers"},
         {ONE(LAYER("Walls", FIRST) "," TERRAIN(LAST)), ".../..#", {LAYERS("terrain")}},
         {ONE(LAYER("Walls", FIRST) "," TERRAIN(LAST)), "#../..#", {LAYERS("#2", "Walls")}},
         {ONE(LAYER("a", MIXED)), "##./.##", .warning = "1 \"rock\", 2 \"water\", 3"},

@@ -235,6 +235,11 @@ static void the_right_tiles_block(void **state) {
          "a=true", ".#......"},
         {TMX(GROUND NAMED("Collisions")), NULL, "..#....."},
         {TMX(GROUND NAMED("collision_2")), "2", ".##....."},
+        {TMX(GROUND NAMED("CollisionShapes")), NULL, "..#....."},
+        {TMX(GROUND NAMED("COLLISIONLESS")), NULL, "##......"},
+        {TMX(GROUND "<group name='a'><group name='Collision'>" NAMED("b") "</group></group>"), NULL,
+         "..#....."},
+        {TMX(GROUND "<group name='Walls'>" NAMED("Torches") "</group>"), NULL, "##......"},
         {TMX(GROUND NAMED("Doors")), NULL, "##......"},
         {TMX(GROUND "<objectgroup name='Collisions'/>"), NULL, "##......"},
     };

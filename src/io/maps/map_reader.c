@@ -4,12 +4,28 @@
 #include "io/maps/movingai.h"
 #include "io/maps/tiled.h"
 
+#include <string.h>
 #include <strings.h>
 
+static bool is_between(char c, char first, char last) {
+    return first <= c && c <= last;
+}
+
+static bool starts_with_word(const char *name, const char *word) {
+    const size_t end = strlen(word);
+    return strncasecmp(name, word, end) == 0 &&
+           (name[end] == '\0' || strchr(" _-/0123456789", name[end]) != NULL ||
+            (is_between(name[end - 1], 'a', 'z') && is_between(name[end], 'A', 'Z')));
+}
+
+bool qd_map_is_name_for_collisions(const char *name) {
+    return starts_with_word(name, "collision") || starts_with_word(name, "collisions");
+}
+
 bool qd_map_is_name_for_walls(const char *name) {
-    static const char *const names[] = {"collision", "collisions", "wall",     "walls",  "obstacle",
-                                        "obstacles", "solid",      "blocking", "blocked"};
-    bool is_among = false;
+    static const char *const names[] = {"wall",  "walls",    "obstacle", "obstacles",
+                                        "solid", "blocking", "blocked"};
+    bool is_among = qd_map_is_name_for_collisions(name);
     for (size_t i = 0; i < QD_COUNT_OF(names); i++) {
         is_among |= strcasecmp(name, names[i]) == 0;
     }

@@ -56,6 +56,9 @@ static inline qd_vec2 qd_map_tile_size(const qd_map_file *file) {
     return file->tile_size.x > 0 ? file->tile_size : (qd_vec2){usual, usual};
 }
 
+/* Such as "Collisions", "collision_top" or "CollisionLayer". */
+bool qd_map_is_name_for_collisions(const char *name);
+
 /* Whether a layer of this name blocks when the user names none. */
 bool qd_map_is_name_for_walls(const char *name);
 

@@ -33,13 +33,18 @@ static bool has_content(const qd_tiled_layer *layer, const char *wanted) {
     return !layer->is_object_layer || layer->objects.count > 0;
 }
 
-/* Also "Collision 2", "collision_top" and the like. */
+/* A group called Walls is not enough, since those often hold decoration. */
+static bool is_in_group_for_collisions(const qd_tiled_layer *layer) {
+    bool is_found = false;
+    for (const char *at = layer->path; at < name_of(layer); at += strcspn(at, "/") + 1) {
+        is_found |= qd_map_is_name_for_collisions(at);
+    }
+    return is_found;
+}
+
 static bool is_named_for_walls(const qd_tiled_layer *layer, const char *wanted) {
-    const char *name = name_of(layer);
-    const qd_chars word = {name, name + strcspn(name, " _-0123456789")};
     return has_content(layer, wanted) &&
-           (qd_map_is_name_for_walls(name) || qd_chars_is(word, "collision") ||
-            qd_chars_is(word, "collisions"));
+           (qd_map_is_name_for_walls(name_of(layer)) || is_in_group_for_collisions(layer));
 }
 
 static bool has_id(const qd_tiled_layer *layer, const char *wanted) {
