@@ -12,6 +12,9 @@ expect 0 quadrille walls - --level Hall <$project
 out_has 3,0,1,2
 expect 0 quadrille walls $project --level Yard
 out_has 1,0,1,2
+expect 0 quadrille walls $project "${yard[@]}" --costs 0=2 --solid 1
+err_has 'only the last --costs counts, so "water=5" is left out'
+err_has 'only the last --solid counts, so "rock" is left out'
 refused 'use --level to name one: "Yard", "Hall", "Lost"' quadrille run $project --steps 1
 refused 'there is no file "keep/Lost.ldtkl"' quadrille walls $project --level Lost
 refused 'would be lost' quadrille run $project "${yard[@]}" --steps 1 --dump maps/keep/Yard.ldtkl

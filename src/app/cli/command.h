@@ -40,6 +40,7 @@ typedef struct qd_option {
     size_t offset; /* of the field, in the command's settings */
     int64_t least, most;
     const char *const *choices; /* ends with NULL */
+    bool is_list;               /* a text of items with commas between them */
 } qd_option;
 
 /* Options that several commands take. Their values arrive in qd_cli. */

@@ -1,5 +1,6 @@
 #include "app/cli/options.h"
 
+#include "app/cli/terminal.h"
 #include "base/number.h"
 #include "io/text/names.h"
 
@@ -112,6 +113,10 @@ static qd_status store(const qd_option *option, const char *text, void *field, q
         *(bool *)field = true;
         break;
     case QD_OPTION_TEXT:
+        if (option->is_list && *(const char **)field != NULL) {
+            qd_cli_warn("only the last --%s counts, so \"%.60s\" is left out", option->name,
+                        *(const char **)field);
+        }
         *(const char **)field = text;
         break;
     case QD_OPTION_TEXTS:
