@@ -73,3 +73,10 @@ cp "$out" walls.csv
 expect 0 quadrille walls whole.json
 cmp "$out" walls.csv
 same "$(<"$err")" ''
+
+# The limit on tiles is met before any layer is decoded, so these need no data.
+map '' "<layer name='walls' width='1' height='1'><data>1</data></layer>
+    $(printf '<layer name="big" width="4096" height="4096"><data/></layer>%.0s' {1..17})"
+expect 0 quadrille walls m.tmx
+refused 'more tiles than the limit of 268,435,456' quadrille walls m.tmx --layer big
+refused 'more tiles than the limit of 268,435,456' quadrille walls m.tmx --costs 2=3

@@ -236,8 +236,8 @@ typedef void qd_tile_id_fn(void *user, int64_t x, int64_t y, uint32_t gid);
 qd_status qd_tiled_decode(const qd_tiled *tiled, const qd_tiled_layer *layer,
                           const qd_tiled_chunk *chunk, qd_tile_id_fn *report, void *user);
 
-/* Checks a chunk's size, and takes its tiles from those that may still be decoded. */
-qd_status qd_tiled_charge(const qd_tiled *tiled, const qd_tiled_chunk *chunk, int64_t *tiles_left);
+/* Holds the chosen layers, or all, to the limits. It must come before any of them is decoded. */
+qd_status qd_tiled_check_sizes(const qd_tiled *tiled, bool of_every_layer);
 
 /* Puts the layer's place before the message of a call that failed, and gives its status. */
 qd_status qd_tiled_blame_layer(const qd_tiled *tiled, const qd_tiled_layer *layer,

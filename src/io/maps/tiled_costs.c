@@ -31,14 +31,12 @@ static void mark(void *user, int64_t x, int64_t y, uint32_t gid) {
 }
 
 static qd_status mark_layers(const qd_tiled *tiled, marker *target) {
-    int64_t tiles_left = QD_MAP_MAX_TILES_READ;
     for (uint32_t i = 0; i < tiled->layers.count; i++) {
         const qd_tiled_layer *layer = &tiled->layers.items[i];
         const qd_tiled_shift shift = qd_tiled_shift_of(tiled, layer);
         target->shift = (qd_tiled_shift){shift.x - target->extent.x, shift.y - target->extent.y};
         for (uint32_t k = 0; k < layer->chunk_count; k++) {
             const qd_tiled_chunk *chunk = &tiled->chunks.items[layer->first_chunk + k];
-            QD_TRY(qd_tiled_blame_layer(tiled, layer, qd_tiled_charge(tiled, chunk, &tiles_left)));
             QD_TRY(qd_tiled_blame_layer(tiled, layer,
                                         qd_tiled_decode(tiled, layer, chunk, mark, target)));
         }

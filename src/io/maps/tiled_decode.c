@@ -209,13 +209,25 @@ qd_status qd_tiled_decode(const qd_tiled *tiled, const qd_tiled_layer *layer,
     return QD_OK;
 }
 
-qd_status qd_tiled_charge(const qd_tiled *tiled, const qd_tiled_chunk *chunk, int64_t *tiles_left) {
+static qd_status charge(const qd_tiled *tiled, const qd_tiled_chunk *chunk, int64_t *tiles_left) {
     QD_TRY(qd_tilemap_check_size(chunk->width, chunk->height, tiled->error));
     *tiles_left -= chunk->width * chunk->height;
     if (*tiles_left < 0) {
         return QD_FAIL(tiled->error, QD_ERROR_LIMIT,
                        "the layers that are read have more tiles than the limit of %s",
                        qd_number_grouped(QD_MAP_MAX_TILES_READ).text);
+    }
+    return QD_OK;
+}
+
+qd_status qd_tiled_check_sizes(const qd_tiled *tiled, bool of_every_layer) {
+    int64_t tiles_left = QD_MAP_MAX_TILES_READ;
+    for (uint32_t i = 0; i < tiled->layers.count; i++) {
+        const qd_tiled_layer *layer = &tiled->layers.items[i];
+        for (uint32_t k = 0; (of_every_layer || layer->is_chosen) && k < layer->chunk_count; k++) {
+            const qd_tiled_chunk *chunk = &tiled->chunks.items[layer->first_chunk + k];
+            QD_TRY(qd_tiled_blame_layer(tiled, layer, charge(tiled, chunk, &tiles_left)));
+        }
     }
     return QD_OK;
 }

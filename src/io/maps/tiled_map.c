@@ -86,8 +86,7 @@ typedef struct canvas {
     qd_tiled_lookup *lookup;
     qd_tiled_chunk extent;
     uint8_t *cells;
-    int64_t tiles_left; /* to decode */
-    qd_status status;   /* of painting, which stops at a failure */
+    qd_status status; /* of painting, which stops at a failure */
 
     /* The layer being painted. */
     qd_vec2 offset;          /* in pixels */
@@ -236,7 +235,6 @@ static qd_status paint_chunks(canvas *target, const qd_tiled_layer *layer) {
     }
     for (uint32_t i = 0; i < layer->chunk_count; i++) {
         const qd_tiled_chunk *chunk = &tiled->chunks.items[layer->first_chunk + i];
-        QD_TRY(qd_tiled_charge(tiled, chunk, &target->tiles_left));
         if (tiled->is_infinite && flip_cover(target, *chunk)) {
             return QD_FAIL(tiled->error, QD_ERROR_INPUT, "its chunks overlap");
         }
@@ -345,11 +343,11 @@ static qd_status make_map(qd_tiled_lookup *lookup, qd_tilemap **map) {
     QD_TRY(qd_tiled_solid_parse(lookup->options.solid, &lookup->solid, tiled->error));
     QD_TRY(qd_tiled_choose_layers(tiled, lookup->options, &lookup->solid));
     QD_TRY(qd_tiled_place_objects(lookup));
-    canvas target = {tiled, lookup, extent_of(tiled, lookup->level),
-                     .tiles_left = QD_MAP_MAX_TILES_READ};
+    canvas target = {tiled, lookup, .extent = extent_of(tiled, lookup->level)};
     QD_TRY(qd_error_at(
         tiled->error, tiled->source->name, tiled->size_line,
         qd_tilemap_check_size(target.extent.width, target.extent.height, tiled->error)));
+    QD_TRY(qd_tiled_check_sizes(tiled, lookup->options.costs != NULL));
     target.cells =
         qd_allocate(tiled->memory, (size_t)target.extent.width, (size_t)target.extent.height);
     if (target.cells == NULL) {
