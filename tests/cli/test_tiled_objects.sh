@@ -80,3 +80,12 @@ map '' "<layer name='walls' width='1' height='1'><data>1</data></layer>
 expect 0 quadrille walls m.tmx
 refused 'more tiles than the limit of 268,435,456' quadrille walls m.tmx --layer big
 refused 'more tiles than the limit of 268,435,456' quadrille walls m.tmx --costs 2=3
+
+# A damaged file is not blamed in the terms of another format.
+: >parts/empty.tx
+objects '<object template="parts/empty.tx"/>'
+refused 'empty.tx:1: the file is empty; expected a Tiled template' quadrille walls m.tmx
+for file in noted.json noted.tmj; do
+    printf '// a note\n{"layers": []}' >$file
+    refused "$file:1: this is not valid JSON" quadrille walls $file
+done

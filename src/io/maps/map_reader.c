@@ -3,6 +3,7 @@
 #include "io/maps/ldtk.h"
 #include "io/maps/movingai.h"
 #include "io/maps/tiled.h"
+#include "io/text/file_name.h"
 
 #include <string.h>
 #include <strings.h>
@@ -32,6 +33,15 @@ bool qd_map_is_name_for_walls(const char *name) {
     return is_among;
 }
 
+/* JSON with a comment or the like before it should get an error about JSON. A Moving AI map starts
+ * with a word, whatever its name. */
+static bool is_for_tiled(const qd_source *source, char first) {
+    const bool is_letter = is_between(first, 'a', 'z') || is_between(first, 'A', 'Z');
+    return first == '<' || first == '{' ||
+           (!is_letter && (qd_file_name_has_extension(source->name, ".json") ||
+                           qd_file_name_has_extension(source->name, ".tmj")));
+}
+
 static qd_status parse(const qd_source *source, qd_map_options options, qd_memory *memory,
                        qd_map_file *file, qd_error *error) {
     const char first =
@@ -51,7 +61,7 @@ static qd_status parse(const qd_source *source, qd_map_options options, qd_memor
         return QD_FAIL(error, QD_ERROR_ARGUMENT,
                        "%s: --level is for LDtk projects, and this is not one", source->name);
     }
-    if (first == '<' || first == '{') {
+    if (is_for_tiled(source, first)) {
         qd_error problem = {0}; /* the reader passes over some failures */
         qd_tiled tiled = {.memory = memory, .source = source, .error = &problem};
         qd_status status = qd_tiled_read(&tiled);

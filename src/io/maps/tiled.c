@@ -10,9 +10,13 @@ static const double MOST_PIXELS = 1e12;
 
 qd_status qd_tiled_read(qd_tiled *tiled) {
     const char *text = tiled->source->text;
-    const bool is_xml =
-        *qd_chars_trimmed((qd_chars){text, text + tiled->source->size}).begin == '<';
-    QD_TRY(is_xml ? qd_tiled_read_xml(tiled) : qd_tiled_read_json(tiled));
+    const qd_chars content = qd_chars_trimmed((qd_chars){text, text + tiled->source->size});
+    if (qd_chars_length(content) == 0) {
+        return QD_FAIL_AT(tiled->error, tiled->source->name, 1,
+                          "the file is empty; expected a Tiled %s",
+                          qd_tiled_kind_name(tiled->kind));
+    }
+    QD_TRY(*content.begin == '<' ? qd_tiled_read_xml(tiled) : qd_tiled_read_json(tiled));
     qd_tiled_sort_tiles(tiled);
     return QD_OK;
 }
