@@ -83,6 +83,42 @@ static void an_unfolded_collision_is_the_textbook_s(void **state) {
     }
 }
 
+static void the_selection_does_not_give_the_exchange_away(void **state) {
+    rig player = rig_start(rig_def("lesson-collision", QD_NOT_GIVEN));
+    DO(&player, QD_DO_SELECT_NEXT, .amount = 1);
+    DO(&player, QD_DO_NEXT_COLLISION);
+    for (qd_collision_stage stage = QD_STAGE_OVERLAP; stage < QD_STAGE_EXCHANGE; stage++) {
+        assert_string_equal(PANEL(player, SELECTION), "Body 0 is in mid-collision.");
+        assert_near(player.frame->physics.mass, 0, 0);
+        assert_int_equal(count_marks(player.frame, QD_MARK_TESTED), 0);
+        DO(&player, QD_DO_COLLISION_STAGE, .amount = 1);
+    }
+    assert_contains(PANEL(player, SELECTION), "velocity x 0, y 0");
+    qd_host_stop(player.host);
+}
+
+/* "impulse 180" and "body 1: mass 2" are about 90 and 110 points wide, and 14 high. */
+static void a_collision_s_labels_keep_apart_in_large_text(void **state) {
+    rig player = rig_start(rig_def("lesson-collision", QD_NOT_GIVEN));
+    player.view.scale = 1.5;
+    player.view.box = (qd_box){{0, -70}, {840, 210}};
+    player.view.pixel = 0.9;
+    rig_settle(&player);
+    DO(&player, QD_DO_NEXT_COLLISION);
+    DO(&player, QD_DO_COLLISION_STAGE, .amount = 1);
+    const qd_frame *frame = DO(&player, QD_DO_COLLISION_STAGE, .amount = 1);
+    const double point = player.view.scale * player.view.pixel;
+    assert_int_equal(count_marks(frame, QD_MARK_COLLIDER_LABEL), 2);
+    for (const qd_overlay_mark *a = frame->marks; a < frame->marks + frame->mark_count; a++) {
+        for (const qd_overlay_mark *b = frame->marks; b < a; b++) {
+            assert_true(a->form != QD_MARK_FORM_LABEL || b->form != QD_MARK_FORM_LABEL ||
+                        fabsf(a->a.x - b->a.x) > 110 * point ||
+                        fabsf(a->a.y - b->a.y) > 14 * point);
+        }
+    }
+    qd_host_stop(player.host);
+}
+
 static void spinning_bodies_part_as_fast_as_they_met(void **state) {
     rig player = rig_start(rig_def("polygons", 200));
     for (int i = 0; i < 20; i++) {
@@ -222,6 +258,8 @@ static void a_trail_measures_the_flight_and_goes_back_with_history(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unfolded_collision_is_the_textbook_s),
+        cmocka_unit_test(the_selection_does_not_give_the_exchange_away),
+        cmocka_unit_test(a_collision_s_labels_keep_apart_in_large_text),
         cmocka_unit_test(spinning_bodies_part_as_fast_as_they_met),
         cmocka_unit_test(the_cradle_unfolds_ball_by_ball_and_changes_no_motion),
         cmocka_unit_test(an_edited_body_bounces_as_edited),

@@ -14,7 +14,8 @@ static const double RESTING_ARROW_SECONDS = 0.5;
 static const double LEAST_ARROW_PIXELS = 4;
 static const double HANDLE_PIXELS = 16;   /* with less room, a handle would be in the body's way */
 static const double UNFOLDED_RADII = 2.5; /* the longest arrow of an unfolded collision */
-static const qd_vec2 LABEL_HALF_PIXELS = {60, 10};
+static const qd_vec2 LABEL_HALF_POINTS = {60, 10};
+static const double LABEL_ROOM = 2; /* in usual labels, so that a long one fits too */
 
 double qd_inspector_arrow_seconds(qd_inspector *inspector, const qd_simulation *simulation) {
     if (inspector->arrow_seconds == 0) {
@@ -184,21 +185,25 @@ static double clearance(const qd_frame *frame, uint32_t first, qd_vec2 point) {
          mark < frame->marks + frame->mark_count; mark++) {
         const qd_box box = {{mark->a.x, mark->a.y}, {mark->b.x, mark->b.y}};
         const qd_vec2 centre = qd_box_centre(box);
+        const qd_box words = qd_box_around(centre, qd_scale(qd_box_size(box), 0.5 / LABEL_ROOM));
         const double gap =
             mark->form == QD_MARK_FORM_LINE
                 ? sqrt(qd_segment_distance_squared((qd_segment){box.min, box.max}, point))
             : mark->form == QD_MARK_FORM_CIRCLE
                 ? qd_length(qd_sub(point, centre)) - qd_box_size(box).x / 2
-                : sqrt(qd_box_distance_squared(
-                      mark->form == QD_MARK_FORM_BOX ? box : qd_box_of_point(centre), point));
+                : sqrt(
+                      qd_box_distance_squared(mark->form == QD_MARK_FORM_BOX ? box : words, point));
         least = qd_min(least, gap);
     }
     return least;
 }
 
 /* The room for a label beside a circle, where it hides the least of the marks since `first`. */
-static qd_box clear_room(const qd_canvas *canvas, uint32_t first, qd_vec2 centre, double radius) {
-    const qd_vec2 half = qd_scale(LABEL_HALF_PIXELS, canvas->pixel);
+static qd_box clear_room(const qd_overlay_context *context, uint32_t first, qd_vec2 centre,
+                         double radius) {
+    const qd_canvas *canvas = &context->canvas;
+    const qd_vec2 half =
+        qd_scale(LABEL_HALF_POINTS, canvas->pixel * qd_max(context->inspector->view.scale, 1));
     qd_vec2 best = centre;
     double most = -INFINITY;
     for (int i = 0; i < LABEL_DIRECTIONS; i++) {
@@ -214,16 +219,17 @@ static qd_box clear_room(const qd_canvas *canvas, uint32_t first, qd_vec2 centre
         best = room > most ? place : best;
         most = qd_max(most, room);
     }
-    /* Larger text must fit too. */
-    return qd_box_around(best, qd_scale(half, 4));
+    return qd_box_around(best, qd_scale(half, LABEL_ROOM));
 }
 
-static void label_unfolding(qd_canvas *canvas, uint32_t first, const qd_unfolding *unfolding) {
+static void label_unfolding(qd_overlay_context *context, uint32_t first,
+                            const qd_unfolding *unfolding) {
+    qd_canvas *canvas = &context->canvas;
     const bool is_separation = unfolding->stage == QD_STAGE_SEPARATION;
     if (!is_separation) {
         const bool is_overlap = unfolding->stage == QD_STAGE_OVERLAP;
         const qd_vec2 point = unfolding->collision.point;
-        const qd_box room = clear_room(canvas, first, point, unfolding->colliders[0].radius);
+        const qd_box room = clear_room(context, first, point, unfolding->colliders[0].radius);
         qd_canvas_line(canvas, QD_MARK_COLLIDER, point, qd_box_centre(room), 0);
         qd_canvas_label(
             canvas, is_overlap ? QD_MARK_COLLIDER_LABEL : QD_MARK_IMPULSE_LABEL, room, "%s %s",
@@ -233,7 +239,7 @@ static void label_unfolding(qd_canvas *canvas, uint32_t first, const qd_unfoldin
     for (uint32_t i = 0; i < unfolding->free_count; i++) {
         const qd_collider *body = &unfolding->colliders[i];
         qd_canvas_label(canvas, QD_MARK_COLLIDER_LABEL,
-                        clear_room(canvas, first, place_at(body, unfolding->stage), body->radius),
+                        clear_room(context, first, place_at(body, unfolding->stage), body->radius),
                         "%s: %s %s", body->name, is_separation ? "back" : "mass",
                         qd_word_length(is_separation ? qd_length(body->push) : body->mass).text);
     }
@@ -266,7 +272,7 @@ qd_status qd_show_unfolding(qd_overlay_context *context, qd_error *error) {
     }
     draw_contact(&context->canvas, hit, reach,
                  unfolding->stage == QD_STAGE_EXCHANGE ? radius / 2 : 0, 1);
-    label_unfolding(&context->canvas, first, unfolding);
+    label_unfolding(context, first, unfolding);
     qd_text text = qd_overlay_panel(context, QD_PANEL_COLLISION);
     qd_unfolding_describe(unfolding, &text);
     qd_unfolding_tabulate(unfolding, &text);

@@ -54,6 +54,12 @@ static void word_contact(qd_text *text, const qd_side *side, qd_pair pair) {
 qd_status qd_show_reasons(qd_overlay_context *context, qd_error *error) {
     uint32_t items[QD_MOST_SELECTED];
     const uint32_t count = qd_inspector_find_selected(context->inspector, context->side, items);
+    /* An unfolded collision draws its bodies where they were, not where these boxes are. */
+    if (count > 0 &&
+        qd_unfolding_has_body(&context->inspector->unfolding, context->simulation->step,
+                              qd_side_tag(context->side, items[0]).id)) {
+        return QD_OK;
+    }
     qd_broad *broad = NULL;
     if (count > 0 && !context->canvas.frame->is_paused &&
         qd_side_item_count(context->side) > MOST_TRACED_LIVE) {

@@ -103,17 +103,29 @@ static void report_body(qd_body_ref body, qd_physics_report *report) {
     }
 }
 
+/* The step has ended, so the body's state would give away what the collision's table holds back. */
+static bool is_held_back(const qd_overlay_context *context, uint32_t item) {
+    const qd_unfolding *unfolding = &context->inspector->unfolding;
+    return unfolding->stage != QD_STAGE_EXCHANGE &&
+           qd_unfolding_has_body(unfolding, context->simulation->step,
+                                 qd_side_tag(context->side, item).id);
+}
+
 qd_status qd_show_selection(qd_overlay_context *context, qd_error *error) {
     (void)error;
     qd_side *side = context->side;
     uint32_t items[QD_MOST_SELECTED];
     const uint32_t count = qd_inspector_find_selected(context->inspector, context->side, items);
     for (uint32_t i = 0; i < count; i++) {
-        qd_canvas_box(&context->canvas, QD_MARK_SELECTED, qd_side_item_box(side, items[i]), i);
         qd_text text = qd_overlay_panel(context, QD_PANEL_SELECTION);
+        if (is_held_back(context, items[i])) {
+            qd_text_add(&text, "Body %u is in mid-collision.", qd_side_tag(side, items[i]).id);
+            continue;
+        }
+        qd_canvas_box(&context->canvas, QD_MARK_SELECTED, qd_side_item_box(side, items[i]), i);
         qd_selected_describe(side, items[i], &text);
     }
-    if (count > 0 && side->world != NULL) {
+    if (count > 0 && side->world != NULL && !is_held_back(context, items[0])) {
         report_body(qd_world_item(side->world, items[0]), &context->canvas.frame->physics);
     }
     if (count == 2) {

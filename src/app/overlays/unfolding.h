@@ -33,6 +33,13 @@ static inline bool qd_unfolding_is_at(const qd_unfolding *unfolding, uint64_t st
     return unfolding->stage != QD_STAGE_NONE && unfolding->step == step;
 }
 
+static inline bool qd_unfolding_has_body(const qd_unfolding *unfolding, uint64_t step,
+                                         uint32_t id) {
+    return qd_unfolding_is_at(unfolding, step) &&
+           (unfolding->colliders[0].id == id ||
+            (unfolding->free_count == 2 && unfolding->colliders[1].id == id));
+}
+
 /* The present stage, in sentences. */
 void qd_unfolding_describe(const qd_unfolding *unfolding, qd_text *text);
 /* Velocities, momentum and energy, before and after: in sentences, and in rows. */
