@@ -312,6 +312,33 @@ static void the_world_has_half_of_a_small_window_with_large_text(void **state) {
     }
 }
 
+static void large_text_keeps_the_headline(void **state) {
+    (void)state;
+    memset(&frame, 0, offsetof(qd_frame, sprites));
+    frame.side_count = 1;
+    frame.boxes = 100;
+    frame.sides[0] = (qd_side_report){.has_figures = true, .tests = 77};
+    viewer = (qd_viewer){.def = &def, .frame = &frame, .text_size = 1.5};
+    viewer.view.overlays = QD_OVERLAY_PARTITION;
+    qd_layout(&viewer, 1366, 700, 1);
+    assert_non_null(find_text("77 tests, against", false));
+}
+
+static void a_stage_covers_the_collision_only_with_no_sidebar(void **state) {
+    (void)state;
+    memset(&frame, 0, offsetof(qd_frame, sprites));
+    frame.physics.stage = QD_STAGE_EXCHANGE;
+    snprintf(frame.panels[QD_PANEL_COLLISION], QD_PANEL_SIZE, "%s", SENTENCES);
+    viewer = (qd_viewer){.def = &def, .frame = &frame, .text_size = 1};
+    snprintf(viewer.message.text, QD_MESSAGE_SIZE, "%.*s Outcome.", (int)strcspn(SENTENCES, "\n"),
+             SENTENCES);
+    for (int is_hidden = 0; is_hidden <= 1; is_hidden++) {
+        viewer.hides_sidebar = is_hidden;
+        qd_layout(&viewer, 800, 600, 1);
+        assert_int_equal(find_text("Outcome.", false) != NULL, is_hidden);
+    }
+}
+
 static bool offers(qd_action action) {
     bool is_found = false;
     for (uint32_t i = 0; i < viewer.ui.control_count; i++) {
@@ -401,6 +428,8 @@ int main(void) {
         cmocka_unit_test(the_figures_on_the_screen_are_whole_and_fresh),
         cmocka_unit_test(the_legend_leaves_no_item_alone_on_its_last_line),
         cmocka_unit_test(the_world_has_half_of_a_small_window_with_large_text),
+        cmocka_unit_test(large_text_keeps_the_headline),
+        cmocka_unit_test(a_stage_covers_the_collision_only_with_no_sidebar),
         cmocka_unit_test(only_the_controls_that_suit_the_scene_are_shown),
         cmocka_unit_test(a_chart_puts_each_point_at_the_height_of_its_number),
         cmocka_unit_test(no_key_has_two_meanings),

@@ -49,6 +49,7 @@ void qd_layout_time_bar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_sidebar(qd_viewer *viewer, qd_rect *area);
 void qd_layout_lesson(qd_viewer *viewer, qd_rect *area);
 void qd_layout_headline(qd_viewer *viewer, qd_rect *area);
+qd_line qd_layout_headline_words(const qd_viewer *viewer); /* empty if there is none */
 /* Takes all of `area`. */
 void qd_layout_viewports(qd_viewer *viewer, qd_rect area);
 /* Comes after the controls, whose hints it gives. A long message goes over the foot of `viewport`.

@@ -121,6 +121,7 @@ static void put_rows(qd_list *list, const void *user) {
     /* What the user has just opened is scrolled to; what was open from the start is not. */
     uint32_t fresh = viewer->has_acted ? shown & ~viewer->sections : 0;
     if (qd_layout_has_notes_aside(viewer)) {
+        put_note(list, QD_INK, qd_layout_headline_words(viewer).text);
         put_note(list, QD_INK_SOFT, viewer->frame->caption);
         put_note(list, QD_AMBER, qd_layout_warning(viewer->frame).text);
     }

@@ -130,6 +130,13 @@ static bool has_fresh_message(const qd_viewer *viewer) {
            viewer->now_ms - message->at_ms < (message->is_error ? ERROR_MS : MESSAGE_MS);
 }
 
+/* A collision's stage is in the sidebar too, and a toast of it would cover the bodies. */
+static bool is_message_aside(const qd_viewer *viewer) {
+    const char *panel = viewer->frame->panels[QD_PANEL_COLLISION];
+    return !viewer->hides_sidebar && viewer->frame->physics.stage != QD_STAGE_NONE &&
+           strncmp(viewer->message.text, panel, strcspn(panel, "\n")) == 0;
+}
+
 static void put_toasts(qd_viewer *viewer, qd_rect viewport, bool shows_message) {
     qd_ui *ui = &viewer->ui;
     const qd_message *message = &viewer->message;
@@ -163,7 +170,7 @@ void qd_layout_status_bar(qd_viewer *viewer, qd_rect bar, qd_rect viewport) {
     } else {
         put_hints(viewer, bar);
     }
-    put_toasts(viewer, viewport, is_fresh && !is_short);
+    put_toasts(viewer, viewport, is_fresh && !is_short && !is_message_aside(viewer));
     put_tooltip(viewer);
 }
 

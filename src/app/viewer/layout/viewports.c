@@ -175,9 +175,7 @@ void qd_layout_viewports(qd_viewer *viewer, qd_rect area) {
     viewer->viewport_count = frame->side_count > 1 ? QD_MAX_SIDES : 1;
     qd_layout_lesson(viewer, &area);
     if (!qd_layout_has_notes_aside(viewer)) {
-        if (viewer->viewport_count == 1) {
-            qd_layout_headline(viewer, &area);
-        }
+        qd_layout_headline(viewer, &area);
         if (viewer->viewport_count == 1 && !viewer->is_bare) {
             put_note(&viewer->ui, &area, QD_INK_SOFT, frame->caption);
         }
