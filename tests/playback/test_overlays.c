@@ -183,7 +183,8 @@ static void a_search_is_watched_tile_by_tile(void **state) {
     assert_near(marked_area(DO(&player, QD_DO_STEP, .amount = -1), QD_MARK_TILES_CLOSED), 300,
                 1e-3);
     assert_true(count_marks(player.frame, QD_MARK_TILES_OPEN) > 0);
-    assert_int_equal(count_marks(DO(&player, QD_DO_STEP, .amount = 99), QD_MARK_PATH), 9);
+    /* Nine moves, and the eight tiles between them. */
+    assert_int_equal(count_marks(DO(&player, QD_DO_STEP, .amount = 99), QD_MARK_PATH), 9 + 8);
     assert_contains(PANEL(player, SEARCH), "length 9.");
     DO(&player, QD_DO_PAINT, .point = {35, 15}, .to = {75, 55});
     assert_contains(PANEL(player, SEARCH), "no path");

@@ -125,6 +125,8 @@ static void check_search(uint64_t seed, const char *json) {
         const qd_tile closed = is_over ? GOAL : marked_tile(player.frame, QD_MARK_TILE_CURRENT);
         assert_memory_equal(&closed, &next, sizeof next);
     }
+    /* Yellow frames would read as "just closed", which a jump's tiles never were. */
+    assert_int_equal(count_marks(player.frame, QD_MARK_WAY_BACK), 0);
     assert_int_equal(player.frame->watch.total, player.frame->step);
     assert_true(player.frame->watch.sides[0].length > lengths[GOAL.y][GOAL.x] - 1e-9);
     assert_near(player.frame->watch.sides[0].length, shown(player.frame, GOAL, 'g'), SHOWN);

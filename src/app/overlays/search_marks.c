@@ -251,7 +251,7 @@ void qd_mark_watched(qd_overlay_context *context, const qd_watched *watched) {
     /* Between numbers the path's lines are too short to follow, so its tiles are marked too. */
     for (uint32_t i = 1; i + 1 < path->tile_count && qd_overlay_tile_points(context) >= ROOM_FOR_F;
          i++) {
-        qd_canvas_box(canvas, QD_MARK_WAY_BACK, qd_overlay_tile_box(context, path->tiles[i]), 0);
+        qd_canvas_box(canvas, QD_MARK_PATH, qd_overlay_tile_box(context, path->tiles[i]), 1);
     }
     if (path->state != QD_PATH_NONE && path->expanded > 0) {
         mark_way_back(context, path->state == QD_PATH_FOUND ? QD_MARK_PATH : QD_MARK_WAY_BACK,
