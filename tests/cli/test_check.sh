@@ -59,6 +59,10 @@ expect 1 quadrille check - --strict < <(moving 1:0 2:30 3:60)
 expect 0 quadrille check - --strict < <(moving 1:97 2:99 3:0)
 expect 0 quadrille check - --strict < <(moving 1:0 2:30 4:60)
 
+# Boxes that are in no cell are not said to straddle one.
+expect 1 quadrille check - <<<'{"boxes": [[1, -9, 8, -5, 12], [2, -8, 9, -4, 13]], "pairs": [], "cells": [[0, 0, 10, 10], [0, 10, 10, 20]]}'
+out_has "missed 1 and 2, which lie outside the root."
+
 # The other commands read recordings too.
 expect 0 quadrille pairs - <small.jsonl
 out_is $'frame,a,b\n12,player,7'

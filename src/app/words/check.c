@@ -79,10 +79,13 @@ static void word_cells(const qd_checker *checker, uint32_t row, qd_text *text) {
     qd_text_add(text, ".");
 }
 
-static void word_traits(const qd_check_fault *miss, qd_text *text) {
+static void word_traits(const qd_checker *checker, const qd_check_fault *miss, qd_text *text) {
+    /* Beyond the root, a cell's edge is only taken to run on; "in no cell" would contradict it. */
+    const bool has_cell = qd_checker_cells_of(checker, miss->pair.a, NULL, 0) > 0 ||
+                          qd_checker_cells_of(checker, miss->pair.b, NULL, 0) > 0;
     const char *before = ", which ";
     for (qd_trait trait = 0; trait < QD_TRAIT_OVERFULL; trait++) {
-        if (miss->traits >> trait & 1) {
+        if ((miss->traits >> trait & 1) && (has_cell || trait != QD_TRAIT_STRADDLES)) {
             qd_text_add(text, "%s%s", before, traits[trait].phrase);
             before = ", and ";
         }
@@ -103,7 +106,7 @@ void qd_check_fault_describe(const qd_checker *checker, const qd_check_fault *fa
     qd_text_add(text, " and ");
     word_box(frame, fault->pair.b, text);
     if (fault->kind == QD_CHECK_MISSED) {
-        word_traits(fault, text);
+        word_traits(checker, fault, text);
     } else if (fault->kind == QD_CHECK_EXTRA) {
         qd_text_add(text, ", which %s", reasons[fault->reason].phrase);
     } else if (fault->kind == QD_CHECK_PASSED) {
