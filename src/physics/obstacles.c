@@ -83,6 +83,19 @@ void qd_obstacles_fetch(const qd_obstacles *obstacles, const qd_box32 *boxes, co
     }
 }
 
+static bool note_found(void *is_found, uint32_t item) {
+    (void)item;
+    *(bool *)is_found = true;
+    return false;
+}
+
+bool qd_obstacles_none_in(const qd_obstacles *obstacles, qd_box32 region) {
+    bool is_found = false;
+    qd_algorithm_grid.query(
+        obstacles->grid, &(qd_box_query){.box = region, .report = note_found, .user = &is_found});
+    return !is_found;
+}
+
 static bool may_block(const qd_obstacles *obstacles, qd_body_ref body) {
     const qd_asker *asker = obstacles->asker;
     return !body.slice->is_sensor &&

@@ -51,8 +51,12 @@ static inline bool qd_obstacles_list(const qd_obstacles *obstacles, qd_box32 reg
     return list->end - list->begin <= QD_LONGEST_OBSTACLE_LIST;
 }
 
+/* Whether no static body's box meets `region`, by the grid. */
+bool qd_obstacles_none_in(const qd_obstacles *obstacles, qd_box32 region);
+
 /* A quick look at a body's way from `start` to `end`: true only if no static body or edge of the
- * world is near it, so that the questions below would find nothing. There are static bodies. */
+ * world is near it, so that the questions below would find nothing. A sweep rounds differently, so
+ * the answer must not depend on the patches, which are fitted to the bodies of an earlier step. */
 static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2 start, qd_vec2 end,
                                           qd_vec2 half) {
     const qd_space *space = &obstacles->bodies->space;
@@ -67,7 +71,10 @@ static inline bool qd_obstacles_are_clear(const qd_obstacles *obstacles, qd_vec2
     }
     const qd_box32 region = qd_box_narrow(way);
     qd_range list;
-    bool is_clear = qd_obstacles_list(obstacles, region, &list);
+    if (!qd_obstacles_list(obstacles, region, &list)) {
+        return qd_obstacles_none_in(obstacles, region);
+    }
+    bool is_clear = true;
     for (uint32_t i = list.begin; is_clear && i < list.end; i++) {
         is_clear =
             !qd_box32_overlaps(region, obstacles->boxes.items[obstacles->patches.entries.items[i]]);

@@ -408,6 +408,34 @@ static void a_resized_world_gets_its_size_back(void **state) {
     qd_world_destroy(world);
 }
 
+/* The solver fits its index of the walls to the bodies of the step that builds it. */
+static void bodies_that_were_removed_leave_no_trace(void **state) {
+    qd_world_def def = qd_world_def_default();
+    def.gravity.y = 30;
+    qd_world *world = make_world(&def);
+    add_box(world, (qd_vec2){10, 10}, (qd_vec2){700, 500}, (qd_vec2){0}, STATIC);
+    const qd_entity speck = add_circle(world, 1, (qd_vec2){50, 50}, (qd_vec2){0}, 0);
+    step_world(world, 1);
+    assert_ok(qd_world_remove_body(world, speck, NULL));
+    qd_body_def spinner = qd_body_def_default();
+    spinner.shape = qd_shape_polygon();
+    spinner.geometry = (qd_geometry){(double[]){0, 0, 30, 0, 0, 30}, 6};
+    spinner.position = (qd_vec2){200, 100};
+    spinner.velocity = (qd_vec2){31.7, 12.9};
+    spinner.spin = 263;
+    assert_ok(qd_world_add_body(world, &spinner, NULL, NULL));
+    qd_snapshot *snapshot;
+    qd_world *copy;
+    assert_ok(qd_snapshot_create(world, &snapshot, NULL));
+    assert_ok(qd_snapshot_create_world(snapshot, &copy, NULL));
+    step_world(world, 60);
+    step_world(copy, 60);
+    assert_int_equal(qd_world_hash(world), qd_world_hash(copy));
+    qd_snapshot_destroy(snapshot);
+    qd_world_destroy(copy);
+    qd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_snapshot_resumes_as_if_nothing_came_between),
@@ -418,6 +446,7 @@ int main(void) {
         cmocka_unit_test(half_a_step_can_be_undone_but_not_taken),
         cmocka_unit_test(a_world_of_another_kind_is_refused),
         cmocka_unit_test(a_resized_world_gets_its_size_back),
+        cmocka_unit_test(bodies_that_were_removed_leave_no_trace),
     };
     keep_for_thread_sanitizer("any_snapshot_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
