@@ -8,7 +8,8 @@
 
 enum {
     MOST_SLIDES = 8,
-    MOST_PUSHES = 8
+    MOST_PUSHES = 8,
+    CREVICE_SKINS = 4 /* how far to each side it feels for one */
 };
 
 static const double DEFAULT_SKIN = 0.01; /* of the lesser half size */
@@ -118,25 +119,6 @@ static double approach(mover *self, qd_vec2 travel, const qd_hit *hit) {
     return share;
 }
 
-/* Deepest first, so that a floor lifts it before a seam can push it sideways. */
-static qd_status push_out(mover *self, qd_error *error) {
-    for (uint32_t push = 0; push < MOST_PUSHES; push++) {
-        qd_hit hit;
-        QD_TRY(look_past_seam(self, NULL, &hit, error));
-        for (uint32_t side = 0; side < edge_count(self); side++) {
-            const qd_hit edge = edge_of(self, side);
-            hit = edge.distance < (hit.is_hit ? hit.distance : self->skin / 2) ? edge : hit;
-        }
-        if (!hit.is_hit) {
-            break;
-        }
-        advance(self, hit.normal, self->skin - hit.distance);
-        hit.fraction = 0;
-        note_touch(self, &hit);
-    }
-    return QD_OK;
-}
-
 static qd_vec2 along_surface(qd_vec2 travel, qd_vec2 normal) {
     return qd_add_scaled(travel, normal, -qd_min(qd_dot(travel, normal), 0));
 }
@@ -174,7 +156,41 @@ static qd_status slide(mover *self, qd_vec2 wanted, qd_error *error) {
     return QD_OK;
 }
 
-/* The ground has moved already, so it is no obstacle. */
+/* `body` carries or pushes it. That has moved already, so it is no obstacle. */
+static qd_status slide_with(mover *self, qd_entity body, qd_vec2 travel, qd_error *error) {
+    self->search.also_ignored = body;
+    QD_TRY(slide(self, travel, error));
+    self->search.also_ignored = (qd_entity){0};
+    self->has_landed = false;
+    return QD_OK;
+}
+
+/* Deepest first, so that a floor lifts it before a seam can push it sideways. A moving body's push
+ * is swept, or it would press the character through a wall. */
+static qd_status push_out(mover *self, qd_error *error) {
+    for (uint32_t push = 0; push < MOST_PUSHES; push++) {
+        qd_hit hit;
+        QD_TRY(look_past_seam(self, NULL, &hit, error));
+        for (uint32_t side = 0; side < edge_count(self); side++) {
+            const qd_hit edge = edge_of(self, side);
+            hit = edge.distance < (hit.is_hit ? hit.distance : self->skin / 2) ? edge : hit;
+        }
+        if (!hit.is_hit) {
+            break;
+        }
+        hit.fraction = 0;
+        note_touch(self, &hit);
+        const qd_vec2 way_out = qd_scale(hit.normal, self->skin - hit.distance);
+        qd_body_info pusher;
+        if (qd_world_get_body(self->world, hit.body, &pusher) && !pusher.is_static) {
+            QD_TRY(slide_with(self, hit.body, way_out, error));
+        } else {
+            advance(self, way_out, 1);
+        }
+    }
+    return QD_OK;
+}
+
 static qd_status ride(mover *self, qd_error *error) {
     const qd_character *character = self->character;
     qd_body_info ground;
@@ -188,10 +204,18 @@ static qd_status ride(mover *self, qd_error *error) {
     const qd_vec2 turn = qd_turn_of(qd_angle_wrapped(ground.angle - character->ground_angle));
     const qd_vec2 moved = qd_add(qd_sub(ground.position, was),
                                  qd_world_image_shift(self->world, was, ground.position));
-    self->search.also_ignored = character->ground.body;
-    QD_TRY(slide(self, qd_add(moved, qd_sub(qd_rotate(arm, turn), arm)), error));
-    self->search.also_ignored = (qd_entity){0};
-    self->has_landed = false;
+    return slide_with(self, character->ground.body,
+                      qd_add(moved, qd_sub(qd_rotate(arm, turn), arm)), error);
+}
+
+/* Two steep sides that hold it between them are level ground, or it could never jump out. */
+static qd_status find_crevice(const mover *self, qd_hit *hit, qd_error *error) {
+    const qd_vec2 aside = qd_scale(qd_perpendicular(self->up), CREVICE_SKINS * self->skin);
+    qd_hit other = QD_NO_HIT;
+    QD_TRY(cast(self, aside, hit, error));
+    QD_TRY(hit->is_hit ? cast(self, qd_negate(aside), &other, error) : QD_OK);
+    hit->is_hit = other.is_hit && qd_dot(qd_add(hit->normal, other.normal), self->up) > SQUARE;
+    hit->normal = self->up;
     return QD_OK;
 }
 
@@ -208,6 +232,10 @@ static qd_status find_ground(mover *self, qd_vec2 travel, qd_error *error) {
     QD_TRY(cast(self, down, &hit, error));
     if (hit.is_hit && is_ground(self, hit.normal)) {
         approach(self, down, &hit);
+    } else {
+        QD_TRY(find_crevice(self, &hit, error));
+    }
+    if (hit.is_hit) {
         qd_body_info ground = {0};
         qd_world_get_body(self->world, hit.body, &ground);
         character->ground = hit;

@@ -151,10 +151,46 @@ static void it_never_ends_inside_a_wall(void **state) {
     qd_world_destroy(world);
 }
 
+static void it_is_not_pressed_through_a_wall(void **state) {
+    (void)state;
+    for (int kind = 0; kind < 3; kind++) {
+        qd_world *world = test_scene(
+            "{'size': [200, 200], 'dt': 1, 'bodies': ["
+            "{'shape': 'box', 'size': [200, 1], 'position': [100, 100.5], 'static': true},"
+            "{'shape': 'box', 'size': [60, 60], 'position': [100, 50], 'velocity': [0, 1], "
+            "'kinematic': true}]}");
+        qd_character character = make_character(kind, (qd_vec2){100, 95});
+        walk(world, &character, (qd_vec2){0, 1}, 30);
+        assert_vec2_near(character.placed.position, 100, 96, 2 * SKIN);
+        assert_true(character.ground.is_hit && character.ground.id == 0);
+        qd_world_destroy(world);
+    }
+}
+
+static void a_crevice_is_ground_and_a_shaft_is_not(void **state) {
+    (void)state;
+    qd_world *world = make_square_world(400, 1);
+    add_path(world, (qd_vec2[]){{80, 100}, {100, 200}, {140, 100}}, 3);
+    add_path(world, (qd_vec2[]){{295.45, 0}, {295.45, 400}, {304.55, 400}, {304.55, 0}}, 4);
+    for (int kind = 0; kind < 3; kind++) {
+        qd_character character = make_character(kind, (qd_vec2){90, 110});
+        walk(world, &character, (qd_vec2){0, 3}, 10);
+        assert_false(character.ground.is_hit);
+        walk(world, &character, (qd_vec2){0, 3}, 40);
+        assert_true(character.ground.is_hit);
+        character = make_character(kind, (qd_vec2){300, 100});
+        walk(world, &character, (qd_vec2){0, 3}, 10);
+        assert_false(character.ground.is_hit);
+    }
+    qd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(seams_take_no_speed),
                                        cmocka_unit_test(it_climbs_gentle_slopes_and_not_steep_ones),
                                        cmocka_unit_test(it_rides_a_platform),
+                                       cmocka_unit_test(it_is_not_pressed_through_a_wall),
+                                       cmocka_unit_test(a_crevice_is_ground_and_a_shaft_is_not),
                                        cmocka_unit_test(it_honours_masks_and_one_way_walls),
                                        cmocka_unit_test(it_never_ends_inside_a_wall)};
     return cmocka_run_group_tests(tests, NULL, NULL);
