@@ -49,14 +49,20 @@ typedef struct qd_hit {
 QD_API qd_status qd_shapes_impact(const qd_placed_shape *a, qd_vec2 travel, double turning,
                                   const qd_placed_shape *b, qd_hit *hit, qd_error *error);
 
-/* Which bodies a query sees. NULL stands for every layer, and no sensors. */
+/* Which bodies a query sees. NULL stands for the default: every layer, and no sensors. */
 typedef struct qd_query_filter {
-    uint32_t mask;     /* those on any of these layers */
+    uint32_t mask;     /* those on any of these layers, so 0 sees nothing */
     qd_entity ignored; /* but this one, such as the shooter; all zero for none */
     bool sees_sensors;
     /* And on none of these. Walls are on every layer, so any layer here leaves them out. */
     uint32_t excluded;
 } qd_query_filter;
+
+static inline qd_query_filter qd_query_filter_default(void) {
+    qd_query_filter filter = QD_ZERO;
+    filter.mask = UINT32_MAX;
+    return filter;
+}
 
 typedef struct qd_overlap {
     qd_entity body;
@@ -123,7 +129,7 @@ typedef struct qd_character {
 static inline qd_character qd_character_default(void) {
     qd_character character = QD_ZERO;
     character.struct_size = sizeof character;
-    character.filter.mask = UINT32_MAX;
+    character.filter = qd_query_filter_default();
     character.max_slope = 0.8; /* a little over 45 degrees */
     return character;
 }

@@ -86,7 +86,7 @@ static qd_status begin(search *self, qd_world *world, const qd_search_def *def, 
     self->world = world;
     self->targets = world->query_tree.targets;
     self->def = def;
-    self->filter = def->filter != NULL ? *def->filter : (qd_query_filter){.mask = UINT32_MAX};
+    self->filter = def->filter != NULL ? *def->filter : qd_query_filter_default();
     self->descent.user = self;
     self->descent.records = (const void *)self->targets;
     return QD_OK;
