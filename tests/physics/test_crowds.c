@@ -96,6 +96,19 @@ static void bodies_on_one_spot_spread_out_and_rest(void **state) {
     qd_world_destroy(world);
 }
 
+static void a_few_do_not_circle_the_one_on_their_goal(void **state) {
+    for (int trial = 0; trial < 12; trial++) {
+        qd_world *world = make_square_world(400, 1.0 / 60);
+        const qd_body_def def = qd_body_def_default();
+        for (int i = 0; i < 2 + trial / 2; i++) {
+            add_steered(world, def, (qd_vec2){50 + 47 * i, 100 + 13 * trial}, (qd_vec2){200, 200});
+        }
+        step_world(world, 400);
+        assert_true(mean_movement(world, 20) < 0.1);
+        qd_world_destroy(world);
+    }
+}
+
 static void a_lone_body_walks_at_its_speed_and_stops_on_the_point(void **state) {
     qd_world *world = make_square_world(1000, 1.0 / 60);
     qd_body_def def = qd_body_def_default();
@@ -143,6 +156,19 @@ static void a_crowd_gets_through_a_doorway_two_bodies_wide(void **state) {
     for (uint32_t row = 0; row < 60; row++) {
         assert_true(crowd_of(world)->position[row].x > 200);
     }
+    qd_world_destroy(world);
+}
+
+static void boxes_do_not_queue_back_through_a_doorway(void **state) {
+    qd_world *world = test_scene(
+        "{'size': [600, 300], 'bodies': [" WALL "'size': [2, 134], 'position': [200, 67]}," WALL
+        "'size': [2, 134], 'position': [200, 233]}], 'scatter': [{'shape': 'box', 'size': [8, 8], "
+        "'count': 100, 'region': [0, 50, 190, 200], " STEER(400, 150) "}]}");
+    step_world(world, 1200);
+    for (uint32_t row = 0; row < 100; row++) {
+        assert_true(crowd_of(world)->position[row].x > 200);
+    }
+    assert_true(mean_movement(world, 20) < 0.1);
     qd_world_destroy(world);
 }
 
@@ -332,8 +358,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(five_thousand_pack_round_a_point_and_rest),
         cmocka_unit_test(bodies_on_one_spot_spread_out_and_rest),
+        cmocka_unit_test(a_few_do_not_circle_the_one_on_their_goal),
         cmocka_unit_test(a_lone_body_walks_at_its_speed_and_stops_on_the_point),
         cmocka_unit_test(a_crowd_gets_through_a_doorway_two_bodies_wide),
+        cmocka_unit_test(boxes_do_not_queue_back_through_a_doorway),
         cmocka_unit_test(two_streams_pass_in_a_corridor),
         cmocka_unit_test(steered_bodies_meet_every_other_kind),
         cmocka_unit_test(broad_phases_threads_and_vector_widths_give_one_result),

@@ -23,6 +23,8 @@ static const float CLOSING_SHARE = 0.5F;
 static const float LEAST_PACE = 1e-6F;
 /* Goals nearer than this many diameters are one place. */
 static const float SAME_PLACE = 4;
+/* Of its radius: a body this near to a goal stands on it. */
+static const float ON_GOAL = 0.5F;
 /* A float that is squared loses bits below this. */
 static const float LEAST_SQUARE = 1e-30F;
 
@@ -135,6 +137,21 @@ static bool find_contact(const qd_bodies *bodies, qd_pair *pair, qd_contact *con
     return true;
 }
 
+/* A flat side gives no way round, so boxes would queue in one line and block the door behind them.
+ * They yield and part as if they were ellipses. */
+static qd_vec2 rounded_normal(const qd_bodies *bodies, qd_pair items, qd_vec2 normal) {
+    const qd_piece a = qd_piece_of(bodies, qd_bodies_at(bodies, items.a));
+    const qd_piece b = qd_piece_of(bodies, qd_bodies_at(bodies, items.b));
+    const qd_vec2 apart = qd_add(qd_sub(b.position, a.position),
+                                 qd_space_image_shift(&bodies->space, a.position, b.position));
+    const qd_vec2 half = qd_add(a.half, b.half);
+    const qd_vec2 way = {apart.x / (half.x * half.x), apart.y / (half.y * half.y)};
+    const double length = qd_length(way);
+    return !(a.is_circle && b.is_circle) && length > 0 && qd_dot(way, normal) > 0
+               ? qd_scale(way, 1 / length)
+               : normal;
+}
+
 /* For the lanes that are not plainly two circles that overlap. One with no contact gets no normal,
  * and so no effect. */
 static four_contacts mend_contacts(const qd_bodies *bodies, const qd_pair *pairs, ints is_plain,
@@ -147,8 +164,9 @@ static four_contacts mend_contacts(const qd_bodies *bodies, const qd_pair *pairs
                 contact = (qd_contact){0};
             }
             const double sign = items.a == bodies->first_steered + pairs[i].a ? 1 : -1;
-            found.normal_x[i] = (float)(sign * contact.normal.x);
-            found.normal_y[i] = (float)(sign * contact.normal.y);
+            const qd_vec2 normal = rounded_normal(bodies, items, contact.normal);
+            found.normal_x[i] = (float)(sign * normal.x);
+            found.normal_y[i] = (float)(sign * normal.y);
             found.depth[i] = (float)contact.depth;
         }
     }
@@ -225,6 +243,19 @@ static QD_ALWAYS_INLINE void hinder_sides(const hinder_pass *pass, const four_wa
     }
 }
 
+/* No way round one that stands on its goal leads nearer, so it would circle for ever. */
+static void stop_circling(const hinder_pass *pass, uint32_t body, uint32_t other) {
+    const qd_walker *self = &pass->walkers[body];
+    const qd_walker *holder = &pass->walkers[other];
+    const float apart =
+        qd_max_f32(fabsf(self->goal_x - holder->goal_x), fabsf(self->goal_y - holder->goal_y));
+    if (is_own(pass, body) &&
+        qd_max_f32(holder->distance, apart) < ON_GOAL * fabsf(holder->radius)) {
+        float *slowing = pass->hindrances[body].slowing;
+        slowing[QD_WAYS - 2] = slowing[QD_WAYS - 1] = INFINITY;
+    }
+}
+
 static void hinder_pairs(hinder_pass pass, const qd_pair *pairs, uint32_t count) {
     const qd_walker *all = pass.walkers;
     for (uint32_t done = 0; done < count; done += LANES) {
@@ -261,6 +292,16 @@ static void hinder_pairs(hinder_pass pass, const qd_pair *pairs, uint32_t count)
         }
         hinder_sides(&pass, &a, &sides[0], past_rest, is_rival);
         hinder_sides(&pass, &b, &sides[1], past_rest, is_rival);
+        const ints is_near =
+            (a.distance < magnitude(a.radius)) | (b.distance < magnitude(b.radius));
+        if ((is_near[0] | is_near[1] | is_near[2] | is_near[3]) != 0) {
+            for (int i = 0; i < LANES; i++) {
+                if (contact.depth[i] > 0) {
+                    stop_circling(&pass, p[i].a, p[i].b);
+                    stop_circling(&pass, p[i].b, p[i].a);
+                }
+            }
+        }
     }
 }
 
