@@ -4,6 +4,8 @@
 const IN_FRAGMENT = ["view", "edits"];
 /** The program writes these afresh for each link. Any other stays while its scene does. */
 const WRITTEN = "scene step paused against lesson verify theme bare view edits".split(" ");
+/** These say how to read a file, so they stay while one is open. */
+const FOR_FILES = "columns encoding quotes layer solid costs level".split(" ");
 /** What sites add to a link that is shared on them. */
 const TRACKING = /^(utm_.*|fbclid|gclid)$/;
 
@@ -49,4 +51,12 @@ export function linkOf(lines, opened) {
   link.search = encode(options.filter(([name]) => !IN_FRAGMENT.includes(name)));
   link.hash = encode(options.filter(([name]) => IN_FRAGMENT.includes(name)));
   return link.href;
+}
+
+/**
+ * The address of what no link can hold.
+ * @param {Option[]} opened those that the page was opened with
+ */
+export function addressWithoutScene(opened) {
+  return linkOf("", opened.filter(([name]) => FOR_FILES.includes(name)));
 }

@@ -1,5 +1,5 @@
 // Joins the program to the page: frames, keys, files, the address and the text form.
-import { linkOf, optionsOf, wordsOf } from "./address.js";
+import { addressWithoutScene, linkOf, optionsOf, wordsOf } from "./address.js";
 import { Folder } from "./files.js";
 import { keyOf } from "./keys.js";
 import { startProgram, State } from "./program.js";
@@ -135,7 +135,7 @@ function mirror(program) {
     // The address stays as it was typed until something changes.
     const link = linkTo(program, !isMoving);
     if (latestLink !== null && link !== latestLink) {
-      history.replaceState(null, "", link || linkOf("", []));
+      history.replaceState(null, "", link || addressWithoutScene(options));
     }
     [refreshedMs, wasMoving, latestLink] = [nowMs, isMoving, link];
   };

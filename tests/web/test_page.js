@@ -295,6 +295,18 @@ pageTest("dropped files find each other, and a bad one changes nothing", SMALL, 
   await page.waitForFunction(() => location.search === "");
 });
 
+pageTest("the address says how to read a file", SMALL, async (page) => {
+  const boxes = { name: "bare.csv", mimeType: "text/csv", buffer: Buffer.from("1,2,3,4\n2,3,4,5\n") };
+  await openEmpty(page);
+  await pick(page, boxes);
+  await heard(page, /--columns.*In a page, options go in the address/);
+  await page.goto("/?scene=empty&step=0&columns=x,y,w,h");
+  await hashAt(page, 0);
+  await pick(page, boxes);
+  await shown(page, /bare.csv: 2 boxes/);
+  await page.waitForFunction(() => location.search === "?columns=x,y,w,h");
+});
+
 pageTest("a bad address or a failed download gets a plain message", SMALL, async (page) => {
   const cases = [
     ["scene=gass", /cannot open this address.*"gass".*nearest.*gas/],

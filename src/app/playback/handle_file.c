@@ -1,5 +1,6 @@
 /* The commands that open and save. */
 #include "app/playback/player_state.h"
+#include "base/os/system.h"
 #include "io/text/output.h"
 
 #include <stdlib.h>
@@ -82,9 +83,14 @@ qd_status qd_player_open(qd_player *player, const char *name, const qd_input_opt
 }
 
 static qd_status open_other(qd_player *player, const char *name, qd_error *error) {
-    qd_input_options options = qd_input_options_default();
-    options.may_take_first_level = true;
-    QD_TRY(qd_player_open(player, name, &options, false, error));
+    const qd_input_options options = qd_player_options_for(player, name);
+    qd_error cause;
+    const qd_status status = qd_player_open(player, name, &options, false, &cause);
+    if (status != QD_OK) {
+        const bool names_option = QD_IS_IN_BROWSER && strstr(cause.message, " --") != NULL;
+        return QD_FAIL(error, status, "%s%s", cause.message,
+                       names_option ? ". In a page, options go in the address: ?NAME=VALUE" : "");
+    }
     qd_player_notify(player, "Opened %s.", player->simulation->input.name);
     return QD_OK;
 }

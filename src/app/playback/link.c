@@ -1,5 +1,6 @@
 /* Getting to the moment that a link names, and naming the present one. */
 #include "app/playback/player_state.h"
+#include "base/os/system.h"
 #include "io/text/json.h"
 
 #include <inttypes.h>
@@ -137,6 +138,22 @@ static bool is_built_in(const char *name) {
         }
     }
     return false;
+}
+
+qd_input_options qd_player_options_for(const qd_player *player, const char *name) {
+    const qd_input_options *first = &player->first_options;
+    qd_input_options options = qd_input_options_default();
+    options.may_take_first_level = true;
+    if (QD_IS_IN_BROWSER && !is_built_in(name)) {
+        options.columns = first->columns;
+        options.encoding = first->encoding;
+        options.quotes = first->quotes;
+        memcpy((void *)options.layers, (const void *)first->layers, sizeof options.layers);
+        options.solid = first->solid;
+        options.costs = first->costs;
+        options.level = first->level;
+    }
+    return options;
 }
 
 static void write_view(qd_player *player, qd_scene_view view, qd_text *text) {

@@ -17,6 +17,7 @@ qd_status qd_player_create(const qd_host_def *def, qd_interrupt interrupt, qd_pl
     }
     made->inspector.memory = &made->memory;
     made->inspector.view = def->view;
+    made->first_options = def->options;
     made->has_chosen_broad = def->options.broad != NULL;
     made->inspector.touching = def->touching;
     made->pace.speed = 1;

@@ -49,6 +49,7 @@ struct qd_player {
     qd_pool *pool;
     qd_simulation_def simulation_def; /* without a name or options */
     qd_input_options options;         /* that the present input was opened with */
+    qd_input_options first_options;   /* likewise the first */
     bool has_chosen_broad;            /* so it carries over to other inputs */
     qd_simulation *simulation;
     qd_feed *feed; /* read to its end even if another input is opened, so that the game runs on */
@@ -123,6 +124,9 @@ void qd_player_complete_view(qd_player *player, qd_scene_view *view);
 /* Starts for the moment that a link names; and one step or edit of the way there. */
 qd_status qd_player_take_link(qd_player *player, const qd_link *link, qd_error *error);
 qd_status qd_player_follow_link(qd_player *player, qd_error *error);
+/* For an input after the first. A page has no command line, so its address says how to read files.
+ */
+qd_input_options qd_player_options_for(const qd_player *player, const char *name);
 
 /* What each family of verbs does. */
 typedef qd_status qd_verb_fn(qd_player *player, const qd_player_command *command, qd_error *error);
