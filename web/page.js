@@ -77,9 +77,25 @@ function takeInput(program) {
     showTextPanel(part("text-panel").classList.contains("unseen")),
   );
   // After a click, Space should pause, and not press the button again.
-  part("bar").addEventListener("click", (event) => event.detail > 0 && canvas.focus());
+  for (const id of ["open", "copy", "show-text"]) {
+    part(id).addEventListener("click", (event) => event.detail > 0 && canvas.focus());
+  }
   addEventListener("beforeunload", (event) => state & State.unsaved && event.preventDefault());
   addEventListener("hashchange", () => location.hash.includes("=") && location.reload());
+}
+
+/**
+ * A tablet has no keys, and lessons ask for them.
+ * @param {Program} program
+ */
+function offerKeys(program) {
+  const keys = /** @type {HTMLSelectElement} */ (part("keys"));
+  for (const line of program.keys().trimEnd().split("\n")) {
+    const [name, label] = line.split("\t");
+    if (label) keys.lastElementChild?.append(new Option(label, name));
+    else keys.append(Object.assign(document.createElement("optgroup"), { label: name }));
+  }
+  part("press").addEventListener("click", () => program.press(keys.value));
 }
 
 /**
@@ -178,6 +194,7 @@ export async function run(code, fail) {
   part("window").inert = false;
   showFrame(performance.now());
   takeInput(program);
+  offerKeys(program);
   takeFiles(program, folder);
   canvas.focus();
 }

@@ -54,6 +54,9 @@ export async function startProgram(code, canvas, print) {
     link: (hasStep) => ccall("qd_page_link", "string", ["boolean"], [hasStep]),
     /** @type {(name: string, typed: string, isRepeat: boolean) => boolean} */
     key: (...values) => ccall("qd_page_key", "boolean", ["string", "string", "boolean"], values),
+    keys: () => ccall("qd_page_keys", "string", [], []),
+    /** @param {string} name */
+    press: (name) => ccall("qd_page_press", null, ["string"], [name]),
     /** @param {string} path */
     open: (path) => ccall("qd_page_open", null, ["string"], [path]),
     /** @type {(text: string, isError: boolean) => unknown} */

@@ -238,6 +238,22 @@ pageTest("fingers tap, drag, pinch and scroll", TABLET, async (page) => {
   await heard(page, new RegExp(`Opened (?!${unscrolled}\\.|table)`));
 });
 
+pageTest("a tablet can press every key, and so do a lesson", TABLET, async (page) => {
+  const tap = async (key) => {
+    await page.selectOption("#keys", key);
+    await page.tap("#press");
+  };
+  await page.goto("/?scene=lesson-paths&bare");
+  await heard(page, /Lesson, step 1/);
+  await tap("F10");
+  await heard(page, /Showing the controls/);
+  await tap({ label: "Q then J – finish the watched search" });
+  await shown(page, /FINISHED/);
+  await tap("F5");
+  await shown(page, /Lesson, step 2/);
+  assert.equal(await page.locator("#keys option").last().getAttribute("value"), "Esc");
+});
+
 pageTest("a copied link reopens the same moment", CLIPBOARD, async (page) => {
   await page.goto("/?scene=gas&bodies=60&seed=5&step=10&utm_source=mail");
   await hashAt(page, 10);

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    LINK_SIZE = 1 << 15
+    LINK_SIZE = 1 << 15,
+    KEYS_SIZE = 1 << 14
 };
 
 /* As web/program.js numbers them. */
@@ -35,6 +36,8 @@ QD_PAGE_CALLS bool qd_page_has_started(void);
 QD_PAGE_CALLS const char *qd_page_error(void);
 QD_PAGE_CALLS int qd_page_frame(void);
 QD_PAGE_CALLS bool qd_page_key(const char *name, const char *typed, bool is_repeat);
+QD_PAGE_CALLS const char *qd_page_keys(void);
+QD_PAGE_CALLS void qd_page_press(const char *name);
 QD_PAGE_CALLS void qd_page_open(const char *path);
 QD_PAGE_CALLS void qd_page_say(const char *text, bool is_error);
 QD_PAGE_CALLS void qd_page_set_text_size(double size);
@@ -97,6 +100,34 @@ bool qd_page_key(const char *name, const char *typed, bool is_repeat) {
     page.has_key = true;
     qd_key_press(viewer, name, typed[0] != '\0' ? typed : NULL, is_repeat);
     return true;
+}
+
+/* A line for each heading of the help, and "NAME\tLABEL" for each key under it but a synonym. */
+const char *qd_page_keys(void) {
+    static char lines[KEYS_SIZE];
+    qd_text text = qd_text_over(lines, sizeof lines);
+    for (qd_action action = QD_ACT_NONE + 1; action < QD_KEYED_ACTION_COUNT; action++) {
+        const qd_binding *binding = &qd_bindings[action];
+        if (binding->group != NULL) {
+            qd_text_add(&text, "%s\n", binding->group);
+        }
+        for (int i = 0; i < QD_MAX_KEYS && binding->keys[i].name != NULL; i++) {
+            const qd_key key = binding->keys[i];
+            if (action != QD_ACT_QUIT && qd_key_for(action, key.amount) == key.name) {
+                qd_text_add(&text, "%s\t%s – %s\n", key.name, qd_respelt(key.name).text,
+                            binding->help);
+            }
+        }
+    }
+    return lines;
+}
+
+/* One of those, for a device with no keyboard. The browser keeps none of them. */
+void qd_page_press(const char *name) {
+    page.def.take_input(page.def.user);
+    page.def.viewer->has_prefix = false;
+    page.has_key = true;
+    qd_key_press(page.def.viewer, name, NULL, false);
 }
 
 void qd_page_open(const char *path) {
