@@ -127,11 +127,24 @@ function takeFiles(program, folder) {
 }
 
 /**
+ * Only the lines that differ are touched, so that a screen reader keeps its place in the rest.
+ * @param {string} text
+ */
+function showText(text) {
+  const form = part("text-form");
+  const lines = text.split(/^/m);
+  while (form.childElementCount > lines.length) form.lastElementChild?.remove();
+  for (const [i, line] of lines.entries()) {
+    const row = form.children[i] ?? form.appendChild(document.createElement("div"));
+    if (row.textContent !== line) row.textContent = line;
+  }
+}
+
+/**
  * Gives a function to call after each frame.
  * @param {Program} program
  */
 function mirror(program) {
-  const form = part("text-form");
   let refreshedMs = -Infinity;
   let wasMoving = false;
   let density = devicePixelRatio;
@@ -145,8 +158,7 @@ function mirror(program) {
     if (state & State.unsettled) return;
     const isMoving = (state & State.moving) !== 0;
     const isDue = nowMs - refreshedMs >= REFRESH_MS || isMoving !== wasMoving;
-    const text = isDue || !isMoving ? program.text() : form.textContent;
-    if (text !== form.textContent) form.textContent = text;
+    if (isDue || !isMoving) showText(program.text());
     if (!isDue) return;
     // The address stays as it was typed until something changes.
     const link = linkTo(program, !isMoving);

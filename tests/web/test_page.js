@@ -188,6 +188,15 @@ pageTest("keys act, are answered, and leave the browser its own", SMALL, async (
   assert.equal(await page.getAttribute("#show-text", "aria-pressed"), "false");
 });
 
+pageTest("a line of the text form stays while others change", SMALL, async (page) => {
+  await page.goto("/?scene=gas&bodies=50&step=0");
+  await hashAt(page, 0);
+  const words = await page.getByText("Window: zoom").evaluateHandle((line) => line.firstChild);
+  await press(page, ".");
+  await hashAt(page, 1);
+  assert.match(await words.evaluate((node) => node.isConnected && node.data), /^Window: zoom/);
+});
+
 pageTest("the mouse selects, drags and zooms, and its work is asked about", SMALL, async (page) => {
   const { x, y } = await openBareTable(page);
   await page.mouse.click(x, y);
