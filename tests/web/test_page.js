@@ -257,7 +257,7 @@ pageTest("a tablet can press every key, and so do a lesson", TABLET, async (page
   await tap("F10");
   await heard(page, /Showing the controls/);
   await tap({ label: "Q then J – finish the watched search" });
-  await shown(page, /FINISHED/);
+  await shown(page, /Found a path/);
   await tap("F5");
   await shown(page, /Lesson, step 2/);
   assert.equal(await page.locator("#keys option").last().getAttribute("value"), "Esc");
@@ -321,7 +321,8 @@ pageTest("dropped files find each other, and a bad one changes nothing", SMALL, 
 });
 
 pageTest("the address says how to read a file", SMALL, async (page) => {
-  const boxes = { name: "bare.csv", mimeType: "text/csv", buffer: Buffer.from("1,2,3,4\n2,3,4,5\n") };
+  const buffer = Buffer.from("1,2,3,4\n2,3,4,5\n");
+  const boxes = { name: "bare.csv", mimeType: "text/csv", buffer };
   await openEmpty(page);
   await pick(page, boxes);
   await heard(page, /--columns.*In a page, options go in the address/);
