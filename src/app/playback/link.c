@@ -141,10 +141,10 @@ static bool is_built_in(const char *name) {
 }
 
 qd_input_options qd_player_options_for(const qd_player *player, const char *name) {
-    const qd_input_options *first = &player->first_options;
     qd_input_options options = qd_input_options_default();
     options.may_take_first_level = true;
     if (QD_IS_IN_BROWSER && !is_built_in(name)) {
+        const qd_input_options *first = &player->first_options;
         options.columns = first->columns;
         options.encoding = first->encoding;
         options.quotes = first->quotes;
