@@ -86,11 +86,16 @@ scaling() {
 from_desktop() {
     consoles() { xdotool search --onlyvisible --name 'quadrille\.exe$' | wc -l; }
     has_consoles() { [[ $(consoles) == "$1" ]]; }
-    wine start /wait quadrille.exe gas --paused --size 800x600 &
+    local home
+    home=$WINEPREFIX/drive_c/users/$(id -un)
+    rm -f "$home"/gas-*.json
+    wine start /wait /d 'C:\Windows\System32' quadrille.exe gas --paused --size 800x600 &
     viewer=$!
     focus_window
     eventually has_consoles 0
     kill -0 $viewer
+    saves() { press ctrl+s && test -s "$home/gas-1.json"; }
+    eventually saves
     quits() { press q && is_gone; }
     eventually quits
     wait $viewer

@@ -95,8 +95,23 @@ static bool was_opened_from_desktop(void) {
            (qd_is_terminal(stderr) || !qd_file_of(stderr).exists);
 }
 
+/* Explorer may start a program there, from a zip or "Open with", and nothing could be saved. */
+static void leave_system_folder(void) {
+    wchar_t current[MAX_PATH] = L"";
+    wchar_t system_folder[MAX_PATH] = L"";
+    const wchar_t *home = _wgetenv(L"USERPROFILE");
+    GetCurrentDirectoryW(MAX_PATH, current);
+    if (GetSystemDirectoryW(system_folder, MAX_PATH) > 0 && home != NULL &&
+        _wcsicmp(current, system_folder) == 0) {
+        SetCurrentDirectoryW(home);
+    }
+}
+
 void qd_program_start(int *argc, char ***argv) {
     is_from_desktop = was_opened_from_desktop();
+    if (is_from_desktop) {
+        leave_system_folder();
+    }
     prepare_console();
     atexit(restore_console);
     take_wide_arguments(argc, argv);
