@@ -19,7 +19,7 @@ static void check_sdl(bool worked) {
 
 static game open_arena(void) {
     char *folder = SDL_GetBasePath();
-    char *path;
+    char *path = NULL;
     check_sdl(folder != NULL && SDL_asprintf(&path, "%sarena.tmx", folder) >= 0);
     const game g = game_open(path);
     SDL_free(path);

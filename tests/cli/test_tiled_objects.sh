@@ -89,3 +89,9 @@ for file in noted.json noted.tmj; do
     printf '// a note\n{"layers": []}' >$file
     refused "$file:1: this is not valid JSON" quadrille walls $file
 done
+
+echo '{"width": 4, "height": 4, "tilewidth": 8, "tileheight": 8, "layers": [{"type": "objectgroup",
+    "name": "collisions", "objects": [{"name": null, "x": 8, "y": 8, "width": 8, "height": 8}]}]}' >null.tmj
+expect 0 quadrille walls null.tmj
+sed -i 's/"x": 8/"x": null/' null.tmj
+refused 'x is ""; it must be a number' quadrille walls null.tmj

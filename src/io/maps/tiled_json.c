@@ -23,7 +23,7 @@ static qd_status placed(const qd_tiled *tiled, const char *landmark, qd_status s
     return status;
 }
 
-/* As XML would have it. */
+/* As XML would have it. Scripts write null for NaN, so it must not pass for an absent number. */
 static const char *attribute(const void *object, const char *key, qd_number_text *spare) {
     const json_t *value = json_object_get(object, key);
     if (json_is_number(value)) {
@@ -35,6 +35,7 @@ static const char *attribute(const void *object, const char *key, qd_number_text
     }
     return json_is_array(value)    ? "[...]"
            : json_is_object(value) ? "{...}"
+           : json_is_null(value)   ? ""
                                    : json_string_value(value);
 }
 
