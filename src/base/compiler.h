@@ -18,6 +18,12 @@
 /* Data that different threads write is kept this far apart. */
 #define QD_CACHE_LINE 64
 
+/* Brings a line into the cache by reading it. A processor may drop a prefetch, and AMD's drop many.
+ * A read holds up what follows, so do several together. */
+static QD_ALWAYS_INLINE void qd_preload(const void *address) {
+    (void)*(const volatile char *)address;
+}
+
 /* Unlike fmin and fmax, these compile to one instruction. They do not expect NaN. */
 static inline double qd_min(double a, double b) {
     return a < b ? a : b;

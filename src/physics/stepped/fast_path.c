@@ -6,7 +6,7 @@
 
 enum {
     DRIFT_AHEAD = 128, /* rows: the processor fetches ahead only within a page */
-    LOOK_AHEAD = 12    /* pairs whose bodies are on their way from memory */
+    LOOK_AHEAD = 16    /* pairs whose bodies are on their way from memory */
 };
 
 /* Of the world's size: more than all the rounding in a test of two rounded boxes. */
@@ -311,6 +311,20 @@ static inline void exchange(const qd_body_slice *plain, uint32_t a, uint32_t b, 
     }
 }
 
+static inline void preload_pairs(const qd_body_slice *plain, const qd_pair *pairs, uint32_t count) {
+    for (uint32_t i = 0; i < count && qd_plain_holds(plain, pairs[i]); i++) {
+        const uint32_t rows[] = {pairs[i].a - plain->first, pairs[i].b - plain->first};
+        for (int end = 0; end < 2; end++) {
+            qd_preload(&plain->position[rows[end]]);
+            qd_preload(&plain->half[rows[end]]);
+            qd_preload(&plain->velocity[rows[end]]);
+            qd_preload(&plain->mass[rows[end]]);
+            qd_preload(&plain->id[rows[end]]);
+            qd_preload(&plain->shape[rows[end]]);
+        }
+    }
+}
+
 uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstacles,
                           const qd_pair *pairs, uint32_t count, qd_tally *tally) {
     const qd_body_slice plain = *slice;
@@ -320,6 +334,9 @@ uint32_t qd_plain_resolve(const qd_body_slice *slice, const qd_obstacles *obstac
     const bool has_gravity = !all_of(load(&obstacles->bodies->space.gravity) == 0);
     uint32_t i = 0;
     for (; i < count && qd_plain_holds(&plain, pairs[i]); i++) {
+        if (i % LOOK_AHEAD == 0) {
+            preload_pairs(&plain, pairs + i, qd_min_u32(count - i, LOOK_AHEAD));
+        }
         const qd_pair later = pairs[qd_min_u32(i + LOOK_AHEAD, count - 1)];
         if (qd_plain_holds(&plain, later)) {
             qd_body_fetch((qd_body_ref){&plain, later.a - plain.first});
