@@ -40,9 +40,9 @@ KERNEL void recount_rows(const qd_box32 *boxes, qd_range range, qd_ruler rows, u
         uint32_t count = 0;
         for (size_t at = range.begin; at < end; at += LANES) {
             for (size_t lane = 0; lane < LANES; lane += 4) {
-                __builtin_prefetch(&boxes[at + ahead + lane], 0, 2);
+                __builtin_prefetch(&boxes[at + ahead + lane]);
             }
-            __builtin_prefetch(&spans[at + ahead], 0, 2);
+            __builtin_prefetch(&spans[at + ahead]);
             const ints before = load_ints(spans + at);
             const ints now = spans_of(boxes + at, rows);
             const uint32_t bits = ints_at_most(repeat_int(1), before ^ now);
@@ -86,7 +86,7 @@ KERNEL void key_members(qd_row_resort *resort) {
     qd_pair *keyed = from.keyed + from.count;
     for (uint32_t at = 0; at < from.boxes.count; at += LANES) {
         for (uint32_t lane = 0; lane < LANES && at + LANES <= from.upcoming_count; lane += 4) {
-            __builtin_prefetch(&from.upcoming[at + lane], 0, 2);
+            __builtin_prefetch(&from.upcoming[at + lane]);
         }
         uint32_t spare[LANES];
         const uint32_t *items = next_items(from.boxes, at, spare);

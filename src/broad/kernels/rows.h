@@ -7,7 +7,7 @@
 
 enum {
     ROW_BATCH = 128,
-    BOXES_AHEAD = 512,
+    BOXES_AHEAD = 128,
     FEW_ROWS = LANES / 2 + 1,
     SPAN_SHIFT = 16 /* a span is its first row, and above that its last */
 };

@@ -5,7 +5,7 @@
 #include "physics/stepped/confine.h"
 
 enum {
-    DRIFT_AHEAD = 128, /* rows: the processor fetches ahead only within a page */
+    DRIFT_AHEAD = 64, /* rows: the processor fetches ahead only within a page */
     LOOK_AHEAD = 16    /* pairs whose bodies are on their way from memory */
 };
 
@@ -34,10 +34,10 @@ static QD_ALWAYS_INLINE uint32_t drift(const qd_body_slice *slice, qd_range rows
            (signs[0] | signs[1] | signs[2] | signs[3]) <= INT64_MAX) {
         for (const size_t end = row + QD_DRIFT_ROWS; row < end; row += 2) {
             if (row % 4 < 2 && row + DRIFT_AHEAD < rows.end) {
-                __builtin_prefetch(&position[row + DRIFT_AHEAD], 0, 2);
-                __builtin_prefetch(&velocity[row + DRIFT_AHEAD], 0, 2);
-                __builtin_prefetch(&half[row + DRIFT_AHEAD], 0, 2);
-                __builtin_prefetch(&boxes[row + DRIFT_AHEAD], 0, 2);
+                __builtin_prefetch(&position[row + DRIFT_AHEAD]);
+                __builtin_prefetch(&velocity[row + DRIFT_AHEAD]);
+                __builtin_prefetch(&half[row + DRIFT_AHEAD]);
+                __builtin_prefetch(&boxes[row + DRIFT_AHEAD]);
             }
             const two_twins centre =
                 *(two_twins *)&position[row] + *(const two_twins *)&velocity[row] * dt;
