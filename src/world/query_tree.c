@@ -1,7 +1,12 @@
 #include "world/query_tree.h"
 
 #include "broad/state.h"
+#include "ecs/storage.h"
 #include "world/state.h"
+
+enum {
+    BATCH = 64
+};
 
 _Static_assert(sizeof(qd_target) == sizeof(qd_record), "the tree fetches a target ahead");
 
@@ -92,14 +97,34 @@ void qd_query_tree_note(qd_world *world, qd_entity body) {
     }
 }
 
+/* Rows go by place and targets by entity, so short loops first get many of those misses going. */
+static bool take_batch(qd_world *world, uint32_t slice_number, uint32_t first) {
+    const qd_body_slice *slice = &world->bodies.slices[slice_number];
+    const uint32_t *indices =
+        qd_slice_indices(&world->gathering.tables.items[slice_number]) + first;
+    const uint32_t count = qd_min_u32(slice->count - first, BATCH);
+    qd_entity entities[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        entities[i] = qd_ecs_entity_at(world->ecs, indices[i]);
+    }
+    for (uint32_t i = 0; i < count && indices[i] < world->query_tree.count; i++) {
+        qd_preload(&world->query_tree.targets[indices[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!take_body(world, (qd_body_ref){slice, first + i}, entities[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static qd_status take_all(qd_world *world, qd_error *error) {
     qd_query_tree *tree = &world->query_tree;
     tree->is_current = false;
     QD_TRY(qd_world_gather(world, error));
     for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
-        for (qd_body_ref body = {&world->bodies.slices[i], 0}; body.row < body.slice->count;
-             body.row++) {
-            if (!take_body(world, body, qd_world_entity_at(world, body))) {
+        for (uint32_t row = 0; row < world->bodies.slices[i].count; row += BATCH) {
+            if (!take_batch(world, i, row)) {
                 return QD_FAIL_MEMORY(error);
             }
         }
