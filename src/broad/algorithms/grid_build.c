@@ -243,16 +243,11 @@ static bool reserve_roomy(qd_memory *memory, qd_u32_array *array, size_t wanted)
                             wanted + (wanted > MOST_DOUBLED ? MOST_DOUBLED + wanted / 16 : wanted));
 }
 
-/* Four boxes to a vector are too few to gain by it. */
-static bool may_resort(const qd_grid *grid, uint32_t count) {
-    return grid->setup.kernels != QD_KERNELS_PORTABLE && count >= LEAST_RESORTED;
-}
-
 /* From the first build on, so that the second allocates nothing. */
 static bool reserve_before(qd_grid *grid) {
     qd_memory *memory = grid->setup.memory;
     const uint32_t wanted = grid->entries.count + QD_WIDEST_VECTOR;
-    return !may_resort(grid, grid->count) ||
+    return grid->count < LEAST_RESORTED ||
            (QD_ARRAY_RESERVE(memory, &grid->before.begins, grid->rows.capacity) &&
             QD_ARRAY_RESERVE(memory, &grid->grown, grid->count / BOXES_PER_NEWCOMER) &&
             (grid->before.entries.capacity >= wanted ||
@@ -262,7 +257,7 @@ static bool reserve_before(qd_grid *grid) {
 
 /* Sets the last build aside, if this one can start from it. */
 static bool keep_last_build(qd_grid *grid, uint32_t count) {
-    const bool is_alike = grid->before.count == count && may_resort(grid, count);
+    const bool is_alike = grid->before.count == count && count >= LEAST_RESORTED;
     grid->before.count = 0;
     grid->builds_to_retry -= grid->builds_to_retry > 0;
     if (!is_alike || grid->builds_to_retry > 0) {
