@@ -1,4 +1,5 @@
 /* Steered bodies, measured by brute force from their positions. */
+#include "base/random.h"
 #include "broad/registry.h"
 #include "support/scene.h"
 #include "support/worlds.h"
@@ -105,6 +106,22 @@ static void a_few_do_not_circle_the_one_on_their_goal(void **state) {
         }
         step_world(world, 400);
         assert_true(mean_movement(world, 20) < 0.1);
+        qd_world_destroy(world);
+    }
+}
+
+static void a_few_small_or_mixed_bodies_come_to_rest(void **state) {
+    for (uint32_t seed = 0; seed < 60; seed++) {
+        qd_random random = {seed};
+        qd_world *world = make_square_world(200, 1.0 / 60);
+        for (uint32_t i = 0; i < 4 + seed % 9; i++) {
+            const double radius = seed % 2 == 0 ? 1.5 : qd_random_between(&random, 2, 10);
+            const qd_vec2 at = qd_add_scaled((qd_vec2){100, 100}, qd_random_direction(&random), 80);
+            const qd_entity body = add_circle(world, radius, at, (qd_vec2){0, 0}, 0);
+            assert_ok(qd_world_set_steer(world, body, (qd_steer){{100, 100}, 90}, NULL));
+        }
+        step_world(world, 500);
+        assert_true(mean_movement(world, 40) < 0.1);
         qd_world_destroy(world);
     }
 }
@@ -359,6 +376,7 @@ int main(void) {
         cmocka_unit_test(five_thousand_pack_round_a_point_and_rest),
         cmocka_unit_test(bodies_on_one_spot_spread_out_and_rest),
         cmocka_unit_test(a_few_do_not_circle_the_one_on_their_goal),
+        cmocka_unit_test(a_few_small_or_mixed_bodies_come_to_rest),
         cmocka_unit_test(a_lone_body_walks_at_its_speed_and_stops_on_the_point),
         cmocka_unit_test(a_crowd_gets_through_a_doorway_two_bodies_wide),
         cmocka_unit_test(boxes_do_not_queue_back_through_a_doorway),

@@ -32,6 +32,9 @@ static const double SLIDING_GAIN = 8;
 static const double LONGEST_PUSH = 0.5;
 static const double WALL_PROBE = 0.1;
 static const double ARRIVED = 1e-6;
+/* In radii: how near to its goal a body starts gently, and its first step there. */
+static const double NEAR_GOAL = 16;
+static const double FIRST_STEP = 0.01;
 
 typedef struct crowd_job {
     qd_stepped *stepped;
@@ -220,16 +223,29 @@ static qd_vec2 open_way(const crowd_job *job, const steered_body *self) {
     return qd_add_scaled(qd_scale(along, sliding), wall, sqrt(1 - sliding * sliding));
 }
 
+/* The share of the way to full speed that it may come in this step. Near its goal it starts gently,
+ * or its first step would take it past the depth at which bodies rest, to be pushed back for ever.
+ */
+static double response_of(const crowd_job *job, const steered_body *self, qd_vec2 velocity,
+                          double speed) {
+    if (self->walker->distance > NEAR_GOAL * self->radius) {
+        return job->response;
+    }
+    const double gain = qd_length(velocity) / 2 + FIRST_STEP * self->radius / job->dt;
+    return qd_min(job->response, gain / speed);
+}
+
 /* A body in the open changes its velocity smoothly, so a blow carries it some way. One that is
  * hindered, or about to arrive, brakes and turns at once. */
 static qd_vec2 next_velocity(const crowd_job *job, const steered_body *self) {
     const qd_vec2 velocity = self->body.slice->velocity[self->body.row];
     const double speed = self->body.slice->steer[self->body.row].speed;
     const double distance = self->walker->distance;
+    const double response = response_of(job, self, velocity, speed);
     const bool is_open = self->hindrance->slowing[0] == 1 && self->hindrance->rivals == 0;
     if (is_open && distance > speed * job->dt) {
         return qd_add_scaled(velocity, qd_sub(qd_scale(open_way(job, self), speed), velocity),
-                             job->response);
+                             response);
     }
     const uint32_t way = distance > ARRIVED * self->radius ? choose_way(job, self) : QD_WAYS;
     if (way == QD_WAYS) {
@@ -238,7 +254,7 @@ static qd_vec2 next_velocity(const crowd_job *job, const steered_body *self) {
     const qd_vec2 direction = direction_of(self, way);
     const double present = qd_max(qd_dot(velocity, direction), 0);
     const double allowed = qd_min(speed / self->hindrance->slowing[way], distance / job->dt);
-    return qd_scale(direction, qd_min(allowed, present + (speed - present) * job->response));
+    return qd_scale(direction, qd_min(allowed, present + (speed - present) * response));
 }
 
 static void store_share(void *context, uint32_t lane) {
