@@ -3,6 +3,8 @@
 #include "support/scene.h"
 #include "support/worlds.h"
 
+#include <quadrille/events.h>
+
 #include <stdio.h>
 
 #define BALL "{'shape': 'circle', 'radius': 5, "
@@ -149,6 +151,70 @@ static void a_kinematic_body_pushes_lifts_and_is_never_pushed(void **state) {
         assert_near(body_with_id(world, 0).position.y, 500 + 2 * speed, 1e-9);
         assert_near(body_with_id(world, 1).position.y, 490 + 2 * speed, 1e-6);
         assert_near(body_with_id(world, 1).velocity.y, speed, 1e-6);
+        qd_world_destroy(world);
+    }
+}
+
+static void a_bullet_rests_on_a_moving_lift(void **state) {
+    for (int speed = -80; speed <= 80; speed += 40) {
+        qd_world *world =
+            world_of("'gravity': [0, 500], 'bodies': [" PLANK
+                     "'position': [100, 500], 'velocity': [0, %d], 'kinematic': true}," BULLET
+                     "'position': [100, 480], 'restitution': 0.3}]",
+                     speed);
+        qd_world_record_events(world, true);
+        step_world(world, 150);
+        for (int step = 0; step < 60; step++) {
+            step_world(world, 1);
+            assert_near(body_with_id(world, 0).position.y - body_with_id(world, 1).position.y, 10,
+                        1e-4);
+            uint32_t count;
+            const qd_contact_event *events = qd_world_events(world, &count);
+            for (uint32_t i = 0; i < count; i++) {
+                assert_int_equal(events[i].kind, QD_EVENT_HIT);
+            }
+        }
+        qd_world_destroy(world);
+    }
+}
+
+static void a_lossy_plank_tips_off_a_ledge_without_hanging(void **state) {
+    qd_world *world = world_of(
+        "'gravity': [0, 500], 'bodies': [{'shape': 'box', 'size': [200, 20], 'static': true, "
+        "'position': [100, 310]}, {'shape': 'polygon', 'points': [[0, 0], [40, 0], [40, 6], [0, "
+        "6]],"
+        "'position': [170, 296.9], 'velocity': [20, 0], 'restitution': 0}]");
+    const double energy = qd_world_energy(world);
+    step_world(world, 140);
+    assert_true(body_with_id(world, 1).position.y > 350);
+    assert_true(qd_world_energy(world) < energy + 1e-3 * fabs(energy));
+    qd_world_destroy(world);
+}
+
+#define FENCE "{'shape': 'box', 'size': [0.1, 1000], 'position': [500, 500], 'static': true},"
+
+/* The way out of the large body leads past the fence's end, outside the world. */
+static void a_deep_push_goes_round_no_wall_at_the_edge(void **state) {
+    qd_world *world = world_of("'bodies': [" FENCE BALL "'position': [480, 6]},"
+                               "{'shape': 'circle', 'radius': 80, 'position': [470, 16], "
+                               "'kinematic': true}]");
+    step_world(world, 1);
+    assert_true(body_with_id(world, 1).position.x < 500);
+    qd_world_destroy(world);
+}
+
+/* They come into the block by a side that lets them, and stop nearest to one that does not. */
+static void the_way_out_of_a_one_way_wall_crosses_no_other(void **state) {
+    for (int i = 0; i < 40; i++) {
+        qd_world *world =
+            world_of("'bodies': [" FENCE "%s'position': [484, 440], 'velocity': [%d, 3600]},"
+                     "{'shape': 'box', 'size': [100, 100], 'position': [465, 500], 'static': true, "
+                     "'one_way': [1, 0]}]",
+                     i % 2 == 0 ? BALL : PLANK, -10 * i);
+        for (int step = 0; step < 30; step++) {
+            step_world(world, 1);
+            assert_true(body_with_id(world, 1).position.x < 500);
+        }
         qd_world_destroy(world);
     }
 }
@@ -339,6 +405,10 @@ int main(void) {
         cmocka_unit_test(damping_forces_and_impulses_follow_their_laws),
         cmocka_unit_test(bodies_meet_only_if_each_is_in_the_others_mask),
         cmocka_unit_test(a_kinematic_body_pushes_lifts_and_is_never_pushed),
+        cmocka_unit_test(a_bullet_rests_on_a_moving_lift),
+        cmocka_unit_test(a_lossy_plank_tips_off_a_ledge_without_hanging),
+        cmocka_unit_test(a_deep_push_goes_round_no_wall_at_the_edge),
+        cmocka_unit_test(the_way_out_of_a_one_way_wall_crosses_no_other),
         cmocka_unit_test(a_one_way_wall_lets_a_body_up_and_holds_it),
         cmocka_unit_test(two_hundred_bullets_hit_at_any_speed),
         cmocka_unit_test(a_bullet_hits_the_first_thing_in_its_way),

@@ -219,7 +219,43 @@ static void add_bodies(room *self) {
     }
 }
 
-static bool holds_its_bodies(room *self, uint32_t seed) {
+typedef enum cast {
+    PLAIN,
+    BULLETS, /* a third of them, and still elastic */
+    GAME     /* also lossy and steered ones, among kinematic bodies and one-way walls */
+} cast;
+
+static void recast(room *self, qd_entity body, cast kind) {
+    qd_body_def def = qd_body_def_default();
+    double sizes[2];
+    assert_true(qd_world_get_body_def(self->world, body, &def, sizes));
+    def.is_bullet = below(self, 3) == 0;
+    if (kind == GAME) {
+        def.restitution = below(self, 2) ? 1 : between(self, 0, 1);
+        def.steer.to = qd_add_scaled(MIDDLE, qd_random_direction(&self->random), 90);
+        def.steer.speed = below(self, 4) == 0 ? between(self, 10, 500) : 0;
+    }
+    assert_ok(qd_world_set_body(self->world, body, &def, NULL));
+}
+
+static void add_prop(room *self) {
+    const figure shape = random_polygon(&self->random, between(self, 3, 60));
+    const qd_vec2 heading = qd_random_direction(&self->random);
+    qd_body_def def = qd_body_def_default();
+    def.position = qd_add_scaled(MIDDLE, heading, between(self, 0, 50));
+    def.is_static = below(self, 3) > 0;
+    def.is_kinematic = !def.is_static;
+    if (def.is_static || below(self, 2)) {
+        def.one_way = qd_random_direction(&self->random);
+    }
+    if (def.is_kinematic) {
+        def.velocity = qd_scale(qd_random_direction(&self->random), 100);
+        def.spin = between(self, -5, 5);
+    }
+    add_polygon(self, &shape, def);
+}
+
+static bool holds_its_bodies(room *self, uint32_t seed, cast kind) {
     const double energy = qd_world_energy(self->world);
     for (uint32_t step = 1; step <= STEPS; step++) {
         step_world(self->world, 1);
@@ -236,14 +272,13 @@ static bool holds_its_bodies(room *self, uint32_t seed) {
             }
         }
     }
-    if (qd_world_get_def(self->world)->gravity.y == 0) {
+    if (kind == BULLETS || (kind == PLAIN && qd_world_get_def(self->world)->gravity.y == 0)) {
         assert_near(qd_world_energy(self->world) / energy, 1, 1e-10);
     }
     return true;
 }
 
-static void nothing_leaves_a_room_or_ends_in_a_wall(void **state) {
-    char **arguments = *state;
+static void try_rooms(char **arguments, cast kind) {
     const uint32_t rooms = arguments[0] ? (uint32_t)strtoul(arguments[0], NULL, 10) : ROOMS;
     const uint32_t first =
         arguments[0] && arguments[1] ? (uint32_t)strtoul(arguments[1], NULL, 10) : 0;
@@ -255,15 +290,39 @@ static void nothing_leaves_a_room_or_ends_in_a_wall(void **state) {
         choose_corners(&self);
         build_walls(&self);
         add_bodies(&self);
-        failures += !holds_its_bodies(&self, seed);
+        for (uint32_t i = 0; kind != PLAIN && i < BODIES; i++) {
+            recast(&self, self.bodies[i], kind);
+            if (kind == GAME) {
+                add_prop(&self);
+            }
+        }
+        if (kind == BULLETS) {
+            assert_ok(qd_world_set_gravity(self.world, (qd_vec2){0, 500}, NULL));
+            step_world(self.world, 5); /* those that began in each other part for free */
+        }
+        failures += !holds_its_bodies(&self, seed, kind);
         qd_world_destroy(self.world);
     }
     assert_int_equal(failures, 0);
 }
 
+static void nothing_leaves_a_room_or_ends_in_a_wall(void **state) {
+    try_rooms(*state, PLAIN);
+}
+
+static void bullets_stay_in_and_keep_their_energy_under_gravity(void **state) {
+    try_rooms(*state, BULLETS);
+}
+
+static void nothing_in_a_game_takes_a_body_through_a_wall(void **state) {
+    try_rooms(*state, GAME);
+}
+
 int main(int argc, char **argv) {
     (void)argc;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(nothing_leaves_a_room_or_ends_in_a_wall, argv + 1)};
+        cmocka_unit_test_prestate(nothing_leaves_a_room_or_ends_in_a_wall, argv + 1),
+        cmocka_unit_test_prestate(bullets_stay_in_and_keep_their_energy_under_gravity, argv + 1),
+        cmocka_unit_test_prestate(nothing_in_a_game_takes_a_body_through_a_wall, argv + 1)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -288,6 +288,18 @@ static void land(const flight *job, const qd_solver_body *bullet, course flown) 
         qd_box_round(qd_box_around(bullet->piece.position, bullet->piece.half));
 }
 
+/* A waiting bullet goes along the chord of its step's parabola, which is lower than the curve. It
+ * gets the speed of that height. */
+static void fall_for(qd_solver_body *bullet, double time, double dt) {
+    const qd_vec2 gravity = bullet->bodies->space.gravity;
+    const double pull = qd_length(gravity);
+    if (pull > 0) {
+        bullet->velocity = qd_add_scaled(bullet->velocity, gravity, time);
+        qd_solver_body_add_energy_along(bullet, (qd_vec2){gravity.x / pull, gravity.y / pull},
+                                        pull * pull * time * (dt - time));
+    }
+}
+
 /* Returns how far the target has still to go in this step. */
 static qd_vec2 strike(const flight *job, qd_solver_body *mover, const search *met, double time) {
     const qd_stepped *stepped = job->stepped;
@@ -295,9 +307,10 @@ static qd_vec2 strike(const flight *job, qd_solver_body *mover, const search *me
     qd_solver_body target = qd_solver_body_load(stepped->bodies, item);
     const qd_vec2 shift = shift_at(job, item, travel_of(job, item, target.body), time);
     const bool is_waiting = stepped->targets.courses.items[item] == WAITING;
+    const qd_vec2 start = target.piece.position;
     if (is_waiting) {
-        target.piece.position = qd_add(target.piece.position, shift);
-        target.velocity = qd_add_scaled(target.velocity, stepped->bodies->space.gravity, time);
+        target.piece.position = qd_add(start, shift);
+        fall_for(&target, time, job->dt);
     }
     qd_solver_bodies_exchange(mover, &target, qd_sub(met->centre, mover->piece.position),
                               &met->hit.contact, false, job->tally);
@@ -305,7 +318,7 @@ static qd_vec2 strike(const flight *job, qd_solver_body *mover, const search *me
         qd_solver_body_store(&target);
         return qd_negate(shift);
     }
-    qd_solver_body_keep_inside(&target, &stepped->bodies->space, job->tally);
+    qd_confine_pushed(&target, start, &stepped->obstacles, job->tally);
     land(job, &target, STANDING);
     return (qd_vec2){0, 0};
 }
@@ -333,10 +346,12 @@ static bool meet(void *user, qd_solver_body *mover, qd_leg *leg) {
     /* It stops just short, so that the contact is not found a second time. */
     const qd_vec2 start = mover->piece.position;
     const double back = met.hit.contact.depth + QD_TOUCH_TOLERANCE * mover->core;
-    const qd_vec2 stop = qd_add_scaled(qd_add_scaled(start, mover->velocity, leg->time),
-                                       met.hit.contact.normal, -back);
+    const qd_vec2 reached = qd_add_scaled(start, mover->velocity, leg->time);
+    const qd_vec2 stop = qd_add_scaled(reached, met.hit.contact.normal, -back);
+    /* The way was found clear of walls only for a body that turns as it goes, which it does not. */
+    const qd_vec2 last_clear = mover->spin != 0 ? start : reached;
     mover->piece.position = stop;
-    mover->is_lossy |= mover->inverse_inertia > 0; /* so that its flight is not taken back */
+    mover->has_met_mover = true;
     met.hit.contact.depth = 0;
     if (qd_bodies_at(stepped->bodies, met.hit.item).slice->role == QD_ROLE_FREE) {
         mover->piece.position = qd_add(stop, strike(job, mover, &met, met.begin + leg->time));
@@ -346,8 +361,19 @@ static bool meet(void *user, qd_solver_body *mover, qd_leg *leg) {
                                         job->tally);
     }
     leg->shift = qd_sub(mover->piece.position, start);
-    qd_confine_pushed(mover, stop, &stepped->obstacles, job->tally);
+    qd_confine_pushed(mover, last_clear, &stepped->obstacles, job->tally);
     return true;
+}
+
+/* A free body that has carried a bullet higher than the bullet can pay for pays the rest. */
+static void share_lift(const flight *job, qd_solver_body *bullet) {
+    const qd_bodies *bodies = job->stepped->bodies;
+    if (bullet->unpaid < 0 && job->last_hit != QD_EDGE_ITEM &&
+        qd_bodies_at(bodies, job->last_hit).slice->role == QD_ROLE_FREE) {
+        qd_solver_body target = qd_solver_body_load(bodies, job->last_hit);
+        qd_solver_bodies_pay(bullet, &target, bodies->space.gravity);
+        qd_solver_body_store(&target);
+    }
 }
 
 qd_status qd_bullets_fly(qd_stepped *stepped, double dt, qd_tally *tally, qd_error *error) {
@@ -369,6 +395,7 @@ qd_status qd_bullets_fly(qd_stepped *stepped, double dt, qd_tally *tally, qd_err
         job.leg_end = 0;
         qd_confine_fly(&bullet, dt, &stepped->obstacles, &(qd_traffic){meet, &job}, tally);
         date_impacts(&job, job.first_impact, job.leg_end);
+        share_lift(&job, &bullet);
         land(&job, &bullet,
              !may_lap && hits == tally->collisions + tally->wall_collisions ? STRAIGHT : STANDING);
     }

@@ -6,7 +6,9 @@
 enum {
     /* A wedged body would go on for ever. It keeps its energy and loses the rest of the step. */
     MAX_LEGS = 256,
-    MAX_PUSH_LEGS = 4
+    MAX_PUSH_LEGS = 4,
+    /* A lossy body that is still bouncing after this many legs is pivoting on a wall. */
+    PIVOT_LEGS = 8
 };
 
 /* As shares of the core radius. A push stops with GUARD between the centre and a wall, so that
@@ -80,19 +82,37 @@ static bool first_hit(const qd_solver_body *mover, qd_vec2 travel, double turnin
     return qd_wall_sweep(obstacles, piece, &(qd_motion){travel, turning, reach, slop}, hit);
 }
 
-/* What takes a body that has been swept to `contact` back to the surface. */
-static qd_vec2 way_back(const qd_contact *contact) {
-    return qd_scale(contact->normal, -qd_max(contact->depth, 0));
+/* What takes a body that has been swept to `hit` back to the surface. One that came into a one-way
+ * wall by another side may be deep in it, and the way out of that could cross any wall. */
+static qd_vec2 way_back(const qd_solver_body *mover, const qd_obstacle_hit *hit) {
+    const bool is_inside = hit->contact.depth > SMALL_PUSH * mover->core &&
+                           hit->item != QD_EDGE_ITEM &&
+                           qd_bodies_at(mover->bodies, hit->item).slice->one_way != NULL;
+    return qd_scale(hit->contact.normal, is_inside ? 0 : -qd_max(hit->contact.depth, 0));
 }
 
-static void cut_push_short(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles) {
-    const qd_vec2 push = qd_sub(mover->piece.position, start);
+/* If a wall is on the way from `start` to `end`, puts the body just short of it. */
+static void stop_at_wall(qd_solver_body *mover, qd_vec2 start, qd_vec2 end,
+                         const qd_obstacles *obstacles) {
+    const qd_vec2 push = qd_sub(end, start);
     const qd_piece guard = qd_piece_circle(start, GUARD * mover->core);
     qd_obstacle_hit hit;
     if (qd_length(push) > SMALL_PUSH * mover->core &&
         qd_obstacles_first(obstacles, &guard, push, &hit)) {
-        qd_solver_body_shift(mover, qd_scale(push, hit.fraction - 1),
-                             obstacles->bodies->space.gravity);
+        const qd_vec2 back =
+            qd_add_scaled(qd_sub(end, mover->piece.position), push, hit.fraction - 1);
+        qd_solver_body_shift(mover, back, obstacles->bodies->space.gravity);
+    }
+}
+
+/* A body that is pushed out of the world must not come back in round the end of a wall. */
+static void cut_push_short(qd_solver_body *mover, qd_vec2 start, const qd_obstacles *obstacles) {
+    const qd_space *space = &obstacles->bodies->space;
+    stop_at_wall(mover, start, mover->piece.position, obstacles);
+    const qd_vec2 end = mover->piece.position;
+    if (!space->is_periodic && !qd_box_is_within((qd_box){end, end}, space->size)) {
+        const qd_box room = {mover->piece.half, qd_sub(space->size, mover->piece.half)};
+        stop_at_wall(mover, start, qd_box_clamp(room, end), obstacles);
     }
 }
 
@@ -110,7 +130,7 @@ static void sweep_push(qd_solver_body *mover, qd_vec2 start, const qd_obstacles 
             break;
         }
         qd_solver_body_reflect(mover, hit.item, &hit.contact, tally);
-        mover->piece.position = qd_add(mover->piece.position, way_back(&hit.contact));
+        mover->piece.position = qd_add(mover->piece.position, way_back(mover, &hit));
         push = qd_scale(push, 1 - hit.fraction);
         push = qd_add_scaled(push, hit.contact.normal, -qd_dot(push, hit.contact.normal));
     }
@@ -171,6 +191,14 @@ static double bounce_in_flight(qd_solver_body *mover, const qd_obstacle_hit *hit
     return (1 - restitution * restitution) * (closing * closing - truly * truly);
 }
 
+/* A turn brings a pivot back to the wall at once, so with no rebound the legs would run out and the
+ * body would hang there. This rebound lasts for a fair share of `time`. */
+static double pivot_rebound(const qd_solver_body *mover, double time) {
+    const double spin = fabs(mover->spin);
+    return qd_min(spin * time, 1) * (spin * mover->piece.half.x + 2 * qd_length(mover->velocity)) /
+           (2 * PIVOT_LEGS);
+}
+
 typedef struct flown {
     qd_vec2 covered;
     double owed; /* in speed squared */
@@ -190,7 +218,11 @@ static flown fly_straight(qd_solver_body *mover, double time, const qd_obstacles
         qd_obstacle_hit hit;
         const bool is_hit = first_hit(mover, travel, turning, obstacles, &hit);
         qd_leg cut = {.time_left = time, .time = leg_time * hit.fraction};
+        const double unpaid = mover->unpaid;
         if (traffic != NULL && traffic->meet(traffic->user, mover, &cut)) {
+            /* The height that its shift lost can pay for what a wall gave back. */
+            owed += mover->unpaid - unpaid;
+            mover->unpaid = unpaid;
             time -= cut.time;
             covered = qd_add(covered, cut.shift);
             continue;
@@ -202,8 +234,11 @@ static flown fly_straight(qd_solver_body *mover, double time, const qd_obstacles
         if (is_hit) {
             if (is_compact(mover) || hit.contact.depth >= 0) {
                 owed += bounce_in_flight(mover, &hit, middle - time, tally);
+                if (leg >= PIVOT_LEGS && mover->is_lossy && mover->spin != 0) {
+                    qd_solver_body_hop(mover, &hit.contact, pivot_rebound(mover, 2 * middle));
+                }
             }
-            const qd_vec2 back = way_back(&hit.contact);
+            const qd_vec2 back = way_back(mover, &hit);
             mover->piece.position = qd_add(mover->piece.position, back);
             shift = qd_add(shift, back);
         }
@@ -255,8 +290,9 @@ static void fly(qd_solver_body *mover, double dt, const qd_obstacles *obstacles,
                         flight.owed;
     if (mover->support.x != 0 || mover->support.y != 0) {
         /* What it landed on takes the second kick. One that can turn needs that to tip over. */
-        const double sinking =
-            mover->inverse_inertia > 0 ? 0 : qd_dot(mover->velocity, mover->support);
+        const double sinking = mover->inverse_inertia > 0
+                                   ? 0
+                                   : qd_dot(mover->velocity, mover->support) - mover->support_speed;
         mover->velocity = qd_add_scaled(mover->velocity, mover->support, -qd_max(sinking, 0));
     } else if (owed != 0 && qd_length(space->gravity) > 0) {
         settle_energy(mover, owed, obstacles);
@@ -279,7 +315,7 @@ void qd_confine_fly(qd_solver_body *mover, double dt, const qd_obstacles *obstac
     const qd_body_ref body = mover->body;
     const double angle = body.slice->angle[body.row];
     fly(mover, dt, obstacles, traffic, tally);
-    if (mover->unpaid < start.unpaid) {
+    if (mover->unpaid < start.unpaid && !mover->has_met_mover) {
         *mover = start;
         mover->velocity = qd_negate(start.velocity);
         mover->spin = -start.spin;

@@ -21,10 +21,12 @@ static qd_piece centre_of(const qd_solver_body *mover, qd_vec2 position) {
     return qd_piece_circle(position, CENTRE * mover->core);
 }
 
+/* A body may pass into a one-way wall, so that gives it no leave to cross another. */
 static bool is_buried(const qd_solver_body *mover, const qd_obstacles *obstacles) {
     const qd_piece centre = centre_of(mover, mover->piece.position);
     qd_obstacle_hit hit;
-    return qd_obstacles_deepest(obstacles, &centre, centre.half.x / 2, &hit);
+    return qd_obstacles_deepest(obstacles, &centre, centre.half.x / 2, &hit) &&
+           qd_bodies_at(obstacles->bodies, hit.item).slice->one_way == NULL;
 }
 
 static bool crosses_wall(const qd_solver_body *mover, qd_vec2 from, qd_vec2 shift,

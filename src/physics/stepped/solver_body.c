@@ -78,6 +78,7 @@ void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_cont
     if (material.restitution < 1 && rebound < qd_dot(mover->step_fall, normal)) {
         rebound = 0;
         mover->support = normal;
+        mover->support_speed = 0;
     }
     const double change = closing + rebound;
     const double impulse = change / (mover->inverse_mass + lever * lever * mover->inverse_inertia);
@@ -94,14 +95,32 @@ void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_cont
     }
 }
 
+/* In speed squared. */
+static double energy_of(const qd_solver_body *mover) {
+    const double gyration_squared =
+        mover->inverse_inertia > 0 ? mover->inverse_mass / mover->inverse_inertia : 0;
+    return qd_dot(mover->velocity, mover->velocity) + gyration_squared * mover->spin * mover->spin;
+}
+
+void qd_solver_body_hop(qd_solver_body *mover, const qd_contact *contact, double speed) {
+    const qd_vec2 normal = contact->normal;
+    const double lever = qd_cross(qd_sub(contact->point, mover->piece.position), normal);
+    const double lack = speed + qd_dot(mover->velocity, normal) + mover->spin * lever;
+    const double before = energy_of(mover);
+    apply_impulse(mover, normal, lever,
+                  -qd_max(lack, 0) /
+                      (mover->inverse_mass + lever * lever * mover->inverse_inertia));
+    const double after = energy_of(mover);
+    const double factor = after > before ? sqrt(before / after) : 1;
+    mover->velocity = qd_scale(mover->velocity, factor);
+    mover->spin *= factor;
+}
+
 void qd_solver_body_add_energy(qd_solver_body *mover, double gain) {
     if (mover->is_lossy) {
         return;
     }
-    const double gyration_squared =
-        mover->inverse_inertia > 0 ? mover->inverse_mass / mover->inverse_inertia : 0;
-    const double held =
-        qd_dot(mover->velocity, mover->velocity) + gyration_squared * mover->spin * mover->spin;
+    const double held = energy_of(mover);
     mover->unpaid += qd_min(held + gain, 0);
     if (held > gain * DBL_EPSILON) {
         const double factor = held > -gain ? sqrt(1 + gain / held) : 0;
@@ -189,8 +208,10 @@ void qd_solver_body_bounce_off_mover(qd_solver_body *mover, uint32_t other, qd_v
                                           qd_perpendicular(qd_sub(contact->point, centre)), spin);
     const uint32_t kept = tally->impacts.count;
     mover->velocity = qd_sub(mover->velocity, surface);
+    mover->support_speed -= qd_dot(surface, mover->support);
     qd_solver_body_bounce(mover, other, contact, gravity, tally);
     mover->velocity = qd_add(mover->velocity, surface);
+    mover->support_speed += qd_dot(surface, mover->support);
     if (tally->impacts.count > kept) {
         qd_transfer_body *seen = &tally->impacts.items[kept].transfer.bodies[0];
         seen->before.velocity = qd_add(seen->before.velocity, surface);

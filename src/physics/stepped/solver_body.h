@@ -20,6 +20,8 @@ typedef struct qd_solver_body {
     bool is_lossy;
     qd_vec2 step_fall; /* in a sweep: gravity times dt. A lossy rebound below this is a landing */
     qd_vec2 support;   /* the normal of the latest landing, or zero */
+    double support_speed; /* of what it landed on, along that */
+    bool has_met_mover;   /* in this flight, which so cannot be taken back */
 } qd_solver_body;
 
 static inline qd_solver_body qd_solver_body_load(const qd_bodies *bodies, uint32_t item) {
@@ -61,6 +63,9 @@ void qd_solver_bodies_exchange(qd_solver_body *a, qd_solver_body *b, qd_vec2 off
 /* Reflects a body off item `other`, which nothing can move, if it is approaching. */
 void qd_solver_body_reflect(qd_solver_body *mover, uint32_t other, const qd_contact *contact,
                             qd_tally *tally);
+
+/* Makes a body that turns leave a contact at `speed` or more, with no more energy than it had. */
+void qd_solver_body_hop(qd_solver_body *mover, const qd_contact *contact, double speed);
 
 /* Scales its velocity and spin alike. `gain` is in speed squared, and a loss stops it at rest;
  * the remainder goes to `unpaid`. */
