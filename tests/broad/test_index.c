@@ -179,6 +179,49 @@ static void a_query_goes_on_with_the_boxes_as_they_were(void **state) {
     }
 }
 
+/* At the first hit, moves box 1 out and box 2 in, and puts a new box in the slot of box 3. */
+typedef struct exchange {
+    qd_index *index;
+    qd_handle handles[4];
+    uint32_t seen; /* a bit for each slot */
+} exchange;
+
+static bool exchange_boxes(void *user, const qd_index_entry *entry) {
+    exchange *self = user;
+    if (self->seen == 0) {
+        assert_ok(qd_index_move(self->index, self->handles[1], box_at(90, 90, 1, 1), NULL));
+        assert_ok(qd_index_move(self->index, self->handles[2], box_at(0, 0, 1, 1), NULL));
+        assert_ok(qd_index_remove(self->index, self->handles[3], NULL));
+        assert_int_equal(add(self->index, box_at(0, 0, 1, 1)).slot, 3);
+    }
+    self->seen |= 1U << entry->handle.slot;
+    return true;
+}
+
+static bool exchange_at_hit(void *user, const qd_index_hit *hit) {
+    return exchange_boxes(user, &hit->entry);
+}
+
+static void so_it_does_with_boxes_not_yet_taken_in(void **state) {
+    (void)state;
+    for (uint32_t kind = 0; kind < 3; kind++) {
+        exchange self = {index_of("grid")};
+        for (uint32_t i = 0; i < 4; i++) {
+            self.handles[i] = add(self.index, box_at(0, i == 2 ? 90 : 0, 1, 1));
+        }
+        const qd_vec2 point = {0.5, 0.5};
+        if (kind == 0) {
+            qd_index_query_point(self.index, point, 1, exchange_boxes, &self);
+        } else if (kind == 1) {
+            qd_index_query_radius(self.index, point, 2, 1, exchange_at_hit, &self);
+        } else {
+            qd_index_query_ray(self.index, point, (qd_vec2){1, 0}, 2, 1, exchange_at_hit, &self);
+        }
+        assert_int_equal(self.seen, 3);
+        qd_index_destroy(self.index);
+    }
+}
+
 static void the_iterator_has_one_order(void **state) {
     (void)state;
     uint64_t first = 0;
@@ -296,6 +339,7 @@ int main(void) {
         cmocka_unit_test(queries_nest),
         cmocka_unit_test(boxes_can_be_changed_while_pairs_are_read),
         cmocka_unit_test(a_query_goes_on_with_the_boxes_as_they_were),
+        cmocka_unit_test(so_it_does_with_boxes_not_yet_taken_in),
         cmocka_unit_test(the_iterator_has_one_order),
         cmocka_unit_test(boxes_on_no_layer_are_never_tested),
         cmocka_unit_test(many_pairs_need_little_memory),

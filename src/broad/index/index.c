@@ -34,6 +34,7 @@ void qd_index_destroy(qd_index *index) {
     qd_free(&index->memory, index->lines.block);
     QD_ARRAY_FREE(&index->memory, &index->changed);
     QD_ARRAY_FREE(&index->memory, &index->unused);
+    QD_ARRAY_FREE(&index->memory, &index->met);
     qd_object_free(index);
 }
 

@@ -35,6 +35,7 @@ struct qd_index {
     QD_ARRAY(qd_index_slot) slots; /* in `lines` */
     qd_lines lines;
     qd_u32_array changed, unused;
+    QD_ARRAY(qd_index_entry) met; /* a stack of the changes that queries have yet to report */
     uint32_t count;
     bool is_stale;            /* a change affects more than which boxes are left out */
     uint32_t left_by_refresh; /* changes that it could not take in, and did not need to */

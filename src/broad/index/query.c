@@ -56,31 +56,78 @@ static const qd_box *box_as_it_was(const qd_lookup *lookup, const qd_index_slot 
                              : &lookup->index->broad->exact.items[slot->entry.handle.slot];
 }
 
+/* Reports the changes that a query meets, and returns false if `report` said stop. They are all
+ * found first, since a callback may move one, or give its slot to a new box. Without the memory for
+ * that, each is reported as it is found. */
+static bool report_changes(const qd_lookup *lookup, bool (*meets)(const void *, const qd_box *),
+                           bool (*report)(void *, const qd_index_entry *, const qd_box *),
+                           void *task) {
+    /* With none that a query could meet, other threads may be here too. */
+    qd_index *index = lookup->index;
+    if (!index->is_stale) {
+        return true;
+    }
+    const uint32_t first = index->met.count;
+    bool goes_on = true;
+    for (uint32_t i = 0; goes_on && i < lookup->changes; i++) {
+        const qd_index_entry *entry = qd_lookup_change(lookup, i);
+        if (entry != NULL && meets(task, &entry->box) &&
+            !QD_ARRAY_PUSH(&index->memory, &index->met, *entry)) {
+            goes_on = report(task, entry, &entry->box);
+        }
+    }
+    for (uint32_t i = first; goes_on && i < index->met.count; i++) {
+        const qd_index_entry was = index->met.items[i];
+        const qd_index_entry *entry = &index->slots.items[was.handle.slot].entry;
+        if (entry->handle.generation == was.handle.generation &&
+            (entry->layers & lookup->mask) != 0) {
+            goes_on = report(task, entry, &was.box);
+        }
+    }
+    index->met.count = first;
+    return goes_on;
+}
+
+/* A box query, or the square about a radius query, which has `report_hit` in place of `report`. */
 typedef struct box_task {
     qd_lookup lookup;
     qd_box box;
-    qd_index_entry_fn *report;
     void *user;
+    qd_index_entry_fn *report;
+    qd_index_hit_fn *report_hit;
+    qd_vec2 centre;
+    double radius;
 } box_task;
 
+static bool meets_box(const void *user, const qd_box *box) {
+    return qd_box_overlaps(*box, ((const box_task *)user)->box);
+}
+
 /* Callbacks get a copy, since one that adds a box may move the slots. */
-static bool report_if_inside(const box_task *task, const qd_index_entry *entry, const qd_box *box) {
-    const qd_index_entry copy = *entry;
-    return !qd_box_overlaps(*box, task->box) || task->report(task->user, &copy);
+static inline bool report_if_inside(void *user, const qd_index_entry *entry, const qd_box *box) {
+    const box_task *task = user;
+    if (!meets_box(task, box)) {
+        return true;
+    }
+    if (task->report != NULL) {
+        const qd_index_entry copy = *entry;
+        return task->report(task->user, &copy);
+    }
+    const double distance = sqrt(qd_box_distance_squared(*box, task->centre));
+    return distance > task->radius ||
+           task->report_hit(task->user, &(qd_index_hit){*entry, distance});
 }
 
 static bool consider_for_box(void *user, uint32_t item) {
-    const box_task *task = user;
+    box_task *task = user;
     const qd_index_slot *slot = qd_lookup_slot(&task->lookup, item);
     return slot == NULL || report_if_inside(task, &slot->entry, box_as_it_was(&task->lookup, slot));
 }
 
 static void search_box(box_task *task) {
-    for (uint32_t i = 0; i < task->lookup.changes; i++) {
-        const qd_index_entry *entry = qd_lookup_change(&task->lookup, i);
-        if (entry != NULL && !report_if_inside(task, entry, &entry->box)) {
-            return;
-        }
+    if (task->lookup.changes > 0 &&
+        !report_changes(&task->lookup, meets_box, report_if_inside, task)) {
+        return;
     }
     const qd_broad *broad = task->lookup.index->broad;
     if (broad->algorithm->query != NULL && qd_broad_is_direct(broad)) {
@@ -97,7 +144,7 @@ static void search_box(box_task *task) {
 void qd_index_query_box(qd_index *index, qd_box box, uint32_t mask, qd_index_entry_fn *report,
                         void *user) {
     if (box.min.x <= box.max.x && box.min.y <= box.max.y) {
-        box_task task = {qd_lookup_begin(index, mask), box, report, user};
+        box_task task = {qd_lookup_begin(index, mask), box, user, .report = report};
         atomic_uint *stripe = start_reading(index, &task);
         search_box(&task);
         stop_reading(index, stripe);
@@ -109,27 +156,15 @@ void qd_index_query_point(qd_index *index, qd_vec2 point, uint32_t mask, qd_inde
     qd_index_query_box(index, qd_box_of_point(point), mask, report, user);
 }
 
-typedef struct radius_task {
-    qd_lookup lookup;
-    qd_vec2 centre;
-    double radius;
-    qd_index_hit_fn *report;
-    void *user;
-} radius_task;
-
-static bool report_if_near(void *user, const qd_index_entry *entry) {
-    const radius_task *task = user;
-    const qd_index_slot *slot = qd_lookup_slot(&task->lookup, entry->handle.slot);
-    const qd_box *box = slot != NULL ? box_as_it_was(&task->lookup, slot) : &entry->box;
-    const double distance = sqrt(qd_box_distance_squared(*box, task->centre));
-    return distance > task->radius || task->report(task->user, &(qd_index_hit){*entry, distance});
-}
-
 void qd_index_query_radius(qd_index *index, qd_vec2 centre, double radius, uint32_t mask,
                            qd_index_hit_fn *report, void *user) {
     if (qd_vec2_is_finite(centre) && radius >= 0) {
-        radius_task round = {qd_lookup_begin(index, mask), centre, radius, report, user};
-        box_task task = {round.lookup, qd_square_about(centre, radius), report_if_near, &round};
+        box_task task = {qd_lookup_begin(index, mask),
+                         qd_square_about(centre, radius),
+                         user,
+                         .report_hit = report,
+                         .centre = centre,
+                         .radius = radius};
         atomic_uint *stripe = start_reading(index, &task);
         search_box(&task);
         stop_reading(index, stripe);
@@ -146,7 +181,13 @@ typedef struct ray_task {
     bool has_hit;
 } ray_task;
 
-static bool report_if_hit(ray_task *task, const qd_index_entry *entry, const qd_box *box) {
+static bool meets_ray(const void *user, const qd_box *box) {
+    const qd_probe_ray *ray = &((const ray_task *)user)->ray;
+    return qd_box_ray(*box, ray->origin, ray->direction, ray->limit, &(double){0});
+}
+
+static bool report_if_hit(void *user, const qd_index_entry *entry, const qd_box *box) {
+    ray_task *task = user;
     double t;
     if (!qd_box_ray(*box, task->ray.origin, task->ray.direction, task->ray.limit, &t)) {
         return true;
@@ -176,11 +217,9 @@ static void follow_ray(ray_task *task) {
         !(ray->limit >= 0)) {
         return;
     }
-    for (uint32_t i = 0; i < task->lookup.changes; i++) {
-        const qd_index_entry *entry = qd_lookup_change(&task->lookup, i);
-        if (entry != NULL && !report_if_hit(task, entry, &entry->box)) {
-            return;
-        }
+    if (task->lookup.changes > 0 &&
+        !report_changes(&task->lookup, meets_ray, report_if_hit, task)) {
+        return;
     }
     const qd_broad *broad = task->lookup.index->broad;
     task->descent.report = consider_for_ray;
