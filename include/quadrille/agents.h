@@ -33,8 +33,8 @@ typedef struct qd_agents_def {
     /* A searcher's, each step, as for qd_searcher_run. The default follows the length of the queue,
      * up to a ceiling that suits the map, so that steps stay even. */
     uint32_t budget;
-    uint32_t unused;
-    bool landmarks; /* as in qd_path_def */
+    uint32_t unused; /* ignored: it was padding in release 1.0.0 */
+    bool landmarks;  /* as in qd_path_def */
 } qd_agents_def;
 
 static inline qd_agents_def qd_agents_def_default(void) {

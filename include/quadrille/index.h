@@ -2,7 +2,8 @@
  *
  * Changes are cheap, and are taken in together when they are next needed, so every answer is up to
  * date. Boxes that stay still cost little. Callbacks may query the index and change it: the call
- * under way goes on with the boxes as they were, but leaves out any that have been removed. */
+ * under way goes on with the boxes as they were, but leaves out any that have been removed. The
+ * entries that it reports show the boxes as they are now. */
 #ifndef QUADRILLE_INDEX_H
 #define QUADRILLE_INDEX_H
 
@@ -46,9 +47,8 @@ QD_API qd_status qd_index_get(const qd_index *index, qd_handle handle, qd_index_
                               qd_error *error);
 QD_API uint32_t qd_index_count(const qd_index *index);
 
-/* As `count` calls of qd_index_add or qd_index_move, but a failure changes nothing. `data`, and the
- * `handles` of new boxes, may be NULL. Many changes are taken in on every lane of the def's jobs.
- */
+/* As `count` calls of qd_index_add or qd_index_move, but a failure changes nothing. `data` and the
+ * new `handles` may be NULL. Many changes are taken in on every lane of the def's jobs. */
 QD_API qd_status qd_index_add_many(qd_index *index, const qd_box *boxes, void *const *data,
                                    uint32_t count, qd_handle *handles, qd_error *error);
 QD_API qd_status qd_index_move_many(qd_index *index, const qd_handle *handles, const qd_box *boxes,
@@ -82,7 +82,8 @@ QD_API void qd_pair_iterator_destroy(qd_pair_iterator *iterator);
 QD_API bool qd_pair_iterator_next(qd_pair_iterator *iterator, qd_index_entry *a, qd_index_entry *b);
 
 /* Queries find the boxes that are on a layer in `mask`, each once. They cannot fail; one with a NaN
- * in it finds nothing. */
+ * in it finds nothing. A distance from a point goes by its square, so above 1e154 it counts as
+ * infinite, and below 1e-154 it fades to 0. */
 typedef bool qd_index_entry_fn(void *user, const qd_index_entry *entry);
 
 QD_API void qd_index_query_box(qd_index *index, qd_box box, uint32_t mask,

@@ -96,7 +96,7 @@ typedef struct qd_path_def {
     bool manhattan;           /* guides A* over 8 neighbours: quicker, but not always shortest */
     const qd_tile *obstacles; /* blocked for this search alone; one on the start is ignored */
     uint32_t obstacle_count;
-    uint32_t unused;
+    uint32_t unused; /* ignored: it was padding in release 1.0.0 */
     /* The side of a square unit, in tiles; 0 stands for 1. The ends, the path and the costs are
      * those of its top left tile. A new side, or a change to the map, takes a pass over the map. */
     uint32_t unit;

@@ -241,7 +241,8 @@ QD_API void qd_world_cells(const qd_world *world, qd_box view, qd_cell_fn *visit
 QD_API qd_vec2 qd_world_image_shift(const qd_world *world, qd_vec2 from, qd_vec2 to);
 
 /* Blocks or opens a tile of the world's map; one off the map is ignored. A body that it would bury
- * moves to the nearest open tile. The next step makes all the walls anew, as new entities. */
+ * moves to the nearest open tile. All the walls are made anew, as new entities, by the next call
+ * that gathers, such as a step or a drawing; that decides which entities are handed out after. */
 QD_API qd_status qd_world_set_blocked(qd_world *world, qd_tile tile, bool blocked, qd_error *error);
 /* As qd_tilemap_set_cost. Agents whose way crosses a tile that becomes dearer plan again. It is
  * refused while they search by jump points. */
@@ -272,9 +273,9 @@ typedef struct qd_collision {
     double impulse;
 } qd_collision;
 
-/* The latest step's collisions, in a repeatable order, valid until the next step. Empty unless the
- * world was made with record_collisions. If memory runs out the step goes on, and the list is
- * shorter than the rise in the stats' counts. */
+/* The latest step's collisions, in a repeatable order, valid until the next step. Empty unless
+ * record_collisions is on. If memory runs out the step goes on, and the list is shorter than the
+ * rise in the stats' counts. */
 QD_API const qd_collision *qd_world_collisions(const qd_world *world, uint32_t *count);
 
 /* Later releases may add fields at the end. */
