@@ -3,6 +3,7 @@
 #include "app/viewer/export.h"
 #include "app/viewer/input/actions.h"
 #include "app/viewer/layout/layout.h"
+#include "app/viewer/picture/legend.h"
 #include "support/test.h"
 
 #include <SDL_image.h>
@@ -193,6 +194,13 @@ static void text_can_be_read_in_both_themes(void **state) {
     }
 }
 
+static void no_body_has_the_colour_of_dear_ground(void **state) {
+    (void)state;
+    for (size_t i = 0; i < QD_BODY_LOOKS; i++) {
+        assert_int_not_equal(qd_body_looks[i].colour, qd_mark_styles[QD_MARK_DEAR].key.colour);
+    }
+}
+
 #define ON_SCENE(test) cmocka_unit_test_setup_teardown(test, open_scene, close_scene)
 
 int main(void) {
@@ -201,6 +209,7 @@ int main(void) {
         ON_SCENE(text_stays_text_and_a_label_needs_room),
         ON_SCENE(an_animation_plays_back_as_it_was_drawn),
         cmocka_unit_test(text_can_be_read_in_both_themes),
+        cmocka_unit_test(no_body_has_the_colour_of_dear_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,7 @@ static const qd_colour twins[][QD_THEME_COUNT] = {
     {QD_YELLOW, 0x6F6400U}, {QD_GREEN, 0x007A59U},     {QD_VERMILION, 0xB8260AU},
     {QD_PINK, 0xAD3F88U},   {QD_VIOLET, 0x5A4BC8U},    {QD_TEAL, 0x9AD4C4U},
     {QD_SLOW, 0x74B2E2U},   {QD_FAST, 0x0A2250U},      {QD_BODY_MIDDLE, 0xD6EAFAU},
-    {QD_WALL, 0xA9B2C2U},   {QD_WALL_EDGE, 0x758197U},
+    {QD_WALL, 0xA9B2C2U},   {QD_WALL_EDGE, 0x758197U}, {QD_BROWN, 0xB98A55U},
 };
 
 qd_colour qd_themed(qd_theme theme, qd_colour colour) {

@@ -30,7 +30,9 @@
 #define QD_PINK 0xFFDD8FC0U
 #define QD_VIOLET 0xFF8F86E8U
 
-#define QD_TEAL 0xFF1E5A50U /* for shading only */
+/* For shading only. */
+#define QD_TEAL 0xFF1E5A50U
+#define QD_BROWN 0xFF96683CU
 
 #define QD_SLOW 0xFF2F5FA8U
 #define QD_FAST 0xFFF2FBFFU

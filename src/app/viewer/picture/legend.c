@@ -116,7 +116,7 @@ const qd_mark_style qd_mark_styles[QD_MEANING_COUNT] = {
         .layer = OVER, QD_FIGURE_DASHED, .line = 1, .width = 2},
     [QD_MARK_UNIT] = {{QD_ICON_FRAME, QD_SKY, "the unit"},
         .layer = OVER, .line = 1, .width = 2},
-    [QD_MARK_DEAR] = {{QD_ICON_SQUARE, QD_PINK, "dear, stronger if more"},
+    [QD_MARK_DEAR] = {{QD_ICON_SQUARE, QD_BROWN, "dear, stronger if more"},
         .layer = SHADING, .shade = 0.22F, .shade_by_weight = 0.55F},
     [QD_MARK_CHEAP] = {{QD_ICON_STRIPES, QD_SKY, "cheap"},
         .layer = SHADING, QD_FIGURE_STRIPED, .shade = 0.1F, .shade_by_weight = 0.3F},
