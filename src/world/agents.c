@@ -115,6 +115,15 @@ qd_status qd_agents_save(qd_world *world, qd_memory *memory, qd_u32_array *words
     return qd_crowd_export(crowd, memory, words) ? QD_OK : QD_FAIL_MEMORY(error);
 }
 
+/* After an order between steps, so that they are those which a saved world would start with. */
+static void refresh_velocities(qd_world *world, uint32_t first, uint32_t count) {
+    const qd_crowd *crowd = world->agents.crowd;
+    for (uint32_t i = first; i < first + count; i++) {
+        *QD_GET(qd_vec2, world->ecs, world->agents.bodies.items[i], world->columns.body.velocity) =
+            velocity_of(crowd, &crowd->agents[i], speed_of(world, &crowd->def));
+    }
+}
+
 static qd_status replace_agents(qd_world *world, const qd_agents_def *def, qd_error *error) {
     qd_agents made = {0};
     qd_status status = qd_agents_create(world, def, NULL, 0, &made, error);
@@ -138,6 +147,7 @@ qd_status qd_world_set_agents(qd_world *world, const qd_agents_def *def, qd_erro
     }
     QD_TRY(qd_crowd_switch(crowd, &full, error));
     world->agents.def = full;
+    refresh_velocities(world, 0, full.count);
     return QD_OK;
 }
 
@@ -164,7 +174,9 @@ qd_status qd_world_send_agent(qd_world *world, uint32_t agent, qd_tile goal, qd_
     if (world->agents.crowd == NULL) {
         return QD_FAIL(error, QD_ERROR_ARGUMENT, "this world has no agents");
     }
-    return qd_crowd_send(world->agents.crowd, agent, goal, error);
+    QD_TRY(qd_crowd_send(world->agents.crowd, agent, goal, error));
+    refresh_velocities(world, agent, 1);
+    return QD_OK;
 }
 
 qd_status qd_world_set_cost(qd_world *world, qd_tile tile, double cost, qd_error *error) {
@@ -182,6 +194,7 @@ qd_status qd_world_set_cost(qd_world *world, qd_tile tile, double cost, qd_error
     QD_TRY(qd_tilemap_set_cost(world->map, tile, cost, error));
     if (cost > old) {
         qd_crowd_reconsider(crowd, tile);
+        refresh_velocities(world, 0, crowd->stats.count);
     }
     qd_crowd_map_did_change(crowd);
     return QD_OK;

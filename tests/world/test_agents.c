@@ -165,6 +165,29 @@ static qd_world *saved_and_loaded(qd_world *world) {
     return world;
 }
 
+/* Each of these may stop an agent or change its pace, which a save works out from its route. */
+static void a_save_straight_after_an_order_has_the_same_hash(void **state) {
+    for (uint32_t order = 0; order < 3; order++) {
+        qd_agents_def def = agents_for(QD_PATTERN_POOL);
+        def.speed = 240; /* a quarter of a tile a step, so they are often on a tile's centre */
+        qd_world *world = make_town(def.pattern);
+        assert_ok(qd_world_set_agents(world, &def, NULL));
+        qd_random random = {order};
+        for (uint32_t turn = 0; turn < 60; turn++) {
+            step_world(world, 3);
+            const qd_tile tile = {(int32_t)qd_random_below(&random, 12), turn % 2 == 0 ? 2 : 4};
+            def.speed = turn % 2 == 0 ? 480 : 240;
+            assert_ok(order == 0   ? qd_world_set_cost(world, tile, 2 + turn, NULL)
+                      : order == 1 ? qd_world_send_agent(world, turn % AGENTS, tile, NULL)
+                                   : qd_world_set_agents(world, &def, NULL));
+            const uint64_t hash = qd_world_hash(world);
+            world = saved_and_loaded(world);
+            assert_int_equal(qd_world_hash(world), hash);
+        }
+        qd_world_destroy(world);
+    }
+}
+
 /* One run is left alone. The other is often taken ahead and put back, or saved and loaded. */
 static void painted_costs_outlast_snapshots_and_saves(void **state) {
     for (uint32_t kind = 0; kind < 4; kind++) {
@@ -254,6 +277,7 @@ int main(void) {
         cmocka_unit_test(saved_agents_resume_with_the_same_hash),
         cmocka_unit_test(an_agent_leaves_a_door_that_becomes_dear),
         cmocka_unit_test(painted_costs_outlast_snapshots_and_saves),
+        cmocka_unit_test(a_save_straight_after_an_order_has_the_same_hash),
         cmocka_unit_test(senseless_agents_are_refused),
         cmocka_unit_test(agents_survive_each_failed_allocation),
     };
