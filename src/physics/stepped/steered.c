@@ -161,14 +161,18 @@ static qd_vec2 direction_of(const steered_body *self, uint32_t way) {
 
 /* QD_WAYS if none is worth taking. */
 static inline uint32_t best_of(const float *worths) {
-    float most = LEAST_WORTH;
-    uint32_t best = QD_WAYS;
+    const float most =
+        qd_max_f32(qd_max_f32(qd_max_f32(worths[0], worths[4]), qd_max_f32(worths[1], worths[5])),
+                   qd_max_f32(qd_max_f32(worths[2], worths[6]), qd_max_f32(worths[3], worths[7])));
+    if (most <= LEAST_WORTH) {
+        return QD_WAYS;
+    }
+    uint32_t bests = 0;
 #pragma GCC unroll 8
     for (uint32_t way = 0; way < QD_WAYS; way++) {
-        best += (way - best) & -(uint32_t)(worths[way] > most);
-        most = qd_max_f32(worths[way], most);
+        bests |= (uint32_t)(worths[way] >= most) << way;
     }
-    return best;
+    return (uint32_t)__builtin_ctz(bests);
 }
 
 /* The normal of a wall that is just ahead in that direction. */
