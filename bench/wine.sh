@@ -16,7 +16,8 @@ for broad in quadtree auto; do
     for ((turn = 0; turn < ${TURNS:-7}; turn++)); do
         echo "[$("$1" "${options[@]}"), $(wine "$2" "${options[@]}")]"
     done | jq -rs --arg broad "$broad" '
-        def median(f): map(f) | sort | .[length / 2 | floor] * 100 | round / 100;
+        def median(f): map(f) | sort | .[length / 2 | floor] * 100 | round
+            | "\(. / 100 | floor).\(. % 100 + 100 | tostring[1:])";
         if any(.[0].state_hash != .[1].state_hash) then error("The two states differ.") else . end
         | map(map(.step_ms.median))
         | "| `\($broad)` | \(median(.[0])) | \(median(.[1])) | \(median(.[1] / .[0]))× |"'
