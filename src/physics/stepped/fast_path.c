@@ -6,7 +6,7 @@
 
 enum {
     DRIFT_AHEAD = 64, /* rows: the processor fetches ahead only within a page */
-    LOOK_AHEAD = 16    /* pairs whose bodies are on their way from memory */
+    LOOK_AHEAD = 16   /* pairs whose bodies are on their way from memory */
 };
 
 /* Of the world's size: more than all the rounding in a test of two rounded boxes. */
