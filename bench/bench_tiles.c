@@ -181,33 +181,6 @@ static bench_text microseconds_each(double ms, int count) {
     return bench_figure(ms * 1000 / count);
 }
 
-static void paths(void) {
-    double astar_logs = 0, jps_logs = 0, rows = 0;
-    for (size_t i = 0; i < QD_COUNT_OF(MAPS); i++) {
-        if (!bench_wants("%s", MAPS[i])) {
-            continue;
-        }
-        qd_tilemap *map = load_map(MAPS[i]);
-        path_work work = {.search = QD_SEARCH_ASTAR};
-        choose_queries(MAPS[i], map, &work);
-        bench_check(qd_searcher_create(map, NULL, &work.searcher, &error), &error);
-        const double peer = peer_path_ms(map, &work);
-        const double astar = bench_time(find_paths, &work, TIME_MS).median;
-        work.search = QD_SEARCH_JPS;
-        const double jps = bench_time(find_paths, &work, TIME_MS).median;
-        bench_row("%s | %s | %s | %s | %s | %s", MAPS[i], microseconds_each(peer, QUERIES).text,
-                  microseconds_each(astar, QUERIES).text, microseconds_each(jps, QUERIES).text,
-                  bench_ratio(peer / astar).text, bench_ratio(peer / jps).text);
-        astar_logs += log(peer / astar);
-        jps_logs += log(peer / jps);
-        rows++;
-        qd_searcher_destroy(work.searcher);
-        qd_tilemap_destroy(map);
-    }
-    const double astar = exp(astar_logs / rows), jps = exp(jps_logs / rows);
-    bench_row("geometric mean | | | | %s | %s", bench_ratio(astar).text, bench_ratio(jps).text);
-}
-
 /* Squares of 8 tiles a side: half cost 1, a quarter 1.5 and a quarter 3. */
 static void lay_costs(qd_tilemap *map) {
     static const double costs[] = {1, 1, 1.5, 3};
@@ -227,34 +200,47 @@ static double measure_landmarks_ms(const path_work *work) {
     return qd_clock_ms() - began;
 }
 
-static void paths_with_costs(void) {
-    double logs = 0, landmark_logs = 0, rows = 0;
+/* libtcod, A*, and a quicker search: by jump points, or with costs by landmarks. */
+static void compare_paths(bool has_costs) {
+    double astar_logs = 0, quicker_logs = 0, rows = 0;
     for (size_t i = 0; i < QD_COUNT_OF(MAPS); i++) {
         if (!bench_wants("%s", MAPS[i])) {
             continue;
         }
         qd_tilemap *map = load_map(MAPS[i]);
-        lay_costs(map);
-        path_work work = {.has_costs = true};
+        if (has_costs) {
+            lay_costs(map);
+        }
+        path_work work = {.search = QD_SEARCH_ASTAR, .has_costs = has_costs};
         choose_queries(MAPS[i], map, &work);
         bench_check(qd_searcher_create(map, NULL, &work.searcher, &error), &error);
         const double peer = peer_path_ms(map, &work);
         const double astar = bench_time(find_paths, &work, TIME_MS).median;
-        const double measuring = measure_landmarks_ms(&work);
-        work.landmarks = true;
-        const double guided = bench_time(find_paths, &work, TIME_MS).median;
-        bench_row("%s | %s | %s | %s | %s | %s | %s", MAPS[i],
-                  microseconds_each(peer, QUERIES).text, microseconds_each(astar, QUERIES).text,
-                  microseconds_each(guided, QUERIES).text, bench_figure(measuring).text,
-                  bench_ratio(peer / astar).text, bench_ratio(peer / guided).text);
-        logs += log(peer / astar);
-        landmark_logs += log(peer / guided);
+        const bench_text measuring =
+            has_costs ? bench_figure(measure_landmarks_ms(&work)) : (bench_text){""};
+        work.landmarks = has_costs;
+        work.search = has_costs ? QD_SEARCH_ASTAR : QD_SEARCH_JPS;
+        const double quicker = bench_time(find_paths, &work, TIME_MS).median;
+        bench_row("%s | %s | %s | %s%s%s | %s | %s", MAPS[i], microseconds_each(peer, QUERIES).text,
+                  microseconds_each(astar, QUERIES).text, microseconds_each(quicker, QUERIES).text,
+                  has_costs ? " | " : "", measuring.text, bench_ratio(peer / astar).text,
+                  bench_ratio(peer / quicker).text);
+        astar_logs += log(peer / astar);
+        quicker_logs += log(peer / quicker);
         rows++;
         qd_searcher_destroy(work.searcher);
         qd_tilemap_destroy(map);
     }
-    bench_row("geometric mean | | | | | %s | %s", bench_ratio(exp(logs / rows)).text,
-              bench_ratio(exp(landmark_logs / rows)).text);
+    bench_row("geometric mean | | | |%s %s | %s", has_costs ? " |" : "",
+              bench_ratio(exp(astar_logs / rows)).text, bench_ratio(exp(quicker_logs / rows)).text);
+}
+
+static void paths(void) {
+    compare_paths(false);
+}
+
+static void paths_with_costs(void) {
+    compare_paths(true);
 }
 
 static void cast_shadows(void *user) {

@@ -8,8 +8,7 @@ enum {
 };
 
 static const uint32_t *entity_index_at(const qd_world *world, qd_body_ref body) {
-    const qd_slice *table = &world->gathering.tables.items[body.slice - world->bodies.slices];
-    return qd_slice_indices(table) + body.row;
+    return qd_slice_indices(qd_world_table_of(world, body.slice)) + body.row;
 }
 
 static void fetch_body(const qd_world *world, uint32_t item) {

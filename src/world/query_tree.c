@@ -98,10 +98,8 @@ void qd_query_tree_note(qd_world *world, qd_entity body) {
 }
 
 /* Rows go by place and targets by entity, so short loops first get many of those misses going. */
-static bool take_batch(qd_world *world, uint32_t slice_number, uint32_t first) {
-    const qd_body_slice *slice = &world->bodies.slices[slice_number];
-    const uint32_t *indices =
-        qd_slice_indices(&world->gathering.tables.items[slice_number]) + first;
+static bool take_batch(qd_world *world, const qd_body_slice *slice, uint32_t first) {
+    const uint32_t *indices = qd_slice_indices(qd_world_table_of(world, slice)) + first;
     const uint32_t count = qd_min_u32(slice->count - first, BATCH);
     qd_entity entities[BATCH];
     for (uint32_t i = 0; i < count; i++) {
@@ -124,7 +122,7 @@ static qd_status take_all(qd_world *world, qd_error *error) {
     QD_TRY(qd_world_gather(world, error));
     for (uint32_t i = 0; i < world->bodies.slice_count; i++) {
         for (uint32_t row = 0; row < world->bodies.slices[i].count; row += BATCH) {
-            if (!take_batch(world, i, row)) {
+            if (!take_batch(world, &world->bodies.slices[i], row)) {
                 return QD_FAIL_MEMORY(error);
             }
         }

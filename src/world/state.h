@@ -115,10 +115,13 @@ static inline double qd_world_time_at(const qd_world *world, uint64_t step) {
     return world->progress.time_offset + (double)step * world->def.dt;
 }
 
-/* For a gathered body. */
+/* These two are for gathered bodies. */
+static inline const qd_slice *qd_world_table_of(const qd_world *world, const qd_body_slice *slice) {
+    return &world->gathering.tables.items[slice - world->bodies.slices];
+}
+
 static inline qd_entity qd_world_entity_at(const qd_world *world, qd_body_ref body) {
-    return qd_slice_entity(&world->gathering.tables.items[body.slice - world->bodies.slices],
-                           body.row);
+    return qd_slice_entity(qd_world_table_of(world, body.slice), body.row);
 }
 
 /* Finds the entities of the walls and agents again, after the ECS was copied or renumbered. */
