@@ -276,7 +276,7 @@ static bool poll_pipe(HANDLE pipe, int wait_ms) {
         if (waited >= wait_ms) {
             return false;
         }
-        Sleep(waited < SPIN_MS ? 0 : 1); /* a pipe holds little, so more is often on its way */
+        Sleep(waited < SPIN_MS ? 0U : 1U); /* a pipe holds little, so more is often on its way */
     }
 }
 
